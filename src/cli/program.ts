@@ -1,0 +1,70 @@
+import { readFileSync } from "node:fs";
+import { Command, CommanderError } from "commander";
+import { messageOf, UsageError } from "../model/errors.ts";
+import { EXIT } from "../model/words.ts";
+import { distPath } from "../system/package-files.ts";
+
+/** Each has a file in `commands/` that exports `define`. Only the one that was asked for is loaded. */
+const COMMANDS: Record<string, string> = {
+  run: "Run the suite once, and report what each test really did",
+  report: "Merge coverage or evidence files of any format, and report",
+  merge: "Merge coverage or evidence files into one file",
+  who: "List the tests that ran a line or a function",
+  affected: "List the test files that a diff can affect",
+  init: "Write a config, and set up the project",
+  new: "Start an owner file for a function",
+  mutate: "Run the suite, then see whether it notices planted bugs",
+  targets: "Pick a fair set of functions for comparing test writers",
+  compare: "Compare two test writers over several reports a side",
+  verify: "Re-run HEAD from a clean checkout, and compare its tests with a base",
+  lock: "Freeze tests in proofline.lock",
+  hook: "Answer a coding agent's hook",
+  watchdog: "Run a command under a time cap and a silence limit",
+  judge: "Have a blind reviewer judge artifacts against a rubric",
+  serve: "Start the coverage service",
+  upload: "Send evidence or coverage files to the service",
+  share: "Make, list or revoke links to a report on the service",
+  admin: "Manage the service's projects, tokens and backups",
+  submit: "Send owner files to the service for review",
+  worker: "Take re-run jobs from the service",
+};
+
+async function programFor(args: string[]): Promise<Command> {
+  const { version } = JSON.parse(readFileSync(distPath("../package.json"), "utf8")) as { version: string };
+  const program = new Command("proofline")
+    .description('Turns "the tests pass" into facts.')
+    .version(version)
+    .enablePositionalOptions()
+    .showHelpAfterError("(add --help for usage)")
+    .exitOverride();
+  const asked = args[0] === "help" ? args[1] : args[0];
+  for (const [name, summary] of Object.entries(COMMANDS)) {
+    const command = program.command(name).description(summary);
+    if (name !== asked) continue;
+    const { define } = (await import(`./commands/${name}.js`)) as { define(command: Command): void };
+    define(command);
+  }
+  return program;
+}
+
+function exitCodeFor(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT.usage;
+  console.error(`proofline: ${messageOf(error)}`);
+  if (error instanceof UsageError) return EXIT.usage;
+  if (process.env.PROOFLINE_DEBUG) console.error(error);
+  else console.error("Set PROOFLINE_DEBUG=1 to see where this happened.");
+  // A fault of ours says nothing about the code under test, so it must not read as FAIL.
+  return EXIT.INCONCLUSIVE;
+}
+
+export async function runProgram(args: string[]): Promise<void> {
+  // `proofline … | head` closes the pipe early, which is no fault.
+  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
+    if (error.code !== "EPIPE") throw error;
+  });
+  try {
+    await (await programFor(args)).parseAsync(args, { from: "user" });
+  } catch (error) {
+    process.exitCode = exitCodeFor(error);
+  }
+}

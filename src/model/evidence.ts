@@ -1,0 +1,66 @@
+import { z } from "zod";
+import { rulesSchema } from "./config.ts";
+import { fileEvidenceSchema } from "./file-evidence.ts";
+import { mutationSchema } from "./mutation.ts";
+import { lineNumber, shardSchema } from "./primitives.ts";
+import { scopeSchema, testEvidenceSchema, testFileEvidenceSchema } from "./test-evidence.ts";
+
+/** Something that went wrong outside any one test. */
+export const faultSchema = z.object({
+  /**
+   * `test-file`: it could not be loaded, or its process died. `source`: it could not be parsed, or its versions differ.
+   * `input`: a coverage file is unreadable, or a path in it ambiguous. `run`: the runner did not finish.
+   * Those four mean missing data. `error` is a known failure: a hook threw, or a rejection went unhandled.
+   */
+  kind: z.enum(["test-file", "source", "input", "run", "error"]),
+  file: z.string(),
+  line: lineNumber.optional(),
+  /** The cause and the next step. */
+  message: z.string(),
+});
+export type Fault = z.infer<typeof faultSchema>;
+
+/** What happened, with no conclusions. Indexes in it point into its own lists. */
+export const factsSchema = z.object({
+  files: z.array(fileEvidenceSchema),
+  testFiles: z.array(testFileEvidenceSchema),
+  tests: z.array(testEvidenceSchema),
+  scopes: z.array(scopeSchema),
+  faults: z.array(faultSchema),
+  /** Limits of the data that a reader should know, which change no verdict: "c8 gives no per-test facts". */
+  notes: z.array(z.string()),
+  mutation: mutationSchema.optional(),
+});
+export type Facts = z.infer<typeof factsSchema>;
+
+/** One run of a suite or shard, or one set of coverage files. */
+export const partSchema = factsSchema.extend({
+  /** A digest of the rest, so that sending a part twice changes nothing. */
+  id: z.string(),
+  /** For each suite and shard, only the parts of the highest attempt count. */
+  suite: z.string(),
+  shard: shardSchema.nullable(),
+  attempt: z.int().min(1),
+  /** The runners or formats that it came from. */
+  tools: z.array(z.string()),
+  /**
+   * `run`: a whole suite or shard was run, so finding no test is no result. `changed`: `--changed` chose the tests, so
+   * none may be right. `input`: read from coverage files, which need name no test.
+   */
+  origin: z.enum(["run", "changed", "input"]),
+  /** The commit that was checked out, where known. */
+  commit: z.string().optional(),
+  /** Null where no project was at hand. */
+  rules: rulesSchema.nullable(),
+});
+export type Part = z.infer<typeof partSchema>;
+
+export const evidenceSchema = z.object({
+  format: z.literal("proofline-evidence"),
+  formatVersion: z.literal(1),
+  /** Sorted by id. */
+  parts: z.array(partSchema),
+  /** The text of source and test files, by their hash. Empty when the source is left out. */
+  sources: z.record(z.string(), z.string()),
+});
+export type Evidence = z.infer<typeof evidenceSchema>;

@@ -1,0 +1,145 @@
+import { z } from "zod";
+import type { Facts } from "./evidence.ts";
+import { mutantSchema } from "./mutation.ts";
+import { countSchema, lineNumber, natural } from "./primitives.ts";
+import { FINDING_CODES, OUTCOMES, STATES, VERDICTS } from "./words.ts";
+
+const state = z.enum(STATES);
+const outcome = z.enum(OUTCOMES);
+
+export const findingSchema = z.object({
+  /** Stays the same when lines move. */
+  id: z.string(),
+  code: z.enum(FINDING_CODES),
+  level: z.enum(["block", "warn"]),
+  file: z.string(),
+  test: z.string().optional(),
+  line: lineNumber.optional(),
+  /** What was seen, and what to do. */
+  message: z.string(),
+});
+export type Finding = z.infer<typeof findingSchema>;
+
+export const fileReportSchema = z.object({
+  path: z.string(),
+  state,
+  lines: z.object({ covered: z.array(lineNumber), missed: z.array(lineNumber) }),
+  /** Null where no input has branches for it. */
+  branches: countSchema.nullable(),
+  /** Its file-level owners. */
+  owners: z.array(z.string()),
+});
+export type FileReport = z.infer<typeof fileReportSchema>;
+
+/** Of the mutants that were judged: `total` leaves out errors. */
+const killsSchema = z.object({ total: natural, byOwner: natural, byAny: natural });
+
+export const functionReportSchema = z.object({
+  file: z.string(),
+  name: z.string(),
+  line: lineNumber,
+  endLine: lineNumber,
+  state,
+  lines: countSchema,
+  owners: z.array(z.string()),
+  branches: countSchema.nullable(),
+  /** How many tests entered it. Null where the evidence has no per-test facts. */
+  tests: natural.nullable(),
+  hash: z.string().optional(),
+  kills: killsSchema.optional(),
+});
+export type FunctionReport = z.infer<typeof functionReportSchema>;
+
+export const testReportSchema = z.object({
+  file: z.string(),
+  project: z.string().optional(),
+  name: z.string(),
+  outcome,
+  assertions: natural.nullable(),
+  /** Indexes into `functions`. */
+  entered: z.array(natural),
+  line: lineNumber.optional(),
+  /** Index into `functions`: the one that its file owns. */
+  owns: natural.optional(),
+  flaky: z.boolean().optional(),
+  /** It asserts nothing, but entered a function that can throw. */
+  smoke: z.boolean().optional(),
+});
+export type TestReport = z.infer<typeof testReportSchema>;
+
+const patchLines = z.array(lineNumber);
+export const patchSchema = z.object({
+  base: z.string(),
+  covered: natural,
+  missed: natural,
+  notRun: natural,
+  files: z.array(z.object({ path: z.string(), covered: patchLines, missed: patchLines, notRun: patchLines })),
+});
+export type Patch = z.infer<typeof patchSchema>;
+
+export const totalsSchema = z.object({
+  executed: countSchema,
+  project: countSchema,
+  functions: z.record(state, natural),
+  tests: z.record(outcome, natural),
+});
+export type Totals = z.infer<typeof totalsSchema>;
+
+/** What changed since an earlier report. */
+export const comparisonSchema = z.object({
+  before: z.object({ verdict: z.enum(VERDICTS), totals: totalsSchema }),
+  /** Ids in `findings`. */
+  newFindings: z.array(z.string()),
+  fixedFindings: z.array(findingSchema),
+  /** Only those that differ. Null is absent on that side. */
+  files: z.array(z.object({ path: z.string(), before: countSchema.nullable(), after: countSchema.nullable() })),
+  functions: z.array(
+    z.object({ file: z.string(), name: z.string(), before: state.nullable(), after: state.nullable() }),
+  ),
+  tests: z.array(
+    z.object({ file: z.string(), name: z.string(), before: outcome.nullable(), after: outcome.nullable() }),
+  ),
+});
+export type Comparison = z.infer<typeof comparisonSchema>;
+
+export const waiverReportSchema = z.object({
+  file: z.string(),
+  test: z.string().optional(),
+  line: lineNumber,
+  code: z.string(),
+  reason: z.string(),
+  /** It held back a finding. */
+  used: z.boolean(),
+});
+export type WaiverReport = z.infer<typeof waiverReportSchema>;
+
+/** report.json */
+export const reportSchema = z.object({
+  formatVersion: z.literal(1),
+  verdict: z.enum(VERDICTS),
+  reasons: z.array(z.string()),
+  notes: z.array(z.string()),
+  totals: totalsSchema,
+  files: z.array(fileReportSchema),
+  functions: z.array(functionReportSchema),
+  tests: z.array(testReportSchema),
+  /** Worst first. */
+  findings: z.array(findingSchema),
+  waivers: z.array(waiverReportSchema),
+  patch: patchSchema.optional(),
+  baseline: comparisonSchema.optional(),
+  mutants: z.array(mutantSchema).optional(),
+});
+export type Report = z.infer<typeof reportSchema>;
+
+/** A Report with the facts behind it: all that a page may show. */
+export interface Analysis {
+  report: Report;
+  /**
+   * `facts.files[i]` is `report.files[i]`. `facts.tests[i]` is `report.tests[i]`; tests with no outcome follow those,
+   * and are not in the report. `report.functions` lists each file's functions in turn, in the order of `facts`.
+   */
+  facts: Facts;
+  /** The text of source and test files, by path. */
+  sources: ReadonlyMap<string, string>;
+}

@@ -1,0 +1,135 @@
+import { z } from "zod";
+import { intSet, lineNumber, natural, placeSchema } from "./primitives.ts";
+import { OUTCOMES } from "./words.ts";
+
+/** What was executed in one source file, loading aside. */
+export const touchSchema = z.object({
+  /** Index into `files`. */
+  file: natural,
+  lines: intSet,
+  /** Indexes into that file's `functions`: those entered. */
+  functions: intSet,
+  /** Indexes into that file's `branches`: those taken. */
+  branches: intSet,
+});
+export type Touch = z.infer<typeof touchSchema>;
+
+/**
+ * Work that ran once for several tests, stored once. All kinds count as entering. `file` (a test file's top level)
+ * alone does not show that a test did anything. `widened` is work that may have been the test's: it overlapped
+ * with another test, or outlived it.
+ */
+export const scopeSchema = z.object({
+  kind: z.enum(["file", "describe", "hook", "widened"]),
+  touches: z.array(touchSchema),
+});
+export type Scope = z.infer<typeof scopeSchema>;
+
+/** One assertion in the code, and what it did for one test. */
+export const checkSchema = placeSchema.extend({
+  /** Its source, shortened. Absent when the source is left out. */
+  text: z.string().optional(),
+  count: natural,
+  compares: z.enum(["values", "literals", "itself"]),
+  /** It failed and the failure was caught, neither by a retrying helper nor by a test that expected it. */
+  swallowed: z.boolean(),
+});
+export type Check = z.infer<typeof checkSchema>;
+
+/** Ways in which a test reaches the product without executing a line of it in its own process. */
+export const CONTACTS = [
+  "read-export",
+  "constructed",
+  "read-filled",
+  "loaded-module",
+  "child-process",
+  "network",
+  "types",
+] as const;
+export type Contact = (typeof CONTACTS)[number];
+
+/** From a comment: `// proofline-waive no-assertion: the reason`. Codes are as written, so one may be unknown. */
+export const waiverSchema = z.object({ codes: z.array(z.string()), reason: z.string(), line: lineNumber });
+export type Waiver = z.infer<typeof waiverSchema>;
+
+/** `target#func`, from an `@owner` comment or the test's metadata. Never believed, only compared with the path. */
+export const claimSchema = z.object({ owner: z.string(), line: lineNumber.optional() });
+export type Claim = z.infer<typeof claimSchema>;
+
+export const testErrorSchema = z.object({
+  message: z.string(),
+  stack: z.string().optional(),
+  /** The innermost frame in the project. */
+  at: placeSchema.optional(),
+  expected: z.string().optional(),
+  actual: z.string().optional(),
+});
+export type TestError = z.infer<typeof testErrorSchema>;
+
+export const timeoutSchema = z.object({
+  kind: z.enum(["busy-loop", "never-settles", "pending-timer", "open-socket"]),
+  /** The last product lines that it reached, oldest first. */
+  path: z.array(placeSchema),
+});
+export type Timeout = z.infer<typeof timeoutSchema>;
+
+/** Raw events of `run --trace`, in order. A call's events nest unless it was suspended by `await` or `yield`. */
+export const traceSchema = z.object({
+  /** `[1 for enter or 0 for leave, call id, index into callees, microseconds since the test began]` */
+  events: z.array(z.tuple([z.literal([0, 1]), natural, natural, z.number()])),
+  callees: z.array(placeSchema.extend({ name: z.string() })),
+  /** Events past the limit, which were not kept. */
+  dropped: natural,
+});
+export type Trace = z.infer<typeof traceSchema>;
+
+export const testEvidenceSchema = z.object({
+  file: z.string(),
+  project: z.string().optional(),
+  /** Suite titles and the test's own, joined by " > ". For a whole file, its path. */
+  name: z.string(),
+  /** Counts the earlier tests of the same file, project and name. The four together identify a test. */
+  repeat: natural,
+  /** `file` where the input tells test files apart but not the cases in them. */
+  grain: z.enum(["case", "file"]),
+  line: lineNumber.optional(),
+  /** Null where the input says what a test executed but not how it ended, as LCOV's `TN:` does. */
+  outcome: z.enum(OUTCOMES).nullable(),
+  milliseconds: z.number().optional(),
+  /** It failed, then passed on a retry. */
+  flaky: z.boolean().optional(),
+  expectedFailure: z.boolean().optional(),
+  /** Its own work, with that of its `beforeEach` and `afterEach` hooks. Null where the input has outcomes only. */
+  touches: z.array(touchSchema).nullable(),
+  /** Indexes into `scopes`. */
+  scopes: z.array(natural),
+  /** Assertions executed, `checks` and those inside libraries. Null where it cannot be known. */
+  assertions: natural.nullable(),
+  checks: z.array(checkSchema),
+  /** Null where the collector cannot see contacts. */
+  contacts: z.array(z.enum(CONTACTS)).nullable(),
+  /** What it left in place for the next test: "a spy on console.log", "fake timers". */
+  leaks: z.array(z.string()).optional(),
+  waivers: z.array(waiverSchema).optional(),
+  claims: z.array(claimSchema).optional(),
+  error: testErrorSchema.optional(),
+  timeout: timeoutSchema.optional(),
+  trace: traceSchema.optional(),
+});
+export type TestEvidence = z.infer<typeof testEvidenceSchema>;
+
+/** A test file that exists, whether or not it ran. */
+export const testFileEvidenceSchema = z.object({
+  path: z.string(),
+  hash: z.string().nullable(),
+  /** The runner was to run it in this part. False for another shard's files, and those that a filter left out. */
+  selected: z.boolean(),
+  /** Indexes into `files`: the source files that were loaded when it ran. Null where not known. */
+  loaded: intSet.nullable(),
+  /** Lines with a raw U+FFFD. */
+  replacementChars: z.array(lineNumber),
+  /** Those that stand above no single test, and so hold for the file. */
+  waivers: z.array(waiverSchema),
+  claims: z.array(claimSchema),
+});
+export type TestFileEvidence = z.infer<typeof testFileEvidenceSchema>;

@@ -1,0 +1,40 @@
+// The closed lists of the contract. They stand apart from the schemas so that using one does not load zod.
+
+export const STATES = ["measured", "zero", "not-run", "collection-failed"] as const;
+export type State = (typeof STATES)[number];
+
+export const OUTCOMES = ["passed", "failed", "skipped", "no-result"] as const;
+export type Outcome = (typeof OUTCOMES)[number];
+
+export const VERDICTS = ["PASS", "FAIL", "INCONCLUSIVE"] as const;
+export type Verdict = (typeof VERDICTS)[number];
+
+export const FINDING_CODES = [
+  "zero-over-zero",
+  "off-target",
+  "no-assertion",
+  "tautology",
+  "swallowed-assertion",
+  "pseudo-tested",
+  "orphan",
+  "owner-mismatch",
+  "leaked-mock",
+  "replacement-char",
+  "no-result",
+  "collection-failed",
+  "lock-broken",
+  "test-softened",
+] as const;
+export type FindingCode = (typeof FINDING_CODES)[number];
+
+export const MUTANT_STATUSES = ["killed", "survived", "timeout", "not-covered", "error"] as const;
+export type MutantStatus = (typeof MUTANT_STATUSES)[number];
+
+export const RUNNER_NAMES = ["vitest", "node", "deno", "jest"] as const;
+export type RunnerName = (typeof RUNNER_NAMES)[number];
+
+export const EXIT = { PASS: 0, FAIL: 1, usage: 2, INCONCLUSIVE: 3, cap: 124, stall: 125, signal: 143 } as const;
+
+/** Why the watchdog ended a process. */
+export const STOPS = ["cap", "stall", "signal"] as const;
+export type Stop = (typeof STOPS)[number];
