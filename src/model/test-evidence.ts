@@ -42,6 +42,7 @@ export const CONTACTS = [
   "constructed",
   "read-filled",
   "loaded-module",
+  "ignored-code",
   "child-process",
   "network",
   "types",
@@ -126,6 +127,8 @@ export const testFileEvidenceSchema = z.object({
   selected: z.boolean(),
   /** Indexes into `files`: the source files that were loaded when it ran. Null where not known. */
   loaded: intSet.nullable(),
+  /** For an owner file: its function exists, but an ignore comment or `sources` leaves it out. It is no orphan. */
+  targetIgnored: z.boolean().optional(),
   /** Lines with a raw U+FFFD. */
   replacementChars: z.array(lineNumber),
   /** Those that stand above no single test, and so hold for the file. */

@@ -1,0 +1,67 @@
+import { type Comment, type OxcError, type ParserOptions, type Program, parseSync } from "oxc-parser";
+
+export interface Parsed {
+  path: string;
+  text: string;
+  /** ESTree with TypeScript's nodes. Parentheses are nodes, and offsets count UTF-16 units. */
+  program: Program;
+  comments: Comment[];
+  /** From 1. */
+  lineOf(offset: number): number;
+  /** From 0. */
+  columnOf(offset: number): number;
+}
+
+export class ParseError extends Error {
+  readonly line: number;
+  constructor(message: string, line: number) {
+    super(message);
+    this.line = line;
+  }
+}
+
+function lineStartsOf(text: string): number[] {
+  const starts = [0];
+  for (let at = text.indexOf("\n"); at !== -1; at = text.indexOf("\n", at + 1)) starts.push(at + 1);
+  return starts;
+}
+
+function optionsFor(path: string): ParserOptions[] {
+  if (/\.[cm]?ts$/.test(path))
+    return [
+      { lang: "ts", sourceType: "module" },
+      { lang: "ts", sourceType: "commonjs" },
+    ];
+  if (path.endsWith(".tsx")) return [{ lang: "tsx", sourceType: "module" }];
+  // JSX turns up in .js files, and only the content tells CommonJS (sloppy mode, a top-level return) from a module.
+  return [
+    { lang: "jsx", sourceType: "module" },
+    { lang: "jsx", sourceType: "commonjs" },
+  ];
+}
+
+/** Throws a ParseError on a syntax error. */
+export function parseJavaScript(path: string, text: string): Parsed {
+  const starts = lineStartsOf(text);
+  function lineOf(offset: number): number {
+    let [low, high] = [0, starts.length];
+    while (high - low > 1) {
+      const middle = (low + high) >> 1;
+      if ((starts[middle] as number) <= offset) low = middle;
+      else high = middle;
+    }
+    return low + 1;
+  }
+  const columnOf = (offset: number): number => offset - (starts[lineOf(offset) - 1] as number);
+
+  // A space in place of a BOM keeps every offset.
+  const code = text.replace(/^\uFEFF#!/, " //").replace(/^\uFEFF/, " ");
+  let first: OxcError | undefined;
+  for (const options of optionsFor(path)) {
+    const result = parseSync(path, code, options);
+    const error = result.errors.find((each) => each.severity === "Error");
+    if (!error) return { path, text, program: result.program, comments: result.comments, lineOf, columnOf };
+    first ??= error;
+  }
+  throw new ParseError(first?.message ?? "Syntax error", lineOf(first?.labels[0]?.start ?? 0));
+}

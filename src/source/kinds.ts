@@ -1,0 +1,71 @@
+// What a file is, by its path alone.
+import picomatch from "picomatch";
+import type { Config, Rules } from "../model/config.ts";
+
+type Conventions = Rules["conventions"];
+
+const JAVASCRIPT = /\.([cm]?[jt]s|[jt]sx)$/;
+const OTHER_LANGUAGE =
+  /\.(lua|py|go|rb|php|java|kt|scala|groovy|cs|fs|c|cc|cpp|cxx|m|mm|rs|swift|dart|exs?|erl|pl|pm)$/;
+const DECLARATIONS = /\.d\.([^./]+\.)?[cm]?ts$/;
+
+const TEST_NAME = /(^|\/)(test[_-][^/]*|tests?|conftest|[^/]*[._-](test|spec)(-d)?|[^/]*\.(e2e|cy))\.[^./]+$/;
+const JVM_TEST_NAME = /[a-z\d](Tests?|Spec)\.(java|kt|scala|groovy|cs|php|swift)$/;
+const TEST_FOLDER = /(^|\/)(tests?|__tests__|__mocks__|__fixtures__|__snapshots__|testdata|test-d)\//;
+const TEST_SUPPORT =
+  /(^|\/)(setup-?tests?|tests?[.-]?(setup|utils|helpers?)|[^/]*\.(stories|bench|fixtures?))\.[^./]+$/i;
+
+/** These names are also plausible for product code, as `src/build/` or `src/spec/` is, so they count only outside `src/`. */
+const SIDE_FOLDERS = new Set([
+  ...["dist", "build", "out", "target", "coverage", "reports", "vendor", "venv", "storybook-static"],
+  ...["spec", "specs", "e2e", "cypress", "fixtures", "bench", "benchmark", "benchmarks"],
+]);
+const SOURCE_FOLDERS = new Set(["src", "lib", "app", "source"]);
+/** At a project's top, where they are seldom the product. Name them in `sources.include` where they are. */
+const TOP_FOLDERS = /^(examples?|docs?)\//;
+const TOOL_CONFIG = /(^|\/)([^/]*\.(config|conf)(\.[^./]+)?|(vitest|jest)\.[^/]+|gulpfile|gruntfile)\.[^./]+$/i;
+const GENERATED = /\.min\.[cm]?js$|(^|\/)\.[^/]|(^|\/)(node_modules|__pycache__|site-packages)\//;
+
+export function isJavaScript(path: string): boolean {
+  return JAVASCRIPT.test(path) && !DECLARATIONS.test(path);
+}
+
+/** Whether the path names a file of tests, as against one that only supports them. */
+export function isTestFile(path: string, { folder, suffix }: Conventions): boolean {
+  const stem = path.replace(/\.[^./]+$/, "");
+  if (`/${path}`.includes(`/${folder}/`) && stem.endsWith(suffix)) return true;
+  return TEST_NAME.test(path) || JVM_TEST_NAME.test(path);
+}
+
+/** Whether the file is a test, or lives among them. */
+export function isTestPath(path: string, conventions: Conventions): boolean {
+  if (`/${path}`.includes(`/${conventions.folder}/`)) return true;
+  return isTestFile(path, conventions) || TEST_FOLDER.test(path) || TEST_SUPPORT.test(path);
+}
+
+function isSourceByDefault(path: string): boolean {
+  if (GENERATED.test(path) || TOP_FOLDERS.test(path)) return false;
+  for (const folder of path.split("/").slice(0, -1)) {
+    if (SOURCE_FOLDERS.has(folder)) return true;
+    if (SIDE_FOLDERS.has(folder)) return false;
+  }
+  return !TOOL_CONFIG.test(path);
+}
+
+type Matcher = (path: string) => boolean;
+const matchers = new WeakMap<readonly string[], Matcher>();
+
+/** A folder's name stands for all in it. */
+function matcherOf(globs: readonly string[]): Matcher {
+  const patterns = (): string[] => globs.filter(Boolean).flatMap((glob) => [glob, `${glob.replace(/\/$/, "")}/**`]);
+  const matcher = matchers.get(globs) ?? picomatch(patterns(), { dot: true });
+  matchers.set(globs, matcher);
+  return matcher;
+}
+
+/** Whether the file is product code, in any language. Tests never are, whatever `sources.include` says. */
+export function isSourcePath(path: string, config: Pick<Config, "sources" | "conventions">): boolean {
+  const { include, exclude } = config.sources;
+  if (!(isJavaScript(path) || OTHER_LANGUAGE.test(path)) || isTestPath(path, config.conventions)) return false;
+  return (include ? matcherOf(include)(path) : isSourceByDefault(path)) && !matcherOf(exclude)(path);
+}
