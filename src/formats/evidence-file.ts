@@ -1,0 +1,69 @@
+import { gunzipSync, gzipSync } from "node:zlib";
+import { messageOf, UsageError } from "../model/errors.ts";
+import type { Evidence, Part } from "../model/evidence.ts";
+import { evidenceOf, sealPart } from "../model/union.ts";
+import { checkEvidence } from "./evidence-check.ts";
+import { LIMITS, pastLimit, Unreadable } from "./limits.ts";
+
+/** JSON in pieces: the outer `depth` levels are taken apart, so no piece is larger than one test, file or source text. */
+function* jsonPieces(value: unknown, depth: number): Generator<string> {
+  if (depth === 0 || typeof value !== "object" || value === null) {
+    yield JSON.stringify(value);
+    return;
+  }
+  const isList = Array.isArray(value);
+  let separator = "";
+  yield isList ? "[" : "{";
+  for (const [key, member] of Object.entries(value)) {
+    if (member === undefined) continue;
+    yield isList ? separator : `${separator}${JSON.stringify(key)}:`;
+    yield* jsonPieces(member, depth - 1);
+    separator = ",";
+  }
+  yield isList ? "]" : "}";
+}
+
+/** The bytes of evidence.json.gz. Equal evidence gives equal bytes. */
+export function encodeEvidence(evidence: Evidence): Buffer {
+  const chunks: Buffer[] = [];
+  let text = "";
+  for (const piece of jsonPieces(evidence, 4)) {
+    text += piece;
+    if (text.length < 1 << 16) continue;
+    chunks.push(Buffer.from(text));
+    text = "";
+  }
+  return gzipSync(Buffer.concat([...chunks, Buffer.from(text)]), { level: 4 });
+}
+
+function parse(bytes: Uint8Array): unknown {
+  try {
+    const zipped = bytes[0] === 0x1f && bytes[1] === 0x8b;
+    const plain = zipped ? gunzipSync(bytes, { maxOutputLength: LIMITS.jsonBytes }) : bytes;
+    return JSON.parse(new TextDecoder().decode(plain));
+  } catch (error) {
+    if (error instanceof RangeError) throw pastLimit("its size", LIMITS.jsonBytes, "bytes");
+    throw new Unreadable(`it is cut off, or not evidence (${messageOf(error)}). Give the evidence.json.gz of a run.`);
+  }
+}
+
+/** Gzipped or not. Throws a UsageError that names the file, unless it is valid and every index is in range. */
+export function decodeEvidence(bytes: Uint8Array, name: string): Evidence {
+  try {
+    return checkEvidence(parse(bytes));
+  } catch (error) {
+    throw error instanceof Unreadable ? new UsageError(`${name} cannot be read: ${error.message}`) : error;
+  }
+}
+
+function partWithoutSource(part: Part): Part {
+  const tests = part.tests.map((test) => ({ ...test, checks: test.checks.map(({ text, ...check }) => check) }));
+  if (!part.mutation) return sealPart({ ...part, tests });
+  const mutants = part.mutation.mutants.map(({ original, replacement, advice, ...mutant }) => mutant);
+  return sealPart({ ...part, tests, mutation: { ...part.mutation, mutants } });
+}
+
+/** Without source text, also where assertions and mutants quote it. Hashes, names and failure messages stay. */
+export function withoutSource(evidence: Evidence): Evidence {
+  return evidenceOf(evidence.parts.map(partWithoutSource));
+}

@@ -1,0 +1,39 @@
+const MB = 1024 * 1024;
+
+/** Far above real use. docs/formats.md lists them. */
+export const LIMITS = {
+  /** One input, before and after gunzip. */
+  bytes: 16 * 1024 * MB,
+  /** A JSON document is parsed whole, and V8's strings end at 512 MB. */
+  jsonBytes: 500 * MB,
+  /** One line of a text format, or one tag or run of text in XML. */
+  tokenBytes: 64 * MB,
+  /** Past `ratioFrom` bytes. Coverage shrinks up to about 300-fold; a gzip bomb, 1,000-fold. */
+  gzipRatio: 800,
+  ratioFrom: 64 * MB,
+  nesting: 200,
+  line: 10_000_000,
+  branchesPerLine: 10_000,
+  /** Lines and branches that an input gives as ranges or totals, where a few bytes stand for many: this, plus 20 a byte. */
+  implied: 5_000_000,
+  pathLength: 4096,
+  /** A larger source file is neither parsed nor carried. */
+  sourceBytes: 16 * MB,
+} as const;
+
+/** An input cannot be used. The message gives the cause and the next step; whoever catches it adds the input's name. */
+export class Unreadable extends Error {}
+
+export function cutOff(where: string): Unreadable {
+  return new Unreadable(`it is cut off ${where}. Check that the job that wrote it finished, and run it again.`);
+}
+
+export function pastLimit(what: string, limit: number, unit = ""): Unreadable {
+  const amount = unit === "bytes" ? `${limit / MB} MB` : `${limit} ${unit}`.trim();
+  return new Unreadable(`${what} is past the limit of ${amount}. Check that the file is intact, or split it.`);
+}
+
+/** Shows a piece of an input in a message: short, and with no control characters. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > 80 ? `${text.slice(0, 80)}…` : text);
+}

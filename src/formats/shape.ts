@@ -1,0 +1,11 @@
+import type { z } from "zod";
+import { Unreadable } from "./limits.ts";
+
+/** Checks a piece of JSON, and names the first field that is wrong. */
+export function shaped<Schema extends z.ZodType>(schema: Schema, value: unknown, what: string): z.infer<Schema> {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const { path = [], message = "" } = result.error.issues[0] ?? {};
+  const field = path.map(String).join(".").slice(0, 200);
+  throw new Unreadable(`${what} is not valid${field && ` at ${field}`} (${message}). Have its tool write it again.`);
+}
