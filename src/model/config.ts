@@ -1,19 +1,34 @@
 import { z } from "zod";
+import { UsageError } from "./errors.ts";
+import { parseJson } from "./json.ts";
+import { nearest } from "./nearest.ts";
 import { FINDING_CODES, RUNNER_NAMES } from "./words.ts";
 
+export const CONFIG_FILE = "proofline.config.json";
+
 const percent = z.number().min(0).max(100);
+/** A lock that a line of config could turn off, or a gate that it could open, would be none. */
+const configurableCode = z.enum(FINDING_CODES).exclude(["lock-broken", "new-skip", "new-waiver"]);
 
 /** The part of the config that decides a Report. Evidence carries it, so a machine with no checkout decides the same. */
 export const rulesSchema = z.strictObject({
   conventions: z
     .strictObject({
-      folder: z.string().min(1).default("ucases").describe("The name of the folder that holds owner files."),
-      suffix: z.string().min(1).default("_unit").describe("What follows the function's name in an owner file's name."),
+      folder: z
+        .string()
+        .regex(/^[^/\\.][^\\]*(?<!\/)$/, 'Give a folder\'s name, such as "ucases"')
+        .default("ucases")
+        .describe("The name of the folder that holds owner files."),
+      suffix: z
+        .string()
+        .regex(/^[^/\\]+$/, 'Give the end of a file\'s name, such as "_unit"')
+        .default("_unit")
+        .describe("What follows the function's name in an owner file's name."),
       fileLevel: z.boolean().default(true).describe("Whether cart.test.ts informs the states of cart.ts."),
     })
     .prefault({}),
   findings: z
-    .partialRecord(z.enum(FINDING_CODES), z.enum(["block", "warn", "off"]))
+    .partialRecord(configurableCode, z.enum(["block", "warn", "off"]))
     .default({})
     .describe("A level for a finding code, in place of its default."),
   thresholds: z
@@ -41,4 +56,31 @@ export type Config = z.infer<typeof configSchema>;
 
 export function rulesOf({ conventions, findings, thresholds }: Config): Rules {
   return { conventions, findings, thresholds };
+}
+
+function keysAt(path: PropertyKey[]): string[] {
+  if (path[0] === "findings") return configurableCode.options;
+  const field = path.length === 0 ? configSchema : configSchema.shape[path[0] as "sources"].unwrap();
+  return Object.keys(field.shape).filter((key) => key !== "$schema");
+}
+
+function explain(issue: z.core.$ZodIssue): string {
+  const unknown = (path: PropertyKey[], key: string): string => {
+    const keys = keysAt(path);
+    const meant = nearest(key, keys);
+    const hint = meant ? `Did you mean "${meant}"?` : `The keys here are ${keys.join(", ")}.`;
+    return `${JSON.stringify([...path, key].join("."))} is not a setting. ${hint}`;
+  };
+  if (issue.code === "unrecognized_keys") return issue.keys.map((key) => unknown(issue.path, key)).join("\n  ");
+  if (issue.code === "invalid_key") return unknown(issue.path.slice(0, -1), String(issue.path.at(-1)));
+  const where = issue.path.join(".");
+  if (where === "thresholds") return 'thresholds: say which total each applies to, as in { "project": 80 }.';
+  return `${where || "the whole file"}: ${issue.message}.`;
+}
+
+export function parseConfig(text: string, fileName: string = CONFIG_FILE): Config {
+  const parsed = configSchema.safeParse(parseJson(text, fileName));
+  if (parsed.success) return parsed.data;
+  const faults = parsed.error.issues.slice(0, 10).map(explain).join("\n  ");
+  throw new UsageError(`${fileName} is not a valid config:\n  ${faults}\nThe settings are in docs/config.md.`);
 }

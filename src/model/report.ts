@@ -1,7 +1,8 @@
 import { z } from "zod";
 import type { Facts } from "./evidence.ts";
 import { mutantSchema } from "./mutation.ts";
-import { countSchema, lineNumber, natural } from "./primitives.ts";
+import { countSchema, lineNumber, natural, placeSchema } from "./primitives.ts";
+import { timeoutSchema } from "./test-evidence.ts";
 import { FINDING_CODES, OUTCOMES, STATES, VERDICTS } from "./words.ts";
 
 const state = z.enum(STATES);
@@ -17,6 +18,8 @@ export const findingSchema = z.object({
   line: lineNumber.optional(),
   /** What was seen, and what to do. */
   message: z.string(),
+  /** The baseline has it too, so it does not block. */
+  known: z.boolean().optional(),
 });
 export type Finding = z.infer<typeof findingSchema>;
 
@@ -64,6 +67,8 @@ export const testReportSchema = z.object({
   flaky: z.boolean().optional(),
   /** It asserts nothing, but entered a function that can throw. */
   smoke: z.boolean().optional(),
+  /** Why it timed out, and the last product line that it reached. */
+  timeout: z.object({ kind: timeoutSchema.shape.kind, at: placeSchema.optional() }).optional(),
 });
 export type TestReport = z.infer<typeof testReportSchema>;
 

@@ -24,6 +24,8 @@ export const FINDING_CODES = [
   "collection-failed",
   "lock-broken",
   "test-softened",
+  "new-skip",
+  "new-waiver",
 ] as const;
 export type FindingCode = (typeof FINDING_CODES)[number];
 

@@ -1,0 +1,50 @@
+import type { Part } from "../evidence.ts";
+import { compareText, distinct, groupBy } from "../lists.ts";
+import type { TestEvidence } from "../test-evidence.ts";
+
+export interface MissingShards {
+  suite: string;
+  count: number;
+  indexes: number[];
+}
+
+export function testKey({ file, project = "", name, repeat }: TestEvidence): string {
+  return `${file}\0${project}\0${name}\0${repeat}`;
+}
+
+export interface Attempts {
+  /** For each suite and shard, the parts of the highest attempt. */
+  live: Part[];
+  /** The keys of the tests that failed in an attempt that has been replaced. */
+  failedBefore: Set<string>;
+}
+
+export function attemptsOf(parts: readonly Part[]): Attempts {
+  const ordered = distinct(parts, (part) => part.id).sort((a, b) => compareText(a.id, b.id));
+  const live: Part[] = [];
+  const failedBefore = new Set<string>();
+  for (const slot of groupBy(ordered, ({ suite, shard }) => `${shard?.index}/${shard?.count} ${suite}`).values()) {
+    const latest = slot.reduce((best, part) => (part.attempt > best.attempt ? part : best));
+    for (const part of slot) {
+      if (part.attempt === latest.attempt) live.push(part);
+      // A failure on another commit was fixed, which is not flaky.
+      else if (!part.commit || !latest.commit || part.commit === latest.commit) {
+        for (const test of part.tests) if (test.outcome === "failed") failedBefore.add(testKey(test));
+      }
+    }
+  }
+  return { live, failedBefore };
+}
+
+export function missingShardsOf(live: readonly Part[]): MissingShards[] {
+  const shards = live.flatMap(({ suite, shard }) => (shard ? [{ suite, ...shard }] : []));
+  return [...groupBy(shards, ({ suite, count }) => `${count} ${suite}`).values()]
+    .map((series) => {
+      const [{ suite, count }] = series;
+      const present = new Set(series.map(({ index }) => index));
+      const indexes = Array.from({ length: count }, (_, at) => at + 1).filter((index) => !present.has(index));
+      return { suite, count, indexes };
+    })
+    .filter(({ indexes }) => indexes.length > 0)
+    .sort((a, b) => compareText(a.suite, b.suite) || a.count - b.count);
+}
