@@ -52,7 +52,7 @@ function checkPart({ files, testFiles, tests, scopes, mutation, shard }: Part): 
     const { events = [], callees = [] } = test.trace ?? {};
     if (events.some((event) => event[2] >= callees.length)) throw damaged("a trace points at a callee that it lacks");
   }
-  checkIndexes(mutation?.unreliable ?? "", tests, "test");
+  for (const set of [mutation?.unreliable, mutation?.failedOnNone]) checkIndexes(set ?? "", tests, "test");
   for (const mutant of mutation?.mutants ?? []) {
     for (const set of [mutant.reachedBy, mutant.killedBy, mutant.passedBy]) checkIndexes(set, tests, "test");
   }

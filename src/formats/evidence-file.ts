@@ -59,7 +59,7 @@ export function decodeEvidence(bytes: Uint8Array, name: string): Evidence {
 function partWithoutSource(part: Part): Part {
   const tests = part.tests.map((test) => ({ ...test, checks: test.checks.map(({ text, ...check }) => check) }));
   if (!part.mutation) return sealPart({ ...part, tests });
-  const mutants = part.mutation.mutants.map(({ original, replacement, advice, ...mutant }) => mutant);
+  const mutants = part.mutation.mutants.map(({ original, replacement, advice, cause, ...mutant }) => mutant);
   return sealPart({ ...part, tests, mutation: { ...part.mutation, mutants } });
 }
 
