@@ -1,0 +1,67 @@
+// Bundles site/**/*.entry.{ts,tsx,css} into dist/site/. An entry in site/diagrams/ holds Mermaid: it is stored as a
+// report carries it, gzipped and with its hash for the content security policy, so rendering does no work for it.
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { gzipSync } from "node:zlib";
+import { build } from "esbuild";
+import { globSync } from "glob";
+
+const CACHE = "node_modules/.cache/proofline";
+const entries = globSync("site/**/*.entry.{ts,tsx,css}", { posix: true }).sort();
+const isDiagram = (entry) => entry.startsWith("site/diagrams/");
+const outputOf = (entry, extension) => `dist/${entry.replace(/\.entry\.\w+$/, extension)}`;
+
+function write(path, text) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
+}
+
+async function bundle(entry) {
+  const { outputFiles, metafile } = await build({
+    entryPoints: [entry],
+    bundle: true,
+    minify: true,
+    write: false,
+    metafile: true,
+    format: "iife",
+    target: ["chrome123", "firefox120", "safari17.5"],
+    loader: { ".woff2": "dataurl" },
+    logLevel: "warning",
+  });
+  const packages = Object.keys(metafile.inputs).flatMap(
+    (path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? [],
+  );
+  // In an inline script, this sequence changes how the HTML parser looks for the script's end.
+  return { text: outputFiles[0].text.replaceAll("<!--", "\\x3C!--"), packages: [...new Set(packages)] };
+}
+
+async function packed(entry) {
+  const digest = createHash("sha256");
+  const inputs = ["package-lock.json", "scripts/build/site.mjs", ...globSync("site/diagrams/*").sort()];
+  for (const path of inputs) digest.update(readFileSync(path));
+  const cached = `${CACHE}/${digest.update(entry).digest("hex").slice(0, 16)}.json`;
+  if (existsSync(cached)) return JSON.parse(readFileSync(cached, "utf8"));
+
+  const { text, packages } = await bundle(entry);
+  const hash = `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
+  const result = { text: JSON.stringify({ hash, data: gzipSync(text, { level: 9 }).toString("base64") }), packages };
+  write(cached, JSON.stringify(result));
+  return result;
+}
+
+const bundled = await Promise.all(
+  entries.map(async (entry) => {
+    const { text, packages } = await (isDiagram(entry) ? packed(entry) : bundle(entry));
+    write(outputOf(entry, isDiagram(entry) ? ".json" : entry.endsWith(".css") ? ".css" : ".js"), text);
+    return packages;
+  }),
+);
+
+// These packages are not installed with ours, so their notices travel with the bundles.
+const notices = [...new Set(bundled.flat())].sort().flatMap((folder) =>
+  readdirSync(folder)
+    .filter((name) => /^(licen[sc]e|third_party_notices)/i.test(name))
+    .map((name) => `# ${folder.split("node_modules/").at(-1)}\n\n${readFileSync(`${folder}/${name}`, "utf8")}`),
+);
+write("dist/site/LICENSES.txt", notices.join("\n\n"));

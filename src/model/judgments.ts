@@ -1,0 +1,65 @@
+// What readers say of a report. A judgment is shown beside the facts, and nothing in a Report depends on one.
+import { z } from "zod";
+import { messageOf, UsageError } from "./errors.ts";
+import { lineNumber, natural } from "./primitives.ts";
+
+export const JUDGMENTS_FILE = "proofline.judgments.json";
+
+const text = z.string().max(10_000);
+/** Of the text that was judged, without its layout. Absent where the source was not at hand. */
+const fingerprint = z.string().max(64).optional();
+const located = { file: text, line: lineNumber.optional(), fingerprint };
+
+/** What was judged, by name rather than by line, so that a later report can find it again. */
+export const subjectSchema = z.discriminatedUnion("kind", [
+  z.object({ kind: z.literal("finding"), ...located, finding: text, code: text, test: text.optional() }),
+  z.object({ kind: z.literal("function"), ...located, name: text }),
+  z.object({ kind: z.literal("test"), ...located, name: text, project: text.optional(), repeat: natural.optional() }),
+  z.object({
+    kind: z.literal("line"),
+    ...located,
+    line: lineNumber,
+    /** The function that holds the line, and how far below that function's first line it stands. */
+    within: z.object({ name: text, offset: natural, fingerprint }).optional(),
+  }),
+]);
+export type Subject = z.infer<typeof subjectSchema>;
+
+export const judgmentSchema = z.object({
+  /** Made from the subject, which has one judgment at a time. */
+  id: z.string().regex(/^[\w-]{1,64}$/),
+  subject: subjectSchema,
+  mark: z.enum(["agree", "false-alarm", "needs-test"]),
+  note: text.default(""),
+  by: z.string().max(200).optional(),
+  at: z.iso.datetime({ offset: true }),
+});
+export type Judgment = z.infer<typeof judgmentSchema>;
+export type Mark = Judgment["mark"];
+
+const judgmentsFileSchema = z.object({
+  format: z.literal("proofline-judgments"),
+  formatVersion: z.literal(1),
+  judgments: z.array(judgmentSchema),
+});
+export type JudgmentsFile = z.infer<typeof judgmentsFileSchema>;
+
+const NEXT_STEP = "Correct it, or export it again from the dashboard's Marks view.";
+
+export function parseJudgments(content: string, fileName: string): Judgment[] {
+  let json: unknown;
+  try {
+    json = JSON.parse(content.replace(/^\uFEFF/, ""));
+  } catch (error) {
+    const cause = content.includes("\0")
+      ? "it is not saved as UTF-8"
+      : /^<{7} /m.test(content)
+        ? "it holds a merge conflict"
+        : messageOf(error);
+    throw new UsageError(`${fileName} is not JSON: ${cause}. ${NEXT_STEP}`);
+  }
+  const parsed = judgmentsFileSchema.safeParse(json);
+  if (parsed.success) return parsed.data.judgments;
+  const [issue] = parsed.error.issues;
+  throw new UsageError(`${fileName}: ${issue?.path.join(".") || "the top level"}: ${issue?.message}. ${NEXT_STEP}`);
+}

@@ -1,0 +1,36 @@
+import type { Report } from "../model/report.ts";
+import { percentOf } from "./numbers.ts";
+import { renderTemplate } from "./template.ts";
+
+const COLOURS = { PASS: "#17754a", FAIL: "#c02b2b", INCONCLUSIVE: "#6b5f7b" };
+const LABEL = "proofline";
+
+function messageOf({ verdict, totals }: Pick<Report, "verdict" | "totals">): string {
+  // The totals of an incomplete run describe only the part that arrived.
+  if (verdict === "INCONCLUSIVE") return "inconclusive";
+  const word = verdict.toLowerCase();
+  if (totals.project.total === 0) return word;
+  return `${word} · ${percentOf(totals.project)} project · ${percentOf(totals.executed)} executed`;
+}
+
+/** Verdana at 11px, closely enough: `textLength` takes up the rest. */
+function widthOf(text: string): number {
+  const narrow = text.match(/[ .·fijlrt]/g)?.length ?? 0;
+  const wide = text.match(/%/g)?.length ?? 0;
+  return Math.round(text.length * 6.8 - narrow * 2.9 + wide * 5);
+}
+
+export function renderBadge(report: Pick<Report, "verdict" | "totals">): string {
+  const message = messageOf(report);
+  const [labelWidth, messageWidth] = [widthOf(LABEL), widthOf(message)];
+  return renderTemplate("badge", {
+    label: LABEL,
+    message,
+    colour: COLOURS[report.verdict],
+    labelWidth,
+    messageWidth,
+    split: labelWidth + 12,
+    messageAt: labelWidth + 18,
+    width: labelWidth + messageWidth + 24,
+  });
+}

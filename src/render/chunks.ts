@@ -1,0 +1,99 @@
+// What the dashboard's script reads. It comes in chunks, each gzipped apart, so that a view unpacks only what it shows.
+import type { IntSet } from "../model/int-set.ts";
+import type { Judgment } from "../model/judgments.ts";
+import type { Mutant } from "../model/mutation.ts";
+import type { Opinion } from "../model/opinion.ts";
+import type { Count } from "../model/primitives.ts";
+import type { FunctionReport, Report, TestReport } from "../model/report.ts";
+import type { Scope, TestEvidence } from "../model/test-evidence.ts";
+import type { State } from "../model/words.ts";
+
+/** Routes of the service that hosts the page, all on the page's own origin. */
+export interface ServiceLinks {
+  home?: { label: string; url: string };
+  /** GET lists the marks; PUT and DELETE on `<marks>/<id>` change one. Without it, marks stay in the browser. */
+  marks?: string;
+  readOnly?: boolean;
+  /** GET lists the share links, POST makes one. */
+  shares?: string;
+  /** DELETE on `<revoke>/<id>` revokes one. */
+  revoke?: string;
+  /** Sent with every request. */
+  headers?: Record<string, string>;
+}
+
+export interface FileRow {
+  path: string;
+  state: State;
+  lines: Count;
+  branches: Count | null;
+  owners: string[];
+  /** Its functions are `count` in a row, from `first`. */
+  functions: { first: number; count: number };
+  /** The number of the `texts` chunk that holds it. */
+  chunk: number;
+}
+
+export interface Core extends Pick<Report, "verdict" | "reasons" | "findings" | "waivers" | "patch" | "baseline"> {
+  title: string;
+  commit?: string;
+  source: boolean;
+  /** Whether the evidence says which test ran what. */
+  perTest: boolean;
+  files: FileRow[];
+  /** Test files, with the number of the `texts` chunk that holds each. */
+  testFiles: [path: string, chunk: number][];
+  judgments: Judgment[];
+  opinions: Opinion[];
+  service?: ServiceLinks;
+}
+
+export interface TestRow extends Omit<TestReport, "entered" | "outcome"> {
+  /** Null where the input tells what it ran, but not how it ended. */
+  outcome: TestEvidence["outcome"];
+  repeat?: number;
+  milliseconds?: number;
+  /** Indexes into the functions. Null where the input has outcomes only. */
+  entered: IntSet | null;
+  traced?: true;
+}
+
+/** Lines of one file that the same tests ran in the same way. */
+export interface Run {
+  lines: IntSet;
+  tests: IntSet;
+  /** Absent for the tests' own work. */
+  scope?: Scope["kind"];
+}
+
+export interface Coverage {
+  covered: IntSet;
+  missed: IntSet;
+  loaded: IntSet;
+  /** Lines with a branch that was not taken. */
+  partial: [line: number, taken: number, total: number][];
+  runs: Run[];
+}
+
+export interface TestDetail
+  extends Pick<TestEvidence, "checks" | "contacts" | "leaks" | "error" | "timeout" | "trace" | "expectedFailure"> {
+  /** Of its own text, where that is at hand. */
+  fingerprint?: string;
+}
+
+/** One source or test file. */
+export interface Text {
+  path: string;
+  source?: string;
+  coverage?: Coverage;
+  /** By index into the tests. */
+  tests?: Record<number, TestDetail>;
+}
+
+export interface Chunks {
+  core: Core;
+  functions: FunctionReport[];
+  tests: TestRow[];
+  mutants: Omit<Mutant, "passedBy">[];
+  [texts: `texts-${number}`]: Text[];
+}

@@ -1,0 +1,9 @@
+import type { Mutant } from "../model/mutation.ts";
+import type { Count } from "../model/primitives.ts";
+
+/** As for a function's `kills`: a timeout is a detection, and an error is no judgment. */
+export function killRate(mutants: readonly Pick<Mutant, "status">[]): Count {
+  const judged = mutants.filter(({ status }) => status !== "error");
+  const detected = judged.filter(({ status }) => status === "killed" || status === "timeout");
+  return { covered: detected.length, total: judged.length };
+}

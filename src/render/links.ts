@@ -1,0 +1,35 @@
+// The dashboard's URL fragments. They name things by path and name, so a link still holds after the next run.
+
+export type Query = Record<string, string | number | undefined>;
+
+export function linkTo(view: string, path = "", query: Query = {}): string {
+  const given = Object.entries(query).flatMap(([key, value]): [string, string][] =>
+    value === undefined || value === "" ? [] : [[key, String(value)]],
+  );
+  // A lone surrogate would make the encoder throw.
+  const encoded = encodeURIComponent(path.replace(/\p{Cs}/gu, "\uFFFD")).replaceAll("%2F", "/");
+  return `#/${view}${path && `/${encoded}`}${given.length > 0 ? `?${new URLSearchParams(given)}` : ""}`;
+}
+
+export function linkToFile(path: string, line?: number): string {
+  return linkTo("file", path, { line });
+}
+
+export interface TestName {
+  file: string;
+  name: string;
+  project?: string;
+  repeat?: number;
+}
+
+export function linkToTest({ file, name, project, repeat }: TestName): string {
+  return linkTo("test", file, { name, project, repeat: repeat || undefined });
+}
+
+export function linkToFinding({ file, test, line }: { file: string; test?: string; line?: number }): string {
+  return test === undefined ? linkToFile(file, line) : linkToTest({ file, name: test });
+}
+
+export function placeText({ file, line }: { file: string; line?: number }): string {
+  return line === undefined ? file : `${file}:${line}`;
+}

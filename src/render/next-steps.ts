@@ -1,0 +1,145 @@
+// The first page's answer to "what do I do next?": failures and findings, worst first, then the largest gaps.
+import type { Analysis, Finding, Report } from "../model/report.ts";
+import { WEAKNESS_TITLES } from "../model/weakness.ts";
+import type { State } from "../model/words.ts";
+import { groupBy } from "./grouping.ts";
+import { linkTo, linkToFile, linkToFinding, linkToTest, placeText } from "./links.ts";
+import { counted, figure } from "./numbers.ts";
+import { FINDING_WORDS, STATE_WORDS } from "./wording.ts";
+
+/** Rows of a group that are in view, and that are in the page at all. The Findings view has every one. */
+const [SHOWN, KEPT] = [4, 200];
+const GAPS = 7;
+
+interface Row {
+  name: string;
+  href: string;
+  place?: string;
+  message?: string;
+  finding?: string;
+  isNew?: boolean;
+}
+
+export interface Step {
+  tone: "bad" | "warn" | "lost";
+  level: string;
+  title: string;
+  code?: string;
+  href: string;
+  count: string;
+  /** What holds for every row. */
+  message?: string;
+  shown: Row[];
+  folded: Row[];
+  more: string;
+  unlisted?: string;
+}
+
+function stepOf(head: Pick<Step, "tone" | "level" | "title" | "code" | "href" | "message">, rows: Row[]): Step {
+  const shown = rows.length <= SHOWN + 1 ? rows.length : SHOWN;
+  return {
+    ...head,
+    count: figure(rows.length),
+    shown: rows.slice(0, shown),
+    folded: rows.slice(shown, KEPT),
+    more: figure(rows.length - shown),
+    unlisted: rows.length > KEPT ? figure(rows.length - KEPT) : undefined,
+  };
+}
+
+function failures({ report, facts }: Analysis, source: boolean): Step[] {
+  const rows = facts.tests.slice(0, report.tests.length).flatMap((test): Row[] => {
+    if (test.outcome !== "failed") return [];
+    const message = source ? test.error?.message.split("\n")[0]?.slice(0, 240) : undefined;
+    return [{ name: test.name, href: linkToTest(test), place: placeText(test.error?.at ?? test), message }];
+  });
+  const href = linkTo("tests", "", { show: "failed" });
+  return rows.length === 0 ? [] : [stepOf({ tone: "bad", level: "Failed", title: "Failing tests", href }, rows)];
+}
+
+function findingStep(findings: Finding[], fresh: ReadonlySet<string>): Step {
+  const { code, level, message } = findings[0] as Finding;
+  const alike = findings.every((finding) => finding.message === message);
+  const missing = code === "no-result" || code === "collection-failed";
+  const rows = findings.map(
+    (finding, index): Row => ({
+      name: finding.test ?? placeText(finding),
+      href: linkToFinding(finding),
+      place: finding.test === undefined ? undefined : placeText(finding),
+      message: alike || finding.message === findings[index - 1]?.message ? undefined : finding.message,
+      finding: finding.id,
+      isNew: fresh.has(finding.id),
+    }),
+  );
+  return stepOf(
+    {
+      tone: level === "block" ? "bad" : missing ? "lost" : "warn",
+      level: level === "block" ? "Blocks" : missing ? "Missing" : "Warns",
+      title: FINDING_WORDS[code].title,
+      code,
+      href: linkTo("findings", "", { code }),
+      message: alike ? message : undefined,
+    },
+    rows,
+  );
+}
+
+function survivors({ mutants = [] }: Report): Step[] {
+  const survived = mutants.filter((mutant) => mutant.status === "survived");
+  const rows = [...groupBy(survived, (mutant) => mutant.weakness)]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .map(([weakness, group]) => ({
+      name: WEAKNESS_TITLES[weakness],
+      href: linkTo("mutants", "", { weakness }),
+      place: counted(group.length, "survivor"),
+    }));
+  const head = { tone: "warn", level: "Survived", title: "Planted bugs that no test noticed" } as const;
+  return rows.length === 0
+    ? []
+    : [{ ...stepOf({ ...head, href: linkTo("mutants") }, rows), count: figure(survived.length) }];
+}
+
+export function nextSteps(analysis: Analysis, source: boolean): Step[] {
+  const { findings, baseline } = analysis.report;
+  const fresh = new Set(baseline?.newFindings);
+  const groups = [...groupBy(findings, ({ level, code }) => `${level} ${code}`).values()];
+  return [
+    ...failures(analysis, source),
+    ...groups.map((group) => findingStep(group, fresh)),
+    ...survivors(analysis.report),
+  ];
+}
+
+export interface Gap {
+  name: string;
+  place?: string;
+  href: string;
+  state: State;
+  stateTitle: string;
+  missed: string;
+  total: string;
+}
+
+/** Where one more test would cover the most. Lost data is no gap: what it covered is not known. */
+export function largestGaps({ functions, files }: Report): Gap[] {
+  const places =
+    functions.length > 0
+      ? functions
+      : files.map(({ path, state, lines: { covered, missed } }) => {
+          const lines = { covered: covered.length, total: covered.length + missed.length };
+          return { file: path, name: undefined, line: undefined, state, lines };
+        });
+  return places
+    .filter(({ state, lines }) => state !== "collection-failed" && lines.covered < lines.total)
+    .sort((a, b) => b.lines.total - b.lines.covered - (a.lines.total - a.lines.covered))
+    .slice(0, GAPS)
+    .map(({ file, name, line, state, lines }) => ({
+      name: name ?? file,
+      place: name && placeText({ file, line }),
+      href: linkToFile(file, line),
+      state,
+      stateTitle: STATE_WORDS[state].title,
+      missed: figure(lines.total - lines.covered),
+      total: figure(lines.total),
+    }));
+}

@@ -1,0 +1,88 @@
+import { promisify } from "node:util";
+import { gzip } from "node:zlib";
+import { pack } from "../model/int-set.ts";
+import type { Analysis } from "../model/report.ts";
+import type { Chunks, Core, TestRow } from "./chunks.ts";
+import type { DashboardOptions } from "./dashboard.ts";
+import { enteredBy, textsOf } from "./texts.ts";
+
+/** Large enough to compress well, small enough to unpack within a frame or two. */
+const CHUNK_CHARACTERS = 300_000;
+/** Enough of a function's hash to notice a change. The rest would be bytes that cannot be compressed. */
+const HASH_CHARACTERS = 10;
+
+export function hasPerTestFacts({ facts }: Analysis): boolean {
+  return facts.tests.some((test) => test.touches !== null);
+}
+
+function testRows({ report, facts }: Analysis, firstFunctions: number[]): TestRow[] {
+  return facts.tests.map((test, index) => {
+    const { file, project, name, line, outcome, assertions } = test;
+    const reported = report.tests[index];
+    return {
+      ...(reported ?? { file, project, name, line, outcome, assertions }),
+      repeat: test.repeat || undefined,
+      milliseconds: test.milliseconds === undefined ? undefined : Math.round(test.milliseconds * 10) / 10,
+      entered: test.touches === null ? null : pack(reported?.entered ?? enteredBy(test, firstFunctions)),
+      traced: test.trace && true,
+    };
+  });
+}
+
+function mutantRows({ report }: Analysis, source: boolean): Chunks["mutants"] {
+  return (report.mutants ?? []).map(({ passedBy: _, original, replacement, advice, cause, ...mutant }) =>
+    source ? { ...mutant, original, replacement, advice, cause } : mutant,
+  );
+}
+
+function coreOf(analysis: Analysis, options: DashboardOptions, chunkOf: Map<string, number>, firsts: number[]): Core {
+  const { verdict, reasons, findings, waivers, patch, baseline, files } = analysis.report;
+  const { title = "Coverage report", commit, source, judgments = [], opinions = [], service } = options;
+  const sourcePaths = new Set(files.map((file) => file.path));
+  return {
+    ...{ verdict, reasons, findings, waivers, patch, baseline, title, commit, source, judgments, service },
+    perTest: hasPerTestFacts(analysis),
+    files: files.map(({ lines: { covered, missed }, ...file }, index) => ({
+      ...file,
+      lines: { covered: covered.length, total: covered.length + missed.length },
+      functions: { first: firsts[index] ?? 0, count: analysis.facts.files[index]?.functions.length ?? 0 },
+      chunk: chunkOf.get(file.path) ?? 0,
+    })),
+    testFiles: [...chunkOf].filter(([path]) => !sourcePaths.has(path)),
+    // A reviewer may quote the code that it was shown.
+    opinions: source
+      ? opinions
+      : opinions.map((opinion) => ({ ...opinion, rounds: opinion.rounds.map((round) => ({ ...round, output: "" })) })),
+  };
+}
+
+/** Each chunk by name, as gzipped JSON in base 64. Chunks are compressed on other threads while the next is written. */
+export async function packChunks(analysis: Analysis, options: DashboardOptions): Promise<Map<string, string>> {
+  const packing: Promise<[string, string]>[] = [];
+  const add = (name: keyof Chunks, json: string): void => {
+    const zipped = promisify(gzip)(json, { level: 5, chunkSize: 1 << 20 });
+    packing.push(zipped.then((bytes) => [name, bytes.toString("base64")]));
+  };
+
+  const chunkOf = new Map<string, number>();
+  let [waiting, size]: [string[], number] = [[], 0];
+  const texts = textsOf(analysis, options.source);
+  for (const text of texts) {
+    const json = JSON.stringify(text);
+    chunkOf.set(text.path, packing.length);
+    waiting.push(json);
+    size += json.length;
+    if (size < CHUNK_CHARACTERS && text !== texts.at(-1)) continue;
+    add(`texts-${packing.length}`, `[${waiting.join(",")}]`);
+    [waiting, size] = [[], 0];
+  }
+
+  const firsts = [0];
+  for (const file of analysis.facts.files) firsts.push((firsts.at(-1) ?? 0) + file.functions.length);
+  const functions = analysis.report.functions.map((each) => ({ ...each, hash: each.hash?.slice(0, HASH_CHARACTERS) }));
+  add("functions", JSON.stringify(functions));
+  add("tests", JSON.stringify(testRows(analysis, firsts)));
+  add("mutants", JSON.stringify(mutantRows(analysis, options.source)));
+  add("core", JSON.stringify(coreOf(analysis, options, chunkOf, firsts)));
+  return new Map(await Promise.all(packing));
+}

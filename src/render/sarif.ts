@@ -1,0 +1,40 @@
+import { posix } from "node:path";
+import type { Finding, Report } from "../model/report.ts";
+import { FINDING_CODES } from "../model/words.ts";
+import { FINDING_WORDS } from "./wording.ts";
+
+function resultOf(finding: Finding, prefix: string): object {
+  const path = posix.join(prefix, finding.file).replace(/\p{Cs}/gu, "\uFFFD");
+  const text = finding.test === undefined ? finding.message : `${finding.test}: ${finding.message}`;
+  return {
+    ruleId: finding.code,
+    ruleIndex: FINDING_CODES.indexOf(finding.code),
+    level: finding.level === "block" ? "error" : "warning",
+    // In a SARIF message, square brackets make a link and braces a placeholder.
+    message: { text: text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&") },
+    locations: [
+      {
+        physicalLocation: {
+          artifactLocation: { uri: path.split("/").map(encodeURIComponent).join("/"), uriBaseId: "%SRCROOT%" },
+          region: { startLine: finding.line ?? 1 },
+        },
+      },
+    ],
+    partialFingerprints: { "prooflineFinding/v1": finding.id },
+  };
+}
+
+/** SARIF 2.1.0. `prefix` is the project's folder within its repository. */
+export function renderSarif(report: Report, prefix = ""): string {
+  const rules = FINDING_CODES.map((id) => {
+    const { title, meaning } = FINDING_WORDS[id];
+    return { id, shortDescription: { text: title }, fullDescription: { text: meaning }, help: { text: meaning } };
+  });
+  const run = {
+    tool: { driver: { name: "Proofline", rules } },
+    // Without this, an incomplete run with no findings would read as a clean one.
+    invocations: [{ executionSuccessful: report.verdict !== "INCONCLUSIVE" }],
+    results: report.findings.map((finding) => resultOf(finding, prefix)),
+  };
+  return `${JSON.stringify({ $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] })}\n`;
+}

@@ -1,0 +1,105 @@
+// summary.md, for a job summary or a pull request. Lists are cut so that it fits in a comment (65,536 characters).
+import type { Count } from "../model/primitives.ts";
+import type { Report } from "../model/report.ts";
+import { MUTANT_STATUSES, OUTCOMES, STATES } from "../model/words.ts";
+import { placeText } from "./links.ts";
+import { changeOf, counted, figure, percentOf, rangesText } from "./numbers.ts";
+import { OUTCOME_WORDS, STATE_WORDS } from "./wording.ts";
+
+const ROWS = 15;
+const SIGNS = { PASS: "✅", FAIL: "❌", INCONCLUSIVE: "⚠️" };
+
+function oneLine(text: string, limit: number): string {
+  const line = text.replace(/[\s\p{Cc}]+/gu, " ").trim();
+  return line.length > limit ? `${line.slice(0, limit - 1)}…` : line;
+}
+
+/** Prose that stays text. The word joiner keeps GitHub from making a mention, an issue link or an emoji of it. */
+function prose(text: string): string {
+  return oneLine(text, 300)
+    .replace(/[\\`*_[\]<>|~&$!]|^[-+#]/g, "\\$&")
+    .replace(/^(\d+)([.)]) /, "$1\\$2 ")
+    .replace(/[@#](?=\w)|:(?=\/\/|\w+:)|www(?=\.)/g, "$&\u2060");
+}
+
+/** A code span in a table's cell. A backslash before a pipe would undo the pipe's escape, so the two are parted. */
+function code(text: string): string {
+  const line = oneLine(text, 160).replaceAll("\\|", "\\\u2060|").replaceAll("|", "\\|");
+  const fence = "`".repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+  return line === "" ? "" : fence.length > 1 ? `${fence} ${line} ${fence}` : `\`${line}\``;
+}
+
+function table(head: string[], rows: string[][]): string {
+  return [head, head.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
+}
+
+function listing<Item>(title: string, head: string[], items: Item[], cells: (item: Item) => string[]): string[] {
+  if (items.length === 0) return [];
+  const rest = items.length > ROWS ? [`And ${figure(items.length - ROWS)} more, in the full report.`] : [];
+  return [`### ${title} (${figure(items.length)})`, table(head, items.slice(0, ROWS).map(cells)), ...rest];
+}
+
+function totalsTable({ totals, patch, baseline }: Report): string {
+  const cell = (count: Count, before?: Count): string => {
+    const change = before && changeOf(before, count);
+    const lines = `${figure(count.covered)} of ${counted(count.total, "line")}`;
+    return `**${percentOf(count)}** · ${lines}${change ? ` · ${change} points` : ""}`;
+  };
+  const before = baseline?.before.totals;
+  const changed = patch ? [{ covered: patch.covered, total: patch.covered + patch.missed + patch.notRun }] : [];
+  return table(
+    ["Project", "Executed code", ...changed.map(() => "Patch")],
+    [[cell(totals.project, before?.project), cell(totals.executed, before?.executed), ...changed.map((c) => cell(c))]],
+  );
+}
+
+function tallies({ totals, mutants, waivers, baseline }: Report): string {
+  const tests = OUTCOMES.filter((outcome) => totals.tests[outcome] > 0).map(
+    (outcome) => `${figure(totals.tests[outcome])} ${OUTCOME_WORDS[outcome].toLowerCase()}`,
+  );
+  const states = STATES.map((state) => `${figure(totals.functions[state])} ${STATE_WORDS[state].title.toLowerCase()}`);
+  const statuses = MUTANT_STATUSES.map(
+    (status) => `${figure(mutants?.filter((mutant) => mutant.status === status).length ?? 0)} ${status}`,
+  );
+  const waived = waivers.filter((waiver) => waiver.used).length;
+  return [
+    `- Tests: ${tests.join(", ") || "no results in this evidence"}`,
+    `- Functions: ${states.join(", ")}`,
+    mutants && `- Mutants: ${statuses.join(", ")}`,
+    waived > 0 && `- Waivers in use: ${figure(waived)}`,
+    baseline &&
+      `- Findings since the baseline: ${baseline.newFindings.length} new, ${baseline.fixedFindings.length} fixed`,
+  ]
+    .filter(Boolean)
+    .join("\n");
+}
+
+export function renderSummary(report: Report, { title, url }: { title?: string; url?: string } = {}): string {
+  const bullets = (texts: string[]): string =>
+    [...texts.slice(0, ROWS).map(prose), ...(texts.length > ROWS ? [`And ${texts.length - ROWS} more.`] : [])]
+      .map((text) => `- ${text}`)
+      .join("\n");
+  const failed = report.tests.filter((test) => test.outcome === "failed");
+  const gaps = report.patch?.files.filter((file) => file.missed.length + file.notRun.length > 0) ?? [];
+  const blocks = [
+    `## ${SIGNS[report.verdict]} Proofline: ${report.verdict}${title ? ` · ${prose(title)}` : ""}`,
+    bullets(report.reasons),
+    report.verdict === "INCONCLUSIVE" ? "The figures below describe only the data that arrived." : "",
+    totalsTable(report),
+    tallies(report),
+    ...listing("Failed tests", ["Test", "Where"], failed, (test) => [code(test.name), code(placeText(test))]),
+    ...listing("Findings", ["Level", "Test", "What was seen"], report.findings, (finding) => [
+      `${finding.level === "block" ? "**block**" : "warn"} ${code(finding.code)}`,
+      [code(finding.test ?? ""), code(placeText(finding))].filter(Boolean).join("<br>"),
+      prose(finding.message),
+    ]),
+    ...listing("Files with uncovered changes", ["File", "Missed", "Not run"], gaps, (file) => [
+      code(file.path),
+      oneLine(rangesText(file.missed), 120),
+      oneLine(rangesText(file.notRun), 120),
+    ]),
+    ...(report.notes.length > 0 ? ["### Notes", bullets(report.notes)] : []),
+    url ? `[Open the full report](<${url.replace(/[<>\s]/g, encodeURIComponent)}>)` : "",
+  ];
+  return `${blocks.filter(Boolean).join("\n\n")}\n`;
+}

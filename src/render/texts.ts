@@ -1,0 +1,79 @@
+// Each file's share of the dashboard's data: its text, who ran its lines, and what its tests did.
+import { pack, unpack } from "../model/int-set.ts";
+import type { Analysis } from "../model/report.ts";
+import type { TestEvidence } from "../model/test-evidence.ts";
+import type { Coverage, Run, TestDetail, Text } from "./chunks.ts";
+import { blockEnd, fingerprintOf, linesOf } from "./fingerprint.ts";
+import { groupBy } from "./grouping.ts";
+
+/** For each file. Tests that ran the same lines share one entry, which keeps a large suite's data small. */
+function runsOf({ facts }: Analysis): Run[][] {
+  const own = facts.files.map(() => new Map<string, number[]>());
+  const sharers = facts.scopes.map((): number[] => []);
+  facts.tests.forEach((test, index) => {
+    for (const scope of test.scopes) sharers[scope]?.push(index);
+    for (const { file, lines } of test.touches ?? []) {
+      const tests = own[file]?.get(lines);
+      if (tests) tests.push(index);
+      else own[file]?.set(lines, [index]);
+    }
+  });
+  const runs = own.map((byLines): Run[] => [...byLines].map(([lines, tests]) => ({ lines, tests: pack(tests) })));
+  facts.scopes.forEach(({ kind, touches }, index) => {
+    const tests = pack(sharers[index] ?? []);
+    if (tests !== "") for (const { file, lines } of touches) runs[file]?.push({ lines, tests, scope: kind });
+  });
+  return runs;
+}
+
+function coverageOf({ report, facts }: Analysis, index: number, runs: Run[]): Coverage {
+  const { covered = [], missed = [] } = report.files[index]?.lines ?? {};
+  const { loaded = "", branches = [] } = facts.files[index] ?? {};
+  const partial = [...groupBy(branches, (branch) => branch.line)].flatMap(([line, arms]): Coverage["partial"] => {
+    const taken = arms.filter((arm) => arm.taken).length;
+    return taken < arms.length ? [[line, taken, arms.length]] : [];
+  });
+  return { covered: pack(covered), missed: pack(missed), loaded, partial, runs };
+}
+
+function detailOf(test: TestEvidence, lines: string[] | undefined, source: boolean): TestDetail {
+  const { checks, contacts, leaks, error, timeout, trace, expectedFailure, line, grain } = test;
+  const own = grain === "file" ? lines : line === undefined ? undefined : lines?.slice(line - 1, blockEnd(lines, line));
+  const detail = { contacts, leaks, timeout, trace, expectedFailure, fingerprint: own && fingerprintOf(own.join("")) };
+  if (source) return { ...detail, checks, error };
+  // A failure's message and stack quote the values that were compared.
+  return {
+    ...detail,
+    checks: checks.map(({ text: _, ...check }) => check),
+    error: error && { message: "", at: error.at },
+  };
+}
+
+/** Source files first, in the report's order, then test files. */
+export function textsOf(analysis: Analysis, source: boolean): Text[] {
+  const { report, facts, sources } = analysis;
+  const runs = runsOf(analysis);
+  const texts = new Map<string, Text>();
+  const textAt = (path: string): Text => {
+    const text = texts.get(path) ?? { path, source: source ? sources.get(path) : undefined };
+    texts.set(path, text);
+    return text;
+  };
+  report.files.forEach(({ path }, index) => {
+    textAt(path).coverage = coverageOf(analysis, index, runs[index] ?? []);
+  });
+  for (const { path } of facts.testFiles) textAt(path);
+  for (const [path, tests] of groupBy(facts.tests.entries(), ([, test]) => test.file)) {
+    const whole = sources.get(path);
+    const lines = whole === undefined ? undefined : linesOf(whole);
+    textAt(path).tests = Object.fromEntries(tests.map(([index, test]) => [index, detailOf(test, lines, source)]));
+  }
+  return [...texts.values()];
+}
+
+/** Indexes into the report's functions, for a test that the report does not list. */
+export function enteredBy(test: TestEvidence, firstFunctions: readonly number[]): number[] {
+  return (test.touches ?? []).flatMap(({ file, functions }) =>
+    unpack(functions).map((index) => (firstFunctions[file] ?? 0) + index),
+  );
+}

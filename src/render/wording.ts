@@ -1,0 +1,38 @@
+// The names that pages and summaries give to the contract's codes. The browser bundles this file too.
+import type { FindingCode, Outcome, State } from "../model/words.ts";
+
+interface Wording {
+  title: string;
+  meaning: string;
+}
+
+export const STATE_WORDS: Record<State, Wording> = {
+  measured: { title: "Measured", meaning: "It was executed." },
+  zero: { title: "Ran at 0%", meaning: "Its tests ran, and nothing executed it." },
+  "not-run": { title: "Not run", meaning: "No test for it ran." },
+  "collection-failed": { title: "Collection failed", meaning: "Its data is missing or unreadable." },
+};
+
+export const OUTCOME_WORDS: Record<Outcome, string> = {
+  passed: "Passed",
+  failed: "Failed",
+  skipped: "Skipped",
+  "no-result": "No result",
+};
+
+export const FINDING_WORDS: Record<FindingCode, Wording> = {
+  "zero-over-zero": { title: "Runs no product code", meaning: "A passing test executed no product code." },
+  "off-target": { title: "Misses its own function", meaning: "No test in an owner file entered the function it owns." },
+  "no-assertion": { title: "Asserts nothing", meaning: "A passing test executed no assertion." },
+  tautology: { title: "Cannot fail", meaning: "Each assertion compares only literals, or a value with itself." },
+  "swallowed-assertion": { title: "Hides a failed assertion", meaning: "An assertion failed, and the test caught it." },
+  "pseudo-tested": { title: "Notices no bug", meaning: "The test still passes with the function's body emptied." },
+  orphan: { title: "Owns nothing", meaning: "An owner file's target or function does not exist." },
+  "owner-mismatch": { title: "Claims another owner", meaning: "Metadata claims another owner than the path gives." },
+  "leaked-mock": { title: "Leaves a mock behind", meaning: "A spy, stub or fake clock was left for the next test." },
+  "replacement-char": { title: "Holds damaged text", meaning: "The file has a raw U+FFFD replacement character." },
+  "no-result": { title: "Never reported", meaning: "A test was expected, and gave no result." },
+  "collection-failed": { title: "Data is missing", meaning: "Evidence is missing or unreadable." },
+  "lock-broken": { title: "Locked file changed", meaning: "A locked file was changed, removed or added to." },
+  "test-softened": { title: "Was softened", meaning: "A test was removed, skipped, or lost or loosened an assertion." },
+};
