@@ -27,7 +27,15 @@ interface Destination {
   restate: Restate;
 }
 
-const isForeign = (part: Part): boolean => part.origin === "input" || part.tests.some(({ grain }) => grain === "file");
+function isForeign({ origin, tests }: Part): boolean {
+  return origin === "input" || (tests.length > 0 && tests.every(({ grain }) => grain === "file"));
+}
+
+function foreignTestsIn({ origin, tests }: Part): string[] {
+  return tests
+    .filter(({ touches, grain }) => touches && (origin === "input" || grain === "file"))
+    .map(({ file }) => file);
+}
 
 function unparsed(path: string): FileEvidence {
   const empty = { lines: "", covered: "", loaded: "", functions: [], branches: [] };
@@ -147,9 +155,7 @@ export function combine(evidence: Evidence): Combined {
     rules,
     missingShards: missingShardsOf(parts),
     opaque,
-    foreignTests: new Set(
-      parts.filter(isForeign).flatMap((part) => part.tests.flatMap((t) => (t.touches ? t.file : []))),
-    ),
+    foreignTests: new Set(parts.flatMap(foreignTestsIn)),
   };
   if (parts.some((part) => part.mutation)) {
     const indexOf = new Map(tests.map((test, index) => [testKey(test), index]));

@@ -1,6 +1,8 @@
 import { z } from "zod";
+import { DEFAULT_RULES } from "./default-rules.ts";
 import { UsageError } from "./errors.ts";
 import { parseJson } from "./json.ts";
+import { judgeSchema } from "./judge-config.ts";
 import { nearest } from "./nearest.ts";
 import { FINDING_CODES, RUNNER_NAMES } from "./words.ts";
 
@@ -17,14 +19,17 @@ export const rulesSchema = z.strictObject({
       folder: z
         .string()
         .regex(/^[^/\\.][^\\]*(?<!\/)$/, 'Give a folder\'s name, such as "ucases"')
-        .default("ucases")
+        .default(DEFAULT_RULES.conventions.folder)
         .describe("The name of the folder that holds owner files."),
       suffix: z
         .string()
         .regex(/^[^/\\]+$/, 'Give the end of a file\'s name, such as "_unit"')
-        .default("_unit")
+        .default(DEFAULT_RULES.conventions.suffix)
         .describe("What follows the function's name in an owner file's name."),
-      fileLevel: z.boolean().default(true).describe("Whether cart.test.ts informs the states of cart.ts."),
+      fileLevel: z
+        .boolean()
+        .default(DEFAULT_RULES.conventions.fileLevel)
+        .describe("Whether cart.test.ts informs the states of cart.ts."),
     })
     .prefault({}),
   findings: z
@@ -51,6 +56,17 @@ export const configSchema = rulesSchema.extend({
     })
     .prefault({}),
   runner: z.enum(RUNNER_NAMES).optional().describe("The test runner, in place of detection."),
+  setup: z
+    .string()
+    .optional()
+    .describe(
+      "The shell command that prepares a clean checkout for verify, in place of the lockfile's install command.",
+    ),
+  build: z.string().optional().describe("A shell command that verify runs in the clean checkout before the tests."),
+  judges: z
+    .record(z.string().regex(/^[\w-]+$/), judgeSchema)
+    .optional()
+    .describe("Reviews that `judge` can run, by name."),
 });
 export type Config = z.infer<typeof configSchema>;
 
@@ -60,6 +76,7 @@ export function rulesOf({ conventions, findings, thresholds }: Config): Rules {
 
 function keysAt(path: PropertyKey[]): string[] {
   if (path[0] === "findings") return configurableCode.options;
+  if (path[0] === "judges") return Object.keys(judgeSchema.shape);
   const field = path.length === 0 ? configSchema : configSchema.shape[path[0] as "sources"].unwrap();
   return Object.keys(field.shape).filter((key) => key !== "$schema");
 }
@@ -72,8 +89,10 @@ function explain(issue: z.core.$ZodIssue): string {
     return `${JSON.stringify([...path, key].join("."))} is not a setting. ${hint}`;
   };
   if (issue.code === "unrecognized_keys") return issue.keys.map((key) => unknown(issue.path, key)).join("\n  ");
-  if (issue.code === "invalid_key") return unknown(issue.path.slice(0, -1), String(issue.path.at(-1)));
+  if (issue.code === "invalid_key" && issue.path[0] === "findings")
+    return unknown(issue.path.slice(0, -1), String(issue.path.at(-1)));
   const where = issue.path.join(".");
+  if (issue.code === "invalid_key") return `${JSON.stringify(where)}: a name holds letters, digits, - and _ only.`;
   if (where === "thresholds") return 'thresholds: say which total each applies to, as in { "project": 80 }.';
   return `${where || "the whole file"}: ${issue.message}.`;
 }

@@ -13,6 +13,8 @@ export const functionEvidenceSchema = z.object({
   canThrow: z.boolean().optional(),
   /** Its body ran, for a test or during loading. */
   executed: z.boolean(),
+  /** Its body ran while some module was loading. Absent where that is not known. */
+  ranOnLoad: z.boolean().optional(),
 });
 export type FunctionEvidence = z.infer<typeof functionEvidenceSchema>;
 
@@ -28,6 +30,8 @@ export const fileEvidenceSchema = z.object({
   path: z.string(),
   /** `hashText` of the version that ran. Null where that is not known. */
   hash: z.string().nullable(),
+  /** Versions as inputs state them, by kind. Two that differ under one kind are different versions. */
+  stamps: z.record(z.string(), z.string()).optional(),
   /** A tool measured it. False for the inventory and for never-loaded placeholders, whose lines count only until one does. */
   listed: z.boolean(),
   /** Coverable lines. */

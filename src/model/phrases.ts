@@ -14,3 +14,8 @@ export function listSome(items: readonly (string | number)[], most = 3): string 
 export function percentOf({ covered, total }: Count): string | undefined {
   return total === 0 ? undefined : `${(Math.floor((covered * 1000) / total) / 10).toFixed(1)}%`;
 }
+
+/** How a finding's message ends. */
+export function pointerTo(code: string): string {
+  return ` See docs/findings.md#${code}.`;
+}

@@ -8,11 +8,27 @@ type Arms = BranchEvidence[];
 const keysOf = (arms: Arms): string => arms.map(({ key }) => key).join();
 const takenIn = (arms: Arms): number => arms.filter(({ taken }) => taken).length;
 
+/** How a key tells branches apart: by place (`column:arm`), by rank (`#`), by count alone (`~`) or by arc (`>`). */
+const familyOf = (arms: Arms): string => /^[#~>]?/.exec(arms[0]?.key ?? "")?.[0] ?? "";
+
+/** A list that was folded from several formats holds each branch once for every family of keys. The fullest is kept. */
+function armsByLine(list: Arms): Map<number, Arms> {
+  const lines: Map<number, Arms> = groupBy(list, (branch) => branch.line);
+  for (const [line, arms] of lines) {
+    if (arms.length === 1) continue;
+    const families = [...groupBy(arms, (arm) => familyOf([arm])).values()];
+    families.sort((a, b) => takenIn(b) - takenIn(a) || b.length - a.length || compareText(familyOf(a), familyOf(b)));
+    lines.set(line, families[0] as Arms);
+  }
+  return lines;
+}
+
 /** For each of `arms`, its position in `model`, or -1 where that cannot be told. */
 function align(arms: Arms, model: Arms): number[] {
   const positions = new Map(model.map(({ key }, position) => [key, position]));
   if (arms.every(({ key }) => positions.has(key))) return arms.map(({ key }) => positions.get(key) as number);
-  return arms.map((_, position) => (arms.length === model.length ? position : -1));
+  const alike = arms.length === model.length && familyOf(arms) === familyOf(model);
+  return arms.map((_, position) => (alike ? position : -1));
 }
 
 export interface UnitedBranches {
@@ -21,11 +37,12 @@ export interface UnitedBranches {
   places: number[][];
 }
 
-/** `models` are the lists that may say which branches exist. The rest only say which were taken. */
+/** `models` are those of the lists that may say which branches exist. The rest only say which were taken. */
 export function uniteBranches(lists: readonly Arms[], models: readonly Arms[]): UnitedBranches {
+  const grouped = new Map(lists.map((list) => [list, armsByLine(list)]));
   const widest = new Map<number, Arms>();
   for (const list of models) {
-    for (const [line, arms] of groupBy(list, (branch) => branch.line)) {
+    for (const [line, arms] of grouped.get(list) ?? []) {
       const best = widest.get(line);
       if (!best || (best.length - arms.length || compareText(keysOf(arms), keysOf(best))) < 0) widest.set(line, arms);
     }
@@ -40,7 +57,7 @@ export function uniteBranches(lists: readonly Arms[], models: readonly Arms[]): 
 
   const places = lists.map((list) => {
     const placeOf = new Map<BranchEvidence, number>();
-    for (const [line, arms] of groupBy(list, (branch) => branch.line)) {
+    for (const [line, arms] of grouped.get(list) ?? []) {
       const united = lines.get(line);
       if (!united) continue;
       if (arms.length <= united.arms.length) united.least = Math.max(united.least, takenIn(arms));

@@ -10,7 +10,7 @@ import { chooseFunctions, locator, provingLines } from "./functions.ts";
 export interface Entry {
   file: FileEvidence;
   origin: Part["origin"];
-  /** Another tool measured it, so what was entered has to be worked out from the lines. */
+  /** Another tool measured it. */
   foreign: boolean;
 }
 
@@ -26,6 +26,9 @@ export interface UnitedFile {
   /** Functions of which the data cannot tell whether they ran: one-liners, where an input has lines alone. */
   opaque: number[];
 }
+
+/** Coverage tools for these languages record lines, and no calls. */
+const LINES_ALONE = /\.(lua|py|rb)$/;
 
 const keep: Restate = (touch, file) => (touch.file === file ? touch : { ...touch, file });
 /** The touch itself stays, as the test did execute product code. */
@@ -55,6 +58,25 @@ function refuse(entries: readonly Entry[]): UnitedFile {
   };
 }
 
+/** Marks the functions that an entry saw run, and gives the way from its touches to the functions that they entered. */
+function enter(functions: FunctionEvidence[], file: FileEvidence, proven: (hits: IntSet) => number[]) {
+  const targets = file.functions.map(locator(functions));
+  // An entry with the source's functions has settled what ran. One with an input's own list may lack some, or all.
+  const infers = file.functionsFrom === "input";
+  const ran = [...targets.filter((_, own) => file.functions[own]?.executed), ...(infers ? proven(file.covered) : [])];
+  for (const index of ran) if (index >= 0) (functions[index] as FunctionEvidence).executed = true;
+  file.functions.forEach(({ ranOnLoad }, own) => {
+    const target = functions[targets[own] as number];
+    if (target && ranOnLoad) target.ranOnLoad = true;
+  });
+
+  const move = mover(targets);
+  const infer = cached((hits) => pack(proven(hits)));
+  const entered = (touch: Touch): IntSet =>
+    infers ? unite([move(touch.functions), infer(touch.lines)]) : move(touch.functions);
+  return { targets, entered };
+}
+
 function uniteVersion(entries: readonly Entry[]): UnitedFile {
   const all = entries.map(({ file }) => file);
   const listed = all.filter((file) => file.listed);
@@ -65,14 +87,13 @@ function uniteVersion(entries: readonly Entry[]): UnitedFile {
   const lines = unite([...counted.map((file) => file.lines), covered]);
   const { functions, functionsFrom } = chooseFunctions(parsed.length > 0 ? parsed : counted);
 
-  // Our own instrumenter knows all of a file's branches, so other tools' can add none.
+  // Our own instrumenter knows all of a file's branches, so other tools can add none.
   const exact = entries.filter(({ file, foreign }) => file.listed && !foreign).map(({ file }) => file);
   const { branches, places } = uniteBranches(
-    all.map((file) => (counted.includes(file) ? file.branches : [])),
+    all.map((file) => (file.listed || listed.length === 0 ? file.branches : [])),
     (exact.length > 0 ? exact : counted).map((file) => file.branches),
   );
 
-  const locate = locator(functions);
   const coverable = listed.length > exact.length ? unpack(lines) : [];
   const proofs = functions.map((each) => provingLines(each, coverable));
   const proven = (hits: IntSet): number[] => {
@@ -80,37 +101,30 @@ function uniteVersion(entries: readonly Entry[]): UnitedFile {
     return proofs.flatMap((range, index) => (range && countWithin(hit, range[0], range[1]) > 0 ? [index] : []));
   };
   const recorded = new Set<number>();
-
   const restates = entries.map(({ file, foreign }, at): Restate => {
     if (!file.listed) return blank;
-    const targets = file.functions.map(locate);
-    file.functions.forEach((each, own) => {
-      const target = functions[targets[own] as number];
-      if (!target) return;
-      if (!foreign || file.functionsFrom === "input") recorded.add(targets[own] as number);
-      absorb(target, each);
-    });
-    if (foreign) for (const index of proven(file.covered)) (functions[index] as FunctionEvidence).executed = true;
-
-    const [moveFunctions, moveBranches] = [mover(targets), mover(places[at] as number[])];
-    const enteredBy = cached((hits) => (foreign ? pack(proven(hits)) : ""));
+    const { targets, entered } = enter(functions, file, proven);
+    if (!foreign || file.functionsFrom === "input" || !LINES_ALONE.test(file.path)) {
+      for (const target of targets) recorded.add(target);
+    }
+    const moveBranches = mover(places[at] as number[]);
     return (touch, index) => ({
       file: index,
       lines: touch.lines,
-      functions: foreign
-        ? unite([moveFunctions(touch.functions), enteredBy(touch.lines)])
-        : moveFunctions(touch.functions),
+      functions: entered(touch),
       branches: moveBranches(touch.branches),
     });
   });
 
-  const hit = listed.length > exact.length ? unpack(covered) : [];
-  const opaque = functions.flatMap(({ line, endLine }, index) =>
-    !recorded.has(index) && !proofs[index] && countWithin(hit, line, endLine ?? line) > 0 ? [index] : [],
+  const hit = coverable.length > 0 ? unpack(covered) : [];
+  const opaque = functions.flatMap(({ line, endLine, executed }, index) =>
+    !executed && !recorded.has(index) && !proofs[index] && countWithin(hit, line, endLine ?? line) > 0 ? [index] : [],
   );
+  const stamps = Object.assign({}, ...all.map((each) => each.stamps));
   const file: FileEvidence = {
     path: (all[0] as FileEvidence).path,
     hash: all.find((each) => each.hash)?.hash ?? null,
+    ...(Object.keys(stamps).length > 0 && { stamps }),
     listed: listed.length > 0,
     lines,
     covered,
@@ -122,8 +136,14 @@ function uniteVersion(entries: readonly Entry[]): UnitedFile {
   return { file, restates, clash: false, opaque };
 }
 
-function absorb(target: FunctionEvidence, copy: FunctionEvidence): void {
-  target.executed ||= copy.executed;
+/** Inputs can state a version in their own terms, such as LCOV's `VER:`. Only stamps of one kind compare. */
+function stampsDiffer(entries: readonly Entry[]): boolean {
+  const seen = new Map<string, string>();
+  for (const [kind, stamp] of entries.flatMap(({ file }) => Object.entries(file.stamps ?? {}))) {
+    if ((seen.get(kind) ?? stamp) !== stamp) return true;
+    seen.set(kind, stamp);
+  }
+  return false;
 }
 
 /** All that the parts say of one path, as one file. */
@@ -137,7 +157,7 @@ export function uniteFile(entries: readonly Entry[]): UnitedFile {
   const versionsOf = (some: readonly Entry[]): string[] => [...new Set(some.flatMap(({ file }) => file.hash ?? []))];
   const ran = versionsOf(witnesses);
   const [version, ...others] = ran.length > 0 ? ran : versionsOf(entries);
-  if (others.length > 0) return refuse(entries);
+  if (others.length > 0 || stampsDiffer(entries)) return refuse(entries);
 
   const current = entries.filter(({ file }) => file.hash === null || file.hash === version);
   const united = uniteVersion(current);

@@ -5,9 +5,13 @@ import type { Mutant, Mutation } from "../mutation.ts";
 /** A mutant that one suite kills is killed, whatever another suite made of it. */
 const BEST_FIRST: Mutant["status"][] = ["killed", "timeout", "survived", "error", "not-covered"];
 
-export function moveMutation({ mutants, unreliable }: Mutation, moveTests: (set: IntSet) => IntSet): Mutation {
+export function moveMutation(
+  { mutants, unreliable, failedOnNone = "" }: Mutation,
+  moveTests: (set: IntSet) => IntSet,
+): Mutation {
   return {
     unreliable: moveTests(unreliable),
+    failedOnNone: moveTests(failedOnNone),
     mutants: mutants.map((mutant) => ({
       ...mutant,
       reachedBy: moveTests(mutant.reachedBy),
@@ -28,5 +32,9 @@ export function uniteMutations(all: readonly Mutation[], refused: ReadonlySet<st
   mutants.sort(
     (a, b) => compareText(a.file, b.file) || a.line - b.line || a.column - b.column || compareText(a.id, b.id),
   );
-  return { mutants, unreliable: unite(all.map((mutation) => mutation.unreliable)) };
+  return {
+    mutants,
+    unreliable: unite(all.map((mutation) => mutation.unreliable)),
+    failedOnNone: unite(all.map((mutation) => mutation.failedOnNone ?? "")),
+  };
 }

@@ -1,4 +1,5 @@
-import { type Rules, rulesSchema } from "../config.ts";
+import type { Rules } from "../config.ts";
+import { DEFAULT_RULES } from "../default-rules.ts";
 import type { Part } from "../evidence.ts";
 import { compareText, distinct } from "../lists.ts";
 
@@ -23,5 +24,5 @@ export function rulesOfParts(parts: readonly Part[]): { rules: Rules; differ: bo
   const runs = stated.filter((part) => part.origin !== "input");
   const all = distinct((runs.length > 0 ? runs : stated).map((part) => part.rules as Rules));
   all.sort((a, b) => compareText(JSON.stringify(a), JSON.stringify(b)));
-  return { rules: all.length > 0 ? all.reduce(stricter) : rulesSchema.parse({}), differ: all.length > 1 };
+  return { rules: all.length > 0 ? all.reduce(stricter) : DEFAULT_RULES, differ: all.length > 1 };
 }

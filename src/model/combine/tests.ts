@@ -52,6 +52,7 @@ export function uniteTestFile(copies: [TestFileEvidence, ...TestFileEvidence[]])
     hash: judged.find((copy) => copy.hash)?.hash ?? null,
     selected: selected.length > 0,
     loaded: known ? unite(selected.map((copy) => copy.loaded ?? "")) : null,
+    ...(judged.some((copy) => copy.targetIgnored) && { targetIgnored: true }),
     replacementChars: distinct(judged.flatMap((copy) => copy.replacementChars)).sort((a, b) => a - b),
     waivers: distinct(judged.flatMap((copy) => copy.waivers)),
     claims: distinct(judged.flatMap((copy) => copy.claims)),

@@ -1,0 +1,105 @@
+import { combine } from "../model/combine.ts";
+import type { Evidence, Facts } from "../model/evidence.ts";
+import type { Analysis, Report, TestReport } from "../model/report.ts";
+import { OUTCOMES, STATES } from "../model/words.ts";
+import { compareReports } from "./compare.ts";
+import { type Context, contextOf, type Test } from "./context.ts";
+import { isSmokeTest } from "./findings/no-assertion.ts";
+import { findingsOf } from "./findings.ts";
+import { countKills } from "./kills.ts";
+import { notesOf } from "./notes.ts";
+import type { AnalyseOptions } from "./options.ts";
+import { patchOf } from "./patch.ts";
+import { coverageOf } from "./states.ts";
+import { verdictOf } from "./verdict.ts";
+
+export type { AnalyseOptions };
+
+function tally<Word extends string>(words: readonly Word[], seen: readonly Word[]): Record<Word, number> {
+  const counts = Object.fromEntries(words.map((word) => [word, 0])) as Record<Word, number>;
+  for (const word of seen) counts[word]++;
+  return counts;
+}
+
+function testReports(context: Context, test: Test): TestReport[] {
+  const { file, project, name, outcome, assertions, line, flaky, timeout } = test.evidence;
+  if (outcome === null) return [];
+  const report: TestReport = { file, name, outcome, assertions, entered: test.entered };
+  const owned = test.file.owner?.functions ?? [];
+  if (project !== undefined) report.project = project;
+  if (line !== undefined) report.line = line;
+  if (owned.length > 0) report.owns = owned.find((index) => test.entered.includes(index)) ?? owned[0];
+  if (flaky) report.flaky = true;
+  if (isSmokeTest(context, test)) report.smoke = true;
+  if (timeout) report.timeout = { kind: timeout.kind, ...(timeout.path.length > 0 && { at: timeout.path.at(-1) }) };
+  return [report];
+}
+
+/** A run of some test files says nothing of the others, so their tests are not gone, nor their findings fixed. */
+function comparable({ testFiles }: Context, baseline: Report): Report {
+  const notRun = ({ file }: { file: string }): boolean => testFiles.get(file)?.tests.length === 0;
+  return {
+    ...baseline,
+    tests: baseline.tests.filter((test) => !notRun(test)),
+    findings: baseline.findings.filter((finding) => finding.test === undefined || !notRun(finding)),
+  };
+}
+
+function sourcesOf({ sources }: Evidence, { files, testFiles }: Facts): Map<string, string> {
+  const texts = new Map<string, string>();
+  for (const { path, hash } of [...files, ...testFiles]) {
+    if (hash !== null && Object.hasOwn(sources, hash)) texts.set(path, sources[hash] as string);
+  }
+  return texts;
+}
+
+/** What follows from the evidence and the rules. It is pure, so the command and the service reach the same Report. */
+export function analyse(evidence: Evidence, options: AnalyseOptions = {}): Analysis {
+  const facts = combine(evidence);
+  const context = contextOf(facts, options);
+  const coverage = coverageOf(context);
+  const { files, functions, executed, project } = coverage;
+  countKills(context, functions);
+  const tests = context.tests.flatMap((test) => testReports(context, test));
+  const totals = {
+    executed,
+    project,
+    functions: tally(
+      STATES,
+      functions.map(({ state }) => state),
+    ),
+    tests: tally(
+      OUTCOMES,
+      tests.map(({ outcome }) => outcome),
+    ),
+  };
+  const { findings, waivers, notes: onWaivers } = findingsOf(context);
+  const patch = options.patch && patchOf(coverage, options.patch);
+  const { verdict, reasons, notes: onThresholds } = verdictOf(context, { findings, totals, patch });
+  const notes = [
+    ...facts.notes,
+    ...(options.notes ?? []),
+    ...notesOf(context, functions),
+    ...onThresholds,
+    ...onWaivers,
+  ];
+
+  const report: Report = {
+    formatVersion: 1,
+    verdict,
+    reasons,
+    notes,
+    totals,
+    files,
+    functions,
+    tests,
+    findings,
+    waivers,
+  };
+  if (patch) report.patch = patch;
+  if (options.baseline) report.baseline = compareReports(comparable(context, options.baseline), report);
+  if (facts.mutation) report.mutants = facts.mutation.mutants;
+
+  const { parts, rules, missingShards, opaque, foreignTests, ...plain } = facts;
+  return { report, facts: plain, sources: sourcesOf(evidence, facts) };
+}

@@ -1,0 +1,42 @@
+import type { Claim } from "../../model/test-evidence.ts";
+import { withoutExtension } from "../../ownership/owner-path.ts";
+import type { Context, TestFile } from "../context.ts";
+import { onTest, type Raised } from "../raised.ts";
+
+/** A claim may name its target from the root or from the package, with or without the extension. */
+function agrees({ facts, ownership }: Context, { path, owner }: TestFile, target: string, name: string): boolean {
+  const spellings = [target, withoutExtension(target)];
+  if (owner) {
+    const namesTarget = spellings.some((each) => each === owner.target || owner.home + each === owner.target);
+    return name === owner.name && namesTarget;
+  }
+  return (ownership.fileLevel.get(path) ?? []).some((index) => {
+    const file = facts.files[index];
+    if (!spellings.some((each) => `/${withoutExtension(file?.path ?? "")}`.endsWith(`/${each}`))) return false;
+    const own = file?.functions.findIndex((each) => each.name === name) ?? -1;
+    return own >= 0 && ownership.ownersOfFunction[(ownership.firstFunction[index] as number) + own]?.includes(path);
+  });
+}
+
+function disagreement(context: Context, file: TestFile, claim: Claim): string | undefined {
+  const [, target, name] = /^(?:\.\/)?([^#]+)#(.+)$/.exec(claim.owner.trim().replaceAll("\\", "/")) ?? [];
+  // `@owner payments-team` names people, which is none of our business.
+  if (!target || !name || agrees(context, file, target, name)) return undefined;
+  const given = file.owner ? `${file.owner.target}#${file.owner.name}` : "it no such owner";
+  return `It claims ${claim.owner}, but its path gives ${given}, and the path wins. Correct the claim, or move the test.`;
+}
+
+export function ownerMismatch(context: Context): Raised[] {
+  return [...context.testFiles.values()].flatMap((file) => {
+    const ofFile = (file.judged ? (file.evidence?.claims ?? []) : []).flatMap((claim): Raised[] => {
+      const message = disagreement(context, file, claim);
+      const place = { file: file.path, line: claim.line, subject: claim.owner };
+      return message ? [{ code: "owner-mismatch", level: "warn", ...place, message }] : [];
+    });
+    const ofTests = file.tests.flatMap((test) => {
+      const message = test.evidence.claims?.map((claim) => disagreement(context, file, claim)).find(Boolean);
+      return message ? [onTest(test, "owner-mismatch", "warn", message)] : [];
+    });
+    return [...ofFile, ...ofTests];
+  });
+}

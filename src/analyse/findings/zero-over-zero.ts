@@ -1,0 +1,48 @@
+import type { Context, Test, TestFile } from "../context.ts";
+import { onTest, passingWhere, type Raised } from "../raised.ts";
+
+/** Work at the top of a test file runs for every test in it, so it shows nothing about any one of them. */
+export function executedProduct({ facts }: Context, { evidence, entered }: Test): boolean {
+  // Where a whole file is one test, its lines include those that loading hit.
+  if (evidence.grain === "file" || evidence.outcome === null) return entered.length > 0;
+  const ranForIt = evidence.scopes.map((index) => facts.scopes[index]).filter((scope) => scope?.kind !== "file");
+  return Boolean(evidence.touches?.length) || ranForIt.some((scope) => Boolean(scope?.touches.length));
+}
+
+function didNothing(context: Context, test: Test): boolean {
+  const { touches, contacts } = test.evidence;
+  return touches !== null && contacts?.length === 0 && !test.file.blind && !executedProduct(context, test);
+}
+
+/**
+ * Another tool's lines cannot show that a test read a constant or started a process, so no single test is judged by
+ * them. They can show that a whole owner file entered nothing, not even the function that it is named for.
+ */
+function fromLines({ functions, facts }: Context, file: TestFile): Raised[] {
+  const { owner, tests } = file;
+  if (!owner?.functions.length || !file.foreign || !file.ran || file.blind || file.missing) return [];
+  if (owner.functions.some((index) => functions[index]?.opaque)) return [];
+  if (tests.some(({ entered, evidence }) => entered.length > 0 || evidence.contacts || evidence.outcome === "failed"))
+    return [];
+  const touched = tests.flatMap(({ evidence }) => evidence.touches ?? []).map((touch) => facts.files[touch.file]);
+  if (touched.some((each) => each?.functionsFrom === "input" && each.functions.length === 0)) return [];
+
+  const passed = tests.some(({ evidence }) => evidence.outcome === "passed");
+  const seen = `It entered no product function; loading a module is not entering. Call ${owner.name} and check what it gives.`;
+  const message = passed
+    ? seen
+    : `${seen} The input does not say whether it passed: add a JUnit file, and this blocks.`;
+  return tests
+    .filter(({ evidence }) => evidence.touches !== null && evidence.outcome !== "skipped")
+    .map((test) => onTest(test, "zero-over-zero", passed ? "block" : "warn", message));
+}
+
+export function zeroOverZero(context: Context): Raised[] {
+  const seen = passingWhere(context, (test) => didNothing(context, test)).map((test) => {
+    const { owner } = test.file;
+    const call = owner?.functions.length ? `the real ${owner.name}` : "the real code";
+    const message = `It passed without executing any product code. Call ${call}, not a mock or a copy, and check what it gives.`;
+    return onTest(test, "zero-over-zero", owner ? "block" : "warn", message);
+  });
+  return [...seen, ...[...context.testFiles.values()].flatMap((file) => fromLines(context, file))];
+}

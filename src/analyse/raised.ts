@@ -1,0 +1,42 @@
+import { groupBy } from "../model/lists.ts";
+import type { Finding } from "../model/report.ts";
+import type { FindingCode } from "../model/words.ts";
+import type { Context, Test } from "./context.ts";
+
+/** A finding as its own file raises it, before config, waivers and the baseline have their say. */
+export interface Raised extends Pick<Finding, "code" | "level" | "file" | "line" | "message"> {
+  test?: Test;
+  /** Tells apart the findings of one code and file that are on no test. It holds no line number. */
+  subject?: string;
+}
+
+/** Each file in `findings/` exports one. */
+export type Finder = (context: Context) => Raised[];
+
+/** The `file` of a finding that is about the whole run. */
+export const WHOLE_RUN = ".";
+
+export function onTest(test: Test, code: FindingCode, level: Finding["level"], message: string): Raised {
+  return { code, level, file: test.evidence.file, line: test.evidence.line, test, message };
+}
+
+/** One test as each of the runner's projects ran it. */
+export function sameTest({ evidence: { file, name, repeat } }: Test): string {
+  return `${file}\0${name}\0${repeat}`;
+}
+
+/**
+ * The passing tests of which `holds` is true. A test that runs in several projects may have nothing to do in one of
+ * them, so it counts only if that is true in each.
+ */
+export function passingWhere({ tests }: Context, holds: (test: Test) => boolean): Test[] {
+  const suspects = tests.filter((test) => test.evidence.outcome === "passed" && holds(test));
+  const suspected = new Set(suspects);
+  const cleared = new Set<string>();
+  for (const file of groupBy(suspects, (test) => test.file).keys()) {
+    for (const test of file.tests) {
+      if (test.evidence.outcome === "passed" && !suspected.has(test)) cleared.add(sameTest(test));
+    }
+  }
+  return suspects.filter((test) => !cleared.has(sameTest(test)));
+}

@@ -1,0 +1,83 @@
+import { groupBy } from "../model/lists.ts";
+import { listSome, plural } from "../model/phrases.ts";
+import type { Finding, Report } from "../model/report.ts";
+import { DEFAULT_SUITE } from "../model/union.ts";
+import type { Outcome, Stop } from "../model/words.ts";
+import type { Context } from "./context.ts";
+import { collectionFailed } from "./findings/collection-failed.ts";
+import { WHOLE_RUN } from "./raised.ts";
+import { judgeThresholds } from "./thresholds.ts";
+
+const MOST_REASONS = 10;
+const STOPPED: Record<Stop, string> = {
+  cap: "The run reached its time cap, and was stopped. The results so far are kept.",
+  stall: "The run stayed silent too long, and was stopped. The results so far are kept.",
+  signal: "The run was stopped by a signal. The results so far are kept.",
+};
+
+function withCauses(faults: { file: string; message: string }[], rest: string): string[] {
+  const reasons = faults.slice(0, MOST_REASONS).map(({ file, message }) => {
+    const cause = message.trim().split("\n", 1)[0] as string;
+    return file === WHOLE_RUN || cause.includes(file) ? cause : `${file}: ${cause}`;
+  });
+  const others = faults.slice(MOST_REASONS).map(({ file }) => file);
+  return others.length > 0 ? [...reasons, `${rest} ${listSome(others)}.`] : reasons;
+}
+
+function testsThat({ facts }: Context, wanted: Outcome, say: (count: number) => string): string[] {
+  const tests = facts.tests.filter(({ outcome }) => outcome === wanted);
+  const files = [...new Set(tests.map(({ file }) => file))];
+  return tests.length > 0 ? [`${plural(tests.length, "test")} ${say(tests.length)}, in ${listSome(files)}.`] : [];
+}
+
+function failuresOf(context: Context, findings: readonly Finding[]): string[] {
+  const blocks = findings.filter(({ level }) => level === "block");
+  const codes = [...groupBy(blocks, ({ code }) => code)].map(([code, { length }]) => `${length} ${code}`).join(", ");
+  const errors = context.facts.faults.filter(({ kind }) => kind === "error");
+  return [
+    ...testsThat(context, "failed", () => "failed"),
+    ...withCauses(errors, "There were errors too in"),
+    ...(blocks.length > 0
+      ? [`${plural(blocks.length, "finding")} block${blocks.length === 1 ? "s" : ""}: ${codes}.`]
+      : []),
+    ...(context.options.failures ?? []),
+  ];
+}
+
+/** One shard, or `--changed`, may rightly have no test. A whole suite may not. */
+function suitesWithNoTest({ facts, options }: Context): string[] {
+  const runs = facts.parts.filter(({ origin }) => origin === "run");
+  return [...groupBy(options.loneShard ? [] : runs, ({ suite }) => suite)]
+    .filter(([suite]) => !facts.missingShards.some((missing) => missing.suite === suite))
+    .filter(([, parts]) => parts.every(({ tests, faults }) => tests.length === 0 && faults.length === 0))
+    .map(([suite]) => (suite === DEFAULT_SUITE ? "" : ` in suite ${suite}`))
+    .map(
+      (where) =>
+        `No test was found${where}. Check the runner's config and filters, or start one with \`proofline new\`.`,
+    );
+}
+
+/** From the facts and not from the findings, so that turning a finding off cannot make missing data pass. */
+function missingOf(context: Context): string[] {
+  return [
+    ...(context.facts.parts.length === 0 ? ["There is no evidence. Run the tests, or give coverage files."] : []),
+    ...suitesWithNoTest(context),
+    ...withCauses(collectionFailed(context), "Data is missing too for"),
+    ...testsThat(context, "no-result", (count) => (count === 1 ? "has no result" : "have no result")),
+    ...(context.options.missing ?? []),
+  ];
+}
+
+/** A known failure outranks a missing result. A run that was stopped from outside says nothing about the code. */
+export function verdictOf(
+  context: Context,
+  { findings, totals, patch }: Pick<Report, "findings" | "totals" | "patch">,
+): Pick<Report, "verdict" | "reasons" | "notes"> {
+  const { stop } = context.options;
+  const gaps = missingOf(context);
+  const thresholds = judgeThresholds(context, totals, patch, !stop && gaps.length === 0);
+  const failures = [...failuresOf(context, findings), ...thresholds.failures];
+  const missing = [...gaps, ...thresholds.missing];
+  const verdict = stop ? "INCONCLUSIVE" : failures.length > 0 ? "FAIL" : missing.length > 0 ? "INCONCLUSIVE" : "PASS";
+  return { verdict, reasons: [...(stop ? [STOPPED[stop]] : []), ...failures, ...missing], notes: thresholds.notes };
+}

@@ -1,0 +1,73 @@
+import { compareText } from "../model/lists.ts";
+import { nearest } from "../model/nearest.ts";
+import type { WaiverReport } from "../model/report.ts";
+import type { Waiver } from "../model/test-evidence.ts";
+import type { FindingCode } from "../model/words.ts";
+import type { Context, Test } from "./context.ts";
+import type { Raised } from "./raised.ts";
+
+/** A comment can answer an accusation. It cannot supply missing data, or open a lock. */
+const WAIVABLE: readonly string[] = [
+  "zero-over-zero",
+  "off-target",
+  "no-assertion",
+  "tautology",
+  "swallowed-assertion",
+  "pseudo-tested",
+  "orphan",
+  "owner-mismatch",
+  "leaked-mock",
+  "replacement-char",
+] satisfies FindingCode[];
+
+export interface Waived {
+  /** The findings that no waiver holds back. */
+  standing: Raised[];
+  waivers: WaiverReport[];
+  /** One for each waiver that can have no effect. */
+  notes: string[];
+}
+
+function flawOf({ code, reason }: WaiverReport): string | undefined {
+  if (reason.trim() === "") return "it gives no reason. Write it as `proofline-waive CODE: the reason`";
+  if (WAIVABLE.includes(code)) return undefined;
+  const meant = nearest(code, WAIVABLE);
+  return `"${code}" is no code that can be waived${meant ? `. Did you mean ${meant}?` : ""}`;
+}
+
+/** `exempt` tests are those that a waiver for their whole file does not reach. */
+export function waive({ testFiles }: Context, raised: readonly Raised[], exempt: (test: Test) => boolean): Waived {
+  // The rows of a `test.each` share one comment, which is listed once.
+  const listed = new Map<string, WaiverReport>();
+  function list(file: string, test: string | undefined, waivers: readonly Waiver[] = []): WaiverReport[] {
+    return waivers.flatMap(({ codes, reason, line }) =>
+      (codes.length > 0 ? codes : [""]).map((code) => {
+        const key = `${file}\0${line}\0${code}`;
+        if (!listed.has(key))
+          listed.set(key, { file, ...(test !== undefined && { test }), line, code, reason, used: false });
+        return listed.get(key) as WaiverReport;
+      }),
+    );
+  }
+  const ofFile = new Map<string, WaiverReport[]>();
+  const ofTest = new Map<Test | undefined, WaiverReport[]>();
+  for (const { path, evidence, tests, judged } of testFiles.values()) {
+    if (judged) ofFile.set(path, list(path, undefined, evidence?.waivers));
+    for (const test of tests) {
+      if (test.evidence.waivers) ofTest.set(test, list(path, test.evidence.name, test.evidence.waivers));
+    }
+  }
+
+  const standing = raised.filter(({ code, file, test }) => {
+    const reaching = [...(ofTest.get(test) ?? []), ...(test && exempt(test) ? [] : (ofFile.get(file) ?? []))];
+    const waiver = reaching.find((each) => each.code === code && !flawOf(each));
+    if (waiver) waiver.used = true;
+    return !waiver;
+  });
+  const waivers = [...listed.values()].sort((a, b) => compareText(a.file, b.file) || a.line - b.line);
+  const notes = waivers.flatMap((waiver) => {
+    const flaw = flawOf(waiver)?.replace(/(?<!\?)$/, ".");
+    return flaw ? [`The waiver at ${waiver.file}:${waiver.line} has no effect: ${flaw}`] : [];
+  });
+  return { standing, waivers, notes };
+}
