@@ -1,7 +1,5 @@
-import type { Rules } from "./config.ts";
-
 /** They stand apart from the schema so that merging does not load zod. */
-export const DEFAULT_RULES: Rules = {
+export const DEFAULT_RULES = {
   conventions: { folder: "ucases", suffix: "_unit", fileLevel: true },
   findings: {},
   thresholds: {},
