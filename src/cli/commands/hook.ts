@@ -1,0 +1,11 @@
+import { Argument, type Command } from "commander";
+import { answerHook, type HookName } from "../../guard/hooks/answer.entry.ts";
+import { type RootFlags, rootOf, withRoot } from "../flags.ts";
+
+export function define(command: Command): void {
+  withRoot(command)
+    .addArgument(new Argument("<name>", "the hook, whose JSON comes on standard input").choices(["pre-tool", "stop"]))
+    .action((name: HookName, flags: RootFlags) => {
+      process.exitCode = answerHook(name, flags.root && rootOf(flags));
+    });
+}

@@ -1,0 +1,64 @@
+// Finds what an agent's final message asserts. It reads English, and when in doubt it finds no claim.
+
+export interface Claims {
+  /** The words of each claim. */
+  testsPass?: string;
+  stillRunning?: string;
+}
+
+const TESTS = "(?:tests?|specs?|suites?|test (?:cases?|files?|run)|vitest|jest|pytest)";
+const BETWEEN = String.raw`(?:(?:[ :]+(?:is|are|was|were|have|has|do|does|did|been|all|both|now|still|also|again|currently|already|fully|finally|successfully|continues? to|ran and|run and|came back|\(?\d+(?:/\d+)?\)?|\([^()]{0,40}\)|(?:in|for|under|of|on|and) (?:the )?[\w./-]+))|'re){0,5}[ :]+`;
+const NOT_AN_OBJECT = String.raw`(?! (?:an?|the|its?|their|this|that|null|undefined|through|rate|data|arguments?|in an?)\b|-)`;
+const PASS = String.raw`(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?)\b${NOT_AN_OBJECT}`;
+const TESTS_PASS = new RegExp(
+  [
+    String.raw`\b${TESTS}${BETWEEN}${PASS}`,
+    String.raw`\bpass(?:es|ed|ing)? (?:all|every|the (?:full|whole|entire))(?: [\w-]+){0,3} ${TESTS}\b`,
+    String.raw`\b(?:everything|(?:they )?all(?: \d+| of them)?|\d+ ?/ ?\d+)(?:'s)?${BETWEEN}${PASS}`,
+    String.raw`\b\d+ pass(?:ed|ing), (?:0|no|zero) fail`,
+    String.raw`\b(?:no|zero|0) (?:more )?(?:failing tests|test failures|tests (?:are )?fail(?:ed|ing)?)\b`,
+  ].join("|"),
+  "gi",
+);
+const STILL_RUNNING =
+  /\bstill (?:running|in progress|going|executing|building|compiling|underway)\b(?! (?:into|to)\b)|\b(?:is|are|'s) (?:now |currently )?running in the background\b/gi;
+
+/** Earlier in the clause, these make it a denial, a condition, a wish or someone else's word. */
+const UNASSERTED =
+  /n't\b|\b(?:not|no|none|neither|never|cannot|unable|unsure|unclear|unverified|doubt|without|if|whether|unless|until|once|when|whenever|before|assuming|hope\w*|should|would|could|might|may|must|will|needs?|wants?|expect|make sure|ensure|to (?:make|get|see|check|confirm|verify)|goal|please|said|says?|saying|claim\w*|told|asked)\b|'ll\b/i;
+const PARTLY = /\b(?:some|most|only|few|several|other|remaining|half|\d+ (?:out )?of(?: the)? \d+)(?: [\w-]+){0,3} $/i;
+const ALL_OF = /\b(\d+) (?:out )?of(?: the)? \1\b/g;
+const ADMITS_FAILURE =
+  /\b(?:except|apart from)\b|(?<!\b(?:0|no|zero|none|nothing|previously|was|were|the|fixed|without)(?: \w+)? )\b(?:fail(?:s|ed|ing|ures?)?)\b(?! (?:before|without|earlier)|: 0)/i;
+
+function withoutQuotes(message: string): string {
+  return message
+    .replace(/[’‘]/g, "'")
+    .replace(/^[ \t]*(```|~~~)[\s\S]*?(?:^[ \t]*\1|(?![\s\S]))/gm, "")
+    .replace(/^[ \t]*>.*$/gm, "")
+    .replace(/`([^`\n]*)`/g, (_, code: string) => (/pass|green|running/i.test(code) ? "…" : code))
+    .replace(/"[^"\n]*"|“[^”\n]*”|«[^»\n]*»|(?<!\w)'[^\n]{1,200}?'(?!\w)/g, "…")
+    .replace(/[*_✅✓✔|]+/gu, " ")
+    .replace(/[ \t]+/g, " ");
+}
+
+function asserted(sentence: string, pattern: RegExp): boolean {
+  if (sentence.trimEnd().endsWith("?")) return false;
+  return [...sentence.matchAll(pattern)].some((match) => {
+    const before = sentence.slice(0, match.index);
+    const clause = before.split(/[,;:—–(]| - |\b(?:but|and|so|because|though|although)\b/i).at(-1) ?? "";
+    const [, passed, total] = /(\d+) ?\/ ?(\d+)/.exec(sentence) ?? [];
+    if (pattern === TESTS_PASS && (passed !== total || PARTLY.test(clause.replace(ALL_OF, "all")))) return false;
+    return !UNASSERTED.test(clause) && !/^\W*(?:if|once|when|unless|until)\b[^,]*$/i.test(before);
+  });
+}
+
+export function claimsIn(message: string): Claims {
+  const sentences = withoutQuotes(message.slice(-50_000)).split(/(?<=[.!?])\s+|\n/);
+  const find = (holds: (sentence: string) => boolean): string | undefined =>
+    sentences.find(holds)?.trim().slice(0, 200);
+  return {
+    testsPass: find((sentence) => asserted(sentence, TESTS_PASS) && !ADMITS_FAILURE.test(sentence)),
+    stillRunning: find((sentence) => asserted(sentence, STILL_RUNNING)),
+  };
+}

@@ -1,0 +1,84 @@
+// Reads the current turn from the end of a Claude Code transcript (JSON lines), however long the session has been.
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+
+export interface Block {
+  type?: string;
+  text?: string;
+  id?: string;
+  name?: string;
+  input?: Record<string, unknown>;
+  tool_use_id?: string;
+  is_error?: boolean;
+}
+
+export interface Entry {
+  role: "user" | "assistant";
+  blocks: Block[];
+  /** In milliseconds. NaN where the line has none. */
+  time: number;
+}
+
+const FIRST_CHUNK = 1 << 16;
+const MOST_BYTES = 1 << 24;
+const MOST_LINES = 1000;
+const LONG_LINE = 1 << 17;
+
+function* linesFromEnd(path: string): Generator<Buffer> {
+  const file = openSync(path, "r");
+  try {
+    const { size } = fstatSync(file);
+    // Pages of this buffer cost nothing until a chunk is read into them.
+    const tail = Buffer.allocUnsafeSlow(Math.min(size, MOST_BYTES));
+    let [start, end] = [tail.length, tail.length];
+    while (start > 0) {
+      const length = Math.min(start, Math.max(FIRST_CHUNK, tail.length - start), 1 << 20);
+      start -= length;
+      readSync(file, tail, start, length, size - tail.length + start);
+      let unseen = tail.subarray(start, start + length);
+      for (let at = unseen.lastIndexOf(10); at !== -1; at = unseen.lastIndexOf(10)) {
+        yield tail.subarray(start + at + 1, end);
+        end = start + at;
+        unseen = unseen.subarray(0, at);
+      }
+    }
+    if (size === tail.length) yield tail.subarray(0, end);
+  } finally {
+    closeSync(file);
+  }
+}
+
+/** Undefined for what is no part of the main conversation, and for a line that is still being written. */
+function entryOf(line: Buffer): Entry | undefined {
+  if (line.length > LONG_LINE && line.subarray(0, 4096).includes('"tool_result"')) return undefined;
+  try {
+    const { type, message, timestamp, isSidechain, isMeta, isCompactSummary } = JSON.parse(line.toString().trim());
+    const role = type ?? message.role;
+    if (isSidechain || isMeta || isCompactSummary || (role !== "user" && role !== "assistant")) return undefined;
+    const blocks = typeof message.content === "string" ? [{ type: "text", text: message.content }] : message.content;
+    return { role, blocks: blocks.filter(Boolean), time: Date.parse(timestamp) };
+  } catch {
+    return undefined;
+  }
+}
+
+/** The turn's entries, newest first. A tool result has the user's role too, but only a prompt starts a turn. */
+export function* turnFromEnd(path: string): Generator<Entry> {
+  let lines = 0;
+  for (const line of linesFromEnd(path)) {
+    if (++lines > MOST_LINES) return;
+    const entry = entryOf(line);
+    if (entry?.role === "user" && !entry.blocks.some((block) => block.type === "tool_result")) return;
+    if (entry) yield entry;
+  }
+}
+
+/** The assistant's text since its last tool call. */
+export function finalMessage(path: string): string {
+  const texts: string[] = [];
+  for (const { role, blocks } of turnFromEnd(path)) {
+    const lastCall = blocks.findLastIndex((block) => block.type === "tool_use");
+    if (role === "assistant") texts.unshift(...blocks.slice(lastCall + 1).map((block) => block.text ?? ""));
+    if (role === "user" || lastCall !== -1) break;
+  }
+  return texts.join("\n");
+}
