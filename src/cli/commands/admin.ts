@@ -1,0 +1,148 @@
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { UsageError } from "../../model/errors.ts";
+import { counted } from "../../render/numbers.ts";
+import type { ProjectView } from "../../service/api/projects.ts";
+import type { TokenView } from "../../service/api/tokens.ts";
+import type { Client } from "../../service/publish/client.ts";
+import { DEFAULT_DATA, readSettings } from "../../service/settings.ts";
+import { printColumns } from "../columns.ts";
+import { type RootFlags, withRoot } from "../flags.ts";
+import { clientOf, dataOf, projectPathOf, type ServiceFlags, withService, withUrl } from "../service-flags.ts";
+
+const pathOf = (name: string): string => `/projects/${encodeURIComponent(name)}`;
+
+function printProjects(projects: ProjectView[]): void {
+  const keeps = (days: number | null): string =>
+    days === null ? "as the service" : days === 0 ? "for ever" : counted(days, "day");
+  printColumns(
+    ["PROJECT", "VISIBILITY", "DEFAULT BRANCH", "KEEPS COMMITS"],
+    projects.map(({ name, visibility, defaultBranch, retentionDays }) => [
+      name,
+      visibility,
+      defaultBranch,
+      keeps(retentionDays),
+    ]),
+  );
+}
+
+function parseRetention(text: string): string {
+  if (/^(\d{1,5}|default)$/.test(text)) return text;
+  throw new InvalidArgumentError("Give a number of days, 0 for ever, or `default`.");
+}
+
+function defineProject(project: Command): void {
+  withUrl(project.command("list").description("List projects")).action(async (flags: ServiceFlags) =>
+    printProjects(await clientOf(flags).all("/projects")),
+  );
+
+  withUrl(project.command("set <name>").alias("create").description("Create a project, or change its settings"))
+    .addOption(new Option("--visibility <kind>", "what opens with no token").choices(["private", "badges", "public"]))
+    .option("--default-branch <name>", "the branch of its badge and first page")
+    .option("--retention <days>", "how long it keeps a commit: 0 is for ever, `default` as the service", parseRetention)
+    .action(
+      async (
+        name: string,
+        flags: ServiceFlags & { visibility?: string; defaultBranch?: string; retention?: string },
+      ) => {
+        const { visibility, defaultBranch, retention } = flags;
+        const body = {
+          visibility,
+          defaultBranch,
+          retentionDays: retention === "default" ? null : retention && Number(retention),
+        };
+        printProjects([await clientOf(flags).json("PUT", pathOf(name), { body })]);
+      },
+    );
+
+  withUrl(project.command("delete <name>").description("Delete a project with all its reports, tokens and links"))
+    .option("--yes", "it cannot be undone")
+    .action(async (name: string, flags: ServiceFlags & { yes?: boolean }) => {
+      if (!flags.yes) throw new UsageError(`This deletes ${name} with all its reports, for good. Add --yes to do it.`);
+      await clientOf(flags).json("DELETE", pathOf(name));
+      console.log(`Deleted ${name}.`);
+    });
+}
+
+type TokenFlags = ServiceFlags & { serviceWide?: boolean };
+
+async function tokensOf(flags: TokenFlags): Promise<[Client, string]> {
+  const client = clientOf(flags);
+  return [client, `${flags.serviceWide ? "" : await projectPathOf(client, flags)}/tokens`];
+}
+
+function defineToken(token: Command): void {
+  const subcommand = (usage: string, summary: string): Command =>
+    withService(token.command(usage).description(summary)).addOption(
+      new Option("--service-wide", "of no one project: for a shared worker, or for metrics").conflicts("project"),
+    );
+
+  subcommand("create <name>", "Make a token, and print it this once")
+    .requiredOption("--scopes <list>", "some of read,upload,review,admin,worker; service-wide, worker or metrics")
+    .action(async (name: string, flags: TokenFlags & { scopes: string }) => {
+      const [client, path] = await tokensOf(flags);
+      const body = { name, scopes: flags.scopes.split(",").map((scope) => scope.trim()) };
+      console.log((await client.json<{ token: string }>("POST", path, { body, tries: 1 })).token);
+    });
+
+  subcommand("list", "List tokens").action(async (flags: TokenFlags) => {
+    const [client, path] = await tokensOf(flags);
+    const tokens = await client.all<TokenView>(path);
+    printColumns(
+      ["ID", "NAME", "SCOPES", "MADE", "STATE"],
+      tokens.map(({ id, name, scopes, createdAt, revokedAt }) => [
+        id,
+        name,
+        scopes.join(),
+        createdAt,
+        revokedAt ? "revoked" : "live",
+      ]),
+    );
+  });
+
+  subcommand("revoke <id>", "Revoke a token, and end its sessions").action(async (id: string, flags: TokenFlags) => {
+    const [client, path] = await tokensOf(flags);
+    await client.json("DELETE", `${path}/${encodeURIComponent(id)}`);
+    console.log(`Revoked ${id}.`);
+  });
+}
+
+/** These two reach the store itself, with the settings that `serve` takes. */
+async function copy(
+  direction: "backUp" | "restore",
+  folder: string,
+  flags: RootFlags & { data?: string },
+): Promise<void> {
+  const settings = readSettings(process.env, dataOf(flags));
+  const { connectStore, SQLITE_FILE } = await import("../../service/store/store.ts");
+  if (direction === "backUp" && !settings.databaseUrl && !existsSync(join(settings.data, SQLITE_FILE))) {
+    throw new UsageError(
+      `${settings.data} holds no ${SQLITE_FILE}. Give the --data or DATABASE_URL that \`serve\` has.`,
+    );
+  }
+  const store = await connectStore(settings);
+  try {
+    const { rows, blobs } = await (await import("../../service/store/backup.ts"))[direction](store, resolve(folder));
+    const what = `${counted(rows, "row")} and ${counted(blobs, "blob")}`;
+    console.log(direction === "backUp" ? `Backed up ${what} to ${folder}.` : `Restored ${what} from ${folder}.`);
+  } finally {
+    await store.db.destroy();
+  }
+}
+
+export function define(command: Command): void {
+  defineProject(command.command("project").description("Create, change, list or delete projects"));
+  defineToken(command.command("token").description("Make, list or revoke tokens"));
+  const onStore = (usage: string, summary: string): Command =>
+    withRoot(command.command(usage).description(summary)).option(
+      "--data <dir>",
+      `the service's data folder (default: ${DEFAULT_DATA})`,
+    );
+  onStore("backup <folder>", "Copy the database and its blobs, while the service runs").action((folder, flags) =>
+    copy("backUp", folder, flags),
+  );
+  onStore("restore <folder>", "Fill an empty store from a backup").action((folder, flags) =>
+    copy("restore", folder, flags),
+  );
+}

@@ -1,0 +1,56 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { jsonLog } from "../../service/log.ts";
+import { startServer } from "../../service/server.ts";
+import { openService } from "../../service/service.ts";
+import { DEFAULT_DATA, readSettings } from "../../service/settings.ts";
+import { threadedWork } from "../../service/work/threads.ts";
+import { withRoot } from "../flags.ts";
+import { dataOf } from "../service-flags.ts";
+
+interface Flags {
+  root?: string;
+  host: string;
+  port: number;
+  data?: string;
+}
+
+function parsePort(text: string): number {
+  if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError("Give a port from 0 to 65535.");
+  return Number(text);
+}
+
+/** A second signal finds no handler, and ends the process at once. */
+function firstSignal(): Promise<void> {
+  return new Promise((resolve) => {
+    const heard = (): void => {
+      process.off("SIGTERM", heard).off("SIGINT", heard);
+      resolve();
+    };
+    process.on("SIGTERM", heard).on("SIGINT", heard);
+  });
+}
+
+async function serve(flags: Flags): Promise<void> {
+  const settings = readSettings(process.env, dataOf(flags));
+  // A log that cannot be written, on a full disk or into a closed pipe, is no reason to stop serving.
+  process.stderr.on("error", () => {});
+  const log = jsonLog((text) => process.stderr.write(text));
+  const service = await openService(settings, threadedWork(settings), log);
+  const signalled = firstSignal();
+  const running = await startServer(service, flags.host, flags.port);
+
+  if (running.newAdminToken) console.log(`Admin token (shown only this once): ${running.newAdminToken}`);
+  console.log(`Proofline is listening on ${running.url}`);
+
+  await signalled;
+  await running.stop();
+}
+
+export function define(command: Command): void {
+  withRoot(command)
+    .addOption(new Option("--port <n>", "0 takes any free port").env("PORT").default(4680).argParser(parsePort))
+    .option("--host <address>", "0.0.0.0 lets other machines in", "127.0.0.1")
+    .option("--data <dir>", `where SQLite and the blobs are kept (default: ${DEFAULT_DATA})`)
+    .addHelpText("after", "\nThe other settings are environment variables: see docs/operations.md.")
+    .action(serve);
+}

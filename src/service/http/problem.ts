@@ -1,0 +1,46 @@
+import { STATUS_CODES } from "node:http";
+import type { ContentfulStatusCode } from "hono/utils/http-status";
+import { z } from "zod";
+import { messageOf } from "../../model/errors.ts";
+
+export const problemSchema = z
+  .looseObject({ title: z.string(), status: z.int(), detail: z.string().describe("The cause and the next step.") })
+  .meta({ id: "Problem" });
+
+/** Throw it from any route. The API answers as RFC 9457 says; a page shows the same words. */
+export class Problem extends Error {
+  readonly status: ContentfulStatusCode;
+  readonly headers: Record<string, string>;
+  readonly members: Record<string, unknown>;
+
+  constructor(
+    status: ContentfulStatusCode,
+    detail: string,
+    { headers = {}, members = {} }: { headers?: Record<string, string>; members?: Record<string, unknown> } = {},
+  ) {
+    super(detail);
+    this.status = status;
+    this.headers = headers;
+    this.members = members;
+  }
+}
+
+export function problemBody({ status, message, members }: Problem): z.infer<typeof problemSchema> {
+  return { ...members, title: STATUS_CODES[status] ?? "Error", status, detail: message };
+}
+
+const FULL = /ENOSPC|EDQUOT|EFBIG|disk is full|No space left|^53100/;
+/** Node's socket errors, PostgreSQL's connection and shutdown classes, and what the drivers and the bucket say. */
+const DOWN =
+  /^(ECONN|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|08|57P|53300)|onnection (terminated|error)|timeout|is locked|disk I\/O|of blob/;
+
+/** The cause of a fault of ours goes to the log alone, as it may name hosts and paths. */
+export function problemOf(error: unknown): Problem {
+  if (error instanceof Problem) return error;
+  const cause = `${(error as NodeJS.ErrnoException | undefined)?.code ?? ""} ${messageOf(error)}`;
+  const headers = { "retry-after": "5" };
+  if (FULL.test(cause)) return new Problem(507, "The service's storage is full. Tell its operator, then try again.");
+  if (DOWN.test(cause))
+    return new Problem(503, "The service cannot reach its storage. Try again shortly.", { headers });
+  return new Problem(500, "The service failed to answer. Its log has the cause.");
+}

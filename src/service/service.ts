@@ -1,0 +1,40 @@
+import { type Cache, createCache } from "./cache.ts";
+import type { Log } from "./log.ts";
+import { createMetrics, type Metrics } from "./metrics.ts";
+import { hashSecret } from "./secrets.ts";
+import { MEGABYTE, type Settings } from "./settings.ts";
+import { openStore, type Store } from "./store/store.ts";
+import type { Work } from "./work/work.ts";
+
+/** What routes and background tasks work with. All that instances share is in the store. */
+export interface Service extends Store {
+  settings: Settings;
+  log: Log;
+  metrics: Metrics;
+  work: Work;
+  /** Finished response bodies, keyed by a commit's revision. */
+  bodies: Cache<Uint8Array<ArrayBuffer>>;
+  /** Unknown until the server listens, where the service makes its own admin token. */
+  adminHash: string | undefined;
+  /** Aborted when shutdown begins. A long poll or a stream ends on it. */
+  stopping: AbortController;
+}
+
+export async function openService(settings: Settings, work: Work, log: Log): Promise<Service> {
+  return {
+    ...(await openStore(settings)),
+    settings,
+    log,
+    work,
+    metrics: createMetrics(),
+    bodies: createCache(128 * MEGABYTE, (body) => body.length + 256),
+    adminHash: settings.adminToken && hashSecret(settings.adminToken),
+    stopping: new AbortController(),
+  };
+}
+
+export async function closeService({ stopping, work, db }: Service): Promise<void> {
+  stopping.abort();
+  await work.close();
+  await db.destroy();
+}

@@ -1,0 +1,26 @@
+import { join } from "node:path";
+import { newId } from "../secrets.ts";
+import type { Settings } from "../settings.ts";
+import { fileBlobs } from "./file-blobs.ts";
+import { s3Blobs } from "./s3-blobs.ts";
+
+/** Keys come from `newId`. A key is written once and never used again, so no write can race with a removal. */
+export interface BlobStore {
+  /** Durable once it resolves. */
+  put(key: string, bytes: Uint8Array): Promise<void>;
+  /** Rejects where the key is missing. */
+  get(key: string): Promise<Uint8Array>;
+  remove(key: string): Promise<void>;
+  /** Rejects with a message for the operator where the place cannot be used. */
+  check(): Promise<void>;
+}
+
+export function openBlobs({ bucket, data }: Pick<Settings, "bucket" | "data">): BlobStore {
+  return bucket ? s3Blobs(bucket) : fileBlobs(join(data, "blobs"));
+}
+
+export async function addBlob(blobs: BlobStore, bytes: Uint8Array): Promise<string> {
+  const key = newId();
+  await blobs.put(key, bytes);
+  return key;
+}

@@ -1,0 +1,101 @@
+import { discardBlobs } from "./garbage.ts";
+import type { CommitRow, Database } from "./tables.ts";
+
+export type CommitKey = Pick<CommitRow, "projectId" | "sha">;
+
+export interface Window {
+  limit: number;
+  offset: number;
+}
+
+export interface CommitFilter {
+  branch?: string;
+  head?: string;
+  pullRequest?: number;
+}
+
+/** Only the key's two columns, whatever else the object holds. */
+export function keyOf({ projectId, sha }: CommitKey): CommitKey {
+  return { projectId, sha };
+}
+
+export function findCommit(db: Database, { projectId, sha }: CommitKey): Promise<CommitRow | undefined> {
+  return db
+    .selectFrom("commits")
+    .selectAll()
+    .where("projectId", "=", projectId)
+    .where("sha", "=", sha)
+    .executeTakeFirst();
+}
+
+/** Newest first, by the commit's own time where the uploader gave it, so re-running an old commit moves nothing. */
+export async function listCommits(
+  db: Database,
+  projectId: string,
+  { branch, head, pullRequest }: CommitFilter,
+  { limit, offset }: Window,
+): Promise<{ rows: CommitRow[]; total: number }> {
+  let query = db.selectFrom("commits").where("projectId", "=", projectId);
+  if (head) query = query.where("head", "=", head);
+  if (pullRequest) query = query.where("pullRequest", "=", pullRequest);
+  if (branch) {
+    const onBranch = db
+      .selectFrom("branchCommits")
+      .select("sha")
+      .where((is) => is.and({ projectId, branch }));
+    query = query.where("sha", "in", onBranch);
+  }
+  const { total } = await query.select(({ fn }) => fn.countAll<number>().as("total")).executeTakeFirstOrThrow();
+  const ordered = query.selectAll().orderBy("committedAt", "desc").orderBy("createdAt", "desc").orderBy("sha");
+  return { rows: await ordered.limit(limit).offset(offset).execute(), total };
+}
+
+/** Those with the newest commits first. */
+export async function listBranches(
+  db: Database,
+  projectId: string,
+  { limit, offset }: Window,
+): Promise<{ rows: { name: string; commits: number }[]; total: number }> {
+  const query = db.selectFrom("branchCommits as b").where("b.projectId", "=", projectId);
+  const { total } = await query
+    .select(({ fn }) => fn.count<number>("branch").distinct().as("total"))
+    .executeTakeFirstOrThrow();
+  const rows = await query
+    .innerJoin("commits as c", (join) => join.onRef("c.projectId", "=", "b.projectId").onRef("c.sha", "=", "b.sha"))
+    .select(({ fn }) => ["branch as name", fn.countAll<number>().as("commits")])
+    .groupBy("branch")
+    .orderBy(({ fn }) => fn.max("committedAt"), "desc")
+    .orderBy("branch")
+    .limit(limit)
+    .offset(offset)
+    .execute();
+  return { rows, total };
+}
+
+/** Does nothing where an upload arrived since `commit` was read. */
+export async function saveSummary(db: Database, commit: CommitRow, summary: string): Promise<void> {
+  const same = { ...keyOf(commit), revision: commit.revision };
+  await db
+    .updateTable("commits")
+    .set({ summary })
+    .where((is) => is.and(same))
+    .execute();
+}
+
+/** In a transaction. */
+export async function deleteCommit(trx: Database, commit: CommitKey): Promise<void> {
+  const key = keyOf(commit);
+  const uploads = await trx
+    .deleteFrom("uploads")
+    .where((is) => is.and(key))
+    .returning(["factsBlob", "sourcesBlob"])
+    .execute();
+  await discardBlobs(
+    trx,
+    uploads.flatMap(({ factsBlob, sourcesBlob }) => [factsBlob, sourcesBlob]),
+  );
+  await trx
+    .deleteFrom("commits")
+    .where((is) => is.and(key))
+    .execute();
+}

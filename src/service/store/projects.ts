@@ -1,0 +1,40 @@
+import { newId } from "../secrets.ts";
+import { BLOB_COLUMNS, discardBlobs } from "./garbage.ts";
+import type { AnyDatabase, Database, Project } from "./tables.ts";
+
+export type ProjectSettings = Partial<Pick<Project, "visibility" | "defaultBranch" | "retentionDays">>;
+
+export function findProject(db: Database, name: string): Promise<Project | undefined> {
+  return db.selectFrom("projects").selectAll().where("name", "=", name).executeTakeFirst();
+}
+
+/** Makes it where it is missing, and applies the settings that are given. */
+export function saveProject(db: Database, name: string, settings: ProjectSettings = {}): Promise<Project> {
+  const { visibility = "private", defaultBranch = "main", retentionDays = null } = settings;
+  return db
+    .insertInto("projects")
+    .values({ id: newId(), name, visibility, defaultBranch, retentionDays, createdAt: Date.now() })
+    .onConflict((conflict) => conflict.column("name").doUpdateSet({ name, ...settings }))
+    .returningAll()
+    .executeTakeFirstOrThrow();
+}
+
+/** All of them, or the public ones and the one with this id. */
+export function listProjects(db: Database, seenBy: "all" | { projectId: string | null }): Promise<Project[]> {
+  const all = db.selectFrom("projects").selectAll().orderBy("name");
+  if (seenBy === "all") return all.execute();
+  return all.where((is) => is("visibility", "=", "public").or("id", "=", seenBy.projectId ?? "")).execute();
+}
+
+export function deleteProject(db: Database, projectId: string): Promise<void> {
+  return db.transaction().execute(async (trx) => {
+    for (const [table, column] of BLOB_COLUMNS) {
+      const rows = (trx as unknown as AnyDatabase).selectFrom(table).select(column).where("projectId", "=", projectId);
+      await discardBlobs(
+        trx,
+        (await rows.execute()).map((row) => row[column] as string | null),
+      );
+    }
+    await trx.deleteFrom("projects").where("id", "=", projectId).execute();
+  });
+}

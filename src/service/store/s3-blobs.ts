@@ -1,0 +1,65 @@
+import { createHash } from "node:crypto";
+import { setTimeout as sleep } from "node:timers/promises";
+import { AwsV4Signer } from "aws4fetch";
+import { messageOf, UsageError } from "../../model/errors.ts";
+import { newId } from "../secrets.ts";
+import type { Bucket } from "../settings.ts";
+import type { BlobStore } from "./blobs.ts";
+
+const TRIES = 3;
+const TIME_LIMIT = 120_000;
+
+/** Signs with the keys in the settings, and looks for none elsewhere. */
+export function s3Blobs({ url, ...credentials }: Bucket): BlobStore {
+  const cache = new Map<string, ArrayBuffer>();
+
+  async function sendOnce(method: string, key: string, body?: Uint8Array): Promise<Response> {
+    // With the body's hash signed, the bucket refuses bytes that were damaged on the way.
+    const headers = {
+      "x-amz-content-sha256": createHash("sha256")
+        .update(body ?? "")
+        .digest("hex"),
+    };
+    const signer = new AwsV4Signer({ ...credentials, service: "s3", cache, method, url: `${url}/${key}`, headers });
+    const signed = await signer.sign();
+    const signal = AbortSignal.timeout(TIME_LIMIT);
+    return fetch(signed.url, { method, headers: signed.headers, body, redirect: "manual", signal });
+  }
+
+  async function send(method: string, key: string, body?: Uint8Array): Promise<Uint8Array> {
+    for (let tries = 1; ; tries++) {
+      let cause: string;
+      let mayPass = true;
+      try {
+        const reply = await sendOnce(method, key, body);
+        const bytes = Buffer.from(await reply.arrayBuffer());
+        if (reply.ok || (method === "DELETE" && reply.status === 404)) return bytes;
+        cause = `${reply.status} ${/<Code>(\w+)</.exec(bytes.toString())?.[1] ?? reply.statusText}`;
+        mayPass = reply.status >= 500 || reply.status === 429;
+      } catch (error) {
+        cause = messageOf((error as Error).cause ?? error);
+      }
+      if (!mayPass || tries === TRIES) throw new Error(`${method} of blob ${key} failed: ${cause}`);
+      await sleep(100 * 2 ** tries);
+    }
+  }
+
+  return {
+    put: async (key, bytes) => void (await send("PUT", key, bytes)),
+    get: (key) => send("GET", key),
+    remove: async (key) => void (await send("DELETE", key)),
+    async check() {
+      const key = newId();
+      try {
+        await send("PUT", key, Uint8Array.of(0));
+        await send("GET", key);
+        await send("DELETE", key);
+      } catch (error) {
+        throw new UsageError(
+          `Cannot use the bucket that PROOFLINE_S3_URL names: ${messageOf(error)}. ` +
+            "Check that it exists, and that the keys may put, get and delete objects.",
+        );
+      }
+    },
+  };
+}

@@ -1,0 +1,55 @@
+import { mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { type Dialect, Kysely, sql } from "kysely";
+import { messageOf, UsageError } from "../../model/errors.ts";
+import type { Settings } from "../settings.ts";
+import { type BlobStore, openBlobs } from "./blobs.ts";
+import { migrate } from "./migrate.ts";
+import type { Database } from "./tables.ts";
+
+export const SQLITE_FILE = "proofline.db";
+
+export interface Store {
+  db: Database;
+  blobs: BlobStore;
+}
+
+function prepareFolder(data: string): void {
+  mkdirSync(data, { recursive: true, mode: 0o700 });
+  // The default folder may be inside a checkout.
+  if (readdirSync(data).length === 0) writeFileSync(join(data, ".gitignore"), "*\n");
+}
+
+async function dialectFor({ data, databaseUrl }: Settings): Promise<Dialect> {
+  if (databaseUrl) return (await import("./postgres.ts")).postgresDialect(databaseUrl);
+  return (await import("./sqlite.ts")).sqliteDialect(join(data, SQLITE_FILE));
+}
+
+/** Connects, and leaves the schema as it is. */
+export async function connectStore(settings: Settings): Promise<Store> {
+  let db: Database | undefined;
+  let place = `the data folder ${settings.data}`;
+  try {
+    if (!settings.databaseUrl || !settings.bucket) prepareFolder(settings.data);
+    if (settings.databaseUrl) place = "the database that DATABASE_URL names";
+    db = new Kysely({ dialect: await dialectFor(settings) });
+    await sql`select 1`.execute(db);
+    return { db, blobs: openBlobs(settings) };
+  } catch (error) {
+    await db?.destroy();
+    const cause = messageOf(error) || (error as NodeJS.ErrnoException).code;
+    throw new UsageError(`Cannot open ${place}: ${cause}. Check that it is there, and that this user may write to it.`);
+  }
+}
+
+export async function openStore(settings: Settings): Promise<Store> {
+  const store = await connectStore(settings);
+  try {
+    await migrate(store.db);
+    await store.blobs.check();
+    return store;
+  } catch (error) {
+    await store.db.destroy();
+    throw error;
+  }
+}

@@ -1,0 +1,132 @@
+import type { Kysely } from "kysely";
+
+// Columns are text or whole numbers, so that SQLite, PostgreSQL and a backup hold the same values. Times are
+// milliseconds since 1970, flags are 0 or 1, and no key is made by the database.
+
+export interface Project {
+  id: string;
+  name: string;
+  /** What opens without a token: nothing, the badges, or all that `read` opens. */
+  visibility: "private" | "badges" | "public";
+  defaultBranch: string;
+  /** Null follows the service's setting; 0 keeps commits for ever. */
+  retentionDays: number | null;
+  createdAt: number;
+}
+
+export interface TokenRow {
+  id: string;
+  /** Null for a worker that serves every project, and for a reader of metrics. */
+  projectId: string | null;
+  name: string;
+  hash: string;
+  /** Joined by commas. */
+  scopes: string;
+  createdAt: number;
+  revokedAt: number | null;
+}
+
+export interface SessionRow {
+  hash: string;
+  /** A session can do what its token can do now, so revoking the token ends it. */
+  tokenHash: string;
+  expiresAt: number;
+}
+
+export interface CommitRow {
+  projectId: string;
+  /** The commit that was tested. */
+  sha: string;
+  /** Where `sha` is a pull request's merge commit, the head that was merged. */
+  head: string | null;
+  pullRequest: number | null;
+  /** New whenever its uploads change. Everything computed from them is keyed by it. */
+  revision: string;
+  /** The verdict and totals as JSON. Null from a change until they are computed again. */
+  summary: string | null;
+  committedAt: number;
+  createdAt: number;
+  updatedAt: number;
+}
+
+export interface BranchCommitRow {
+  projectId: string;
+  branch: string;
+  sha: string;
+}
+
+export interface UploadRow {
+  projectId: string;
+  sha: string;
+  /** A digest of its evidence, suite, shard and attempt. */
+  id: string;
+  /** The suite, shard and attempt of each part, as JSON. */
+  parts: string;
+  /** Why it could not be read. */
+  fault: string | null;
+  factsBlob: string;
+  /** Source text is stored apart, since the shards of a commit repeat it. */
+  sourcesBlob: string | null;
+  sourcesDigest: string | null;
+  /** Bytes of its facts, unpacked. */
+  size: number;
+  uploadedBy: string;
+  createdAt: number;
+}
+
+export interface ShareRow {
+  id: string;
+  projectId: string;
+  sha: string;
+  hash: string;
+  /** Null once it is revoked or has expired. */
+  pageBlob: string | null;
+  source: number;
+  createdBy: string;
+  createdAt: number;
+  expiresAt: number | null;
+  revokedAt: number | null;
+}
+
+export interface MarkRow {
+  projectId: string;
+  /** A digest of what was marked. */
+  id: string;
+  /** JSON, with who and when. */
+  mark: string;
+  markedAt: number;
+}
+
+export interface Tables {
+  settings: { name: string; value: string };
+  projects: Project;
+  tokens: TokenRow;
+  sessions: SessionRow;
+  commits: CommitRow;
+  branchCommits: BranchCommitRow;
+  uploads: UploadRow;
+  shares: ShareRow;
+  marks: MarkRow;
+  /** Blobs whose rows are gone. */
+  garbage: { blob: string; createdAt: number };
+}
+
+/** Every table, each after those it refers to, with its columns that name a blob. Backups and clean-up follow this. */
+export const TABLES: { [Name in keyof Tables]: (keyof Tables[Name] & string)[] } = {
+  settings: [],
+  projects: [],
+  tokens: [],
+  sessions: [],
+  commits: [],
+  branchCommits: [],
+  uploads: ["factsBlob", "sourcesBlob"],
+  shares: ["pageBlob"],
+  marks: [],
+  garbage: [],
+};
+
+/** A connection or a transaction. On SQLite a transaction holds the only connection: inside one, use it alone. */
+export type Database = Kysely<Tables>;
+
+/** For code that walks all tables, whatever their columns. */
+export type AnyDatabase = Kysely<Record<string, Record<string, string | number | null>>>;

@@ -1,0 +1,72 @@
+import { hashSecret, newId, newSecret } from "../secrets.ts";
+import type { Database, TokenRow } from "./tables.ts";
+
+export const PROJECT_SCOPES = ["read", "upload", "review", "admin", "worker"] as const;
+/** For tokens that belong to no project. */
+export const SERVICE_SCOPES = ["worker", "metrics"] as const;
+const SCOPES = [...PROJECT_SCOPES, "metrics"] as const;
+export type Scope = (typeof SCOPES)[number];
+
+const ADMIN_SETTING = "admin-token-hash";
+
+export function scopesOf(token: Pick<TokenRow, "scopes">): Scope[] {
+  return token.scopes.split(",") as Scope[];
+}
+
+/** The secret is known only here. */
+export async function createToken(
+  db: Database,
+  projectId: string | null,
+  name: string,
+  scopes: Scope[],
+): Promise<{ row: TokenRow; secret: string }> {
+  const secret = newSecret("plt_");
+  const row = {
+    id: newId(),
+    projectId,
+    name,
+    hash: hashSecret(secret),
+    scopes: SCOPES.filter((scope) => scopes.includes(scope)).join(),
+    createdAt: Date.now(),
+    revokedAt: null,
+  };
+  await db.insertInto("tokens").values(row).execute();
+  return { row, secret };
+}
+
+export function findToken(db: Database, hash: string): Promise<TokenRow | undefined> {
+  return db.selectFrom("tokens").selectAll().where("hash", "=", hash).where("revokedAt", "is", null).executeTakeFirst();
+}
+
+export function listTokens(db: Database, projectId: string | null): Promise<TokenRow[]> {
+  return db
+    .selectFrom("tokens")
+    .selectAll()
+    .where("projectId", projectId === null ? "is" : "=", projectId)
+    .orderBy("createdAt", "desc")
+    .orderBy("id")
+    .execute();
+}
+
+/** False where the project has no such token. */
+export async function revokeToken(db: Database, projectId: string | null, id: string): Promise<boolean> {
+  const { numUpdatedRows } = await db
+    .updateTable("tokens")
+    .set(({ fn, val }) => ({ revokedAt: fn.coalesce("revokedAt", val(Date.now())) }))
+    .where("projectId", projectId === null ? "is" : "=", projectId)
+    .where("id", "=", id)
+    .executeTakeFirst();
+  return numUpdatedRows > 0;
+}
+
+/** The hash of the admin token that the service made for itself, and the token where this very call made it. */
+export async function ensureAdminToken(db: Database): Promise<{ hash: string; secret?: string }> {
+  const secret = newSecret("pla_");
+  const { value: hash } = await db
+    .insertInto("settings")
+    .values({ name: ADMIN_SETTING, value: hashSecret(secret) })
+    .onConflict((conflict) => conflict.column("name").doUpdateSet({ name: ADMIN_SETTING }))
+    .returning("value")
+    .executeTakeFirstOrThrow();
+  return hash === hashSecret(secret) ? { hash, secret } : { hash };
+}

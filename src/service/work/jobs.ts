@@ -1,0 +1,31 @@
+import type { Settings } from "../settings.ts";
+import { openBlobs } from "../store/blobs.ts";
+import { createLoader, type Loader } from "./loader.ts";
+import { prepareEvidence, prepareFault, prepareUpload } from "./prepare.ts";
+import { comparisonOf, listOf, whoRan } from "./queries.ts";
+import { dashboardPage, evidenceFile, reportFile, summaryOf } from "./views.ts";
+import type { Work } from "./work.ts";
+
+/** Each takes and gives plain data, as that must cross between threads. */
+const JOBS = {
+  prepareUpload,
+  prepareEvidence,
+  prepareFault,
+  summaryOf,
+  reportFile,
+  evidenceFile,
+  dashboardPage,
+  listOf,
+  whoRan,
+  comparisonOf,
+};
+export type Jobs = typeof JOBS;
+
+/** Does each job in the thread that asks. */
+export function inlineWork(settings: Settings): Work {
+  const loader = createLoader(openBlobs(settings));
+  return {
+    run: async (_lane, name, input) => (JOBS[name] as (input: unknown, loader: Loader) => never)(input, loader),
+    close: async () => {},
+  };
+}

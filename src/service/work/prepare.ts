@@ -1,0 +1,70 @@
+import { createHash } from "node:crypto";
+import { gunzipSync } from "node:zlib";
+import { encodeEvidence } from "../../formats/evidence-file.ts";
+import { readInputs } from "../../formats/read.ts";
+import type { Evidence } from "../../model/evidence.ts";
+import type { Shard } from "../../model/primitives.ts";
+import { DEFAULT_SUITE, evidenceOf, sealPart } from "../../model/union.ts";
+import { Problem } from "../http/problem.ts";
+import { MEGABYTE } from "../settings.ts";
+import type { PreparedUpload } from "../store/uploads.ts";
+import { isGzipped, unpackedSize } from "./gzip.ts";
+
+/** What a fault calls the body. It is the same for every upload, so that it has no part in an upload's id. */
+const NAME = "upload";
+
+export interface UploadLabels {
+  suite?: string;
+  shard?: Shard;
+  attempt?: number;
+  /** The test file that the data belongs to. */
+  test?: string;
+}
+
+function digestOf(names: string[]): string {
+  return createHash("sha256").update(names.join()).digest("hex").slice(0, 32);
+}
+
+export function prepareEvidence({ parts, sources }: Evidence): PreparedUpload {
+  const hashes = Object.keys(sources).sort();
+  const facts = encodeEvidence(evidenceOf(parts));
+  return {
+    id: digestOf([...parts.map(({ id }) => id), ...hashes]),
+    parts: parts.map(({ suite, shard, attempt }) => ({ suite, shard, attempt })),
+    fault:
+      parts.flatMap(({ faults }) => faults).find(({ kind, file }) => kind === "input" && file === NAME)?.message ??
+      null,
+    facts,
+    size: unpackedSize(facts),
+    sources: hashes.length === 0 ? null : { digest: digestOf(hashes), bytes: encodeEvidence(evidenceOf([], sources)) },
+  };
+}
+
+/** Stands in for data that was sent but could not be taken, so that its commit does not pass without it. */
+export function prepareFault({ message, labels }: { message: string; labels: UploadLabels }): PreparedUpload {
+  const { suite = DEFAULT_SUITE, shard = null, attempt = 1 } = labels;
+  const facts = { files: [], testFiles: [], tests: [], scopes: [], notes: [] };
+  const faults = [{ kind: "input" as const, file: NAME, message }];
+  return prepareEvidence(
+    evidenceOf([sealPart({ ...facts, faults, suite, shard, attempt, tools: [], origin: "input", rules: null })]),
+  );
+}
+
+/** Damaged gzip goes on as it is, for the reader to name the cause. */
+function unpacked(bytes: Uint8Array, limit: number): Uint8Array {
+  try {
+    return isGzipped(bytes) ? gunzipSync(bytes, { maxOutputLength: limit }) : bytes;
+  } catch (error) {
+    if (!(error instanceof RangeError)) return bytes;
+    throw new Problem(413, `The body unpacks to more than the limit of ${limit / MEGABYTE} MB.`);
+  }
+}
+
+export async function prepareUpload(upload: {
+  bytes: Uint8Array;
+  labels: UploadLabels;
+  limit: number;
+}): Promise<PreparedUpload> {
+  const bytes = unpacked(upload.bytes, upload.limit);
+  return prepareEvidence(await readInputs([{ name: NAME, bytes }], upload.labels));
+}
