@@ -98,7 +98,9 @@ function explain(issue: z.core.$ZodIssue): string {
 }
 
 export function parseConfig(text: string, fileName: string = CONFIG_FILE): Config {
-  const parsed = configSchema.safeParse(parseJson(text, fileName));
+  const parsed = configSchema.safeParse(
+    parseJson(text, fileName, "Write one JSON object, with no comments and no trailing commas."),
+  );
   if (parsed.success) return parsed.data;
   const faults = parsed.error.issues.slice(0, 10).map(explain).join("\n  ");
   throw new UsageError(`${fileName} is not a valid config:\n  ${faults}\nThe settings are in docs/config.md.`);

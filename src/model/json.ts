@@ -9,9 +9,9 @@ export function decodeText(bytes: Uint8Array): string {
 }
 
 /** Parses a user's JSON file, or says where it is broken. */
-export function parseJson(text: string, fileName: string): unknown {
+export function parseJson(text: string, fileName: string, nextStep: string): unknown {
   const plain = text.replace(/^\uFEFF/, "");
-  if (plain.trim() === "") throw new UsageError(`${fileName} is empty. It should hold a JSON object.`);
+  if (plain.trim() === "") throw new UsageError(`${fileName} is empty. ${nextStep}`);
   try {
     return JSON.parse(plain);
   } catch (error) {
@@ -19,6 +19,6 @@ export function parseJson(text: string, fileName: string): unknown {
     const position = /at position (\d+)/.exec(cause)?.[1];
     const line = position ? `:${plain.slice(0, Number(position)).split("\n").length}` : "";
     const shown = cause.replace(/ at position.*/s, "").replace(/[\p{Cc}\s]+/gu, " ");
-    throw new UsageError(`${fileName}${line} is not JSON: ${shown}. JSON allows no comments and no trailing commas.`);
+    throw new UsageError(`${fileName}${line} is not JSON: ${shown}. ${nextStep}`);
   }
 }

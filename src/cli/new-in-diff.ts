@@ -1,0 +1,69 @@
+// What `--strict --base REF` counts as new when there is no baseline to compare with.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Evidence } from "../model/evidence.ts";
+import { groupBy } from "../model/lists.ts";
+import { blockEnd, linesOf } from "../render/fingerprint.ts";
+import { changedFiles, fileAt, mergeBase } from "../system/git.ts";
+
+type IsNew = (line: number | undefined) => boolean;
+
+/** Outside a test, only these are sure to leave the file's other tests as they were. */
+const HARMLESS = /^\s*($|\/\/|\/?\*|#|--|(import|from)\s|(describe|suite)\(.*\{\s*$|[)}\];,]+\s*$)/;
+const ONLY = /\.only\b|\bonly:/;
+
+function withoutOnce(lines: readonly string[], others: readonly string[]): string[] {
+  const left = groupBy(others, (line) => line.trim());
+  return lines.filter((line) => left.get(line.trim())?.pop() === undefined);
+}
+
+/**
+ * A test is old when its text is in the base as it is now, and nothing else changed that could gut it: no mock, hook,
+ * helper or `describe.skip` was added or edited, and no line of another test or helper was taken out.
+ */
+export function newInFile(before: string, after: string, testLines: readonly number[]): IsNew {
+  const [old, lines] = [linesOf(before), linesOf(after)];
+  const flat = (some: readonly string[]): string => `\n${some.map((line) => line.trim()).join("\n")}\n`;
+  const oldText = flat(old);
+  const blocks = new Map(testLines.map((line) => [line, lines.slice(line - 1, blockEnd(lines, line))]));
+  const added = [...blocks].filter(([, block]) => !oldText.includes(flat(block)));
+
+  const outside = withoutOnce(
+    withoutOnce(lines, old),
+    added.flatMap(([, block]) => block),
+  );
+  const removed = withoutOnce(old, lines);
+  const narrowed = added.some(([, block]) => block.some((line) => ONLY.test(line)));
+  const disturbed = narrowed || [...outside, ...removed].some((line) => !HARMLESS.test(line));
+  const fresh = new Set(added.map(([line]) => line));
+  const waiver = (line: number): boolean => {
+    const text = lines[line - 1] ?? "";
+    const copies = (some: string[]): number => some.filter((each) => each.trim() === text.trim()).length;
+    return copies(lines) > copies(old);
+  };
+  return (line) => line === undefined || (blocks.has(line) ? disturbed || fresh.has(line) : waiver(line));
+}
+
+export function newInDiff(root: string, ref: string, evidence: Evidence): (file: string, line?: number) => boolean {
+  const [changed, base] = [new Set(changedFiles(root, ref)), mergeBase(root, ref)];
+  const tests = groupBy(
+    evidence.parts.flatMap((part) => part.tests),
+    ({ file }) => file,
+  );
+  const known = new Map<string, IsNew>();
+  function judge(file: string): IsNew {
+    const before = fileAt(root, base, file);
+    const lines = tests.get(file)?.flatMap(({ line }) => line ?? []) ?? [];
+    try {
+      return before === undefined ? () => true : newInFile(before, readFileSync(join(root, file), "utf8"), lines);
+    } catch {
+      // The evidence names a file that this checkout lacks, so nothing shows that it is old.
+      return () => true;
+    }
+  }
+  return (file, line) => {
+    if (!changed.has(file)) return false;
+    if (!known.has(file)) known.set(file, judge(file));
+    return (known.get(file) as IsNew)(line);
+  };
+}
