@@ -3,11 +3,13 @@ import { join } from "node:path";
 import { type Opinion, opinionSchema } from "../../model/opinion.ts";
 import { atomicWrite } from "../../system/atomic-write.ts";
 
-const FOLDER = "opinions";
+export function opinionsFolder(out: string): string {
+  return join(out, "opinions");
+}
 
 /** The opinions saved in a report's folder, by name. A damaged one is named on stderr and left out: it changes no fact. */
 export function readOpinions(out: string): Opinion[] {
-  const folder = join(out, FOLDER);
+  const folder = opinionsFolder(out);
   const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".json")) : [];
   return names.sort().flatMap((name) => {
     try {
@@ -21,7 +23,7 @@ export function readOpinions(out: string): Opinion[] {
 
 /** Gives the file's path. */
 export function saveOpinion(out: string, opinion: Opinion): string {
-  const path = join(out, FOLDER, `${opinion.name}.json`);
+  const path = join(opinionsFolder(out), `${opinion.name}.json`);
   atomicWrite(path, `${JSON.stringify(opinion, null, 2)}\n`);
   return path;
 }

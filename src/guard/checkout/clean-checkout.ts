@@ -1,0 +1,106 @@
+import { copyFileSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, dirname, join, relative, resolve } from "node:path";
+import type { Config } from "../../model/config.ts";
+import type { Stop } from "../../model/words.ts";
+import { git, treeAt, withoutGitLocation } from "../../system/git.ts";
+import { describeStop, type Limits, type WatchOptions, watch } from "../../system/watchdog.ts";
+import { foldersUpFrom } from "../hooks/last-verdict.ts";
+import { installFor, whyNotReusable } from "./dependencies.ts";
+import { type Loan, lendNodeModules } from "./node-modules.ts";
+
+export interface CheckoutOptions extends Limits, Pick<WatchOptions, "env" | "signal" | "diagnosticsFile"> {
+  /** The project's folder in a working tree, which may lie below the repository's top. */
+  root: string;
+  commit: string;
+  config: Pick<Config, "setup" | "build">;
+}
+
+export interface Checkout {
+  /** The project's folder in the checkout. */
+  root: string;
+  /** A sentence on how it got its dependencies. */
+  dependencies: string;
+  /** The set-up or the build did not succeed, so no test can be run here. */
+  failure?: { message: string; stop: Stop | null };
+}
+
+/** A repository of its own that borrows the objects. A worktree would share hooks and settings, and leave traces. */
+function checkOut(top: string, commit: string, folder: string): void {
+  const gitPath = (name: string): string => resolve(top, git(top, ["rev-parse", "--git-path", name]));
+  mkdirSync(folder, { recursive: true });
+  git(folder, ["init", "--quiet", "--template=", `--object-format=${commit.length > 40 ? "sha256" : "sha1"}`]);
+  writeFileSync(join(folder, ".git/objects/info/alternates"), `${gitPath("objects")}\n`);
+  if (existsSync(gitPath("shallow"))) copyFileSync(gitPath("shallow"), join(folder, ".git/shallow"));
+  const settings = ["core.hooksPath=.git/hooks", "core.autocrlf=false", `lfs.storage=${gitPath("lfs")}`];
+  git(folder, [...settings.flatMap((each) => ["-c", each]), "checkout", "--quiet", "--detach", commit]);
+  if (!existsSync(join(folder, ".gitmodules"))) return;
+  for (const entry of git(folder, ["ls-files", "--stage", "-z"]).split("\0")) {
+    const [, id, path] = /^160000 (\w+) \d\t(.*)$/s.exec(entry) ?? [];
+    if (id && path && existsSync(join(top, path, ".git"))) checkOut(join(top, path), id, join(folder, path));
+  }
+}
+
+async function prepare(options: CheckoutOptions, scratch: string): Promise<Checkout> {
+  const { commit, config } = options;
+  const top = realpathSync(git(options.root, ["rev-parse", "--show-toplevel"]));
+  // Node also looks for packages in the folders above a repository, so those get their like above the checkout.
+  const above = foldersUpFrom(dirname(top)).filter((folder) => existsSync(join(folder, "node_modules")));
+  const parents = above.map((_, at) => join(scratch, "in/".repeat(above.length - 1 - at)));
+  const checkout = join(parents[0] ?? scratch, basename(top) === "in" ? "project" : basename(top));
+  checkOut(top, commit, checkout);
+  const root = join(checkout, relative(top, realpathSync(options.root)));
+  mkdirSync(root, { recursive: true });
+
+  const manifests = [...treeAt(top, commit).keys()].filter((path) => /(^|\/)(package|deno)\.jsonc?$/.test(path));
+  const toRoot = foldersUpFrom(root).flatMap((folder) =>
+    folder.startsWith(checkout) ? relative(checkout, folder) : [],
+  );
+  const loanOf = (from: string, to: string): Loan => ({
+    from: join(from, "node_modules"),
+    to: join(to, "node_modules"),
+  });
+  const folders = [...new Set([...toRoot, ...manifests.map((path) => relative(".", dirname(path)))])];
+  const own = folders
+    .map((each) => loanOf(join(top, each), join(checkout, each)))
+    .filter(({ from }) => existsSync(from));
+  const outer = above.map((folder, at) => loanOf(folder, parents[at] as string));
+  const obstacle = own.length + outer.length === 0 ? "none are installed" : whyNotReusable(top, checkout, folders);
+  lendNodeModules(obstacle ? outer : [...own, ...outer], top, checkout);
+
+  const install = config.setup ? { command: config.setup, cwd: root } : installFor(root, checkout);
+  const needsInstall = obstacle !== undefined || (config.setup !== undefined && own.length === 0);
+  const steps = [
+    ...(needsInstall && install ? [install] : []),
+    ...(config.build ? [{ command: config.build, cwd: root }] : []),
+  ];
+  let dependencies = obstacle ? "It needs no dependencies installed." : "The installed dependencies were reused.";
+  if (needsInstall && install)
+    dependencies = `Dependencies came from \`${install.command}\`, as ${obstacle ?? "none are installed"}.`;
+
+  const began = performance.now();
+  for (const { command, cwd } of steps) {
+    const cap = options.cap && options.cap - (performance.now() - began) / 1000;
+    const env = withoutGitLocation(options.env ?? process.env);
+    const { code, stop, lastOutput } = await watch(command, [], { ...options, cap, cwd, env, shell: true }).done;
+    if (code === 0 && !stop) continue;
+    const how = stop ? `was stopped (${describeStop(stop, options)})` : `failed (exit ${code})`;
+    const output = lastOutput.trim().slice(-800) || "(none)";
+    const message = `\`${command}\` ${how} in the clean checkout. Fix it, or set "setup" and "build" in the config. Its last output: ${output}`;
+    return { root, dependencies, failure: { message, stop } };
+  }
+  return { root, dependencies };
+}
+
+/** Gives `use` the files of a commit and nothing else, ready for its tests, in a folder that is removed afterwards. */
+export async function withCleanCheckout<Result>(
+  options: CheckoutOptions,
+  use: (checkout: Checkout) => Promise<Result>,
+): Promise<Result> {
+  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "proofline-checkout-")));
+  try {
+    return await use(await prepare(options, scratch));
+  } finally {
+    rmSync(scratch, { recursive: true, force: true, maxRetries: 3 });
+  }
+}

@@ -1,0 +1,72 @@
+// Whether what is installed in the working tree is what a commit asks for.
+import { existsSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+
+const INSTALLS: Record<string, string> = {
+  "package-lock.json": "npm ci --no-audit --no-fund",
+  "npm-shrinkwrap.json": "npm ci --no-audit --no-fund",
+  "pnpm-lock.yaml": "pnpm install --frozen-lockfile",
+  "yarn.lock": "yarn install --frozen-lockfile",
+  "bun.lock": "bun install --frozen-lockfile",
+  "bun.lockb": "bun install --frozen-lockfile",
+  "deno.lock": "deno install --frozen",
+};
+const KINDS = ["dependencies", "devDependencies", "optionalDependencies"];
+
+function textOf(path: string): string | undefined {
+  return existsSync(path) ? readFileSync(path, "utf8").replace(/^\uFEFF|\r/g, "") : undefined;
+}
+
+function jsonOf(path: string): Record<string, Record<string, unknown> | undefined> {
+  try {
+    return JSON.parse(textOf(path) ?? "{}") ?? {};
+  } catch {
+    return {};
+  }
+}
+
+function wantedIn(folder: string): string[] {
+  const manifest = jsonOf(join(folder, "package.json"));
+  return KINDS.flatMap((kind) => Object.entries(manifest[kind] ?? {}).map((entry) => entry.join("@"))).sort();
+}
+
+/** npm and pnpm each leave a record of what they installed. */
+function isStale(folder: string): boolean {
+  const byPnpm = textOf(join(folder, "node_modules/.pnpm/lock.yaml"));
+  if (byPnpm !== undefined) return byPnpm !== (textOf(join(folder, "pnpm-lock.yaml")) ?? byPnpm);
+  type Packages =
+    Record<string, { version?: string; optional?: boolean; devOptional?: boolean } | undefined> | undefined;
+  const locked = jsonOf(join(folder, "package-lock.json")).packages as Packages;
+  const installed = jsonOf(join(folder, "node_modules/.package-lock.json")).packages as Packages;
+  if (!locked || !installed) return false;
+  return Object.keys({ ...locked, ...installed }).some((path) => {
+    const mayBeAbsent = !installed[path] && (locked[path]?.optional || locked[path]?.devOptional);
+    return path.includes("node_modules/") && !mayBeAbsent && locked[path]?.version !== installed[path]?.version;
+  });
+}
+
+/** `folders` are those that may hold a manifest, relative to both trees. Undefined where reuse is sound. */
+export function whyNotReusable(workingTree: string, checkout: string, folders: readonly string[]): string | undefined {
+  for (const folder of folders) {
+    const [here, there] = [join(workingTree, folder), join(checkout, folder)];
+    const differs = Object.keys(INSTALLS).find((name) => {
+      const committed = textOf(join(there, name));
+      return committed !== undefined && committed !== textOf(join(here, name));
+    });
+    if (differs) return `${join(folder, differs)} differs from the commit's`;
+    if (wantedIn(here).join() !== wantedIn(there).join())
+      return `${join(folder, "package.json")} asks for other packages`;
+    if (isStale(here)) return `${join(folder, "node_modules")} does not match the lockfile`;
+  }
+  return undefined;
+}
+
+/** The install command of the nearest lockfile. Undefined for a project that needs nothing installed. */
+export function installFor(root: string, checkout: string): { command: string; cwd: string } | undefined {
+  for (let cwd = root; cwd.startsWith(checkout); cwd = dirname(cwd)) {
+    const [, command] = Object.entries(INSTALLS).find(([name]) => existsSync(join(cwd, name))) ?? [];
+    const isNewYarn = command?.startsWith("yarn") && existsSync(join(cwd, ".yarnrc.yml"));
+    if (command) return { command: isNewYarn ? "yarn install --immutable" : command, cwd };
+  }
+  return wantedIn(root).length > 0 ? { command: "npm install --no-audit --no-fund", cwd: root } : undefined;
+}

@@ -1,0 +1,131 @@
+import { readFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { messageOf, UsageError } from "../../model/errors.ts";
+import { hashText } from "../../model/hash.ts";
+import { decodeText } from "../../model/json.ts";
+import type { Judge } from "../../model/judge-config.ts";
+import type { Opinion, Round } from "../../model/opinion.ts";
+import type { Stop, Verdict } from "../../model/words.ts";
+import { headCommit } from "../../system/git.ts";
+import { describeStop, watch } from "../../system/watchdog.ts";
+import { listOf, readArtifacts } from "./artifacts.ts";
+import { type Request, type Review, review } from "./review.ts";
+import { opinionsFolder, saveOpinion } from "./saved-opinions.ts";
+
+export interface Session {
+  root: string;
+  out: string;
+  name: string;
+  judge: Judge;
+  /** Told of each step as it happens. */
+  say(line: string): void;
+}
+
+function readRubric({ root, judge }: Session): Opinion["rubric"] {
+  let text: string;
+  try {
+    text = decodeText(readFileSync(resolve(root, judge.rubric)));
+  } catch (error) {
+    throw new UsageError(`The rubric ${judge.rubric} cannot be read (${messageOf(error)}). Write it before judging.`);
+  }
+  if (text.trim() === "") throw new UsageError(`The rubric ${judge.rubric} is empty. Write what the work must meet.`);
+  return { text, hash: hashText(`mark ${judge.mark}\nstreak ${judge.streak}\n${text}`) };
+}
+
+/** The first reviewer that gives a verdict. One that says FAIL is never replaced by another. */
+async function askInTurn(
+  request: Request,
+  say: Session["say"],
+): Promise<Review & Pick<Round, "reviewer" | "fallback">> {
+  let reviewer = request.judge.reviewer;
+  let answer = await review(reviewer, request);
+  let fallback = false;
+  for (const next of request.judge.fallback) {
+    if (answer.verdict !== "INCONCLUSIVE" || answer.stop === "signal") break;
+    say(`No verdict from \`${reviewer}\`: ${answer.reason}. Asking the fallback reviewer \`${next}\`.`);
+    [reviewer, fallback] = [next, true];
+    answer = await review(reviewer, request);
+  }
+  return { ...answer, reviewer, fallback };
+}
+
+type Ending = [verdict: Verdict, reason: string, stop?: Stop | null];
+
+async function playRounds(session: Session, opinion: Opinion): Promise<Ending> {
+  const { root, out, judge, say } = session;
+  const diagnosticsFile = join(opinionsFolder(out), `${session.name}-diagnostics.txt`);
+  for (let streak = 0, repairs = 0; ; ) {
+    const artifacts = readArtifacts(root, judge.artifacts, opinionsFolder(out));
+    const request = { root, judge, rubric: opinion.rubric.text, artifacts, diagnosticsFile };
+    const { stop, ...answer } = await askInTurn(request, say);
+    const number = opinion.rounds.length + 1;
+    const round = {
+      round: number,
+      at: new Date().toISOString(),
+      ...answer,
+      artifacts: listOf(artifacts),
+      repaired: false,
+    };
+    opinion.rounds.push(round);
+    saveOpinion(out, opinion);
+    say(
+      `Round ${number}: ${round.verdict} from \`${round.reviewer}\`${round.fallback ? " (fallback)" : ""}: ${round.reason}.`,
+    );
+
+    if (readRubric(session).hash !== opinion.rubric.hash)
+      return ["INCONCLUSIVE", `${judge.rubric} was changed during the review`];
+    if (round.verdict === "INCONCLUSIVE")
+      return ["INCONCLUSIVE", `no reviewer gave a verdict in round ${number}`, stop];
+    streak = round.verdict === "PASS" ? streak + 1 : 0;
+    if (streak >= judge.streak) return ["PASS", streak > 1 ? `${streak} rounds running passed` : round.reason];
+    if (streak > 0) continue;
+    if (!judge.repair) return ["FAIL", round.reason];
+    if (repairs++ >= judge.repairs)
+      return ["FAIL", `it still fails after ${judge.repairs} of ${judge.repairs} repairs`];
+
+    say(`Repair ${repairs} of ${judge.repairs}: \`${judge.repair}\``);
+    const { cap, stall } = judge;
+    const repair = await watch(judge.repair, [], {
+      shell: true,
+      cwd: root,
+      input: round.output,
+      cap,
+      stall,
+      diagnosticsFile,
+    }).done;
+    round.repaired = true;
+    if (repair.stop)
+      return ["INCONCLUSIVE", `the repair was stopped: ${describeStop(repair.stop, judge)}`, repair.stop];
+    if (repair.code !== 0)
+      return ["FAIL", `the repair ended with exit ${repair.code}: ${repair.lastOutput.trim().slice(-300)}`];
+    if (readRubric(session).hash !== opinion.rubric.hash)
+      return ["FAIL", `the repair changed the rubric, ${judge.rubric}`];
+  }
+}
+
+/** Runs rounds until the work passes, or a person must look. Each round is saved as it ends. */
+export async function runJudge(session: Session): Promise<{ opinion: Opinion; stop: Stop | null }> {
+  const { root, out, name, judge } = session;
+  const opinion: Opinion = {
+    format: "proofline-opinion",
+    formatVersion: 1,
+    name,
+    commit: headCommit(root),
+    rubric: readRubric(session),
+    mark: judge.mark ?? null,
+    streak: judge.streak,
+    verdict: "INCONCLUSIVE",
+    reason: "the review has not finished",
+    rounds: [],
+  };
+  const bar = judge.mark === undefined ? "the reviewer's verdict" : `mark ${judge.mark}`;
+  session.say(`Judge ${name}: rubric ${judge.rubric}, ${bar}, ${judge.streak} running, hash ${opinion.rubric.hash}`);
+  const [verdict, reason, stop = null] = await playRounds(session, opinion).catch((error): Ending => {
+    // Before the first round, it is the user's mistake. Later, a repair has removed the rubric or an artifact.
+    if (opinion.rounds.length === 0 || !(error instanceof UsageError)) throw error;
+    return ["INCONCLUSIVE", error.message.replace(/\.$/, "")];
+  });
+  Object.assign(opinion, { verdict, reason });
+  saveOpinion(out, opinion);
+  return { opinion, stop };
+}
