@@ -14,7 +14,7 @@ const MAY_IMPORT = {
   collect: ["model", "system", "source", "ownership", "formats"],
   analyse: ["model", "ownership"],
   mutate: ["model", "system", "source", "ownership", "formats", "collect"],
-  render: ["model"],
+  render: ["model", "system"],
   guard: BELOW_GUARD,
   service: [...BELOW_GUARD, "guard"],
   cli: [...BELOW_GUARD, "guard", "service"],

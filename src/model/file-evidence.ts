@@ -13,6 +13,8 @@ export const functionEvidenceSchema = z.object({
   canThrow: z.boolean().optional(),
   /** Its body ran, for a test or during loading. */
   executed: z.boolean(),
+  /** Its body ran while some module was loading. */
+  ranOnLoad: z.boolean().optional(),
   /** Its body ran while some module was loading. Absent where that is not known. */
   ranOnLoad: z.boolean().optional(),
 });
