@@ -14,8 +14,11 @@ export const LIMITS = {
   nesting: 200,
   line: 10_000_000,
   branchesPerLine: 10_000,
-  /** Lines and branches that an input gives as ranges or totals, where a few bytes stand for many: this, plus 20 a byte. */
+  /** Lines and branches that an input gives as ranges or totals, where a few bytes stand for many. */
   implied: 5_000_000,
+  impliedPerByte: 2,
+  /** A format's header has to start within these. */
+  headBytes: MB / 4,
   pathLength: 4096,
   /** A larger source file is neither parsed nor carried. */
   sourceBytes: 16 * MB,
@@ -34,6 +37,6 @@ export function pastLimit(what: string, limit: number, unit = ""): Unreadable {
 }
 
 /** Shows a piece of an input in a message: short, and with no control characters. */
-export function quote(text: string): string {
-  return JSON.stringify(text.length > 80 ? `${text.slice(0, 80)}…` : text);
+export function quote(text: string, length = 80): string {
+  return JSON.stringify(text.length > length ? `${text.slice(0, length)}…` : text);
 }

@@ -1,4 +1,4 @@
-import type { z } from "zod";
+import { z } from "zod";
 import { Unreadable } from "./limits.ts";
 
 /** Checks a piece of JSON, and names the first field that is wrong. */
@@ -9,3 +9,10 @@ export function shaped<Schema extends z.ZodType>(schema: Schema, value: unknown,
   const field = path.map(String).join(".").slice(0, 200);
   throw new Unreadable(`${what} is not valid${field && ` at ${field}`} (${message}). Have its tool write it again.`);
 }
+
+export function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+/** JSON has no infinity, but a count such as 1e999 parses to one. Null is what a tool writes for NaN. */
+export const count = z.custom<number | null>((value) => value === null || typeof value === "number", "expected a count");

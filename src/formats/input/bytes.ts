@@ -1,0 +1,115 @@
+// An input as a stream of UTF-8, whatever it was stored as.
+import { closeSync, fstatSync, openSync, readSync } from "node:fs";
+import { messageOf } from "../../model/errors.ts";
+import { cutOff, LIMITS, pastLimit, Unreadable } from "../limits.ts";
+
+/** A path, or a file's content with the name by which to report it. */
+export type Input = string | { name: string; bytes: Uint8Array };
+export type Chunks = AsyncIterable<Buffer>;
+
+const CHUNK = 1 << 18;
+
+async function* fileChunks(path: string): Chunks {
+  let file: number | undefined;
+  try {
+    file = openSync(path, "r");
+    if (fstatSync(file).size > LIMITS.bytes) throw pastLimit("its size", LIMITS.bytes, "bytes");
+    for (;;) {
+      const chunk = Buffer.allocUnsafe(CHUNK);
+      const length = readSync(file, chunk);
+      if (length === 0) return;
+      yield chunk.subarray(0, length);
+    }
+  } catch (error) {
+    if (error instanceof Unreadable) throw error;
+    throw new Unreadable(`it could not be opened (${messageOf(error)}). Check its permissions.`);
+  } finally {
+    if (file !== undefined) closeSync(file);
+  }
+}
+
+async function* memoryChunks({ buffer, byteOffset, length }: Uint8Array): Chunks {
+  for (let at = 0; at < length; at += CHUNK) yield Buffer.from(buffer, byteOffset + at, Math.min(CHUNK, length - at));
+}
+
+/** The first bytes, and the stream from any offset in them. `close` releases it when it is not read to its end. */
+export async function peek(chunks: Chunks, size: number) {
+  const iterator = chunks[Symbol.asyncIterator]();
+  const taken: Buffer[] = [];
+  for (let length = 0; length < size; ) {
+    const { done, value } = await iterator.next();
+    if (done) break;
+    taken.push(value);
+    length += value.length;
+  }
+  const head = taken.length === 1 ? (taken[0] as Buffer) : Buffer.concat(taken);
+  const close = async (): Promise<unknown> => iterator.return?.();
+  async function* from(offset: number): Chunks {
+    try {
+      yield head.subarray(offset);
+      for (let next = await iterator.next(); !next.done; next = await iterator.next()) yield next.value;
+    } finally {
+      await close();
+    }
+  }
+  return { head, from, close };
+}
+
+async function* gunzipped(chunks: Chunks): Chunks {
+  const [{ createGunzip }, { Readable, pipeline }] = await Promise.all([import("node:zlib"), import("node:stream")]);
+  const gunzip = createGunzip({ chunkSize: CHUNK });
+  // A failure of either stream surfaces in the loop below.
+  pipeline(Readable.from(chunks), gunzip, () => {});
+  let size = 0;
+  try {
+    for await (const chunk of gunzip as Chunks) {
+      size += chunk.length;
+      if (size > LIMITS.bytes) throw pastLimit("its size after gunzip", LIMITS.bytes, "bytes");
+      if (size > LIMITS.ratioFrom && size > gunzip.bytesWritten * LIMITS.gzipRatio) {
+        throw pastLimit("its size after gunzip", LIMITS.gzipRatio, "times its own");
+      }
+      yield chunk;
+    }
+  } catch (error) {
+    if (error instanceof Unreadable) throw error;
+    if ((error as NodeJS.ErrnoException).code === "Z_BUF_ERROR") throw cutOff("inside its gzip data");
+    throw new Unreadable(`its gzip data is damaged (${messageOf(error)}). Fetch or write it again.`);
+  }
+}
+
+function utf16In([first, second, third, fourth]: Buffer): string | undefined {
+  if ((first === 0xff && second === 0xfe) || (first && second === 0 && third && fourth === 0)) return "utf-16le";
+  if ((first === 0xfe && second === 0xff) || (first === 0 && second && third === 0 && fourth)) return "utf-16be";
+  return undefined;
+}
+
+async function* fromUtf16(chunks: Chunks, encoding: string): Chunks {
+  const decoder = new TextDecoder(encoding);
+  for await (const chunk of chunks) yield Buffer.from(decoder.decode(chunk, { stream: true }));
+}
+
+async function* withLineFeeds(chunks: Chunks): Chunks {
+  for await (const chunk of chunks) yield Buffer.from(chunk.toString("latin1").replaceAll("\r", "\n"), "latin1");
+}
+
+export async function textOf(input: Input): Promise<Chunks> {
+  let start = await peek(typeof input === "string" ? fileChunks(input) : memoryChunks(input.bytes), 4);
+  if (start.head[0] === 0x1f && start.head[1] === 0x8b) start = await peek(gunzipped(start.from(0)), 4);
+  const encoding = utf16In(start.head);
+  start = await peek(encoding ? fromUtf16(start.from(0), encoding) : start.from(0), 1 << 16);
+  const onlyReturns = !start.head.includes(10) && start.head.includes(13);
+  return onlyReturns ? withLineFeeds(start.from(0)) : start.from(0);
+}
+
+const strict = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+
+/** What is not valid UTF-8 came from a tool on Windows, in its Western code page. */
+export function decode(bytes: Buffer, start = 0, end = bytes.length): string {
+  const text = bytes.toString("utf8", start, end);
+  if (!text.includes("\uFFFD")) return text;
+  try {
+    return strict.decode(bytes.subarray(start, end));
+  } catch {
+    return bytes.toString("latin1", start, end);
+  }
+}

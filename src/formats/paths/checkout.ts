@@ -1,0 +1,79 @@
+// The only way in which reading coverage touches the project's files. Every answer is remembered.
+import { readFileSync, realpathSync, statSync } from "node:fs";
+import { join, posix, sep } from "node:path";
+import type { FileEvidence } from "../../model/file-evidence.ts";
+import { LIMITS } from "../limits.ts";
+import { isAbsolute, plainPath } from "./plain.ts";
+
+export interface Checkout {
+  /** The root as a plain path, ending in `/`. */
+  prefix: string;
+  has(path: string): boolean;
+  /** Undefined for a file that is absent, hidden, binary, too large, or a link out of the root. */
+  text(path: string): string | undefined;
+  /** Undefined also where there is no parser, or the file does not parse. */
+  outline(path: string): Promise<FileEvidence | undefined>;
+  files(): Promise<string[]>;
+  /** The files of this name, whatever its case. */
+  named(name: string): Promise<string[]>;
+  /** The files whose name without its extension is this. */
+  withStem(stem: string): Promise<string[]>;
+}
+
+export function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+  const known = new Map<Key, Value>();
+  return (key) => {
+    if (!known.has(key)) known.set(key, compute(key));
+    return known.get(key) as Value;
+  };
+}
+
+export const folded = (text: string): string => text.normalize("NFC").toLowerCase();
+
+function orUndefined<Value>(attempt: () => Value): Value | undefined {
+  try {
+    return attempt();
+  } catch {
+    return undefined;
+  }
+}
+
+export function openCheckout(folder: string): Checkout {
+  const root = realpathSync(folder);
+  const has = remembered((path: string): boolean => {
+    if (isAbsolute(path) || path.startsWith("../")) return false;
+    return orUndefined(() => statSync(join(root, path), { throwIfNoEntry: false })?.isFile()) ?? false;
+  });
+  // An input can name any file, and a report gets published, so `.env` or a link to a key must not end up in one.
+  const text = remembered((path: string): string | undefined =>
+    orUndefined(() => {
+      if (!has(path)) return undefined;
+      const real = realpathSync.native(join(root, path));
+      const isHidden = /(^|[\\/])\.(git[\\/]|[^\\/]*$)/.test(real.slice(root.length));
+      if (!real.startsWith(join(root, sep)) || isHidden || statSync(real).size > LIMITS.sourceBytes) return undefined;
+      const content = readFileSync(real, "utf8");
+      return content.includes("\0") ? undefined : content;
+    }),
+  );
+  const outline = remembered(async (path: string) => {
+    const source = text(path);
+    if (source === undefined) return undefined;
+    const { outline } = await import("../../source/outline.ts");
+    // Another tool measured this file, so its lines stand though we cannot parse it.
+    return outline(path, source).catch(() => undefined);
+  });
+  const files = remembered<void, Promise<string[]>>(async () => (await import("../../source/find.ts")).listFiles(root));
+  const indexBy = (keyOf: (path: string) => string): ((key: string) => Promise<string[]>) => {
+    const index = remembered<void, Promise<Map<string, string[]>>>(async () => {
+      const groups = new Map<string, string[]>();
+      for (const path of await files()) {
+        const key = folded(keyOf(path));
+        if (groups.get(key)?.push(path) === undefined) groups.set(key, [path]);
+      }
+      return groups;
+    });
+    return async (key) => (await index()).get(folded(key)) ?? [];
+  };
+  const [named, withStem] = [indexBy(posix.basename), indexBy((path) => posix.parse(path).name)];
+  return { prefix: plainPath(`${root}/`), has, text, outline, files, named, withStem };
+}

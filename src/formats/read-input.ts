@@ -1,0 +1,77 @@
+import { type Chunks, type Input, peek, textOf } from "./input/bytes.ts";
+import { LIMITS, quote, Unreadable } from "./limits.ts";
+import type { Reading } from "./reading.ts";
+
+interface Format {
+  /** Finds where it starts in an input's first bytes, below any log lines. */
+  start: RegExp;
+  /** Each reader is loaded only when an input needs it. */
+  load(): Promise<{ read(text: Chunks, reading: Reading): Promise<void> }>;
+}
+
+const atLineStart = ({ source }: RegExp): RegExp => new RegExp(`(?<=^(?:\xEF\xBB\xBF)?[ \t]{0,80})(?:${source})`, "m");
+
+const FORMATS: Format[] = [
+  { start: /(TN|SF|KF):/, load: () => import("./readers/lcov.ts") },
+  { start: /mode: ?(set|count|atomic)\b/, load: () => import("./readers/go.ts") },
+  { start: /\d{1,20}:.{1,4096}[\r\n]+(-?\d[\d.e+]* )*\d[\d.e+]* ?$/, load: () => import("./readers/luacov-stats.ts") },
+  { start: /={20,200}\r?\n.{1,4096}\r?\n={20}/, load: () => import("./readers/luacov-report.ts") },
+  { start: /<(\?xml|!DOCTYPE|coverage|report|testsuites?)[\s>/]/, load: () => import("./readers/xml.ts") },
+].map((format) => ({ ...format, start: atLineStart(format.start) }));
+
+/** Tried last, as a log line may be JSON too. */
+const JSON_FORMAT: Format = { start: atLineStart(/\{\s{0,200}("|\}|$)/), load: () => import("./readers/json.ts") };
+
+const HTML = /^(\xEF\xBB\xBF)?[ \t]*<(!doctype html|html|head|body)[\s>]/im;
+const WRONG_FILES: [RegExp, string][] = [
+  [/^(\xEF\xBB\xBF)?\s*$/, "it is empty. Check that the job that should write it ran to its end."],
+  [/^SQLite format 3/, "it is coverage.py's database. Give what `coverage json --show-contexts` writes."],
+  [/^PK/, "it is a zip archive. Unpack it, and give the folder."],
+  [/^.\xC0\xC0/, "it is JaCoCo's execution data. Give JaCoCo's XML report."],
+  [/^version https:\/\/git-lfs/, "it is a Git LFS pointer. Run `git lfs pull`."],
+];
+
+function unknown(head: string): Unreadable {
+  const first = quote(Buffer.from(head.trimStart().slice(0, 200), "latin1").toString().split(/\r?\n/)[0] ?? "");
+  const cause = WRONG_FILES.find(([pattern]) => pattern.test(head))?.[1];
+  return new Unreadable(cause ?? `it is in no known format: it starts with ${first}. docs/formats.md lists the formats.`);
+}
+
+function detect(head: string): { format: Format; offset: number } {
+  let found: { format: Format; offset: number } | undefined;
+  for (const format of FORMATS) {
+    const offset = (found ? head.slice(0, found.offset) : head).search(format.start);
+    if (offset >= 0) found = { format, offset };
+  }
+  if (HTML.test(found ? head.slice(0, found.offset + 20) : head)) {
+    const title = /<(?:title|h1)>([^<]{1,200})/i.exec(head)?.[1];
+    const what = `it is an HTML page${title ? ` (${quote(title.trim())})` : ""}, not coverage data`;
+    throw new Unreadable(`${what}. If it was downloaded, check that the download succeeded.`);
+  }
+  found ??= { format: JSON_FORMAT, offset: head.search(JSON_FORMAT.start) };
+  if (found.offset < 0) throw unknown(head);
+  return found;
+}
+
+async function* counted(chunks: Chunks, reading: Reading): Chunks {
+  for await (const chunk of chunks) {
+    reading.allowance += chunk.length * LIMITS.impliedPerByte;
+    yield chunk;
+  }
+}
+
+/** Detects the format by content, and reads the input to its end. Throws Unreadable. */
+export async function readInput(input: Input, reading: Reading): Promise<void> {
+  const { head, from, close } = await peek(await textOf(input), LIMITS.headBytes);
+  try {
+    const { format, offset } = detect(head.toString("latin1", 0, LIMITS.headBytes));
+    await (await format.load()).read(counted(from(offset), reading), reading);
+  } finally {
+    await close();
+  }
+  const hasLines = [...reading.files.values()].some(({ tally }) => tally.lines.length || tally.placeholder?.length);
+  if (!hasLines && reading.cases.length === 0 && reading.evidence.length === 0 && !reading.isRaw) {
+    const what = reading.tools.has("junit") ? "no test" : "no lines, at most a summary";
+    throw new Unreadable(`it lists ${what}. Check that its tool measured something and wrote a full report.`);
+  }
+}

@@ -1,0 +1,146 @@
+import { dirname, isAbsolute, relative, sep } from "node:path";
+import type { Config } from "../model/config.ts";
+import { messageOf, UsageError } from "../model/errors.ts";
+import type { Evidence, Part } from "../model/evidence.ts";
+import type { Shard } from "../model/primitives.ts";
+import { DEFAULT_SUITE, evidenceOf, sealPart, union } from "../model/union.ts";
+import type { Outcome } from "../model/words.ts";
+import { addReading, type Fold, startFold } from "./fold.ts";
+import type { Input } from "./input/bytes.ts";
+import { expandInputs } from "./input/expand.ts";
+import { Unreadable } from "./limits.ts";
+import { factsOf } from "./part.ts";
+import { openCheckout } from "./paths/checkout.ts";
+import { parseMap, plainPath } from "./paths/plain.ts";
+import { resolvePaths, type Whereabouts } from "./paths/resolve.ts";
+import { readInput } from "./read-input.ts";
+import { type Source, startReading } from "./reading.ts";
+
+export type { Input };
+
+export interface ReadOptions {
+  /** Without it, inputs that are bytes never touch the file system. */
+  root?: string;
+  config?: Config;
+  /** The test file that all the coverage belongs to, and how it ended where the caller ran it. */
+  test?: string;
+  outcome?: Outcome;
+  /** Rules written as `FROM=TO`. */
+  map?: readonly string[];
+  suite?: string;
+  shard?: Shard | null;
+  attempt?: number;
+  /**
+   * `project` (the default) has the source of all files, also those that no input mentions. `mentioned` has only theirs.
+   * `totals` has no source and no tests: all that a coverage format can hold.
+   */
+  detail?: "project" | "mentioned" | "totals";
+}
+
+async function sourcesOf(paths: string[], where: Whereabouts): Promise<Map<string, Source>> {
+  const sources = new Map<string, Source>();
+  const { checkout } = where;
+  const resolutions = await resolvePaths(
+    paths.map((path) => ({ path })),
+    where,
+  );
+  for (const [at, { kind, path }] of resolutions.entries()) {
+    const text = kind === "found" ? checkout?.text(path) : undefined;
+    if (checkout && text !== undefined) sources.set(paths[at] as string, { path, text, outline: () => checkout.outline(path) });
+  }
+  return sources;
+}
+
+/** Undefined for a path outside the folder. */
+function within(folder: string | undefined, path: string): string | undefined {
+  const inner = folder === undefined ? ".." : relative(folder, path).replaceAll(sep, "/");
+  return /^\.\.(\/|$)/.test(inner) || isAbsolute(inner) ? undefined : inner || ".";
+}
+
+function nameOf(input: Input, root: string | undefined): string {
+  return typeof input === "string" ? (within(root, input) ?? within(".", input) ?? input) : input.name;
+}
+
+function refuse(fold: Fold, name: string, error: unknown): void {
+  // An input can break a parser in more ways than can be foreseen, and the other inputs still count.
+  const cause = error instanceof Unreadable ? error.message : `${messageOf(error)}. Check that the file is intact.`;
+  if (!(error instanceof Unreadable) && process.env.PROOFLINE_DEBUG) console.error(error);
+  fold.faults.push({ kind: "input", file: name, message: `${name} cannot be read: ${cause}` });
+}
+
+/** Evidence keeps what it says of itself. The options fill in what it left open. */
+function labelled(evidence: Evidence, { suite, shard, attempt = 1 }: ReadOptions): Evidence {
+  const parts = evidence.parts.map((part) => {
+    const labels = {
+      suite: part.suite === DEFAULT_SUITE ? (suite ?? part.suite) : part.suite,
+      shard: part.shard ?? shard ?? null,
+      attempt: Math.max(part.attempt, attempt),
+    };
+    const isSame = labels.suite === part.suite && labels.shard === part.shard && labels.attempt === part.attempt;
+    return isSame ? part : sealPart({ ...part, ...labels });
+  });
+  return evidenceOf(parts, evidence.sources);
+}
+
+async function testOption(written: string, where: Whereabouts): Promise<string> {
+  const [found] = await resolvePaths([{ path: written }], where);
+  if (found?.kind !== "ambiguous") return found?.path ?? plainPath(written);
+  throw new UsageError(`--test ${written} fits ${found.candidates.join(" and ")}. Give its path from the root.`);
+}
+
+/**
+ * Coverage and evidence files of any format as one Evidence. All coverage files become one part. An input that cannot be
+ * read becomes a fault of kind `input`, and adds nothing else. Only a path that does not exist throws.
+ */
+export async function readInputs(inputs: readonly Input[], options: ReadOptions = {}): Promise<Evidence> {
+  const { root, config, detail = "project" } = options;
+  const checkout = root === undefined ? undefined : openCheckout(root);
+  const fromRoot: Whereabouts = { checkout, map: parseMap(options.map ?? []), folder: undefined };
+  const test = options.test === undefined ? undefined : await testOption(options.test, { ...fromRoot, map: [] });
+  const { files, empty } = await expandInputs(inputs, root);
+
+  const fold = startFold();
+  const stored: Evidence[] = [];
+  const idle: string[] = [];
+  for (const folder of empty) {
+    refuse(fold, nameOf(folder, root), new Unreadable("the folder has no coverage file. Check that the job wrote one."));
+  }
+  for (const input of files) {
+    const name = nameOf(input, root);
+    const where = { ...fromRoot, folder: typeof input === "string" ? within(root, dirname(input)) : undefined };
+    const reading = startReading({ test, hasRoot: root !== undefined, byTest: detail !== "totals", sourcesOf: (paths) => sourcesOf(paths, where) });
+    try {
+      await readInput(input, reading);
+    } catch (error) {
+      refuse(fold, name, error);
+      continue;
+    }
+    if (reading.isRaw && reading.files.size === 0) idle.push(name);
+    stored.push(...reading.evidence.map((evidence) => labelled(evidence, options)));
+    await addReading(fold, reading, { ...where, name, config });
+  }
+  if (idle[0] && idle.length === files.length) {
+    refuse(fold, idle[0], new Unreadable("it has no script of the project. Give --root the folder in which they ran."));
+  }
+  if (fold.tools.size === 0 && fold.faults.length === 0) return union(stored);
+
+  if (test !== undefined) fold.testFiles.add(test);
+  for (const each of fold.tests.values()) if (each.grain === "file") each.outcome ??= options.outcome ?? null;
+  const facts = factsOf(fold);
+  let sources: Evidence["sources"] = {};
+  // Hashes are what shows that a coverage file and evidence are of different versions.
+  if (checkout && (detail !== "totals" || stored.length > 0)) {
+    const [{ addSource }, { configSchema }] = await Promise.all([import("./inventory.ts"), import("../model/config.ts")]);
+    sources = await addSource(facts, checkout, config ?? configSchema.parse({}), detail === "project");
+  }
+  const part: Omit<Part, "id"> = {
+    ...facts,
+    suite: options.suite ?? DEFAULT_SUITE,
+    shard: options.shard ?? null,
+    attempt: options.attempt ?? 1,
+    tools: [...fold.tools].sort(),
+    origin: "input",
+    rules: config ? (await import("../model/config.ts")).rulesOf(config) : null,
+  };
+  return union([...stored, evidenceOf([sealPart(part)], sources)]);
+}

@@ -1,0 +1,118 @@
+// One input while it is read. Nothing in it counts until the whole input has proved readable.
+import type { Evidence } from "../model/evidence.ts";
+import type { FileEvidence } from "../model/file-evidence.ts";
+import type { TestEvidence } from "../model/test-evidence.ts";
+import { anyHit, type Hits, linesIn, NO_HITS, uniteHits } from "./hits.ts";
+import { LIMITS, pastLimit, Unreadable } from "./limits.ts";
+import { addMarks, type Mark, PLACEHOLDER } from "./marks.ts";
+import type { Named } from "./paths/resolve.ts";
+import { addStamps, addTrail, emptyTally, type Tally, type Trail } from "./tally.ts";
+
+/** What a reader found for one file. A file may come many times. */
+export interface FileRecord extends Named {
+  lines: Hits;
+  functions?: Mark[];
+  branches?: Mark[];
+  /** What the input calls the test that made these hits. */
+  test?: string;
+  neverLoaded?: boolean;
+  /** What the input states of the source's version. */
+  stamps?: Map<string, string>;
+}
+
+/** A test's outcome. */
+export interface Case extends Pick<TestEvidence, "outcome" | "line" | "milliseconds" | "flaky" | "error"> {
+  file: string | undefined;
+  /** A class, a module or a file, as the runner has it. */
+  group: string;
+  titles: string[];
+}
+
+export interface Source {
+  path: string;
+  text: string;
+  outline(): Promise<FileEvidence | undefined>;
+}
+
+export interface Surroundings {
+  hasRoot: boolean;
+  /** The sources of those files that the checkout has, by the name given. */
+  sourcesOf(paths: string[]): Promise<Map<string, Source>>;
+  /** The test file that the whole input belongs to, whatever it says itself. */
+  test: string | undefined;
+  /** Whether to keep which test hit what. */
+  byTest: boolean;
+}
+
+export interface Reading extends Surroundings {
+  tools: Set<string>;
+  files: Map<string, Named & { tally: Tally }>;
+  /** By the test's label. */
+  trails: Map<string, Map<Tally, Trail>>;
+  cases: Case[];
+  evidence: Evidence[];
+  notes: string[];
+  /** How many more lines and branches it may imply. */
+  allowance: number;
+  /** One process's raw data: it has the tests' own lines too, and rightly none if it loaded nothing of the project. */
+  isRaw?: boolean;
+  /** Some work is under no test's name, or under that of the first test to need it, as a shared fixture's is. */
+  hasSharedWork?: boolean;
+}
+
+export function startReading(surroundings: Surroundings): Reading {
+  const found = { tools: new Set<string>(), files: new Map(), trails: new Map(), cases: [], evidence: [], notes: [] };
+  return { ...surroundings, ...found, allowance: LIMITS.implied };
+}
+
+/** A few bytes can stand for millions of lines, so what they stand for is counted before it is built. */
+export function imply(reading: Reading, count: number): void {
+  reading.allowance -= Math.max(count, 0);
+  if (reading.allowance < 0) throw pastLimit("what its ranges and totals stand for", LIMITS.implied, "lines or branches");
+}
+
+export function addHitsOfTest(reading: Reading, own: string | undefined, tally: Tally, trail: () => Trail): void {
+  const label = reading.test ?? own;
+  if (label === undefined) return;
+  const trails = reading.trails.get(label) ?? new Map<Tally, Trail>();
+  reading.trails.set(label, trails);
+  if (!reading.byTest) return;
+  const hit = trail();
+  if (hit.lines !== "" || hit.marks.length > 0) addTrail(trails, tally, hit);
+}
+
+function tallyOf(reading: Reading, { path, bases, modules }: Named): Tally {
+  const key = bases || modules ? [path, bases, modules].join("\0") : path;
+  let file = reading.files.get(key);
+  if (!file) {
+    if (path.trim() === "") throw new Unreadable("it has coverage for a file with no name. Have its tool write it again.");
+    if (path.length > LIMITS.pathLength) throw pastLimit("a path in it", LIMITS.pathLength, "characters");
+    file = { path, bases, modules, tally: emptyTally() };
+    reading.files.set(key, file);
+  }
+  return file.tally;
+}
+
+
+
+export function addRecord(reading: Reading, record: FileRecord): Tally {
+  const { lines, branches = [] } = record;
+  let { functions = [] } = record;
+  const tally = tallyOf(reading, record);
+  const isMarked = functions.some(({ name }) => name === PLACEHOLDER);
+  if ((isMarked || record.neverLoaded) && !anyHit(lines)) {
+    tally.placeholder = uniteHits(tally.placeholder ?? NO_HITS, lines);
+    return tally;
+  }
+  if (isMarked) functions = functions.filter(({ name }) => name !== PLACEHOLDER);
+  addHitsOfTest(reading, record.test, tally, () => ({
+    lines: linesIn(lines, "covered"),
+    marks: [...functions, ...branches].filter(({ hit }) => hit),
+  }));
+  tally.listed = true;
+  tally.lines = uniteHits(tally.lines, lines);
+  addMarks(tally.functions, functions);
+  addMarks(tally.branches, branches);
+  if (record.stamps) addStamps(tally, record.stamps);
+  return tally;
+}
