@@ -11,5 +11,9 @@ export function withInputs(command: Command): Command {
   return withPart(withRoot(command))
     .argument("<file...>", "coverage or evidence files, folders of them, or quoted globs")
     .option("--test <path>", "the test file that all this coverage belongs to")
-    .option("--map <FROM=TO>", "paths under FROM are under TO in the root (repeatable)", (rule, rules: string[] = []) => [...rules, rule]);
+    .option(
+      "--map <FROM=TO>",
+      "paths under FROM are under TO in the root (repeatable)",
+      (rule, rules: string[] = []) => [...rules, rule],
+    );
 }

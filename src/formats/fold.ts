@@ -82,7 +82,8 @@ async function foldCases(fold: Fold, { cases, test }: Reading, origin: Origin): 
     if (!group) {
       const named = await testNamed(each.group, origin, isTest);
       const file = test ?? (named.isFile || !each.file ? undefined : await testFileAt(each.file, origin));
-      group = file === undefined ? named : { file, isFile: true, titles: named.isFile ? named.titles : titlesIn(each, file) };
+      group =
+        file === undefined ? named : { file, isFile: true, titles: named.isFile ? named.titles : titlesIn(each, file) };
       groups.set(key, group);
     }
     const name = { ...group, file: group.file || origin.name, titles: [...group.titles, ...each.titles] };

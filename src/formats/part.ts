@@ -64,7 +64,8 @@ function touchesOf({ lines, marks }: Trail, first: number, places: Places): Touc
 }
 
 function testOf({ trails, ...test }: FoldedTest, firsts: Map<string, number>, places: Places): TestEvidence {
-  const touches = trails && [...trails].flatMap(([path, trail]) => touchesOf(trail, firsts.get(path) as number, places));
+  const touches =
+    trails && [...trails].flatMap(([path, trail]) => touchesOf(trail, firsts.get(path) as number, places));
   const stated = Object.fromEntries(Object.entries(test).filter(([, value]) => value !== undefined)) as typeof test;
   const unknown = { scopes: [], assertions: null, checks: [], contacts: null };
   return { ...stated, touches: touches?.sort((a, b) => a.file - b.file) ?? null, ...unknown };
@@ -82,7 +83,8 @@ export function factsOf(fold: Fold): Facts {
   }
   const notes = [...fold.notes];
   const [example] = [...fold.foreign].sort();
-  if (example) notes.push(`Files of dependencies and of the system are left out: ${fold.foreign.size}, such as ${example}.`);
+  if (example)
+    notes.push(`Files of dependencies and of the system are left out: ${fold.foreign.size}, such as ${example}.`);
   return {
     files,
     testFiles: [...fold.testFiles].sort().map((path) => unreadTestFile(path, true)),

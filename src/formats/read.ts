@@ -46,7 +46,8 @@ async function sourcesOf(paths: string[], where: Whereabouts): Promise<Map<strin
   );
   for (const [at, { kind, path }] of resolutions.entries()) {
     const text = kind === "found" ? checkout?.text(path) : undefined;
-    if (checkout && text !== undefined) sources.set(paths[at] as string, { path, text, outline: () => checkout.outline(path) });
+    if (checkout && text !== undefined)
+      sources.set(paths[at] as string, { path, text, outline: () => checkout.outline(path) });
   }
   return sources;
 }
@@ -103,12 +104,21 @@ export async function readInputs(inputs: readonly Input[], options: ReadOptions 
   const stored: Evidence[] = [];
   const idle: string[] = [];
   for (const folder of empty) {
-    refuse(fold, nameOf(folder, root), new Unreadable("the folder has no coverage file. Check that the job wrote one."));
+    refuse(
+      fold,
+      nameOf(folder, root),
+      new Unreadable("the folder has no coverage file. Check that the job wrote one."),
+    );
   }
   for (const input of files) {
     const name = nameOf(input, root);
     const where = { ...fromRoot, folder: typeof input === "string" ? within(root, dirname(input)) : undefined };
-    const reading = startReading({ test, hasRoot: root !== undefined, byTest: detail !== "totals", sourcesOf: (paths) => sourcesOf(paths, where) });
+    const reading = startReading({
+      test,
+      hasRoot: root !== undefined,
+      byTest: detail !== "totals",
+      sourcesOf: (paths) => sourcesOf(paths, where),
+    });
     try {
       await readInput(input, reading);
     } catch (error) {
@@ -130,7 +140,10 @@ export async function readInputs(inputs: readonly Input[], options: ReadOptions 
   let sources: Evidence["sources"] = {};
   // Hashes are what shows that a coverage file and evidence are of different versions.
   if (checkout && (detail !== "totals" || stored.length > 0)) {
-    const [{ addSource }, { configSchema }] = await Promise.all([import("./inventory.ts"), import("../model/config.ts")]);
+    const [{ addSource }, { configSchema }] = await Promise.all([
+      import("./inventory.ts"),
+      import("../model/config.ts"),
+    ]);
     sources = await addSource(facts, checkout, config ?? configSchema.parse({}), detail === "project");
   }
   const part: Omit<Part, "id"> = {

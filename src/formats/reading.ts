@@ -68,7 +68,8 @@ export function startReading(surroundings: Surroundings): Reading {
 /** A few bytes can stand for millions of lines, so what they stand for is counted before it is built. */
 export function imply(reading: Reading, count: number): void {
   reading.allowance -= Math.max(count, 0);
-  if (reading.allowance < 0) throw pastLimit("what its ranges and totals stand for", LIMITS.implied, "lines or branches");
+  if (reading.allowance < 0)
+    throw pastLimit("what its ranges and totals stand for", LIMITS.implied, "lines or branches");
 }
 
 export function addHitsOfTest(reading: Reading, own: string | undefined, tally: Tally, trail: () => Trail): void {
@@ -85,15 +86,14 @@ function tallyOf(reading: Reading, { path, bases, modules }: Named): Tally {
   const key = bases || modules ? [path, bases, modules].join("\0") : path;
   let file = reading.files.get(key);
   if (!file) {
-    if (path.trim() === "") throw new Unreadable("it has coverage for a file with no name. Have its tool write it again.");
+    if (path.trim() === "")
+      throw new Unreadable("it has coverage for a file with no name. Have its tool write it again.");
     if (path.length > LIMITS.pathLength) throw pastLimit("a path in it", LIMITS.pathLength, "characters");
     file = { path, bases, modules, tally: emptyTally() };
     reading.files.set(key, file);
   }
   return file.tally;
 }
-
-
 
 export function addRecord(reading: Reading, record: FileRecord): Tally {
   const { lines, branches = [] } = record;

@@ -15,4 +15,7 @@ export function isObject(value: unknown): value is Record<string, unknown> {
 }
 
 /** JSON has no infinity, but a count such as 1e999 parses to one. Null is what a tool writes for NaN. */
-export const count = z.custom<number | null>((value) => value === null || typeof value === "number", "expected a count");
+export const count = z.custom<number | null>(
+  (value) => value === null || typeof value === "number",
+  "expected a count",
+);

@@ -11,7 +11,8 @@ export interface TestName {
   titles: string[];
 }
 
-const FILE_NAME = /^[^\n]*\.([cm]?[jt]sx?|py|lua|go|rb|php|java|kt|scala|groovy|cs|fs|c|cc|cpp|cxx|rs|swift|dart|exs|sh|t)$/;
+const FILE_NAME =
+  /^[^\n]*\.([cm]?[jt]sx?|py|lua|go|rb|php|java|kt|scala|groovy|cs|fs|c|cc|cpp|cxx|rs|swift|dart|exs|sh|t)$/;
 
 export async function testFileAt(written: string, where: Whereabouts): Promise<string | undefined> {
   const [found] = await resolvePaths([{ path: written }], where);
@@ -42,13 +43,18 @@ async function flattenedName(label: string, { checkout }: Whereabouts): Promise<
 }
 
 /** Takes a path, pytest's `path::Class::test`, a dotted name, or a flattened path. `isTest` vets a guessed file. */
-export async function testNamed(label: string, where: Whereabouts, isTest: (path: string) => boolean): Promise<TestName> {
+export async function testNamed(
+  label: string,
+  where: Whereabouts,
+  isTest: (path: string) => boolean,
+): Promise<TestName> {
   const [first = "", ...titles] = label.split("::");
   // A static context stands before the dynamic one: `linux|tests/test_cart.py::test_total`.
   const name = first.slice(first.lastIndexOf("|") + 1);
   const file = FILE_NAME.test(name) ? await testFileAt(name, where) : undefined;
   if (file) return { file, isFile: true, titles };
-  const guessed = titles.length > 0 ? undefined : ((await flattenedName(name, where)) ?? (await dottedName(name, where)));
+  const guessed =
+    titles.length > 0 ? undefined : ((await flattenedName(name, where)) ?? (await dottedName(name, where)));
   if (guessed && isTest(guessed.file)) return guessed;
   return { file: FILE_NAME.test(name) ? plainPath(name) : first, isFile: false, titles };
 }

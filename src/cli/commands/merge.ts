@@ -75,7 +75,12 @@ async function merge(inputs: string[], flags: Flags): Promise<void> {
   // Reading a config loads zod, which takes as long as a small merge.
   const hasConfig = existsSync(join(root, "proofline.config.json"));
   const config = hasConfig ? (await import("../config-file.ts")).loadConfig(root) : undefined;
-  const evidence = await readInputs(inputs, { ...flags, root, config, detail: to === "evidence" ? "project" : "totals" });
+  const evidence = await readInputs(inputs, {
+    ...flags,
+    root,
+    config,
+    detail: to === "evidence" ? "project" : "totals",
+  });
   const combined = combine(evidence);
   const gaps = gapsIn(combined, flags.shard !== undefined);
   let { files } = combined;
@@ -100,7 +105,9 @@ async function merge(inputs: string[], flags: Flags): Promise<void> {
 
 export function define(command: Command): void {
   withInputs(command)
-    .addOption(new Option("--to <format>", "the format to write").choices([...TARGETS, "evidence"]).makeOptionMandatory())
+    .addOption(
+      new Option("--to <format>", "the format to write").choices([...TARGETS, "evidence"]).makeOptionMandatory(),
+    )
     .requiredOption("--output <file>", "the file to write; gzipped if it is evidence or ends in .gz")
     .option("--no-source", "leave the source text out of evidence")
     .action(merge);

@@ -33,7 +33,9 @@ const INSTALLED = /(^|\/)((site|dist)-packages|gems)\//;
 function oneOf(path: string, candidates: string[]): Resolution {
   const [first, ...others] = [...new Set(candidates)].sort();
   if (first === undefined) return { kind: DEPENDENCY.test(path) || INSTALLED.test(path) ? "foreign" : "absent", path };
-  return others.length === 0 ? { kind: "found", path: first } : { kind: "ambiguous", path, candidates: [first, ...others] };
+  return others.length === 0
+    ? { kind: "found", path: first }
+    : { kind: "ambiguous", path, candidates: [first, ...others] };
 }
 
 /** The ways to write one file's path: joined to each base, or as it stands. `isSettled` where a map or the root fits. */
@@ -110,7 +112,8 @@ async function search(named: Named, where: Whereabouts, checkout: Checkout, vote
   const whole = cut.flatMap(({ path, exists }) => (exists ? path : []));
   if (whole.length === 0 && (isUrl(fallback) || DEPENDENCY.test(fallback))) return oneOf(fallback, []);
   const options = { modules: named.modules, whole, nameSuffices: votes.size === 0 && !INSTALLED.test(fallback) };
-  const isAgreed = whole.length === 1 && spellings.length === 1 && agreed(spellings[0] as string, whole[0] as string, votes);
+  const isAgreed =
+    whole.length === 1 && spellings.length === 1 && agreed(spellings[0] as string, whole[0] as string, votes);
   return oneOf(fallback, isAgreed ? whole : await bestFits(spellings, fallback, checkout, options));
 }
 
@@ -124,7 +127,9 @@ export async function resolvePaths(names: readonly Named[], where: Whereabouts):
   const answers = names.map((named): Resolution | undefined => {
     const { spellings, isSettled, fallback } = spellingsOf(named, where);
     if (!checkout) return { kind: "absent", path: fallback };
-    const found = spellings.flatMap((path) => (isSettled ? (checkout.has(path) ? path : []) : (fromFolder(path, where) ?? [])));
+    const found = spellings.flatMap((path) =>
+      isSettled ? (checkout.has(path) ? path : []) : (fromFolder(path, where) ?? []),
+    );
     if (found.length > 0) return oneOf(fallback, found);
     if (isSettled && !named.bases && where.map.length === 0) return oneOf(fallback, []);
     for (const path of spellings) {

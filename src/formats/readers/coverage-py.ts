@@ -66,13 +66,17 @@ function readFile(path: string, file: File, reading: Reading): void {
     }
   }
   for (const [label, hit] of linesByTest) {
-    addHitsOfTest(reading, label, tally, () => ({ lines: pack(hit), marks: hit.flatMap((line) => holders.get(line) ?? []) }));
+    addHitsOfTest(reading, label, tally, () => ({
+      lines: pack(hit),
+      marks: hit.flatMap((line) => holders.get(line) ?? []),
+    }));
   }
 }
 
 export const coveragePy: JsonFormat = {
   name: "coverage.py",
-  claims: ({ files }) => isObject(files) && Object.values(files).some((each) => isObject(each) && "executed_lines" in each),
+  claims: ({ files }) =>
+    isObject(files) && Object.values(files).some((each) => isObject(each) && "executed_lines" in each),
   read({ files }, reading) {
     for (const [path, file] of Object.entries(files as object)) {
       readFile(path, shaped(fileSchema, file, `its entry for ${quote(path)}`), reading);

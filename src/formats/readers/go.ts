@@ -51,7 +51,7 @@ export async function read(text: Chunks, reading: Reading): Promise<void> {
     // Lines alone cannot show that a one-line or empty function ran, but its first block can.
     const entered = new Set([...blocks.values()].flatMap(({ line, hit }) => (hit ? line : [])));
     const functions = (await sources.get(path)?.outline())?.functions.map(({ name, line, endLine, bodyLine = line }) =>
-      mark(line, name, entered.has(bodyLine) || entered.has(bodyLine + 1) && bodyLine < (endLine ?? 0), endLine ?? 0),
+      mark(line, name, entered.has(bodyLine) || (entered.has(bodyLine + 1) && bodyLine < (endLine ?? 0)), endLine ?? 0),
     );
     addRecord(reading, { path, lines: hitsOf(codes), functions });
   }

@@ -18,7 +18,12 @@ const fileSchema = z.object({
   statementMap: byId(range),
   s: byId(count),
   fnMap: byId(
-    z.object({ name: z.string().optional(), line: z.number().nullish(), decl: range.optional(), loc: range.optional() }),
+    z.object({
+      name: z.string().optional(),
+      line: z.number().nullish(),
+      decl: range.optional(),
+      loc: range.optional(),
+    }),
   ).default({}),
   f: byId(count).default({}),
   branchMap: byId(
@@ -64,7 +69,13 @@ export function recordOf(path: string, file: IstanbulFile): FileRecord {
     }
     addLine(codes, start.line ?? 0, file.s[id] ?? 0);
   }
-  return { path, lines: hitsOf(codes), functions: functionsOf(file), branches: branchesOf(file), neverLoaded: file.all };
+  return {
+    path,
+    lines: hitsOf(codes),
+    functions: functionsOf(file),
+    branches: branchesOf(file),
+    neverLoaded: file.all,
+  };
 }
 
 /** Istanbul's own hash covers the path too, so it differs between machines. The places of the statements do not. */

@@ -36,7 +36,8 @@ interface State {
   stamps: Map<string, string> | undefined;
 }
 
-const [LF, CR, COMMA, COLON, ZERO, A, D, F, N] = [10, 13, 44, 58, 48, 65, 68, 70, 78];
+const [LF, CR, SPACE, COMMA, ZERO, COLON, A, D, F, N] = [10, 13, 32, 44, 48, 58, 65, 68, 70, 78];
+const MOST_LINES = LIMITS.line;
 
 function addCode(state: State, code: number): void {
   if (state.length === state.codes.length) {
@@ -146,7 +147,8 @@ function dataLine(state: State, tag: string, value: string): void {
   } else if (tag === "BRDA" && fields.length > 3 && isLine(first)) {
     const block = (fields[1] as string).replace(/^[ef]+/, "");
     // A branch marked unreachable does not count.
-    if (!block.includes("U")) state.arms.push({ line: first, block, branch: rest(2, -1), taken: numberIn(fields.at(-1)) > 0 });
+    if (!block.includes("U"))
+      state.arms.push({ line: first, block, branch: rest(2, -1), taken: numberIn(fields.at(-1)) > 0 });
   } else if (tag === "LF") state.claimedLines = first;
   else if (tag === "VER" && value) stamp(state, "lcov", value);
 }
@@ -172,39 +174,58 @@ function otherLine(state: State, text: string): void {
   else if (tag === "DA") throw cutOff(`above ${quote(line)}, which belongs to no file`);
 }
 
-function parse(bytes: Buffer, state: State): void {
-  for (let start = 0, at = 0; start < bytes.length; start = ++at) {
-    const first = bytes[at];
-    const second = bytes[at + 1];
-    const isLineRecord = first === D && second === A && bytes[at + 2] === COLON;
-    const isFunction = first === F && second === N && bytes[at + 2] === COLON;
-    const isCount = first === F && second === N && bytes[at + 2] === D && bytes[at + 3] === A && bytes[at + 4] === COLON;
-    if (state.path !== undefined && (isLineRecord || isFunction || isCount)) {
-      const from = at + (isCount ? 5 : 3);
-      let number = 0;
-      let digit = 0;
-      for (at = from; (digit = (bytes[at] as number) - ZERO) >>> 0 < 10 && at < from + 8; at++) number = number * 10 + digit;
-      if (at > from && bytes[at] === COMMA && (isCount || (number > 0 && number <= LIMITS.line))) {
-        const next = ++at;
-        if (isLineRecord) {
-          let count = 0;
-          for (; (digit = (bytes[at] as number) - ZERO) >>> 0 < 10; at++) count |= digit;
-          if (at > next && (bytes[at] === LF || (bytes[at] === CR && bytes[++at] === LF))) {
-            addCode(state, number * 2 + (count === 0 ? 0 : 1));
-            continue;
-          }
-        } else if (isCount || ((bytes[at] as number) - ZERO) >>> 0 >= 10) {
-          while (bytes[at] !== LF) at++;
-          let end = at;
-          while (end > next && (bytes[end - 1] as number) <= 32) end--;
-          if (isCount) countFunction(state, number > 0, nameAt(bytes, next, end));
-          else addFunction(state, number, 0, nameAt(bytes, next, end));
-          continue;
-        }
-      }
-    }
+const isDigit = (byte: number | undefined): boolean => ((byte as number) - ZERO) >>> 0 < 10;
+
+/** Takes a run of plain `DA:line,count` records, and gives the offset of the first line that is none. */
+function plainLines(bytes: Buffer, from: number, state: State): number {
+  let start = from;
+  while (start + 3 < bytes.length && bytes[start] === D && bytes[start + 1] === A && bytes[start + 2] === COLON) {
+    let at = start + 3;
+    let line = 0;
+    for (; isDigit(bytes[at]) && line < MOST_LINES; at++) line = line * 10 + ((bytes[at] as number) - ZERO);
+    if (bytes[at++] !== COMMA || line === 0 || line > MOST_LINES || !isDigit(bytes[at])) break;
+    let digits = 0;
+    for (; isDigit(bytes[at]); at++) digits |= bytes[at] as number;
+    if (bytes[at] === CR) at++;
+    if (bytes[at] !== LF) break;
+    addCode(state, line * 2 + (digits === ZERO ? 0 : 1));
+    start = at + 1;
+  }
+  return start;
+}
+
+/** The same for `FN:line,name` and `FNDA:count,name`. */
+function plainFunctions(bytes: Buffer, from: number, state: State): number {
+  let start = from;
+  while (start + 4 < bytes.length && bytes[start] === F && bytes[start + 1] === N) {
+    const isCount = bytes[start + 2] === D && bytes[start + 3] === A;
+    let at = start + (isCount ? 4 : 2);
+    if (bytes[at++] !== COLON || !isDigit(bytes[at])) break;
+    let number = 0;
+    for (; isDigit(bytes[at]); at++) number = number * 10 + ((bytes[at] as number) - ZERO);
+    if (bytes[at++] !== COMMA || (!isCount && isDigit(bytes[at]))) break;
+    const nameStart = at;
     while (bytes[at] !== LF) at++;
-    if (at > start) otherLine(state, decode(bytes, start, at));
+    let nameEnd = at;
+    while (nameEnd > nameStart && (bytes[nameEnd - 1] as number) <= SPACE) nameEnd--;
+    if (isCount) countFunction(state, number > 0, nameAt(bytes, nameStart, nameEnd));
+    else addFunction(state, number, 0, nameAt(bytes, nameStart, nameEnd));
+    start = at + 1;
+  }
+  return start;
+}
+
+function parse(bytes: Buffer, state: State): void {
+  for (let start = 0; start < bytes.length; ) {
+    const next = state.path === undefined ? start : plainLines(bytes, plainFunctions(bytes, start, state), state);
+    if (next > start) {
+      start = next;
+      continue;
+    }
+    let end = start;
+    while (bytes[end] !== LF) end++;
+    if (end > start) otherLine(state, decode(bytes, start, end));
+    start = end + 1;
   }
 }
 

@@ -15,7 +15,12 @@ function functionsOf({ functions }: FileEvidence, counts: number[]): Mark[] {
   const loads = counts.findLast((count, at) => count > 0 && !inFunction[at]) ?? 1;
   return functions.flatMap(({ name, line, endLine, bodyLine = 0 }) => {
     if (endLine === null || bodyLine <= endLine) return [];
-    return mark(line, name, counts.slice(line - 1, endLine).some((count) => count > loads), endLine);
+    return mark(
+      line,
+      name,
+      counts.slice(line - 1, endLine).some((count) => count > loads),
+      endLine,
+    );
   });
 }
 

@@ -28,7 +28,9 @@ function placeIn(key: string): { line: number; column: number; endLine: number }
 
 function branchesOf({ branches }: File): Mark[] {
   const arms = Array.isArray(branches)
-    ? branches.flatMap(({ start_line, coverage }) => (coverage === "ignored" ? [] : { line: start_line, column: 0, hits: coverage }))
+    ? branches.flatMap(({ start_line, coverage }) =>
+        coverage === "ignored" ? [] : { line: start_line, column: 0, hits: coverage },
+      )
     : Object.entries(branches ?? {}).flatMap(([condition, ways]) =>
         Object.values(ways).map((hits) => ({ ...placeIn(condition), hits })),
       );
@@ -69,4 +71,8 @@ function read(document: Record<string, unknown>, reading: Reading): void {
   }
 }
 
-export const simplecov: JsonFormat = { name: "simplecov", claims: (document) => coveragesIn(document).length > 0, read };
+export const simplecov: JsonFormat = {
+  name: "simplecov",
+  claims: (document) => coveragesIn(document).length > 0,
+  read,
+};

@@ -36,7 +36,9 @@ const isDependency = (path: string): boolean => /(^|\/)node_modules\//.test(path
 
 /** The map that a script names: inline, or a file under the root. */
 async function mapNamedIn({ path, text }: Source, reading: Reading): Promise<Script["map"]> {
-  const url = [...text.matchAll(MAP_COMMENT)].findLast(({ index }) => /\/[/*]$/.test(text.slice(index - 2, index)))?.[1];
+  const url = [...text.matchAll(MAP_COMMENT)].findLast(({ index }) =>
+    /\/[/*]$/.test(text.slice(index - 2, index)),
+  )?.[1];
   if (!url) return undefined;
   const inline = /^data:[^,]*;base64,(.*)/.exec(url)?.[1];
   const from = inline ? path : posix.join(posix.dirname(path), url);
@@ -115,6 +117,7 @@ async function read(document: Record<string, unknown>, reading: Reading): Promis
 
 export const v8: JsonFormat = {
   name: "v8",
-  claims: ({ result, url, functions }) => Array.isArray(result) || (typeof url === "string" && Array.isArray(functions)),
+  claims: ({ result, url, functions }) =>
+    Array.isArray(result) || (typeof url === "string" && Array.isArray(functions)),
   read,
 };

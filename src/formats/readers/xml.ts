@@ -44,7 +44,9 @@ function parserFor(reading: Reading) {
   function start(child: string): XmlVisitor {
     const format = FORMATS.find(({ claims }) => claims(root.name, child));
     if (!format) {
-      throw new Unreadable(`it is XML of no known format: its root is ${quote(root.name)}. docs/formats.md lists the formats.`);
+      throw new Unreadable(
+        `it is XML of no known format: its root is ${quote(root.name)}. docs/formats.md lists the formats.`,
+      );
     }
     reading.tools.add(format.name);
     const started = format.visitor(reading);
@@ -76,7 +78,9 @@ function parserFor(reading: Reading) {
     // Log lines and further documents may follow the root, and test output holds raw terminal escapes.
     if (state.depth === 0 || /disallowed character\.$|malformed character entity|XML declaration/.test(message)) return;
     if (/undefined entity/.test(message)) {
-      throw new Unreadable(`it uses an entity on line ${parser.line}, and entities are never expanded. Write the text out.`);
+      throw new Unreadable(
+        `it uses an entity on line ${parser.line}, and entities are never expanded. Write the text out.`,
+      );
     }
     throw new Unreadable(`it is not well-formed XML (${message.slice(0, 200)}). Have its tool write it again.`);
   });

@@ -7,7 +7,9 @@ import { countsOf, functionsOf } from "./writer.ts";
 
 /** XML 1.0 has no way to write most control characters. */
 function escaped(text: string): string {
-  return text.replace(/[&<>"\t\r\n]/g, (each) => `&#${each.charCodeAt(0)};`).replace(/[^ -\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu, "?");
+  return text
+    .replace(/[&<>"\t\r\n]/g, (each) => `&#${each.charCodeAt(0)};`)
+    .replace(/[^ -\uD7FF\uE000-\uFFFD\u{10000}-\u{10FFFF}]/gu, "?");
 }
 
 const branchesOf = (file: FileEvidence): FileEvidence["branches"] => (file.listed ? file.branches : []);

@@ -11,7 +11,8 @@ function functionRecords(file: FileEvidence): string {
   for (const { name: own, line, executed } of functions) {
     // Consumers know a function by its name, and lcov 1.x ends a name at its first comma.
     let name = oneLine(own).replaceAll(",", ";") || "(anonymous)";
-    for (let copy = 1; names.has(name); copy++) name = `${name.replace(/ @[\d.]+$/, "")} @${line}${copy > 1 ? `.${names.size}` : ""}`;
+    for (let copy = 1; names.has(name); copy++)
+      name = `${name.replace(/ @[\d.]+$/, "")} @${line}${copy > 1 ? `.${names.size}` : ""}`;
     names.add(name);
     places += `FN:${line},${name}\n`;
     counts += `FNDA:${Number(executed)},${name}\n`;
