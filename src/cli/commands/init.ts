@@ -1,0 +1,62 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join, relative } from "node:path";
+import type { Command } from "commander";
+import { installClaudeHooks } from "../../guard/claude-settings.ts";
+import { CONFIG_FILE } from "../../model/config.ts";
+import { DEFAULT_RULES } from "../../model/default-rules.ts";
+import { plain } from "../../render/terminal-text.ts";
+import { atomicWrite } from "../../system/atomic-write.ts";
+import { tryGit } from "../../system/git.ts";
+import { hasConfig, loadConfig } from "../config-file.ts";
+import { type RootFlags, rootOf, withRoot } from "../flags.ts";
+import { restoreMocks } from "../init/runner-configs.ts";
+import { runnersIn } from "../init/runners-in.ts";
+
+interface Flags extends RootFlags {
+  claude?: boolean;
+}
+
+function writeConfig(root: string): string {
+  if (hasConfig(root)) return `Kept ${CONFIG_FILE}: it exists already.`;
+  const config = {
+    $schema: "./node_modules/proofline/dist/config.schema.json",
+    sources: { exclude: [] },
+    ...DEFAULT_RULES,
+  };
+  atomicWrite(join(root, CONFIG_FILE), `${JSON.stringify(config, null, 2)}\n`);
+  return `Wrote ${CONFIG_FILE}. Its settings are in docs/config.md.`;
+}
+
+function ignoreReports(root: string): string[] {
+  const inRepository = tryGit(root, ["rev-parse", "--git-dir"]) !== undefined;
+  if (!inRepository || tryGit(root, ["check-ignore", "reports/proofline/report.json"])) return [];
+  const path = join(root, ".gitignore");
+  const before = existsSync(path) ? readFileSync(path) : Buffer.alloc(0);
+  const newline = before.includes("\r\n") ? "\r\n" : "\n";
+  const gap = before.length === 0 || before.at(-1) === 10 ? "" : newline;
+  atomicWrite(path, Buffer.concat([before, Buffer.from(`${gap}reports/proofline/${newline}`)]));
+  return ["Added reports/proofline/ to .gitignore."];
+}
+
+function hookClaude(root: string): string {
+  const { path, changed } = installClaudeHooks(root);
+  const shown = path.startsWith(root) ? relative(root, path) : path;
+  return changed ? `Added Proofline's hooks to ${shown}.` : `Kept ${shown}: it has Proofline's hooks already.`;
+}
+
+export function define(command: Command): void {
+  withRoot(command)
+    .option("--claude", "also add Proofline's hooks to Claude Code's settings")
+    .action((flags: Flags) => {
+      const root = rootOf(flags);
+      const runners = runnersIn(root, loadConfig(root)).filter((runner) => runner === "vitest" || runner === "jest");
+      const say = (lines: string[]): void => {
+        for (const line of lines) console.log(plain(line));
+      };
+      say([writeConfig(root), ...ignoreReports(root)]);
+      for (const runner of runners) say(restoreMocks(root, runner));
+      if (runners.length === 0) say(["Found neither Vitest nor Jest, so there is no setting that restores mocks."]);
+      if (flags.claude) say([hookClaude(root)]);
+      say(["Next: `proofline run`, or `proofline new FILE FUNCTION` to start an owner file."]);
+    });
+}

@@ -1,0 +1,91 @@
+import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { dirname, join, posix } from "node:path";
+import type { Command } from "commander";
+import type { Config } from "../../model/config.ts";
+import { messageOf, UsageError } from "../../model/errors.ts";
+import { nearest } from "../../model/nearest.ts";
+import { listSome } from "../../model/phrases.ts";
+import { extensionOf, ownerPathFor } from "../../ownership/owner-path.ts";
+import { plain } from "../../render/terminal-text.ts";
+import { isJavaScript, isSourcePath } from "../../source/kinds.ts";
+import { outline } from "../../source/outline.ts";
+import { loadConfig } from "../config-file.ts";
+import { type RootFlags, rootOf, withRoot } from "../flags.ts";
+import { manifestIn } from "../init/manifest.ts";
+import { ownerExtension, ownerTemplate } from "../init/owner-template.ts";
+import { runnersIn } from "../init/runners-in.ts";
+import { textNow } from "../last-evidence.ts";
+import { projectPath } from "../project-path.ts";
+
+/** The folders around a file, innermost first, each with a closing slash. The root is the empty one. */
+function foldersAround(path: string): string[] {
+  const folder = posix.dirname(path);
+  return folder === "." ? [""] : [`${folder}/`, ...foldersAround(folder)];
+}
+
+/** The nearest `ucases/` that exists, or else the nearest package. */
+function homeOf(root: string, path: string, { conventions }: Config): string {
+  const holding = (...names: string[]): string | undefined =>
+    foldersAround(path).find((folder) => names.some((name) => existsSync(join(root, folder, name))));
+  return holding(conventions.folder) ?? holding("package.json", "deno.json", "deno.jsonc") ?? "";
+}
+
+async function checkFunction(path: string, text: string, name: string): Promise<void> {
+  const parsed = await outline(path, text).catch((error: unknown) => {
+    throw new UsageError(`${path} cannot be parsed: ${messageOf(error)}. Correct it first.`);
+  });
+  const names = [...new Set(parsed?.functions.map((each) => each.name))];
+  if (parsed && !names.includes(name)) {
+    const meant = names.find((each) => each.endsWith(`.${name}`)) ?? nearest(name, names);
+    const hint = meant ? `Did you mean ${meant}?` : `It has ${listSome(names, 10) || "none at all"}.`;
+    throw new UsageError(plain(`${path} has no function ${name}. ${hint}`));
+  }
+  if (/[/\\\p{Cc}]/u.test(name))
+    throw new UsageError(plain(`${name} cannot be a file's name. Give the function a plain one.`));
+}
+
+export function define(command: Command): void {
+  withRoot(command)
+    .argument("<source>", "the source file, such as src/cart.ts")
+    .argument("<function>", "the function, such as total or Cart.add")
+    .action(async (source: string, name: string, flags: RootFlags) => {
+      const root = rootOf(flags);
+      const [config, sourcePath] = [loadConfig(root), projectPath(root, source)];
+      const sourceText = sourcePath.startsWith("../") ? undefined : textNow(root, sourcePath);
+      if (sourceText === undefined)
+        throw new UsageError(`${source} is not a file in ${root}. Give a source file's path.`);
+      if (!isSourcePath(sourcePath, config)) {
+        throw new UsageError(
+          `${sourcePath} does not count as source. If it is, name it in "sources" (docs/config.md).`,
+        );
+      }
+      await checkFunction(sourcePath, sourceText, name);
+
+      const home = homeOf(root, sourcePath, config);
+      const pathWith = (extension: string): string =>
+        ownerPathFor(sourcePath, name, extension, home, config.conventions);
+      if (!isJavaScript(sourcePath)) {
+        throw new UsageError(
+          `There is a template for JavaScript and TypeScript only. Write ${pathWith(extensionOf(sourcePath))}.`,
+        );
+      }
+      const around = foldersAround(sourcePath).map((folder) => join(root, folder));
+      const [runner = "vitest"] = around.flatMap((folder) => runnersIn(folder, config));
+      const ownerPath = pathWith(ownerExtension(runner, sourcePath));
+      const taken = ["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs"]
+        .map(pathWith)
+        .find((path) => existsSync(join(root, path)));
+      if (taken) throw new UsageError(`${taken} exists already. Add the test there.`);
+
+      const plainScript = /\.jsx?$/.test(ownerPath) && manifestIn(join(root, home)).type !== "module";
+      const required = ownerPath.endsWith(".cjs") || (plainScript && !/^\s*(import|export)\s/m.test(sourceText));
+      const commonJs = required && (runner === "jest" || runner === "node");
+      mkdirSync(dirname(join(root, ownerPath)), { recursive: true });
+      writeFileSync(
+        join(root, ownerPath),
+        ownerTemplate({ runner, sourcePath, sourceText, ownerPath, name, commonJs }),
+        { flag: "wx" },
+      );
+      console.log(plain(`Wrote ${ownerPath}, which owns ${name} in ${sourcePath}.`));
+    });
+}

@@ -1,0 +1,20 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { decodeText } from "../../model/json.ts";
+
+export interface Manifest {
+  type?: unknown;
+  jest?: unknown;
+  scripts?: object;
+  dependencies?: object;
+  devDependencies?: object;
+}
+
+/** A folder's package.json. One that is absent or broken says nothing. */
+export function manifestIn(folder: string): Manifest {
+  try {
+    return JSON.parse(decodeText(readFileSync(join(folder, "package.json")))) ?? {};
+  } catch {
+    return {};
+  }
+}
