@@ -34,7 +34,8 @@ export interface FileRow {
   chunk: number;
 }
 
-export interface Core extends Pick<Report, "verdict" | "reasons" | "findings" | "waivers" | "patch" | "baseline"> {
+export interface Core
+  extends Pick<Report, "verdict" | "reasons" | "totals" | "findings" | "waivers" | "patch" | "baseline"> {
   title: string;
   commit?: string;
   source: boolean;

@@ -1,6 +1,6 @@
+import { groupBy } from "../model/lists.ts";
 import type { Count } from "../model/primitives.ts";
 import type { State } from "../model/words.ts";
-import { groupBy } from "./grouping.ts";
 
 export interface Leaf {
   path: string;

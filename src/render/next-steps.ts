@@ -1,11 +1,12 @@
 // The first page's answer to "what do I do next?": failures and findings, worst first, then the largest gaps.
+
+import { groupBy } from "../model/lists.ts";
 import type { Analysis, Finding, Report } from "../model/report.ts";
 import { WEAKNESS_TITLES } from "../model/weakness.ts";
 import type { State } from "../model/words.ts";
-import { groupBy } from "./grouping.ts";
 import { linkTo, linkToFile, linkToFinding, linkToTest, placeText } from "./links.ts";
 import { counted, figure } from "./numbers.ts";
-import { FINDING_WORDS, STATE_WORDS } from "./wording.ts";
+import { FINDING_WORDS, levelOf, STATE_WORDS } from "./wording.ts";
 
 /** Rows of a group that are in view, and that are in the page at all. The Findings view has every one. */
 const [SHOWN, KEPT] = [4, 200];
@@ -60,7 +61,7 @@ function failures({ report, facts }: Analysis, source: boolean): Step[] {
 function findingStep(findings: Finding[], fresh: ReadonlySet<string>): Step {
   const { code, level, message } = findings[0] as Finding;
   const alike = findings.every((finding) => finding.message === message);
-  const missing = code === "no-result" || code === "collection-failed";
+
   const rows = findings.map(
     (finding, index): Row => ({
       name: finding.test ?? placeText(finding),
@@ -73,8 +74,7 @@ function findingStep(findings: Finding[], fresh: ReadonlySet<string>): Step {
   );
   return stepOf(
     {
-      tone: level === "block" ? "bad" : missing ? "lost" : "warn",
-      level: level === "block" ? "Blocks" : missing ? "Missing" : "Warns",
+      ...levelOf({ level, code }),
       title: FINDING_WORDS[code].title,
       code,
       href: linkTo("findings", "", { code }),

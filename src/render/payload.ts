@@ -36,11 +36,11 @@ function mutantRows({ report }: Analysis, source: boolean): Chunks["mutants"] {
 }
 
 function coreOf(analysis: Analysis, options: DashboardOptions, chunkOf: Map<string, number>, firsts: number[]): Core {
-  const { verdict, reasons, findings, waivers, patch, baseline, files } = analysis.report;
+  const { verdict, reasons, totals, findings, waivers, patch, baseline, files } = analysis.report;
   const { title = "Coverage report", commit, source, judgments = [], opinions = [], service } = options;
   const sourcePaths = new Set(files.map((file) => file.path));
   return {
-    ...{ verdict, reasons, findings, waivers, patch, baseline, title, commit, source, judgments, service },
+    ...{ verdict, reasons, totals, findings, waivers, patch, baseline, title, commit, source, judgments, service },
     perTest: hasPerTestFacts(analysis),
     files: files.map(({ lines: { covered, missed }, ...file }, index) => ({
       ...file,

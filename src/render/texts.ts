@@ -1,17 +1,17 @@
 // Each file's share of the dashboard's data: its text, who ran its lines, and what its tests did.
 import { pack, unpack } from "../model/int-set.ts";
+import { groupBy } from "../model/lists.ts";
 import type { Analysis } from "../model/report.ts";
 import type { TestEvidence } from "../model/test-evidence.ts";
 import type { Coverage, Run, TestDetail, Text } from "./chunks.ts";
 import { blockEnd, fingerprintOf, linesOf } from "./fingerprint.ts";
-import { groupBy } from "./grouping.ts";
 
 /** For each file. Tests that ran the same lines share one entry, which keeps a large suite's data small. */
 function runsOf({ facts }: Analysis): Run[][] {
   const own = facts.files.map(() => new Map<string, number[]>());
   const sharers = facts.scopes.map((): number[] => []);
   facts.tests.forEach((test, index) => {
-    for (const scope of test.scopes) sharers[scope]?.push(index);
+    if (test.outcome !== "skipped") for (const scope of test.scopes) sharers[scope]?.push(index);
     for (const { file, lines } of test.touches ?? []) {
       const tests = own[file]?.get(lines);
       if (tests) tests.push(index);

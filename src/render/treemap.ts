@@ -1,8 +1,8 @@
 import { type HierarchyRectangularNode, hierarchy, treemap, treemapSquarify } from "d3-hierarchy";
+import { groupBy } from "../model/lists.ts";
 import type { Count } from "../model/primitives.ts";
 import type { State } from "../model/words.ts";
 import { type Branch, folderTree, type Leaf } from "./folder-tree.ts";
-import { groupBy } from "./grouping.ts";
 import { linkTo, linkToFile } from "./links.ts";
 import { bandOf, counted, percentOf } from "./numbers.ts";
 import { STATE_WORDS } from "./wording.ts";

@@ -1,4 +1,5 @@
 // The names that pages and summaries give to the contract's codes. The browser bundles this file too.
+import type { Finding } from "../model/report.ts";
 import type { FindingCode, Outcome, State } from "../model/words.ts";
 
 interface Wording {
@@ -33,6 +34,19 @@ export const FINDING_WORDS: Record<FindingCode, Wording> = {
   "replacement-char": { title: "Holds damaged text", meaning: "The file has a raw U+FFFD replacement character." },
   "no-result": { title: "Never reported", meaning: "A test was expected, and gave no result." },
   "collection-failed": { title: "Data is missing", meaning: "Evidence is missing or unreadable." },
+  "new-skip": { title: "Newly skipped", meaning: "Under --strict, a test is skipped that was not before." },
+  "new-waiver": { title: "Newly waived", meaning: "Under --strict, a waiver was added." },
   "lock-broken": { title: "Locked file changed", meaning: "A locked file was changed, removed or added to." },
   "test-softened": { title: "Was softened", meaning: "A test was removed, skipped, or lost or loosened an assertion." },
 };
+
+/** Missing data blocks nothing, and is no mere warning either. */
+export function levelOf({ level, code }: Pick<Finding, "level" | "code">): {
+  tone: "bad" | "lost" | "warn";
+  level: string;
+} {
+  if (level === "block") return { tone: "bad", level: "Blocks" };
+  return code === "no-result" || code === "collection-failed"
+    ? { tone: "lost", level: "Missing" }
+    : { tone: "warn", level: "Warns" };
+}

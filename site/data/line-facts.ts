@@ -1,0 +1,106 @@
+// Reads one file's runs. It answers as `lineIndex` does, from data in which like tests share one entry: a file that
+// thousands of tests ran still opens at once.
+import { unpack } from "../../src/model/int-set.ts";
+import type { Ran } from "../../src/model/line-index.ts";
+import type { Coverage } from "../../src/render/chunks.ts";
+import type { Project } from "./project.ts";
+
+/** `covered` is for a hit that the evidence gives to no test. The last three are lines that nothing hit. */
+export type LineKind = "owner" | "stranger" | "loading" | "covered" | "missed" | "not-run" | "collection-failed";
+
+export interface LineFact {
+  kind: LineKind;
+  tests: number;
+  branches?: { taken: number; total: number };
+}
+
+export interface LineFacts {
+  /** Coverable lines only, ascending. */
+  byLine: Map<number, LineFact>;
+  /** Owners first. */
+  ranBy(line: number): Ran[];
+  linesOf(test: number): Set<number>;
+}
+
+const SUREST_FIRST: Ran["via"][] = ["test", "hook", "describe", "file", "widened"];
+
+export function lineFacts(project: Project, path: string, coverage: Coverage): LineFacts {
+  const file = project.file(path);
+  const functions = project.functionsIn(path);
+  const runs = coverage.runs
+    .map(({ lines, tests, scope }) => ({ lines: unpack(lines), tests: unpack(tests), via: scope ?? ("test" as const) }))
+    .sort((a, b) => SUREST_FIRST.indexOf(a.via) - SUREST_FIRST.indexOf(b.via));
+  const runsAt: (typeof runs)[] = [];
+  for (const run of runs) {
+    for (const line of run.lines) {
+      runsAt[line] ??= [];
+      runsAt[line].push(run);
+    }
+  }
+  const around = (line: number): typeof functions =>
+    functions.filter((each) => each.line <= line && line <= each.endLine);
+  const ownersAt = (line: number): string[] => {
+    const holders = around(line);
+    return holders.length > 0 ? holders.flatMap((each) => each.owners) : (file?.owners ?? []);
+  };
+
+  // Holds, for each test, the last line that counted it.
+  const counted = new Uint32Array(project.tests.length);
+  const loaded = new Set(unpack(coverage.loaded));
+  function hit(line: number): LineFact {
+    const owners = ownersAt(line);
+    let [tests, owned] = [0, false];
+    for (const run of runsAt[line] ?? []) {
+      for (const test of run.tests) {
+        if (counted[test] === line) continue;
+        counted[test] = line;
+        tests++;
+        owned ||= owners.includes(project.tests[test]?.file ?? "");
+      }
+    }
+    return { tests, kind: owned ? "owner" : tests > 0 ? "stranger" : loaded.has(line) ? "loading" : "covered" };
+  }
+  function miss(line: number): LineFact {
+    const state = around(line).at(-1)?.state ?? file?.state;
+    return { tests: 0, kind: state === "not-run" || state === "collection-failed" ? state : "missed" };
+  }
+
+  const facts = [
+    ...unpack(coverage.covered).map((line) => [line, hit(line)] as const),
+    ...unpack(coverage.missed).map((line) => [line, miss(line)] as const),
+  ];
+  const byLine = new Map(facts.sort(([a], [b]) => a - b));
+  const covered = new Set(unpack(coverage.covered));
+  for (const [line, taken, total] of coverage.partial) {
+    const fact = byLine.get(line);
+    if (fact && covered.has(line)) fact.branches = { taken, total };
+  }
+  return {
+    byLine,
+    ranBy(line) {
+      const owners = ownersAt(line);
+      const found = new Map<number, Ran>();
+      for (const { tests, via } of runsAt[line] ?? []) {
+        for (const test of tests) {
+          if (!found.has(test)) found.set(test, { test, owner: owners.includes(project.tests[test]?.file ?? ""), via });
+        }
+      }
+      return [...found.values()].sort((a, b) => Number(b.owner) - Number(a.owner) || a.test - b.test);
+    },
+    linesOf: (test) => new Set(runs.filter((run) => run.tests.includes(test)).flatMap((run) => run.lines)),
+  };
+}
+
+export function isGap(fact: LineFact | undefined): boolean {
+  return fact?.kind === "missed" || fact?.kind === "not-run" || fact?.kind === "collection-failed";
+}
+
+export const LINE_WORDS: Record<LineKind, { title: string; meaning: string }> = {
+  owner: { title: "Its owner", meaning: "A test that owns this code ran it." },
+  stranger: { title: "Other tests only", meaning: "It ran, but for no test that owns this code." },
+  loading: { title: "Loading only", meaning: "It ran while a module was loading, and for no test." },
+  covered: { title: "Covered", meaning: "It ran. The evidence does not say for which test." },
+  missed: { title: "Missed", meaning: "Tests ran here, and nothing executed this line." },
+  "not-run": { title: "Not run", meaning: "No test for this code ran, and nothing else executed it." },
+  "collection-failed": { title: "Collection failed", meaning: "Its data is missing, so whether it ran is not known." },
+};

@@ -1,0 +1,67 @@
+// The report as the views use it: its lists, with indexes over them.
+import { unpack } from "../../src/model/int-set.ts";
+import { groupBy } from "../../src/model/lists.ts";
+import type { Finding, FunctionReport } from "../../src/model/report.ts";
+import type { Chunks, Core, FileRow, TestRow, Text } from "../../src/render/chunks.ts";
+import { linesOf } from "../../src/render/fingerprint.ts";
+import type { TestName } from "../../src/render/links.ts";
+
+export type MutantRow = Chunks["mutants"][number];
+export type Test = TestRow & { index: number };
+export type OpenText = Text & { lines?: string[] };
+export type Load = <Name extends keyof Chunks>(name: Name) => Promise<Chunks[Name]>;
+
+export interface Project extends Core {
+  functions: FunctionReport[];
+  tests: Test[];
+  mutants: MutantRow[];
+  file(path: string): FileRow | undefined;
+  functionsIn(path: string): FunctionReport[];
+  functionAt(path: string, line: number): FunctionReport | undefined;
+  testsIn(path: string): Test[];
+  /** A finding names no project or repeat, so with no exact match the first of that name answers. */
+  test(name: TestName): Test | undefined;
+  testsOf(set: string): Test[];
+  findingsOn(test: TestName): Finding[];
+  /** Undefined for a path that the report does not hold. */
+  text(path: string): Promise<OpenText | undefined>;
+}
+
+export async function openProject(load: Load): Promise<Project> {
+  const [core, functions, rows, mutants] = await Promise.all([
+    load("core"),
+    load("functions"),
+    load("tests"),
+    load("mutants"),
+  ]);
+  const tests = rows.map((row, index) => Object.assign(row, { index }));
+  const files = new Map(core.files.map((file) => [file.path, file]));
+  const chunks = new Map([...core.testFiles, ...core.files.map(({ path, chunk }) => [path, chunk] as const)]);
+  const testsByFile = groupBy(tests, (test) => test.file);
+  const findings = groupBy(core.findings, ({ file, test }) => `${file}\0${test}`);
+
+  const functionsIn = (path: string): FunctionReport[] => {
+    const { first = 0, count = 0 } = files.get(path)?.functions ?? {};
+    return functions.slice(first, first + count);
+  };
+  return {
+    ...{ ...core, functions, tests, mutants, functionsIn },
+    file: (path) => files.get(path),
+    functionAt: (path, line) => functionsIn(path).findLast((each) => each.line <= line && line <= each.endLine),
+    testsIn: (path) => testsByFile.get(path) ?? [],
+    test({ file, name, project, repeat }) {
+      const named = testsByFile.get(file)?.filter((test) => test.name === name) ?? [];
+      const exact = named.find((test) => test.project === project && (test.repeat ?? 0) === (repeat ?? 0));
+      return exact ?? (project === undefined && !repeat ? named[0] : undefined);
+    },
+    testsOf: (set) => unpack(set).flatMap((index) => tests[index] ?? []),
+    findingsOn: ({ file, name }) => findings.get(`${file}\0${name}`) ?? [],
+    async text(path) {
+      const chunk = chunks.get(path);
+      if (chunk === undefined) return undefined;
+      const text: OpenText | undefined = (await load(`texts-${chunk}`)).find((each) => each.path === path);
+      if (text?.source !== undefined) text.lines ??= linesOf(text.source);
+      return text;
+    },
+  };
+}

@@ -1,0 +1,62 @@
+// Where marks are kept: by the service that hosts the page, or else in this browser, over those of the project's file.
+import type { Judgment } from "../../src/model/judgments.ts";
+import type { Core, ServiceLinks } from "../../src/render/chunks.ts";
+import { ask } from "../data/service.ts";
+import { recall, remember } from "../data/storage.ts";
+
+export interface Keeper {
+  list(): Promise<Judgment[]>;
+  put(judgment: Judgment): Promise<void>;
+  remove(id: string): Promise<void>;
+  /** Where the marks are, in a sentence for the reader. */
+  whereabouts(): string;
+}
+
+/** A removal is kept too, or the project's file would bring the mark back. */
+type Entry = Judgment | { id: string; at: string; subject?: undefined };
+
+function hostedKeeper(service: ServiceLinks, url: string): Keeper {
+  return {
+    list: async () => (await ask<{ judgments: Judgment[] }>(service, "GET", url)).judgments,
+    put: (judgment) => ask(service, "PUT", `${url}/${judgment.id}`, judgment),
+    remove: (id) => ask(service, "DELETE", `${url}/${id}`),
+    whereabouts: () => "Marks are kept by the service, for everyone in this project.",
+  };
+}
+
+function browserKeeper({ title, judgments }: Core): Keeper {
+  const key = `marks:${title}`;
+  let unsaved: Entry[] | undefined;
+  // Read afresh each time, as another tab may have written.
+  const entries = (): Entry[] => {
+    try {
+      return unsaved ?? (JSON.parse(recall(key) ?? "[]") as Entry[]).filter((entry) => entry.id && entry.at);
+    } catch {
+      return [];
+    }
+  };
+  const write = async (entry: Entry): Promise<void> => {
+    // The file's mark may come from a machine whose clock is ahead, and a change made here must still replace it.
+    const carried = Date.parse(judgments.find(({ id }) => id === entry.id)?.at ?? entry.at);
+    const at = new Date(Math.max(Date.parse(entry.at), carried)).toISOString();
+    const all = [...entries().filter(({ id }) => id !== entry.id), { ...entry, at }];
+    unsaved = remember(key, JSON.stringify(all)) ? undefined : all;
+  };
+  return {
+    async list() {
+      const oldestFirst = [...judgments, ...entries()].sort((a, b) => Date.parse(a.at) - Date.parse(b.at));
+      const latest = new Map(oldestFirst.map((entry) => [entry.id, entry]));
+      return [...latest.values()].filter((entry): entry is Judgment => entry.subject !== undefined);
+    },
+    put: write,
+    remove: (id) => write({ id, at: new Date().toISOString() }),
+    whereabouts: () =>
+      unsaved
+        ? "This browser will not store marks. Export them before you close the page."
+        : "Marks are kept in this browser. Save them as proofline.judgments.json in the project to carry them into later reports.",
+  };
+}
+
+export function keeperFor(core: Core): Keeper {
+  return core.service?.marks ? hostedKeeper(core.service, core.service.marks) : browserKeeper(core);
+}

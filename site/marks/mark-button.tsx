@@ -1,0 +1,110 @@
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { messageOf } from "../../src/model/errors.ts";
+import type { Mark, Subject } from "../../src/model/judgments.ts";
+import { placeText } from "../../src/render/links.ts";
+import { currentProject } from "../data/current.ts";
+import { closeDialog, Dialog, openDialog } from "../dialogs/dialog.tsx";
+import type { Keeper } from "./keepers.ts";
+import type { Placed } from "./placing.ts";
+import { changeMarks, useMarks } from "./store.ts";
+import { idOf, MARK_WORDS, subjectOf, type Target, titleOf } from "./subjects.ts";
+
+function MarkDialog({ id, subject, placed }: { id: string; subject: Subject; placed?: Placed }): VNode {
+  const [mark, setMark] = useState<Mark>(
+    placed?.judgment.mark ?? (subject.kind === "finding" ? "agree" : "needs-test"),
+  );
+  const [note, setNote] = useState(placed?.judgment.note ?? "");
+  const [trouble, setTrouble] = useState("");
+  const apply = (change: (keeper: Keeper) => Promise<void>): void => {
+    changeMarks(change).then(closeDialog, (error) => setTrouble(messageOf(error)));
+  };
+  const save = (event: Event): void => {
+    event.preventDefault();
+    apply((keeper) => keeper.put({ id, subject, mark, note: note.trim(), at: new Date().toISOString() }));
+  };
+  return (
+    <Dialog title={`Mark this ${subject.kind}`}>
+      <form class="dialog-body" onSubmit={save}>
+        <p>
+          <strong>{titleOf(subject)}</strong> <span class="place">{placeText(subject)}</span>
+        </p>
+        {placed?.status === "stale" && (
+          <p class="notice warn">It has changed since it was marked. Saving renews the mark.</p>
+        )}
+        <fieldset class="choices">
+          <legend class="unseen">Mark</legend>
+          {Object.entries(MARK_WORDS).map(([value, words]) => (
+            <label key={value}>
+              <input
+                type="radio"
+                name="mark"
+                checked={mark === value}
+                data-first={mark === value || undefined}
+                onChange={() => setMark(value as Mark)}
+              />
+              {words}
+            </label>
+          ))}
+        </fieldset>
+        <textarea
+          class="field"
+          rows={3}
+          maxLength={10_000}
+          aria-label="Note"
+          placeholder="A note, for the next reader or a coding agent"
+          value={note}
+          onInput={(event) => setNote(event.currentTarget.value)}
+        />
+        {trouble && (
+          <p class="notice bad" role="alert">
+            {trouble}
+          </p>
+        )}
+        <div class="actions">
+          <span class="muted">A mark changes no measured fact.</span>
+          {placed && (
+            <button class="button" type="button" onClick={() => apply((keeper) => keeper.remove(id))}>
+              Remove
+            </button>
+          )}
+          <button class="button primary" type="submit">
+            Save
+          </button>
+        </div>
+      </form>
+    </Dialog>
+  );
+}
+
+async function edit(target: Target, placed: Placed | undefined): Promise<void> {
+  const project = await currentProject();
+  const subject = await subjectOf(project, target);
+  openDialog(<MarkDialog id={placed?.judgment.id ?? idOf(project, subject)} subject={subject} placed={placed} />);
+}
+
+export function markText({ judgment, status }: Placed): string {
+  return `${MARK_WORDS[judgment.mark]}${status === "stale" ? " · stale" : ""}`;
+}
+
+/** Shows a thing's mark, and opens the dialog that changes it. */
+export function MarkButton({ target, worded }: { target: Target; worded?: boolean }): VNode | null {
+  const { on, readOnly } = useMarks();
+  const placed = on(target);
+  if (readOnly && !placed) return null;
+  return (
+    <button
+      type="button"
+      class={`mark ${placed ? `set ${placed.status}` : worded ? "worded" : ""}`}
+      disabled={readOnly}
+      aria-label={placed ? undefined : `Mark this ${target.kind}`}
+      title={placed?.judgment.note || `Mark this ${target.kind}`}
+      onClick={() => edit(target, placed)}
+    >
+      <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">
+        <path d="M4 14V2.5h8.5L10.5 6l2 3.5H4" />
+      </svg>
+      {placed ? markText(placed) : worded && "Mark"}
+    </button>
+  );
+}

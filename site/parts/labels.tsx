@@ -1,0 +1,84 @@
+// Small things that every view shows the same way.
+import type { VNode } from "preact";
+import type { Count } from "../../src/model/primitives.ts";
+import type { Finding } from "../../src/model/report.ts";
+import type { Outcome, State } from "../../src/model/words.ts";
+import { linkToFile, linkToTest, placeText } from "../../src/render/links.ts";
+import { bandOf, figure, percentOf, shareOf } from "../../src/render/numbers.ts";
+import { levelOf, OUTCOME_WORDS, STATE_WORDS } from "../../src/render/wording.ts";
+import type { Test } from "../data/project.ts";
+
+const OUTCOME_TONES: Record<Outcome, string> = { passed: "good", failed: "bad", skipped: "", "no-result": "lost" };
+
+export function StateLabel({ state }: { state: State }): VNode {
+  return <span class={`state ${state}`}>{STATE_WORDS[state].title}</span>;
+}
+
+export function OutcomeTag({ outcome }: { outcome: Outcome | null }): VNode {
+  return (
+    <span class={`tag ${outcome ? OUTCOME_TONES[outcome] : ""}`}>{outcome ? OUTCOME_WORDS[outcome] : "Not known"}</span>
+  );
+}
+
+export function LevelTag({ finding }: { finding: Finding }): VNode {
+  const { tone, level } = levelOf(finding);
+  return <span class={`tag ${tone}`}>{level}</span>;
+}
+
+export function Nothing(): VNode {
+  return <span class="muted">–</span>;
+}
+
+export function Fraction({ count }: { count: Count | null | undefined }): VNode {
+  if (!count || count.total === 0) return <Nothing />;
+  return (
+    <span>
+      {figure(count.covered)}
+      <span class="muted"> / {figure(count.total)}</span>
+    </span>
+  );
+}
+
+export function Ratio({ count }: { count: Count }): VNode {
+  if (count.total === 0) return <Nothing />;
+  return (
+    <span class="ratio">
+      <svg class="meter" aria-hidden="true">
+        <rect class={bandOf(count)} width={`${shareOf(count)}%`} height="100%" />
+      </svg>
+      <span>{percentOf(count)}</span>
+    </span>
+  );
+}
+
+/** A percent only for what was measured: the other states are never a 0%. */
+export function Covered({ state, lines }: { state: State; lines: Count }): VNode {
+  return state === "measured" && lines.total > 0 ? <Ratio count={lines} /> : <StateLabel state={state} />;
+}
+
+/** Orders by share, with what has none below 0%. */
+export function shareKey(count: Count | null | undefined, state: State = "measured"): number | undefined {
+  if (state !== "measured") return { "collection-failed": -3, zero: -2, "not-run": -1 }[state];
+  return count && count.total > 0 ? count.covered / count.total : undefined;
+}
+
+export function PlaceLink({ file, line }: { file: string; line?: number }): VNode {
+  return (
+    <a class="place" href={linkToFile(file, line)}>
+      {placeText({ file, line })}
+    </a>
+  );
+}
+
+export function TestLink({ test, row }: { test: Test; row?: boolean }): VNode {
+  return (
+    <a href={linkToTest(test)} data-row={row}>
+      {test.name || "(no name)"}
+      {test.project && <span class="muted"> · {test.project}</span>}
+    </a>
+  );
+}
+
+export function dateText(iso: string): string {
+  return new Date(iso).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}

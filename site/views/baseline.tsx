@@ -1,0 +1,143 @@
+import type { ComponentChildren, VNode } from "preact";
+import type { Count } from "../../src/model/primitives.ts";
+import type { Finding } from "../../src/model/report.ts";
+import type { Outcome, State } from "../../src/model/words.ts";
+import { linkToFile, linkToTest, placeText } from "../../src/render/links.ts";
+import { changeOf, figure, percentOf } from "../../src/render/numbers.ts";
+import { FINDING_WORDS } from "../../src/render/wording.ts";
+import { Fraction, Nothing, OutcomeTag, StateLabel } from "../parts/labels.tsx";
+import { type Column, Table } from "../parts/table.tsx";
+import { matcher, Toolbar } from "../parts/toolbar.tsx";
+import { FindingGroups } from "./findings.tsx";
+import { Absent, Card, Head, type View } from "./view.tsx";
+
+interface Change<Value> {
+  before: Value | null;
+  after: Value | null;
+}
+
+interface ChangesProps<Value, Row> {
+  title: string;
+  rows: (Row & Change<Value>)[];
+  name(row: Row & Change<Value>): ComponentChildren;
+  show(value: Value): ComponentChildren;
+  change?(before: Value, after: Value): string | undefined;
+}
+
+function Changes<Value, Row>({ title, rows, name, show, change }: ChangesProps<Value, Row>): VNode | null {
+  if (rows.length === 0) return null;
+  const side = (value: Value | null, absent: string): ComponentChildren =>
+    value === null ? <span class="muted">{absent}</span> : show(value);
+  const points = ({ before, after }: Change<Value>): ComponentChildren =>
+    (before !== null && after !== null && change?.(before, after)) || <Nothing />;
+  const columns: Column<Row & Change<Value>>[] = [
+    { title: "Name", cell: (row) => <div class="what">{name(row)}</div> },
+    { title: "Before", look: "num", cell: (row) => side(row.before, "absent") },
+    { title: "Now", look: "num", cell: (row) => side(row.after, "removed") },
+    ...(change ? [{ title: "Points", look: "num wide", cell: points }] : []),
+  ];
+  return (
+    <Card title={title} aside={figure(rows.length)}>
+      <Table rows={rows} columns={columns} size={25} />
+    </Card>
+  );
+}
+
+const FIXED_COLUMNS: Column<Finding>[] = [
+  { title: "Was", cell: ({ code }) => FINDING_WORDS[code].title },
+  {
+    title: "On",
+    cell: (finding) => (
+      <div class="what">
+        {finding.test} <span class="place">{placeText(finding)}</span>
+      </div>
+    ),
+  },
+];
+
+export const baselineView: View = (project, { query: { q } }) => {
+  const { baseline, totals } = project;
+  if (!baseline) return <Absent>It has no baseline. Run with --baseline to compare two reports.</Absent>;
+  const matches = matcher(q);
+  const fresh = new Set(baseline.newFindings);
+  const raised = project.findings.filter(({ id, file, test }) => fresh.has(id) && matches(file, test));
+  const fixed = baseline.fixedFindings.filter(({ file, test }) => matches(file, test));
+  const { verdict, totals: before } = baseline.before;
+  const about = (
+    <span>
+      The verdict was <span class={`tag ${verdict}`}>{verdict}</span> and is now{" "}
+      <span class={`tag ${project.verdict}`}>{project.verdict}</span>
+    </span>
+  );
+  const linked = (present: unknown, href: string, name: string): ComponentChildren =>
+    present === null ? (
+      name
+    ) : (
+      <a data-row href={href}>
+        {name}
+      </a>
+    );
+  return (
+    <>
+      <Head title="Since the baseline" about={about}>
+        <Toolbar what="changes" filter={q} />
+      </Head>
+      <div class="stack">
+        <Changes
+          title="Totals"
+          rows={[
+            { name: "Whole project", before: before.project, after: totals.project },
+            { name: "Executed code", before: before.executed, after: totals.executed },
+          ]}
+          name={(row: { name: string }) => row.name}
+          show={percentOf}
+          change={changeOf}
+        />
+        {raised.length > 0 && (
+          <Card title="New findings">
+            <FindingGroups project={project} findings={raised} />
+          </Card>
+        )}
+        {fixed.length > 0 && (
+          <Card title="Findings that are gone" aside={figure(fixed.length)}>
+            <Table rows={fixed} columns={FIXED_COLUMNS} size={25} />
+          </Card>
+        )}
+        <Changes
+          title="Tests"
+          rows={baseline.tests.filter(({ file, name }) => matches(file, name))}
+          name={(row) => (
+            <>
+              {linked(row.after, linkToTest(row), row.name)} <span class="place">{row.file}</span>
+            </>
+          )}
+          show={(outcome: Outcome) => <OutcomeTag outcome={outcome} />}
+        />
+        <Changes
+          title="Functions"
+          rows={baseline.functions.filter(({ file, name }) => matches(file, name))}
+          name={(row) => (
+            <>
+              <span class="mono">
+                {linked(
+                  row.after,
+                  linkToFile(row.file, project.functionsIn(row.file).find(({ name }) => name === row.name)?.line),
+                  row.name,
+                )}
+              </span>{" "}
+              <span class="place">{row.file}</span>
+            </>
+          )}
+          show={(state: State) => <StateLabel state={state} />}
+        />
+        <Changes
+          title="Files"
+          rows={baseline.files.filter(({ path }) => matches(path))}
+          name={(row) => linked(row.after, linkToFile(row.path), row.path)}
+          show={(count: Count) => <Fraction count={count} />}
+          change={changeOf}
+        />
+      </div>
+    </>
+  );
+};

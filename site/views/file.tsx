@@ -1,0 +1,170 @@
+import type { ComponentChildren, VNode } from "preact";
+import { useMemo } from "preact/hooks";
+import { groupBy } from "../../src/model/lists.ts";
+import type { FileRow } from "../../src/render/chunks.ts";
+import { counted, figure } from "../../src/render/numbers.ts";
+import { FINDING_WORDS, levelOf } from "../../src/render/wording.ts";
+import { LINE_WORDS, type LineFacts, type LineKind, lineFacts } from "../data/line-facts.ts";
+import type { OpenText, Project, Test } from "../data/project.ts";
+import { markText } from "../marks/mark-button.tsx";
+import { type Marks, useMarks } from "../marks/store.ts";
+import { testKey } from "../marks/subjects.ts";
+import { Covered, StateLabel, TestLink } from "../parts/labels.tsx";
+import { setQuery } from "../router.ts";
+import { FindingNotices } from "./findings.tsx";
+import { functionSummary, LinePanel, Outline } from "./line-panel.tsx";
+import { type Listing, nextGap, Source } from "./source.tsx";
+import { Absent, Crumbs, Head, Sides, type View, type ViewProps } from "./view.tsx";
+
+function listingOf(project: Project, text: OpenText, facts: LineFacts | undefined, marks: Marks, by?: Test): Listing {
+  const { path } = text;
+  const byLine = facts?.byLine ?? new Map();
+  const starts = groupBy(project.functionsIn(path), (each) => each.line);
+  const survivors = groupBy(
+    project.mutants.filter((each) => each.file === path && each.status === "survived"),
+    (each) => each.line,
+  );
+  const findings = groupBy(
+    project.findings.filter((each) => each.file === path),
+    (each) => each.line,
+  );
+  return {
+    text,
+    facts: byLine,
+    lines:
+      text.lines?.map((_, index) => index + 1) ??
+      [...new Set([...starts.keys(), ...byLine.keys()])].sort((a, b) => a - b),
+    traced: by && facts?.linesOf(by.index),
+    lens: (line) =>
+      starts.get(line)?.map((each) => (
+        <span key={each.name}>
+          <strong>{each.name}</strong> {each.state !== "measured" && <StateLabel state={each.state} />}{" "}
+          {functionSummary(each)}
+        </span>
+      )),
+    flags(line): ComponentChildren {
+      const [branches, survived] = [byLine.get(line)?.branches, survivors.get(line)];
+      const placed = marks.on({ kind: "line", file: path, line });
+      const flags = [
+        branches && ["warn", `${branches.taken} of ${branches.total} branches`],
+        survived && ["warn", counted(survived.length, "survivor")],
+        ...new Map(
+          findings.get(line)?.map((each) => [each.code, [levelOf(each).tone, FINDING_WORDS[each.code].title]]),
+        ).values(),
+        placed && ["marked", markText(placed)],
+      ].filter((flag) => flag !== undefined);
+      return (
+        flags.length > 0 &&
+        flags.map(([tone, words]) => (
+          <span key={words} class={`tag ${tone}`}>
+            {words}
+          </span>
+        ))
+      );
+    },
+  };
+}
+
+function Legend({ listing, selected }: { listing: Listing; selected?: number }): VNode {
+  const kinds = groupBy([...listing.facts.values()], (fact) => fact.kind);
+  const step = (direction: 1 | -1): void => setQuery({ line: nextGap(listing, selected, direction) });
+  return (
+    <div class="legend">
+      {(Object.keys(LINE_WORDS) as LineKind[])
+        .filter((kind) => kinds.has(kind))
+        .map((kind) => (
+          <span key={kind} title={LINE_WORDS[kind].meaning}>
+            <span class={`key is-${kind}`} /> {LINE_WORDS[kind].title}{" "}
+            <span class="count">{figure(kinds.get(kind)?.length ?? 0)}</span>
+          </span>
+        ))}
+      {nextGap(listing, undefined, 1) !== undefined && (
+        <button class="button scripted" type="button" onClick={() => step(1)}>
+          Next gap <kbd class="wide">n</kbd>
+        </button>
+      )}
+    </div>
+  );
+}
+
+function About({ file: { state, lines, branches } }: { file: FileRow }): VNode {
+  return (
+    <>
+      <Covered state={state} lines={lines} />
+      <span>
+        {state === "collection-failed"
+          ? counted(lines.total, "line")
+          : `${figure(lines.covered)} of ${counted(lines.total, "line")}`}
+      </span>
+      {state !== "collection-failed" && branches && branches.total > 0 && (
+        <span>
+          {figure(branches.covered)} of {counted(branches.total, "branch", "branches")}
+        </span>
+      )}
+    </>
+  );
+}
+
+function File({ project, route, text }: ViewProps & { text: OpenText }): VNode {
+  const { path, query } = route;
+  const file = project.file(path);
+  const marks = useMarks();
+  const facts = useMemo(() => text.coverage && lineFacts(project, path, text.coverage), [text]);
+  const by = useMemo(
+    () => (query.by ? project.tests.find((test) => testKey(test) === query.by) : undefined),
+    [query.by],
+  );
+  const listing = useMemo(() => listingOf(project, text, facts, marks, by), [text, marks, by]);
+  const selected = listing.lines.find((line) => line === Number(query.line));
+  return (
+    <>
+      <Head
+        title={<Crumbs path={path} plain={!file} />}
+        about={file ? <About file={file} /> : `Test file · ${counted(project.testsIn(path).length, "test")}`}
+      >
+        {file && <Sides project={project} route={route} />}
+      </Head>
+      <div class="stack">
+        <FindingNotices findings={project.findings.filter((each) => each.file === path && each.test === undefined)} />
+        <div class="beside">
+          <div class="card">
+            {listing.facts.size > 0 && <Legend listing={listing} selected={selected} />}
+            {by && (
+              <p class="notice">
+                Showing the {counted(listing.traced?.size ?? 0, "line")} that ran for <TestLink test={by} />.{" "}
+                <button class="button" type="button" onClick={() => setQuery({ by: undefined })}>
+                  Show all
+                </button>
+              </p>
+            )}
+            {!text.lines && (
+              <p class="notice">
+                {project.source ? "The source of this file was not at hand." : "This report leaves out the source."}
+              </p>
+            )}
+            {listing.lines.length > 0 && <Source listing={listing} selected={selected} />}
+          </div>
+          {selected === undefined ? (
+            <Outline project={project} path={path} />
+          ) : (
+            <LinePanel key={selected} project={project} path={path} line={selected} facts={facts} />
+          )}
+        </div>
+      </div>
+    </>
+  );
+}
+
+export const fileView: View = async (project, route) => {
+  const text = await project.text(route.path);
+  if (text) return <File project={project} route={route} text={text} />;
+  // A finding can be on a file that nothing measured, such as an unreadable input.
+  const findings = project.findings.filter(({ file }) => file === route.path);
+  if (findings.length === 0) return <Absent>There is no file {route.path} here.</Absent>;
+  return (
+    <>
+      <Head title={route.path === "." ? "The whole run" : route.path} />
+      <FindingNotices findings={findings} />
+    </>
+  );
+};

@@ -1,0 +1,138 @@
+import type { VNode } from "preact";
+import { groupBy } from "../../src/model/lists.ts";
+import type { Finding, WaiverReport } from "../../src/model/report.ts";
+import { linkToFinding } from "../../src/render/links.ts";
+import { counted, figure } from "../../src/render/numbers.ts";
+import { FINDING_WORDS } from "../../src/render/wording.ts";
+import type { Project } from "../data/project.ts";
+import { MarkButton } from "../marks/mark-button.tsx";
+import { LevelTag, PlaceLink } from "../parts/labels.tsx";
+import { usePaged } from "../parts/paged.tsx";
+import { type Column, Table } from "../parts/table.tsx";
+import { ALL, Chips, type Choice, chosenOf, matcher, Toolbar } from "../parts/toolbar.tsx";
+import { Card, Head, type View } from "./view.tsx";
+
+const WAIVER_COLUMNS: Column<WaiverReport>[] = [
+  {
+    title: "Use",
+    look: "fit",
+    cell: ({ used }) => <span class={`tag ${used ? "warn" : ""}`}>{used ? "In use" : "Unused"}</span>,
+  },
+  {
+    title: "Waives",
+    cell: (waiver) => (
+      <div class="what">
+        <code>{waiver.code}</code>
+        <a data-row href={linkToFinding(waiver)}>
+          {waiver.test ?? "the whole file"}
+        </a>
+        <PlaceLink file={waiver.file} line={waiver.line} />
+      </div>
+    ),
+  },
+  { title: "Its reason", cell: ({ reason }) => reason || <span class="muted">none given</span> },
+];
+
+function Group({ project, findings }: { project: Project; findings: Finding[] }): VNode {
+  const [shown, more] = usePaged(findings, 40);
+  const first = findings[0] as Finding;
+  const alike = findings.every(({ message }) => message === first.message);
+  const fresh = new Set(project.baseline?.newFindings);
+  return (
+    <div class="step">
+      <h2>
+        <LevelTag finding={first} /> {FINDING_WORDS[first.code].title}{" "}
+        <span class="count">{figure(findings.length)}</span> <code class="muted wide">{first.code}</code>
+      </h2>
+      {alike && <p class="message">{first.message}</p>}
+      <ul class="rows">
+        {shown.map((finding, index) => (
+          <li key={finding.id} class="row">
+            <span class="what">
+              <a data-row href={linkToFinding(finding)}>
+                {finding.test ?? finding.file}
+              </a>
+              {fresh.has(finding.id) && <span class="tag">New</span>}
+              {finding.known && <span class="tag">In the baseline</span>}
+              {finding.line !== undefined || finding.test !== undefined ? (
+                <PlaceLink file={finding.file} line={finding.line} />
+              ) : null}
+            </span>
+            <MarkButton target={{ kind: "finding", finding }} />
+            {!alike && finding.message !== shown[index - 1]?.message && <p class="message">{finding.message}</p>}
+          </li>
+        ))}
+      </ul>
+      {more}
+    </div>
+  );
+}
+
+export function FindingGroups({ project, findings }: { project: Project; findings: Finding[] }): VNode {
+  const groups = [...groupBy(findings, ({ level, code }) => `${level} ${code}`)];
+  return (
+    <>
+      {groups.map(([key, group]) => (
+        <Group key={key} project={project} findings={group} />
+      ))}
+    </>
+  );
+}
+
+/** The findings on one test or file, each with its message. */
+export function FindingNotices({ findings }: { findings: Finding[] }): VNode | null {
+  if (findings.length === 0) return null;
+  return (
+    <ul class="card rows notices">
+      {findings.map((finding) => (
+        <li key={finding.id} class="row">
+          <span class="what">
+            <LevelTag finding={finding} /> <strong>{FINDING_WORDS[finding.code].title}</strong>{" "}
+            <span class="place">{finding.code}</span>
+          </span>
+          <MarkButton target={{ kind: "finding", finding }} worded />
+          <p class="message">{finding.message}</p>
+        </li>
+      ))}
+    </ul>
+  );
+}
+
+export const findingsView: View = (project, { query: { q, code, show } }) => {
+  const codes = [...new Set(project.findings.map((finding) => finding.code))];
+  const choices: Choice<Finding>[] = [
+    ALL,
+    ...codes.map((value) => ({ value, label: value, keeps: (each: Finding) => each.code === value })),
+  ];
+  const chosen = chosenOf(choices, code);
+  const matches = matcher(q);
+  const matching = project.findings.filter((each) => matches(each.test, each.file, each.code, each.message));
+  const kept = matching.filter(chosen.keeps);
+  const blocking = project.findings.filter(({ level }) => level === "block").length;
+  const waivers = project.waivers.length > 0 && (
+    <Card title="Waivers" aside="Comments in tests that hold a finding back">
+      <Table rows={project.waivers} columns={WAIVER_COLUMNS} />
+    </Card>
+  );
+  return (
+    <>
+      <Head
+        title="Findings"
+        about={`${counted(blocking, "blocks", "block")}, ${counted(project.findings.length - blocking, "warns", "warn")}. Worst first.`}
+      />
+      <div class="stack">
+        {show === "waivers" && waivers}
+        <div class="card">
+          <Toolbar what="findings" filter={q}>
+            <Chips name="code" choices={choices} chosen={chosen} rows={matching} />
+          </Toolbar>
+          <FindingGroups project={project} findings={kept} />
+          {kept.length === 0 && (
+            <p class="empty">{project.findings.length > 0 ? "Nothing matches." : "There are no findings."}</p>
+          )}
+        </div>
+        {show !== "waivers" && waivers}
+      </div>
+    </>
+  );
+};

@@ -1,0 +1,78 @@
+import type { VNode } from "preact";
+import { groupBy } from "../../src/model/lists.ts";
+import { WEAKNESS_TITLES } from "../../src/model/weakness.ts";
+import type { MutantStatus } from "../../src/model/words.ts";
+import { killRate } from "../../src/render/kill-rate.ts";
+import { linkTo } from "../../src/render/links.ts";
+import { counted, figure, percentOf } from "../../src/render/numbers.ts";
+import type { MutantRow, Project } from "../data/project.ts";
+import { MUTANT_WORDS, MutantItem } from "../parts/mutant.tsx";
+import { usePaged } from "../parts/paged.tsx";
+import { Chips, type Choice, chosenOf, matcher, Toolbar } from "../parts/toolbar.tsx";
+import { Absent, Head, type View } from "./view.tsx";
+
+const CHOICES: Choice<MutantRow>[] = (Object.keys(MUTANT_WORDS) as MutantStatus[]).map((status) => ({
+  value: status === "survived" ? "" : status,
+  label: MUTANT_WORDS[status][0],
+  keeps: (mutant) => mutant.status === status,
+}));
+
+function Group({ project, title, mutants }: { project: Project; title: string; mutants: MutantRow[] }): VNode {
+  const [shown, more] = usePaged(mutants, 8);
+  return (
+    <div class="step">
+      <h2>
+        {title} <span class="count">{figure(mutants.length)}</span>
+      </h2>
+      <ul class="rows mutants">
+        {shown.map((mutant) => (
+          <MutantItem key={mutant.id} project={project} mutant={mutant} />
+        ))}
+      </ul>
+      {more}
+    </div>
+  );
+}
+
+export const mutantsView: View = (project, { query: { q, status, weakness } }) => {
+  if (project.mutants.length === 0) return <Absent>It holds no mutants. The mutate command makes them.</Absent>;
+  const chosen = chosenOf(CHOICES, status);
+  const matches = matcher(q);
+  const matching = project.mutants.filter((each) => matches(each.file, each.function, each.operator));
+  const survivors = chosen.value === "";
+  const groups = [
+    ...groupBy(matching.filter(chosen.keeps), (each) => (survivors ? WEAKNESS_TITLES[each.weakness] : each.operator)),
+  ];
+  // The weakness that a link asked for leads.
+  const weight = (group: MutantRow[]): number =>
+    survivors && group[0]?.weakness === weakness ? project.mutants.length + 1 : group.length;
+  const rate = killRate(project.mutants);
+  return (
+    <>
+      <Head
+        title="Mutants"
+        about={`Tests noticed ${figure(rate.covered)} of ${counted(rate.total, "planted bug")} (${percentOf(rate)}). Each survivor shows a test that is missing.`}
+      >
+        <div class="actions scripted">
+          <a class="button" href={linkTo("functions", "", { sort: "by-any" })}>
+            Kill rate by function
+          </a>
+          <a class="button" href={linkTo("marks")}>
+            Export as a prompt
+          </a>
+        </div>
+      </Head>
+      <div class="card">
+        <Toolbar what="mutants" filter={q}>
+          <Chips name="status" choices={CHOICES} chosen={chosen} rows={matching} />
+        </Toolbar>
+        {groups
+          .sort(([, a], [, b]) => weight(b) - weight(a))
+          .map(([title, mutants]) => (
+            <Group key={`${status} ${title}`} project={project} title={title} mutants={mutants} />
+          ))}
+        {groups.length === 0 && <p class="empty">{survivors && !q ? "No mutant survived." : "Nothing matches."}</p>}
+      </div>
+    </>
+  );
+};

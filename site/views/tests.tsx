@@ -1,0 +1,123 @@
+import type { VNode } from "preact";
+import { unpack } from "../../src/model/int-set.ts";
+import { OUTCOMES } from "../../src/model/words.ts";
+import { placeText } from "../../src/render/links.ts";
+import { counted, figure } from "../../src/render/numbers.ts";
+import { FINDING_WORDS, levelOf, OUTCOME_WORDS } from "../../src/render/wording.ts";
+import { durationText } from "../data/call-tree.ts";
+import type { Project, Test } from "../data/project.ts";
+import { MarkButton } from "../marks/mark-button.tsx";
+import { Nothing, OutcomeTag, TestLink } from "../parts/labels.tsx";
+import { type Column, Table } from "../parts/table.tsx";
+import { ALL, Chips, type Choice, chosenOf, matcher, Toolbar } from "../parts/toolbar.tsx";
+import { Head, type View } from "./view.tsx";
+
+export function TestTags({ test }: { test: Test }): VNode {
+  return (
+    <>
+      {test.flaky && (
+        <span class="tag warn" title="It failed, then passed on a retry.">
+          Flaky
+        </span>
+      )}
+      {test.smoke && (
+        <span class="tag" title="It asserts nothing, but entered a function that can throw.">
+          Smoke test
+        </span>
+      )}
+      {test.traced && <span class="tag">Traced</span>}
+    </>
+  );
+}
+
+/** Lower is worse. */
+function concernOf(project: Project, test: Test): number {
+  if (test.outcome === "failed" || test.outcome === "no-result") return test.outcome === "failed" ? 0 : 1;
+  const [worst] = project.findingsOn(test);
+  if (worst) return worst.level === "block" ? 2 : 3;
+  return test.flaky ? 4 : test.outcome === "skipped" ? 6 : 5;
+}
+
+function columnsOf(project: Project): Column<Test>[] {
+  const number = (title: string, order: (test: Test) => number | null | undefined, text = figure): Column<Test> => ({
+    title,
+    order,
+    look: "num wide",
+    descending: true,
+    cell(test) {
+      const value = test.outcome === "skipped" ? undefined : order(test);
+      return typeof value === "number" ? text(value) : <Nothing />;
+    },
+  });
+  return [
+    {
+      title: "Outcome",
+      look: "fit",
+      order: (test) => concernOf(project, test),
+      cell: (test) => <OutcomeTag outcome={test.outcome} />,
+    },
+    {
+      title: "Test",
+      order: (test) => test.name,
+      cell: (test) => (
+        <div class="what">
+          <TestLink test={test} row />
+          {project.findingsOn(test).map((finding) => (
+            <span key={finding.id} class={`tag ${levelOf(finding).tone}`}>
+              {FINDING_WORDS[finding.code].title}
+            </span>
+          ))}
+          <TestTags test={test} />
+        </div>
+      ),
+    },
+    {
+      title: "File",
+      look: "wide",
+      order: (test) => test.file,
+      cell: (test) => <span class="place">{placeText(test)}</span>,
+    },
+    number("Assertions", (test) => test.assertions),
+    number("Entered", (test) => (test.entered === null ? null : unpack(test.entered).length)),
+    number(
+      "Time",
+      (test) => test.milliseconds,
+      (milliseconds) => durationText(milliseconds * 1000),
+    ),
+    { title: "Mark", untitled: true, look: "num", cell: (test) => <MarkButton target={{ kind: "test", test }} /> },
+  ];
+}
+
+export const testsView: View = (project, { query: { q, show, sort = "outcome" } }) => {
+  const choices: Choice<Test>[] = [
+    ALL,
+    ...OUTCOMES.map((value) => ({ value, label: OUTCOME_WORDS[value], keeps: (test: Test) => test.outcome === value })),
+    { value: "findings", label: "With findings", keeps: (test) => project.findingsOn(test).length > 0 },
+    { value: "flaky", label: "Flaky", keeps: (test) => test.flaky === true },
+    { value: "smoke", label: "Smoke tests", keeps: (test) => test.smoke === true },
+    { value: "traced", label: "Traced", keeps: (test) => test.traced === true },
+  ];
+  const chosen = chosenOf(choices, show);
+  const matches = matcher(q);
+  const matching = project.tests.filter((test) => matches(test.name, test.file, test.project));
+  const about =
+    show === "smoke"
+      ? "A smoke test asserts nothing, but enters a function that can throw."
+      : counted(matching.length, "test");
+  return (
+    <>
+      <Head title="Tests" about={about} />
+      <div class="card">
+        <Toolbar what="tests" filter={q}>
+          <Chips name="show" choices={choices} chosen={chosen} rows={matching} />
+        </Toolbar>
+        <Table
+          rows={matching.filter(chosen.keeps)}
+          columns={columnsOf(project)}
+          sort={sort}
+          empty={project.tests.length > 0 ? undefined : "This evidence names no tests."}
+        />
+      </div>
+    </>
+  );
+};
