@@ -1,0 +1,103 @@
+// Evidence written by hand, in names rather than indexes, for tests of what follows from it.
+import { type AnalyseOptions, analyse } from "../../src/analyse/analyse.ts";
+import { contextOf } from "../../src/analyse/context.ts";
+import { combine } from "../../src/model/combine.ts";
+import type { Evidence, Part } from "../../src/model/evidence.ts";
+import type { FileEvidence } from "../../src/model/file-evidence.ts";
+import { pack } from "../../src/model/int-set.ts";
+import type { Scope, TestEvidence, TestFileEvidence, Touch } from "../../src/model/test-evidence.ts";
+import { evidenceOf, sealPart } from "../../src/model/union.ts";
+
+/** Line 1 is the top level. Function `n` spans lines 10n+10 to 10n+13, and the two in between are coverable. */
+export function source(path: string, names: string[], extra: Partial<FileEvidence> = {}): FileEvidence {
+  const functions = names.map((name, at) => {
+    const line = 10 * at + 10;
+    return { name, line, endLine: line + 3, bodyLine: line + 1, canThrow: name.startsWith("check"), executed: false };
+  });
+  const lines = pack([1, ...functions.flatMap(({ line }) => [line + 1, line + 2])]);
+  const nothing = { listed: false, covered: "", loaded: "", branches: [] };
+  return { path, hash: "v1", lines, functionsFrom: "source", functions, ...nothing, ...extra };
+}
+
+/** A file as another tool lists it. */
+export function listed(
+  path: string,
+  covered: number[],
+  missed: number[],
+  extra: Partial<FileEvidence> = {},
+): FileEvidence {
+  const lines = { lines: pack([...covered, ...missed]), covered: pack(covered) };
+  return source(path, [], { hash: null, listed: true, functionsFrom: "input", ...lines, ...extra });
+}
+
+export interface TestSketch extends Partial<Omit<TestEvidence, "scopes">> {
+  file: string;
+  /** `total`, or `src/cart.ts#total` where the name alone is not enough. */
+  calls?: string[];
+  scopes?: Partial<Record<Scope["kind"], string[]>>;
+}
+
+export interface Sketch extends Partial<Omit<Part, "tests" | "testFiles" | "scopes">> {
+  tests?: TestSketch[];
+  /** Those of the tests are there without being named. */
+  testFiles?: (Partial<TestFileEvidence> & { path: string })[];
+}
+
+export const CART = source("src/cart.ts", ["total", "discount", "checkPrice"]);
+export const TOTAL = "ucases/src/cart/total_unit.ts";
+export const DISCOUNT = "ucases/src/cart/discount_unit.ts";
+
+export function part({ tests: sketches = [], testFiles: named = [], ...rest }: Sketch): Part {
+  const files = structuredClone(rest.files ?? [CART]);
+  const hits = files.map(() => new Set<number>());
+  const touchesOf = (calls: string[]): Touch[] =>
+    calls.map((call) => {
+      const is = (path: string) => (each: { name: string }) => [each.name, `${path}#${each.name}`].includes(call);
+      const file = files.findIndex(({ path, functions }) => functions.some(is(path)));
+      const own = files[file].functions.findIndex(is(files[file].path));
+      const called = files[file].functions[own];
+      called.executed = true;
+      hits[file].add(1).add(called.line + 1);
+      return { file, lines: pack([called.line + 1]), functions: pack([own]), branches: "" };
+    });
+
+  const scopes: Scope[] = [];
+  const tests = sketches.map(({ calls = [], scopes: work = {}, ...test }, at): TestEvidence => {
+    const own = Object.entries(work).map(
+      ([kind, some]) => scopes.push({ kind, touches: touchesOf(some) } as Scope) - 1,
+    );
+    const plain = { name: `test ${at}`, repeat: 0, grain: "case", line: at + 1, outcome: "passed" } as const;
+    return { ...plain, touches: touchesOf(calls), scopes: own, assertions: 1, checks: [], contacts: [], ...test };
+  });
+  files.forEach((file, at) => {
+    if (hits[at].size > 0) Object.assign(file, { listed: true, covered: pack(hits[at]), loaded: pack([1]) });
+  });
+  const testFiles = [...new Set([...named.map(({ path }) => path), ...tests.map(({ file }) => file)])].map((path) => ({
+    ...{ path, hash: "t1", selected: true, loaded: "", replacementChars: [], waivers: [], claims: [] },
+    ...named.find((each) => each.path === path),
+  }));
+  const plain = { suite: "default", shard: null, attempt: 1, tools: ["vitest"], origin: "run", rules: null } as const;
+  return sealPart({ ...plain, faults: [], notes: [], ...rest, files, tests, scopes, testFiles } as Part);
+}
+
+export function evidence(...sketches: Sketch[]): Evidence {
+  return evidenceOf(sketches.map(part));
+}
+
+export function context(sketch: Sketch | Sketch[], options: AnalyseOptions = {}) {
+  return contextOf(combine(evidence(...[sketch].flat())), options);
+}
+
+export function reportFrom(sketch: Sketch | Sketch[], options: AnalyseOptions = {}) {
+  return analyse(evidence(...[sketch].flat()), options).report;
+}
+
+/** A test file as a coverage file names it: these lines of the first file were hit, loading included. */
+export function byLines(file: string, lines: number[], extra: Partial<TestSketch> = {}): TestSketch {
+  const touches = [{ file: 0, lines: pack(lines), functions: "", branches: "" }];
+  return { file, name: file, grain: "file", outcome: null, assertions: null, contacts: null, touches, ...extra };
+}
+
+export function accused(raised: { test?: { evidence: TestEvidence } }[]): (string | undefined)[] {
+  return raised.map(({ test }) => test?.evidence.name);
+}
