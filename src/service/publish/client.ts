@@ -8,6 +8,8 @@ export interface Call {
   /** 1 for a request that must not happen twice. */
   tries?: number;
   signal?: AbortSignal;
+  /** An ETag: the answer is 304 where it still holds. */
+  unless?: string;
 }
 
 /** Paths are under `/api/v1`. */
@@ -47,7 +49,7 @@ export function createClient(address: string, token: string, onRetry?: (message:
   if (!/^[!-~]+$/.test(token))
     throw new UsageError("The token holds a space or a character that no token has. Copy it again.");
 
-  const send: Client["send"] = (method, path, { query = {}, body, tries, signal } = {}) => {
+  const send: Client["send"] = (method, path, { query = {}, body, tries, signal, unless } = {}) => {
     const url = new URL(`/api/v1${path}`, base);
     for (const [name, value] of Object.entries(query))
       if (value !== undefined) url.searchParams.set(name, String(value));
@@ -55,6 +57,7 @@ export function createClient(address: string, token: string, onRetry?: (message:
     const headers = {
       authorization: `Bearer ${token}`,
       "content-type": raw ? "application/octet-stream" : "application/json",
+      ...(unless && { "if-none-match": unless }),
     };
     return sendWithRetries(url, { method, headers, body: raw ? body : JSON.stringify(body), tries, signal, onRetry });
   };

@@ -1,0 +1,148 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { type Command, Option } from "commander";
+import { encodeEvidence, withoutSource } from "../../formats/evidence-file.ts";
+import { readInputs } from "../../formats/read.ts";
+import { UsageError } from "../../model/errors.ts";
+import type { Evidence } from "../../model/evidence.ts";
+import type { Analysis } from "../../model/report.ts";
+import { EXIT } from "../../model/words.ts";
+import { plain } from "../../render/terminal-text.ts";
+import type { Receipt } from "../../service/api/uploads.ts";
+import type { Forge } from "../../service/publish/forge.ts";
+import { baseOf, labelledBy, type Target, targetOf } from "../../service/publish/target.ts";
+import { hasConfig, loadConfig } from "../config-file.ts";
+import { type PartFlags, type RootFlags, rootOf, withPart, withRoot } from "../flags.ts";
+import { checkOut, EVIDENCE_FILE, outOf, writeOutputs } from "../out-folder.ts";
+import { clientOf, projectPathOf, type ServiceFlags, withService } from "../service-flags.ts";
+
+interface Flags extends RootFlags, ServiceFlags, PartFlags {
+  commit?: string;
+  branch?: string;
+  test?: string;
+  map?: string[];
+  source: boolean;
+  out?: string;
+  base?: string;
+  comment?: boolean;
+  status?: boolean;
+  withdraw?: string;
+}
+
+/** Files are read here, where the checkout is: that resolves their paths, and adds the files that no input mentions. */
+async function evidenceIn(
+  files: string[],
+  root: string,
+  { suite, shard, attempt, test, map, source }: Flags,
+): Promise<Evidence> {
+  const last = join(outOf(root, {}), EVIDENCE_FILE);
+  if (files.length === 0 && !existsSync(last)) {
+    throw new UsageError(`${last} does not exist. Run \`proofline run\` first, or name the coverage files to send.`);
+  }
+  const config = hasConfig(root) ? loadConfig(root) : undefined;
+  const evidence = await readInputs(files.length > 0 ? files : [last], {
+    root,
+    config,
+    suite,
+    shard,
+    attempt,
+    test,
+    map,
+  });
+  return source ? evidence : withoutSource(evidence);
+}
+
+function forgeFor({ job }: Target): Forge {
+  if (!job) throw new UsageError("--comment and --status work in GitHub Actions and GitLab CI, and this is neither.");
+  return job.forge();
+}
+
+async function writeReport(
+  out: string,
+  analysis: Analysis,
+  { commit, branch }: Target,
+  url: string,
+  source: boolean,
+): Promise<void> {
+  const [{ renderOutputs }, { renderSummary }] = [
+    await import("../../render/outputs.ts"),
+    await import("../../render/summary.ts"),
+  ];
+  const files = await renderOutputs(analysis, { source, commit, branch });
+  files.set("summary.md", renderSummary(analysis.report, { url }));
+  writeOutputs(out, files.set("report.json", `${JSON.stringify(analysis.report)}\n`));
+}
+
+async function withdraw(id: string, root: string, flags: Flags): Promise<void> {
+  const client = clientOf(flags);
+  const { commit } = targetOf(root, undefined, flags, process.env);
+  await client.json(
+    "DELETE",
+    `${await projectPathOf(client, flags)}/commits/${commit}/uploads/${encodeURIComponent(id)}`,
+  );
+  console.log(`Withdrew ${id}.`);
+}
+
+async function upload(files: string[], flags: Flags): Promise<void> {
+  const root = rootOf(flags);
+  if (flags.withdraw !== undefined) return withdraw(flags.withdraw, root, flags);
+  const client = clientOf(flags);
+  const read = await evidenceIn(files, root, flags);
+  const target = targetOf(root, read, flags, process.env);
+  const { commit, branch, committedAt, job } = target;
+  const evidence = labelledBy(job, read, flags);
+
+  const project = await projectPathOf(client, flags);
+  const query = { branch, committedAt, head: job?.pullRequest?.head, pullRequest: job?.pullRequest?.number };
+  const { id, url } = await client.json<Receipt>("POST", `${project}/commits/${commit}/uploads`, {
+    query,
+    body: encodeEvidence(evidence),
+  });
+  console.error(plain(`Upload ${id} is stored for ${commit.slice(0, 8)}${branch ? ` on ${branch}` : ""}.`));
+  console.log(url);
+
+  for (const { kind, message } of evidence.parts.flatMap(({ faults }) => faults)) {
+    if (kind !== "input") continue;
+    console.error(
+      plain(`proofline: ${message} The commit is INCONCLUSIVE until a later attempt, or --withdraw ${id}.`),
+    );
+    process.exitCode = EXIT.INCONCLUSIVE;
+  }
+
+  if (flags.out === undefined && !flags.comment && !flags.status) return;
+  // These are checked only now, as a fault in them must not cost the commit its evidence.
+  const out = flags.out === undefined ? undefined : outOf(root, flags);
+  if (out) checkOut(out);
+  const [comment, status] = [flags.comment, flags.status].map((wanted) => (wanted ? forgeFor(target) : undefined));
+  const { announce } = await import("../../service/publish/announce.ts");
+  await announce(
+    { client, project, root, target, base: baseOf(root, target, flags.base), url, comment, status },
+    async (analysis) => {
+      if (out) await writeReport(out, analysis, target, url, flags.source);
+    },
+  );
+}
+
+export function define(command: Command): void {
+  withPart(withService(withRoot(command)))
+    .argument("[files...]", "evidence or coverage files (default: the last run's evidence)")
+    .option("--commit <hash>", "the commit that was tested (default: from the evidence, git or CI)")
+    .option("--branch <name>", "default: from CI or git")
+    .option("--test <file>", "the test file that the coverage belongs to")
+    .option("--map <FROM=TO>", "rewrite the start of the inputs' paths; may repeat", (rule, rules: string[] = []) => [
+      ...rules,
+      rule,
+    ])
+    .option("--no-source", "send no source text")
+    .option("--out <dir>", "write the whole commit's report here, compared with its base")
+    .option(
+      "--base <ref>",
+      "compare with the merge base with this (default: the pull request's, or the default branch)",
+    )
+    .option("--comment", "keep one comment on the pull request up to date")
+    .option("--status", "set the commit's status")
+    .addOption(
+      new Option("--withdraw <id>", "take an upload back, and send nothing").conflicts(["out", "comment", "status"]),
+    )
+    .action(upload);
+}

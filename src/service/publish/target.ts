@@ -1,0 +1,79 @@
+// Which commit an upload is for, and which part of that commit's evidence it is.
+import { UsageError } from "../../model/errors.ts";
+import type { Evidence } from "../../model/evidence.ts";
+import { DEFAULT_SUITE, evidenceOf, sealPart } from "../../model/union.ts";
+import { commitOf, currentBranch, headCommit, tryGit } from "../../system/git.ts";
+import type { PartLabel } from "../store/uploads.ts";
+import { type CiJob, ciJobOf } from "./ci.ts";
+
+export interface Target {
+  /** The commit that was tested. */
+  commit: string;
+  branch?: string;
+  committedAt?: string;
+  job?: CiJob;
+}
+
+/** A whole hash needs no checkout. */
+export function resolveCommit(root: string, name: string): string {
+  return /^([0-9a-f]{40}|[0-9a-f]{64})$/i.test(name) ? name.toLowerCase() : commitOf(root, name);
+}
+
+function commitIn({ parts }: Evidence): string | undefined {
+  const commits = [...new Set(parts.flatMap(({ commit }) => commit ?? []))];
+  if (commits.length <= 1) return commits[0];
+  throw new UsageError(
+    `These files come from different commits (${commits.join(", ")}). Upload each commit's by themselves.`,
+  );
+}
+
+/** What ran outranks what is checked out, and that outranks what CI was asked to run. */
+export function targetOf(
+  root: string,
+  evidence: Evidence | undefined,
+  given: { commit?: string; branch?: string },
+  env: NodeJS.ProcessEnv,
+): Target {
+  const checkedOut = headCommit(root);
+  const tested = given.commit ? resolveCommit(root, given.commit) : ((evidence && commitIn(evidence)) ?? checkedOut);
+  const job = ciJobOf(env, tested);
+  const commit = tested ?? job?.commit;
+  if (!commit) throw new UsageError(`${root} is not a git checkout, and no CI names a commit. Give --commit.`);
+  return {
+    commit: resolveCommit(root, commit),
+    branch: given.branch || job?.branch || (commit === checkedOut ? currentBranch(root) : undefined),
+    committedAt: tryGit(root, ["log", "-1", "--no-show-signature", "--format=%cI", "--end-of-options", commit]),
+    job,
+  };
+}
+
+/** The job's suite, shard and attempt fill in for those that neither a flag nor the evidence gave. */
+export function labelledBy(job: CiJob | undefined, evidence: Evidence, given: Partial<PartLabel>): Evidence {
+  if (!job) return evidence;
+  const { parts, sources } = evidence;
+  const jobShard = parts.every(({ shard }) => shard === null) ? job.shard : undefined;
+  const jobAttempt =
+    given.attempt === undefined && parts.every(({ attempt }) => attempt === 1) ? job.attempt : undefined;
+  const labelled = parts.map((part) => {
+    const shard = jobShard ?? part.shard;
+    const jobSuite = given.suite === undefined && part.suite === DEFAULT_SUITE && ((shard && job.group) || job.suite);
+    return sealPart({ ...part, shard, suite: jobSuite || part.suite, attempt: jobAttempt ?? part.attempt });
+  });
+  return evidenceOf(labelled, sources);
+}
+
+/** From the commit's own text, which names its parents also in a shallow clone. */
+function parentsOf(root: string, commit: string): string[] {
+  const header = tryGit(root, ["cat-file", "commit", commit])?.split("\n\n")[0] ?? "";
+  return [...header.matchAll(/^parent (\w+)$/gm)].map(([, parent]) => parent as string);
+}
+
+/** The merge base. For a commit that is on the base branch itself, the one before it. */
+export function baseOf(root: string, { commit, job }: Target, ref?: string): string | undefined {
+  const parents = parentsOf(root, commit);
+  const pullRequest = job?.pullRequest;
+  if (!ref && pullRequest?.head && parents[1] === pullRequest.head) return parents[0];
+  const other = ref ? commitOf(root, ref) : pullRequest?.base || `origin/${job?.defaultBranch ?? "HEAD"}`;
+  const base = tryGit(root, ["merge-base", "--end-of-options", other, commit]);
+  return base === commit ? parents[0] : (base ?? (ref ? undefined : pullRequest?.base));
+}
