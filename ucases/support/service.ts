@@ -68,8 +68,11 @@ function callsTo(url: string, send: (url: string, init: RequestInit) => Response
 export type Calls = ReturnType<typeof callsTo>;
 
 /** The whole service in this process, with no socket, thread or background task. */
-export async function localService(env: Environment = {}): Promise<Calls & { service: Service; logs: object[] }> {
-  const settings = readSettings({ PROOFLINE_ADMIN_TOKEN: ADMIN, ...env }, scratch());
+export async function localService(
+  env: Environment = {},
+  data = scratch(),
+): Promise<Calls & { service: Service; logs: object[] }> {
+  const settings = readSettings({ PROOFLINE_ADMIN_TOKEN: ADMIN, ...env }, data);
   const logs: object[] = [];
   const service = await openService(settings, inlineWork(settings), (level, event, fields) =>
     logs.push({ level, event, ...fields }),
@@ -150,4 +153,14 @@ export async function freshBucket(): Promise<Record<string, string>> {
     PROOFLINE_S3_ACCESS_KEY_ID: keys.accessKeyId,
     PROOFLINE_S3_SECRET_ACCESS_KEY: keys.secretAccessKey,
   };
+}
+
+/** For `describe.for`: each kind of store that this machine has, and a way to get a new, empty one. */
+export function stores(): { name: string; fresh(): Promise<Environment> }[] {
+  const embedded = { name: "SQLite and files", fresh: async () => ({}) };
+  const shared = {
+    name: "PostgreSQL and S3",
+    fresh: async () => ({ ...(await freshPostgres()), ...(await freshBucket()) }),
+  };
+  return lacksPostgres() || lacksS3() ? [embedded] : [embedded, shared];
 }

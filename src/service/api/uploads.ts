@@ -33,7 +33,8 @@ const shardField = z
   .transform((text) => ({ index: Number(text.split("/")[0]), count: Number(text.split("/")[1]) }))
   .refine(({ index, count }) => index >= 1 && index <= count, "must have I from 1 to N");
 
-const uploadQuery = z.object({
+/** Strict, since a misspelt `shard` would let a part of the commit pass as the whole. */
+const uploadQuery = z.strictObject({
   branch: branchField.optional(),
   suite: textField(200).optional(),
   shard: shardField.optional().describe("I/N"),

@@ -1,0 +1,64 @@
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { readSettings } from "../../../../../src/service/settings.ts";
+import { backUp, restore } from "../../../../../src/service/store/backup.ts";
+import { connectStore } from "../../../../../src/service/store/store.ts";
+import { scratch } from "../../../../support/scratch.ts";
+import { lcov, localService, sha, stores } from "../../../../support/service.ts";
+
+async function connect(env) {
+  const data = scratch();
+  const store = await connectStore(readSettings(env, data));
+  onTestFinished(() => store.db.destroy());
+  return { store, data };
+}
+
+async function backupOf(env) {
+  const old = await localService(env);
+  const token = await old.tokenFor("shop", ["read"]);
+  await old.upload("shop", sha("a"), lcov([1], [2]), "branch=main");
+  const share = await old.json("POST", `shop/commits/${sha("a")}/shares`);
+  // More rows than one batch holds.
+  const rows = Array.from({ length: 1200 }, (_, at) => ({ blob: `blob${at}`, createdAt: Date.now() }));
+  await old.service.db.insertInto("garbage").values(rows).execute();
+  const folder = join(scratch(), "backup");
+  return { old, token, share, folder, copied: await backUp(old.service, folder) };
+}
+
+const kinds = stores();
+describe.for(kinds.map((from, at) => [from, kinds[(at + 1) % kinds.length]]))(
+  "from $0.name to $1.name",
+  ([from, to]) => {
+    test("reports, tokens and links all work as before", async () => {
+      const { old, token, share, folder, copied } = await backupOf(await from.fresh());
+      const env = await to.fresh();
+      const { store, data } = await connect(env);
+      expect(await restore(store, folder)).toEqual(copied);
+
+      const restored = await localService(env, data);
+      const path = `shop/commits/${sha("a")}`;
+      expect(await restored.json("GET", path, { token })).toEqual(await old.json("GET", path));
+      expect((await restored.call("GET", new URL(share.url).pathname, { token: null })).status).toBe(200);
+      expect(await restored.service.db.selectFrom("garbage").selectAll().execute()).toHaveLength(1200);
+      await expect(restore(store, folder)).rejects.toThrow("in use already");
+    });
+
+    test("a damaged backup is named, and leaves the database empty for another try", async () => {
+      const { folder, copied } = await backupOf(await from.fresh());
+      const { store } = await connect(await to.fresh());
+      const uploads = join(folder, "uploads.jsonl");
+      const whole = readFileSync(uploads);
+      writeFileSync(uploads, "");
+      await expect(restore(store, folder)).rejects.toThrow("uploads.jsonl has 0 rows, not 1");
+      rmSync(uploads);
+      await expect(restore(store, folder)).rejects.toThrow(/not restored.*uploads.jsonl/);
+      writeFileSync(uploads, whole);
+      expect(await restore(store, folder)).toEqual(copied);
+    });
+  },
+);
+
+test("a folder with no manifest is no backup", async () => {
+  await expect(restore((await connect({})).store, scratch())).rejects.toThrow("no readable proofline-backup.json");
+});
