@@ -50,7 +50,7 @@ function Group({ project, findings }: { project: Project; findings: Finding[] })
           <li key={finding.id} class="row">
             <span class="what">
               <a data-row href={linkToFinding(finding)}>
-                {finding.test ?? finding.file}
+                {finding.test ?? (finding.file === "." ? "The whole run" : finding.file)}
               </a>
               {fresh.has(finding.id) && <span class="tag">New</span>}
               {finding.known && <span class="tag">In the baseline</span>}

@@ -22,7 +22,7 @@ function escapeData(text: string): string {
 }
 
 function commandOf({ level, message, file, ...rest }: Annotation, prefix: string): string {
-  const properties = Object.entries({ file: file && posix.join(prefix, file), ...rest })
+  const properties = Object.entries({ file: file === "." ? "" : posix.join(prefix, file), ...rest })
     .filter(([, value]) => value)
     .map(([key, value]) => `${key}=${escapeData(String(value)).replace(/[:,]/g, encodeURIComponent)}`);
   return `::${level} ${properties.join(",")}::${escapeData(message.slice(0, 2000))}\n`;
@@ -63,7 +63,7 @@ export function renderAnnotations(report: Report, facts: Facts, prefix = ""): st
     if (those.length <= PER_LEVEL) return those;
     const shown = those.slice(0, PER_LEVEL - 1);
     const message = `${those.length - shown.length} more are in the report.`;
-    return [...shown, { level, file: "", title: "Proofline", message }];
+    return [...shown, { level, file: ".", title: "Proofline", message }];
   })
     .map((annotation) => commandOf(annotation, prefix))
     .join("");

@@ -6,7 +6,7 @@ import { WEAKNESS_TITLES } from "../model/weakness.ts";
 import type { State } from "../model/words.ts";
 import { linkTo, linkToFile, linkToFinding, linkToTest, placeText } from "./links.ts";
 import { counted, figure } from "./numbers.ts";
-import { FINDING_WORDS, levelOf, STATE_WORDS } from "./wording.ts";
+import { briefly, FINDING_WORDS, levelOf, STATE_WORDS } from "./wording.ts";
 
 /** Rows of a group that are in view, and that are in the page at all. The Findings view has every one. */
 const [SHOWN, KEPT] = [4, 200];
@@ -64,7 +64,7 @@ function findingStep(findings: Finding[], fresh: ReadonlySet<string>): Step {
 
   const rows = findings.map(
     (finding, index): Row => ({
-      name: finding.test ?? placeText(finding),
+      name: finding.test ?? (finding.file === "." ? "The whole run" : placeText(finding)),
       href: linkToFinding(finding),
       place: finding.test === undefined ? undefined : placeText(finding),
       message: alike || finding.message === findings[index - 1]?.message ? undefined : finding.message,
@@ -102,7 +102,7 @@ function survivors({ mutants = [] }: Report): Step[] {
 export function nextSteps(analysis: Analysis, source: boolean): Step[] {
   const { findings, baseline } = analysis.report;
   const fresh = new Set(baseline?.newFindings);
-  const groups = [...groupBy(findings, ({ level, code }) => `${level} ${code}`).values()];
+  const groups = [...groupBy(findings.map(briefly), ({ level, code }) => `${level} ${code}`).values()];
   return [
     ...failures(analysis, source),
     ...groups.map((group) => findingStep(group, fresh)),

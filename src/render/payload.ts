@@ -5,6 +5,7 @@ import type { Analysis } from "../model/report.ts";
 import type { Chunks, Core, TestRow } from "./chunks.ts";
 import type { DashboardOptions } from "./dashboard.ts";
 import { enteredBy, textsOf } from "./texts.ts";
+import { briefly } from "./wording.ts";
 
 /** Large enough to compress well, small enough to unpack within a frame or two. */
 const CHUNK_CHARACTERS = 300_000;
@@ -40,7 +41,8 @@ function coreOf(analysis: Analysis, options: DashboardOptions, chunkOf: Map<stri
   const { title = "Coverage report", commit, source, judgments = [], opinions = [], service } = options;
   const sourcePaths = new Set(files.map((file) => file.path));
   return {
-    ...{ verdict, reasons, totals, findings, waivers, patch, baseline, title, commit, source, judgments, service },
+    findings: findings.map(briefly),
+    ...{ verdict, reasons, totals, waivers, patch, baseline, title, commit, source, judgments, service },
     perTest: hasPerTestFacts(analysis),
     files: files.map(({ lines: { covered, missed }, ...file }, index) => ({
       ...file,

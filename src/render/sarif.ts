@@ -3,6 +3,11 @@ import type { Finding, Report } from "../model/report.ts";
 import { FINDING_CODES } from "../model/words.ts";
 import { FINDING_WORDS } from "./wording.ts";
 
+/** In a SARIF message, square brackets make a link and braces a placeholder. */
+function messageOf(text: string): { text: string } {
+  return { text: text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&") };
+}
+
 function resultOf(finding: Finding, prefix: string): object {
   const path = posix.join(prefix, finding.file).replace(/\p{Cs}/gu, "\uFFFD");
   const text = finding.test === undefined ? finding.message : `${finding.test}: ${finding.message}`;
@@ -10,8 +15,7 @@ function resultOf(finding: Finding, prefix: string): object {
     ruleId: finding.code,
     ruleIndex: FINDING_CODES.indexOf(finding.code),
     level: finding.level === "block" ? "error" : "warning",
-    // In a SARIF message, square brackets make a link and braces a placeholder.
-    message: { text: text.replace(/[\\[\]]/g, "\\$&").replace(/[{}]/g, "$&$&") },
+    message: messageOf(text),
     locations: [
       {
         physicalLocation: {
@@ -30,11 +34,15 @@ export function renderSarif(report: Report, prefix = ""): string {
     const { title, meaning } = FINDING_WORDS[id];
     return { id, shortDescription: { text: title }, fullDescription: { text: meaning }, help: { text: meaning } };
   });
+  // Code scanning refuses a result with no file, so what is wrong with the whole run is a notification.
+  const toolExecutionNotifications = report.findings
+    .filter(({ file }) => file === ".")
+    .map(({ message }) => ({ level: "error", message: messageOf(message) }));
   const run = {
     tool: { driver: { name: "Proofline", rules } },
     // Without this, an incomplete run with no findings would read as a clean one.
-    invocations: [{ executionSuccessful: report.verdict !== "INCONCLUSIVE" }],
-    results: report.findings.map((finding) => resultOf(finding, prefix)),
+    invocations: [{ executionSuccessful: report.verdict !== "INCONCLUSIVE", toolExecutionNotifications }],
+    results: report.findings.filter(({ file }) => file !== ".").map((finding) => resultOf(finding, prefix)),
   };
   return `${JSON.stringify({ $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] })}\n`;
 }

@@ -4,7 +4,7 @@ import type { Report } from "../model/report.ts";
 import { MUTANT_STATUSES, OUTCOMES, STATES } from "../model/words.ts";
 import { placeText } from "./links.ts";
 import { changeOf, counted, figure, percentOf, rangesText } from "./numbers.ts";
-import { OUTCOME_WORDS, STATE_WORDS } from "./wording.ts";
+import { briefly, OUTCOME_WORDS, STATE_WORDS } from "./wording.ts";
 
 const ROWS = 15;
 const SIGNS = { PASS: "✅", FAIL: "❌", INCONCLUSIVE: "⚠️" };
@@ -91,7 +91,7 @@ export function renderSummary(report: Report, { title, url }: { title?: string; 
     ...listing("Findings", ["Level", "Test", "What was seen"], report.findings, (finding) => [
       `${finding.level === "block" ? "**block**" : "warn"} ${code(finding.code)}`,
       [code(finding.test ?? ""), code(placeText(finding))].filter(Boolean).join("<br>"),
-      prose(finding.message),
+      prose(briefly(finding).message),
     ]),
     ...listing("Files with uncovered changes", ["File", "Missed", "Not run"], gaps, (file) => [
       code(file.path),

@@ -1,4 +1,5 @@
 // The names that pages and summaries give to the contract's codes. The browser bundles this file too.
+import { pointerTo } from "../model/phrases.ts";
 import type { Finding } from "../model/report.ts";
 import type { FindingCode, Outcome, State } from "../model/words.ts";
 
@@ -49,4 +50,9 @@ export function levelOf({ level, code }: Pick<Finding, "level" | "code">): {
   return code === "no-result" || code === "collection-failed"
     ? { tone: "lost", level: "Missing" }
     : { tone: "warn", level: "Warns" };
+}
+
+/** Without the pointer to the manual, which a list would repeat on every row. */
+export function briefly(finding: Finding): Finding {
+  return { ...finding, message: finding.message.replace(pointerTo(finding.code), "") };
 }
