@@ -9,13 +9,18 @@ import type { Case, Reading } from "./reading.ts";
 import { addTally, addTrail, type Tally, type Trail } from "./tally.ts";
 import { type TestName, testFileAt, testNamed } from "./test-names.ts";
 
+/** By path. */
+export type Trails = Map<string, Trail>;
+
 export interface FoldedTest extends Omit<Case, "file" | "group" | "titles"> {
   file: string;
   name: string;
   repeat: number;
   grain: TestEvidence["grain"];
-  /** By path. Null where the input has outcomes only. */
-  trails: Map<string, Trail> | null;
+  /** Null where the input has outcomes only. */
+  trails: Trails | null;
+  /** Work that may have been its own. */
+  widened: Trails[];
 }
 
 export interface Fold {
@@ -65,7 +70,17 @@ function testIn(fold: Fold, name: TestName, repeat: number, result: Partial<Case
   const identity = { file, name: titles.join(" > ") || file, repeat };
   const key = JSON.stringify([identity, outcome]);
   const grain = titles.length > 0 ? "case" : "file";
-  const test = fold.tests.get(key) ?? { ...identity, grain, outcome, line, milliseconds, flaky, error, trails: null };
+  const test = fold.tests.get(key) ?? {
+    ...identity,
+    grain,
+    outcome,
+    line,
+    milliseconds,
+    flaky,
+    error,
+    trails: null,
+    widened: [],
+  };
   test.flaky ||= flaky;
   fold.tests.set(key, test);
   if (isFile) fold.testFiles.add(file);
@@ -116,8 +131,11 @@ export async function addReading(fold: Fold, reading: Reading, origin: Origin): 
   }
   // Data that is by test has the tests' own lines too, and those must not pass for the product's.
   const testFiles = new Set([...names.values()].flatMap(({ file, isFile }) => (isFile ? file : [])));
+  const ownerFolder = `/${(origin.config ?? DEFAULT_RULES).conventions.folder}/`;
   const isTest = (path: string): boolean =>
-    testFiles.has(path) || ((testFiles.size > 0 || reading.isRaw === true) && (kinds?.isTest(path) ?? false));
+    testFiles.has(path) ||
+    `/${path}`.includes(ownerFolder) ||
+    ((testFiles.size > 0 || reading.isRaw === true) && (kinds?.isTest(path) ?? false));
 
   const files = [...reading.files.values()];
   const resolutions = await resolvePaths(files, origin);
@@ -136,11 +154,19 @@ export async function addReading(fold: Fold, reading: Reading, origin: Origin): 
     }
   });
 
+  const byPath = (trails: Map<Tally, Trail> | undefined, into: Trails = new Map()): Trails => {
+    for (const [tally, trail] of trails ?? []) if (paths.has(tally)) addTrail(into, paths.get(tally) as string, trail);
+    return into;
+  };
+  const unnamed = byPath(reading.unnamed);
   for (const [label, name] of reading.byTest ? names : []) {
     const test = testIn(fold, name, 0, {});
-    const trails = [...(reading.trails.get(label) ?? [])].filter(([tally]) => paths.has(tally));
-    // A case that shows no work of its own may stand on the shared work, and so nothing is known of it.
-    if (trails.length > 0 || !reading.hasSharedWork || test.grain === "file") test.trails ??= new Map();
-    for (const [tally, trail] of trails) addTrail(test.trails as Map<string, Trail>, paths.get(tally) as string, trail);
+    test.trails = byPath(reading.trails.get(label), test.trails ?? undefined);
+    if (unnamed.size > 0 && mayHaveUnnamedWork(label, name, origin)) test.widened.push(unnamed);
   }
+}
+
+/** coverage.py names a test only while its own function runs, so its `setUp` has no name. pytest-cov names that too. */
+function mayHaveUnnamedWork(label: string, { file, titles }: TestName, { checkout }: Origin): boolean {
+  return titles.length > 0 && !label.includes("::") && /set_?up|fixture/i.test(checkout?.text(file) ?? "setUp");
 }

@@ -19,6 +19,7 @@ export const LIMITS = {
   impliedPerByte: 2,
   /** A format's header has to start within these. */
   headBytes: MB / 4,
+  /** A longer path is shortened. */
   pathLength: 4096,
   /** A larger source file is neither parsed nor carried. */
   sourceBytes: 16 * MB,

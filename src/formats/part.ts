@@ -4,7 +4,7 @@ import type { FileEvidence } from "../model/file-evidence.ts";
 import { pack } from "../model/int-set.ts";
 import { compareText } from "../model/lists.ts";
 import type { TestEvidence, Touch } from "../model/test-evidence.ts";
-import type { Fold, FoldedTest } from "./fold.ts";
+import type { Fold, Trails } from "./fold.ts";
 import { linesIn } from "./hits.ts";
 import { type Mark, survivorOf } from "./marks.ts";
 import type { Tally, Trail } from "./tally.ts";
@@ -63,12 +63,18 @@ function touchesOf({ lines, marks }: Trail, first: number, places: Places): Touc
   }));
 }
 
-function testOf({ trails, ...test }: FoldedTest, firsts: Map<string, number>, places: Places): TestEvidence {
-  const touches =
-    trails && [...trails].flatMap(([path, trail]) => touchesOf(trail, firsts.get(path) as number, places));
-  const stated = Object.fromEntries(Object.entries(test).filter(([, value]) => value !== undefined)) as typeof test;
-  const unknown = { scopes: [], assertions: null, checks: [], contacts: null };
-  return { ...stated, touches: touches?.sort((a, b) => a.file - b.file) ?? null, ...unknown };
+function testsOf(fold: Fold, firsts: Map<string, number>, places: Places): Pick<Facts, "tests" | "scopes"> {
+  const touchesIn = (trails: Trails): Touch[] =>
+    [...trails]
+      .flatMap(([path, trail]) => touchesOf(trail, firsts.get(path) as number, places))
+      .sort((a, b) => a.file - b.file);
+  const shared = [...new Set([...fold.tests.values()].flatMap(({ widened }) => widened))];
+  const tests = [...fold.tests.values()].map(({ trails, widened, ...test }): TestEvidence => {
+    const stated = Object.fromEntries(Object.entries(test).filter(([, value]) => value !== undefined)) as typeof test;
+    const scopes = [...new Set(widened)].map((each) => shared.indexOf(each));
+    return { ...stated, touches: trails && touchesIn(trails), scopes, assertions: null, checks: [], contacts: null };
+  });
+  return { tests, scopes: shared.map((trails) => ({ kind: "widened", touches: touchesIn(trails) })) };
 }
 
 /** Empties the fold's files as it goes, so that both are never in memory at once. */
@@ -88,8 +94,7 @@ export function factsOf(fold: Fold): Facts {
   return {
     files,
     testFiles: [...fold.testFiles].sort().map((path) => unreadTestFile(path, true)),
-    tests: [...fold.tests.values()].map((test) => testOf(test, firsts, places)),
-    scopes: [],
+    ...testsOf(fold, firsts, places),
     faults: fold.faults.sort((a, b) => compareText(a.message, b.message)),
     notes: notes.sort(),
   };

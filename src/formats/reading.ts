@@ -1,6 +1,7 @@
 // One input while it is read. Nothing in it counts until the whole input has proved readable.
 import type { Evidence } from "../model/evidence.ts";
 import type { FileEvidence } from "../model/file-evidence.ts";
+import { hashText } from "../model/hash.ts";
 import type { TestEvidence } from "../model/test-evidence.ts";
 import { anyHit, type Hits, linesIn, NO_HITS, uniteHits } from "./hits.ts";
 import { LIMITS, pastLimit, Unreadable } from "./limits.ts";
@@ -56,13 +57,13 @@ export interface Reading extends Surroundings {
   allowance: number;
   /** One process's raw data: it has the tests' own lines too, and rightly none if it loaded nothing of the project. */
   isRaw?: boolean;
-  /** Some work is under no test's name, or under that of the first test to need it, as a shared fixture's is. */
-  hasSharedWork?: boolean;
+  /** Calls made under no test's name. They may be the work of a `setUp` or a fixture. */
+  unnamed: Map<Tally, Trail>;
 }
 
 export function startReading(surroundings: Surroundings): Reading {
   const found = { tools: new Set<string>(), files: new Map(), trails: new Map(), cases: [], evidence: [], notes: [] };
-  return { ...surroundings, ...found, allowance: LIMITS.implied };
+  return { ...surroundings, ...found, unnamed: new Map(), allowance: LIMITS.implied };
 }
 
 /** A few bytes can stand for millions of lines, so what they stand for is counted before it is built. */
@@ -82,14 +83,19 @@ export function addHitsOfTest(reading: Reading, own: string | undefined, tally: 
   if (hit.lines !== "" || hit.marks.length > 0) addTrail(trails, tally, hit);
 }
 
+/** A `data:` URL, which Firefox and V8 give as a script's path, holds the whole script. */
+function shortened(path: string): string {
+  return path.length > LIMITS.pathLength ? `${path.slice(0, 100)}…${hashText(path).slice(0, 12)}` : path;
+}
+
 function tallyOf(reading: Reading, { path, bases, modules }: Named): Tally {
   const key = bases || modules ? [path, bases, modules].join("\0") : path;
   let file = reading.files.get(key);
   if (!file) {
-    if (path.trim() === "")
+    if (path.trim() === "") {
       throw new Unreadable("it has coverage for a file with no name. Have its tool write it again.");
-    if (path.length > LIMITS.pathLength) throw pastLimit("a path in it", LIMITS.pathLength, "characters");
-    file = { path, bases, modules, tally: emptyTally() };
+    }
+    file = { path: shortened(path), bases, modules, tally: emptyTally() };
     reading.files.set(key, file);
   }
   return file.tally;

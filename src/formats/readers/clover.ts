@@ -48,7 +48,10 @@ function visitor(reading: Reading): XmlVisitor {
       if (name === "testproject") inTests = false;
       if (name !== "file" || !file) return;
       const { codes, ...record } = file;
-      addRecord(reading, { ...record, lines: hitsOf(codes) });
+      // c8's placeholder loses its name here. It is left as every line of the file, and one branch on the first.
+      const isPlaceholder =
+        isIstanbul && codes.at(-1) === codes.length * 2 && record.branches.map(({ line }) => line).join() === "1";
+      addRecord(reading, { ...record, lines: hitsOf(codes), neverLoaded: isPlaceholder });
       file = undefined;
     },
   };
