@@ -1,5 +1,6 @@
 // Looks for each old assertion among the new ones, wherever it went. Only what cannot be found is reported, so a test
 // may be renamed, moved, split, merged or put in a table.
+import { groupBy } from "../../model/lists.ts";
 import { NOTHING, type Softening } from "./change.ts";
 import type { Claim } from "./claim.ts";
 import type { Assertion, Test } from "./read-tests.ts";
@@ -9,43 +10,6 @@ import { contains, partsOf } from "./term.ts";
 interface Placed {
   assertion: Assertion;
   test: Test;
-}
-
-function sharedCount(a: readonly string[], b: readonly string[]): number {
-  const inB = new Set(b);
-  return new Set(a.filter((each) => inB.has(each))).size;
-}
-
-function likeness(before: Test, after: Test): number {
-  const shared = (keyOf: (each: Assertion) => string): number =>
-    sharedCount(before.assertions.map(keyOf), after.assertions.map(keyOf));
-  const claims = shared(({ kind, expected }) => `${kind} ${expected?.key}`);
-  const score =
-    4 * shared(({ subject }) => subject.key) +
-    (claims > 0 ? 2 * shared(({ subject }) => subject.shape) + claims : 0) +
-    (before.body.shape === after.body.shape ? 2 : 0);
-  // One claim in common, such as `toBe(true)`, is chance, unless the new test also stands where the old one did.
-  return score + (score > 0 && before.file === after.file && before.line === after.line ? 1 : 0);
-}
-
-/** Which new test each old one became. */
-export function pairTests(before: readonly Test[], after: readonly Test[]): Map<Test, Test> {
-  const pairs = new Map<Test, Test>();
-  const free = new Set(after.toSorted((a, b) => Number(!!a.off) - Number(!!b.off)));
-  const pair = (old: Test, now: Test | undefined): void => {
-    if (now && !pairs.has(old) && free.delete(now)) pairs.set(old, now);
-  };
-  const unpaired = (): Test[] => before.filter((old) => !pairs.has(old));
-  const byName = new Map([...free].toReversed().map((now) => [`${now.file}\n${now.name}`, now]));
-  for (const old of before) pair(old, byName.get(`${old.file}\n${old.name}`));
-  const bonus = (old: Test, now: Test): number => (old.name === now.name ? 4 : 0) + (old.title === now.title ? 2 : 0);
-  const scored = unpaired().flatMap((old) =>
-    [...free]
-      .map((now) => ({ old, now, score: likeness(old, now) + bonus(old, now) }))
-      .filter(({ score }) => score >= 2),
-  );
-  for (const { old, now } of scored.sort((a, b) => b.score - a.score)) pair(old, now);
-  return pairs;
 }
 
 /** How an assertion may fail to count, though it is there. */
@@ -67,12 +31,6 @@ const inOpenLoop = ({ guards }: Assertion): boolean => guards.some(({ kind, excu
 const placedIn = (tests: readonly Test[]): Placed[] =>
   tests.filter((test) => !isOff(test)).flatMap((test) => test.assertions.map((assertion) => ({ assertion, test })));
 
-function groupBy<Item>(items: readonly Item[], keyOf: (item: Item) => unknown): Map<unknown, Item[]> {
-  const groups = new Map<unknown, Item[]>();
-  for (const item of items) groups.get(keyOf(item))?.push(item) ?? groups.set(keyOf(item), [item]);
-  return groups;
-}
-
 function isImplied(old: Claim, claims: readonly Claim[]): boolean {
   const holds = (now: Claim): boolean =>
     now.subject.key === old.subject.key ? relationOf(old, now) === "kept" : facetsOf(now).some(holds);
@@ -84,7 +42,7 @@ function settle(lost: Set<Placed>, fresh: Set<Placed>, pairs: Map<Test, Test>): 
   const heirs = new Map<Test, Set<Test>>();
   const byTest = groupBy([...fresh], ({ test }) => test);
   const byShape = groupBy([...fresh], ({ assertion }) => assertion.subject.shape);
-  const inPair = (old: Placed): Placed[] => byTest.get(pairs.get(old.test)) ?? [];
+  const inPair = (old: Placed): Placed[] => byTest.get(pairs.get(old.test) as Test) ?? [];
   const anywhere = (old: Placed): Placed[] => byShape.get(old.assertion.subject.shape) ?? [];
   const counts = (old: Placed, now: Placed): boolean =>
     (!weakness(now) || !!weakness(old)) && (!now.test.off || !!old.test.off || pairs.get(old.test) === now.test);
@@ -144,17 +102,15 @@ function literalsOf({ expected }: Assertion): string[] {
 }
 
 /** What became of an assertion that was not found as it was. Undefined where its successor may be just as good. */
-function fateOf(old: Placed, now: Placed, valuesMatter: boolean): string | undefined {
+function fateOf(old: Placed, now: Placed, motive: string | undefined): string | undefined {
   const [was, is] = [old.assertion, now.assertion];
   const relation = relationOf(was, is);
   if (relation === "loosened" || isNarrower(was, is)) return "An assertion was loosened";
   if (weakness(now) && !weakness(old)) return weakness(now);
   const respelled =
     was.subject.key !== is.subject.key && literalsOf(was).every((each) => literalsOf(is).includes(each));
-  if (relation === "kept" || !valuesMatter || (respelled && was.not === is.not)) return undefined;
-  return was.kind === "snapshot"
-    ? "A snapshot changed along with the code"
-    : "An expected value changed along with the code";
+  if (relation === "kept" || !motive || (respelled && was.not === is.not)) return undefined;
+  return `${was.kind === "snapshot" ? "A snapshot" : "An expected value"} changed ${motive}`;
 }
 
 function successorOf({ assertion: was }: Placed, candidates: readonly Placed[], loosely: boolean): Placed | undefined {
@@ -164,12 +120,12 @@ function successorOf({ assertion: was }: Placed, candidates: readonly Placed[], 
   return tests.map((test) => candidates.find(({ assertion }) => test(assertion))).find(Boolean);
 }
 
-/** `valuesMatter` says whether a new expected value in this old test could be hiding something. */
+/** A new expected value counts only where it could be hiding something, which `motiveIn` puts in words. */
 export function compareTests(
   before: readonly Test[],
   after: readonly Test[],
   pairs: Map<Test, Test>,
-  valuesMatter: (test: Test) => boolean,
+  motiveIn: (test: Test) => string | undefined,
 ): Softening[] {
   const [lost, fresh] = [new Set(placedIn(before)), new Set(placedIn(after))];
   const heirs = settle(lost, fresh, pairs);
@@ -201,7 +157,7 @@ export function compareTests(
         if (!successor) continue;
         missing.delete(each);
         fresh.delete(successor);
-        const what = fateOf(each, successor, valuesMatter(old));
+        const what = fateOf(each, successor, motiveIn(old));
         if (what) say(successor.test, successor.assertion.line, what, shown(each, successor), shown(successor, each));
       }
     }

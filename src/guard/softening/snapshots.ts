@@ -33,7 +33,7 @@ function excerpt(value: string, other: string): string {
 const storedCount = (tests: readonly Test[]): number =>
   tests.flatMap((test) => test.assertions).filter(({ kind, expected }) => kind === "snapshot" && !expected).length;
 
-/** Call it only where the code changed too. A snapshot that only moved, with its test's name or file, is the same. */
+/** Call it only where the code changed too, or tests failed before. A snapshot that only moved, with its test's name or file, is the same. */
 export function compareSnapshots(
   files: readonly string[],
   before: { tree: Tree; tests: readonly Test[] },
@@ -57,7 +57,7 @@ export function compareSnapshots(
     return {
       file: key && after.tree.text(name) !== undefined ? name : file,
       test: key.replace(/ \d+$/, "") || undefined,
-      what: `A snapshot in ${file} ${replacement === undefined ? "was removed" : "changed"} along with the code`,
+      what: `A snapshot in ${file} ${replacement === undefined ? "was removed" : "changed"}`,
       before: excerpt(value, replacement ?? ""),
       after: replacement === undefined ? NOTHING : excerpt(replacement, value),
     };

@@ -1,0 +1,60 @@
+import { readFileSync, statSync } from "node:fs";
+import { decodeEvidence } from "../../formats/evidence-file.ts";
+import type { Config } from "../../model/config.ts";
+import { messageOf, UsageError } from "../../model/errors.ts";
+import type { Evidence, Part } from "../../model/evidence.ts";
+import { hashText } from "../../model/hash.ts";
+import { evidenceOf, union } from "../../model/union.ts";
+import { isJavaScript, isSourcePath } from "../../source/kinds.ts";
+import type { Commit } from "./commit-tree.ts";
+
+export function listed(paths: readonly string[]): string {
+  return paths.slice(0, 5).join(", ") + (paths.length > 5 ? ` and ${paths.length - 5} more` : "");
+}
+
+function whyNotOf(part: Part, head: Commit): string | undefined {
+  if (part.origin === "changed") return "it comes from run --changed, which leaves tests out";
+  const files = [...part.files, ...part.testFiles];
+  head.bytes(files.map(({ path }) => path));
+  const differs = files.filter(({ path, hash }) => {
+    const [content] = head.bytes([path]);
+    return !content || (hash !== hashText(content.toString()) && hash !== hashText(head.text(path) ?? ""));
+  });
+  const paths = [...new Set(differs.map(({ path }) => path))];
+  return paths.length > 0 ? `its hashes do not match HEAD for ${listed(paths)}` : undefined;
+}
+
+/** Evidence of other code says nothing of HEAD, good or bad, so it is left out and the verdict is INCONCLUSIVE. */
+export function readGivenEvidence(
+  files: readonly string[],
+  head: Commit,
+  config: Config,
+): { evidence: Evidence; missing: string[] } {
+  const missing: string[] = [];
+  const accepted = files.flatMap((file) => {
+    if (!statSync(file, { throwIfNoEntry: false })?.isFile()) {
+      throw new UsageError(`${file} is not a file. Give --evidence the evidence.json.gz that each shard wrote.`);
+    }
+    try {
+      const { parts, sources } = decodeEvidence(readFileSync(file), file);
+      const why = parts.map((part) => whyNotOf(part, head)).find(Boolean);
+      if (!why) return evidenceOf(parts, sources);
+      missing.push(`${file} was left out: ${why}. Run the tests again on this commit.`);
+    } catch (error) {
+      missing.push(messageOf(error));
+    }
+    return [];
+  });
+  const evidence = union(accepted);
+  const known = new Set(evidence.parts.flatMap((part) => part.files.map(({ path }) => path)));
+  const unknown = head.paths.filter((path) => isJavaScript(path) && isSourcePath(path, config) && !known.has(path));
+  if (accepted.length > 0 && unknown.length > 0) {
+    missing.push(`The evidence does not know ${listed(unknown)}, which HEAD has. Run the tests again on this commit.`);
+  }
+  if (accepted.length > 0 && evidence.parts.every(({ tests }) => tests.every(({ outcome }) => outcome === null))) {
+    missing.push(
+      "The evidence holds no test's outcome. Give the evidence of proofline run, not of coverage files alone.",
+    );
+  }
+  return { evidence, missing };
+}
