@@ -4,6 +4,7 @@ import type { Command } from "commander";
 import { type AnalyseOptions, analyse } from "../analyse/analyse.ts";
 import { encodeEvidence, withoutSource } from "../formats/evidence-file.ts";
 import { readOpinions } from "../guard/judge/saved-opinions.ts";
+import { withoutHidden } from "../guard/lock/without-hidden.ts";
 import { recordVerdict } from "../guard/record-verdict.ts";
 import { messageOf } from "../model/errors.ts";
 import type { Evidence } from "../model/evidence.ts";
@@ -12,9 +13,11 @@ import { JUDGMENTS_FILE, type Judgment, parseJudgments } from "../model/judgment
 import type { Analysis, Report } from "../model/report.ts";
 import { EXIT } from "../model/words.ts";
 import { renderAnnotations } from "../render/annotations.ts";
+import { type DashboardOptions, renderDashboard } from "../render/dashboard.ts";
 import { type OutputOptions, renderOutputs } from "../render/outputs.ts";
 import { renderTerminal, verdictLine } from "../render/terminal.ts";
 import { type Colors, colorsFor, plain } from "../render/terminal-text.ts";
+import { atomicWrite } from "../system/atomic-write.ts";
 import { changedLines, mergeBase } from "../system/git.ts";
 import { type RootFlags, rootOf } from "./flags.ts";
 import { newInDiff } from "./new-in-diff.ts";
@@ -115,6 +118,22 @@ function tellGitHub({ report, facts }: Analysis, summary: string, prefix: string
   }
 }
 
+function surroundingsOf(evidence: Evidence, root: string, out: string): Partial<DashboardOptions> {
+  return {
+    title: titleOf(root),
+    commit: evidence.parts.find((part) => part.commit)?.commit,
+    judgments: judgmentsOf(root),
+    opinions: readOpinions(out),
+  };
+}
+
+/** Writes the page of the report in `out` again, with the opinions that are saved there now. */
+export async function redrawDashboard(evidence: Evidence, root: string, out: string): Promise<void> {
+  const analysis = { ...analyse(evidence), report: readReport(out) };
+  const options = { source: analysis.sources.size > 0, ...surroundingsOf(evidence, root, out) };
+  atomicWrite(join(out, "index.html"), await renderDashboard(analysis, options));
+}
+
 /** The end of every command that reports: analyse, write the files, print the summary and verdict, set the exit code. */
 export async function conclude(
   collected: Evidence,
@@ -123,7 +142,7 @@ export async function conclude(
   options: ConcludeOptions = {},
 ): Promise<Report> {
   const [out, source, prefix] = [outOf(root, flags), flags.source !== false, prefixOf(root)];
-  const evidence = source ? collected : withoutSource(collected);
+  const evidence = source ? withoutHidden(collected, root) : withoutSource(collected);
   const analysis = analyse(evidence, { ...gatesOf(evidence, root, flags), ...options });
   const { report } = analysis;
   const colors = colorsFor(process.stdout);
@@ -133,10 +152,7 @@ export async function conclude(
     source,
     site: flags.site,
     prefix,
-    title: titleOf(root),
-    commit: evidence.parts.find((part) => part.commit)?.commit,
-    judgments: judgmentsOf(root),
-    opinions: readOpinions(out),
+    ...surroundingsOf(evidence, root, out),
     ...options.render,
   });
   const files: Files = new Map<string, string | Uint8Array>([
