@@ -15,8 +15,6 @@ export const functionEvidenceSchema = z.object({
   executed: z.boolean(),
   /** Its body ran while some module was loading. */
   ranOnLoad: z.boolean().optional(),
-  /** Its body ran while some module was loading. Absent where that is not known. */
-  ranOnLoad: z.boolean().optional(),
 });
 export type FunctionEvidence = z.infer<typeof functionEvidenceSchema>;
 
