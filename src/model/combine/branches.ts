@@ -37,8 +37,23 @@ export interface UnitedBranches {
   places: number[][];
 }
 
+/** The common case, shards of one run: every list that has branches has the same ones, all keyed by place. */
+function uniteAlike(lists: readonly Arms[], model: Arms): UnitedBranches | undefined {
+  const same = (arm: BranchEvidence, at: number): boolean => arm.key === model[at]?.key && arm.line === model[at].line;
+  const alike = lists.every((list) => list.length === 0 || (list.length === model.length && list.every(same)));
+  if (!alike || model.some((arm) => familyOf([arm]) !== "")) return undefined;
+  const inPlace = model.map((_, at) => at);
+  return {
+    branches: model.map(({ line, key }, at) => ({ line, key, taken: lists.some((list) => list[at]?.taken) })),
+    places: lists.map((list) => (list.length > 0 ? inPlace : [])),
+  };
+}
+
 /** `models` are those of the lists that may say which branches exist. The rest only say which were taken. */
 export function uniteBranches(lists: readonly Arms[], models: readonly Arms[]): UnitedBranches {
+  const alike = uniteAlike(lists, models[0] ?? []);
+  if (alike) return alike;
+
   const grouped = new Map(lists.map((list) => [list, armsByLine(list)]));
   const widest = new Map<number, Arms>();
   for (const list of models) {

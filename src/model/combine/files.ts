@@ -4,7 +4,7 @@ import { type IntSet, pack, unite, unpack } from "../int-set.ts";
 import { countWithin } from "../lists.ts";
 import type { Touch } from "../test-evidence.ts";
 import { uniteBranches } from "./branches.ts";
-import { chooseFunctions, locator, provingLines } from "./functions.ts";
+import { chooseFunctions, placesIn, provingLines } from "./functions.ts";
 
 /** What one part says of a file. */
 export interface Entry {
@@ -60,7 +60,7 @@ function refuse(entries: readonly Entry[]): UnitedFile {
 
 /** Marks the functions that an entry saw run, and gives the way from its touches to the functions that they entered. */
 function enter(functions: FunctionEvidence[], file: FileEvidence, proven: (hits: IntSet) => number[]) {
-  const targets = file.functions.map(locator(functions));
+  const targets = placesIn(functions, file.functions);
   // An entry with the source's functions has settled what ran. One with an input's own list may lack some, or all.
   const infers = file.functionsFrom === "input";
   const ran = [...targets.filter((_, own) => file.functions[own]?.executed), ...(infers ? proven(file.covered) : [])];

@@ -49,7 +49,7 @@ export function chooseFunctions(entries: readonly FileEvidence[]): Pick<FileEvid
 }
 
 /** Finds the function of `functions` that another list's function is, or is a closure of. -1 where none is sure. */
-export function locator(functions: readonly FunctionEvidence[]): (other: FunctionEvidence) => number {
+function locator(functions: readonly FunctionEvidence[]): (other: FunctionEvidence) => number {
   const ordered = functions.map((each, index) => ({ each, index })).sort((a, b) => a.each.line - b.each.line);
   const starts = ordered.map(({ each }) => each.line);
   const named = groupBy(ordered, ({ each }) => each.name);
@@ -70,6 +70,12 @@ export function locator(functions: readonly FunctionEvidence[]): (other: Functio
     const [found, ...rivals] = alike.length > 0 ? alike : around.length > 0 ? holding : namesakes;
     return found && rivals.length === 0 ? found.index : -1;
   };
+}
+
+/** For each of `others`, its index in `functions`, or -1. Equal lists pair off in order, namesakes on one line too. */
+export function placesIn(functions: readonly FunctionEvidence[], others: readonly FunctionEvidence[]): number[] {
+  const inPlace = others.every(({ name, line }, at) => name === functions[at]?.name && line === functions[at].line);
+  return inPlace ? others.map((_, at) => at) : others.map(locator(functions));
 }
 
 /**

@@ -186,3 +186,12 @@ test("holds parts that disagree to the strictest rules", () => {
   );
   expect([rules.thresholds, rules.findings]).toEqual([{ project: 80 }, { tautology: "block" }]);
 });
+
+test("keeps apart namesakes on one line when shards are merged", () => {
+  const shard = (index, ran) => {
+    const functions = ran.map((executed) => ({ name: "Cart.size", line: 1, endLine: 1, executed }));
+    return { shard: { index, count: 2 }, files: [source("a.ts", [], { listed: true, functions })] };
+  };
+  const [file] = combine(evidence(shard(1, [false, true]), shard(2, [false, false]))).files;
+  expect(file.functions.map(({ executed }) => executed)).toEqual([false, true]);
+});
