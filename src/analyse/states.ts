@@ -55,75 +55,107 @@ function testCounts({ functions, tests, facts }: Context): (index: number) => nu
   };
 }
 
+interface Lines {
+  covered: number[];
+  missed: number[];
+  /** Both together, ascending. */
+  coverable: number[];
+}
+
+const ascending = (a: number, b: number): number => a - b;
+
+function linesOf(file: FileEvidence): Lines {
+  const [covered, listed] = [unpack(file.covered), unpack(file.lines)];
+  let at = 0;
+  const missed = listed.filter((line) => {
+    while ((covered[at] ?? Infinity) < line) at++;
+    return covered[at] !== line;
+  });
+  const whole = covered.length + missed.length === listed.length;
+  return { covered, missed, coverable: whole ? listed : covered.concat(missed).sort(ascending) };
+}
+
+/** Counts the file's branches from one line to another. Null where it has none at all. */
+function branchCounter({ branches }: FileEvidence): (first: number, last: number) => Count | null {
+  const all = branches.map(({ line }) => line).sort(ascending);
+  const taken = branches
+    .filter((branch) => branch.taken)
+    .map(({ line }) => line)
+    .sort(ascending);
+  return (first, last) =>
+    all.length === 0 ? null : { covered: countWithin(taken, first, last), total: countWithin(all, first, last) };
+}
+
+function fileState(file: FileEvidence, functions: readonly FunctionReport[], idle: State): State {
+  if (file.covered !== "" || functions.some(({ state }) => state === "measured")) return "measured";
+  const known = file.listed || functions.some(({ state }) => state === "zero");
+  return idle === "not-run" && known ? "zero" : idle;
+}
+
+/** The file's share of the executed total, and the missed lines that are left out of it. */
+function executedIn(
+  { coverable, missed }: Lines,
+  state: State,
+  functions: readonly FunctionReport[],
+): Count & { notRun: number[] } {
+  if (!hasRun(state)) return { covered: 0, total: 0, notRun: missed };
+  const leftOut = new Array<boolean>(coverable.length).fill(false);
+  // A line that two functions share counts if either ran, so those that ran are marked last.
+  for (const ran of [false, true]) {
+    for (const { line, endLine } of functions.filter((each) => hasRun(each.state) === ran)) {
+      leftOut.fill(!ran, countBelow(coverable, line), countBelow(coverable, endLine + 1));
+    }
+  }
+  const notRun = missed.filter((line) => leftOut[countBelow(coverable, line)]);
+  const total = leftOut.reduce((count, out) => count + Number(!out), 0);
+  return { covered: total - (missed.length - notRun.length), total, notRun };
+}
+
 /** The four states, and both totals. */
 export function coverageOf(context: Context): Coverage {
   const { facts, ownership } = context;
   const testsOf = testCounts(context);
-  const coverage: Coverage = {
-    files: [],
-    functions: [],
-    notRun: [],
-    executed: { covered: 0, total: 0 },
-    project: { covered: 0, total: 0 },
-  };
   const ownerFilesOf: string[][] = facts.files.map(() => []);
   for (const [path, { files }] of ownership.ownerFiles) for (const index of files) ownerFilesOf[index]?.push(path);
 
-  facts.files.forEach((file, fileIndex) => {
-    const covered = unpack(file.covered);
-    const hit = new Set(covered);
-    const missed = unpack(file.lines).filter((line) => !hit.has(line));
-    const coverable = [...covered, ...missed].sort((a, b) => a - b);
-    const arms = file.branches.map(({ line }) => line).sort((a, b) => a - b);
-    const taken = file.branches.flatMap(({ line, taken }) => (taken ? line : [])).sort((a, b) => a - b);
-    const ends = guessEnds(file, coverable, covered);
-
-    const functions = file.functions.map(({ name, line, hash }, own): FunctionReport => {
+  const all = facts.files.map((file, fileIndex) => {
+    const lines = linesOf(file);
+    const { covered, missed, coverable } = lines;
+    const [branchesIn, ends] = [branchCounter(file), guessEnds(file, coverable, covered)];
+    const functions = file.functions.map(({ name, line, hash }, own) => {
       const index = (ownership.firstFunction[fileIndex] as number) + own;
-      const [owners, endLine] = [ownership.ownersOfFunction[index] as string[], ends[own] as number];
-      const count = (some: number[], all: number[]): Count => ({
-        covered: countWithin(some, line, endLine),
-        total: countWithin(all, line, endLine),
-      });
-      return {
+      const owners = ownership.ownersOfFunction[index] as string[];
+      const endLine = ends[own] as number;
+      const report: FunctionReport = {
         file: file.path,
         name,
         line,
         endLine,
         state: functionState(context, context.functions[index] as KnownFunction, owners),
-        lines: count(covered, coverable),
+        lines: { covered: countWithin(covered, line, endLine), total: countWithin(coverable, line, endLine) },
         owners,
-        branches: arms.length > 0 ? count(taken, arms) : null,
+        branches: branchesIn(line, endLine),
         tests: testsOf(index),
-        ...(hash !== undefined && { hash }),
       };
+      if (hash !== undefined) report.hash = hash;
+      return report;
     });
-
     const owners = ownership.ownersOfFile[fileIndex] as string[];
-    const idle = idleState(context, file, [...owners, ...(ownerFilesOf[fileIndex] as string[])]);
-    const known = file.listed || functions.some(({ state }) => state === "zero");
-    const measured = covered.length > 0 || functions.some(({ state }) => state === "measured");
-    const state = measured ? "measured" : idle === "not-run" && known ? "zero" : idle;
-
-    // A line that two functions share counts if either ran, so those that ran are marked last.
-    const counts = new Uint8Array(coverable.length).fill(Number(hasRun(state)));
-    for (const ran of hasRun(state) ? [false, true] : []) {
-      for (const { line, endLine } of functions.filter((each) => hasRun(each.state) === ran)) {
-        counts.fill(Number(ran), countBelow(coverable, line), countBelow(coverable, endLine + 1));
-      }
-    }
-    const notRun: number[] = [];
-    coverable.forEach((line, at) => {
-      if (counts[at]) coverage.executed.total++;
-      if (!hit.has(line) && !counts[at]) notRun.push(line);
-      if (hit.has(line) && counts[at]) coverage.executed.covered++;
-    });
-    coverage.project.covered += covered.length;
-    coverage.project.total += coverable.length;
-    coverage.notRun.push(notRun);
-    for (const each of functions) coverage.functions.push(each);
-    const branches = arms.length > 0 ? { covered: taken.length, total: arms.length } : null;
-    coverage.files.push({ path: file.path, state, lines: { covered, missed }, branches, owners });
+    const state = fileState(file, functions, idleState(context, file, owners.concat(ownerFilesOf[fileIndex] ?? [])));
+    const report = { path: file.path, state, lines: { covered, missed }, branches: branchesIn(0, Infinity), owners };
+    const project = { covered: covered.length, total: coverable.length };
+    return { report, functions, project, executed: executedIn(lines, state, functions) };
   });
-  return coverage;
+
+  const sum = (total: "project" | "executed"): Count => ({
+    covered: all.reduce((count, file) => count + file[total].covered, 0),
+    total: all.reduce((count, file) => count + file[total].total, 0),
+  });
+  return {
+    files: all.map(({ report }) => report),
+    functions: all.flatMap(({ functions }) => functions),
+    notRun: all.map(({ executed }) => executed.notRun),
+    executed: sum("executed"),
+    project: sum("project"),
+  };
 }

@@ -72,7 +72,8 @@ function combineFiles(parts: readonly Part[]) {
 }
 
 function moveTouches(touches: Touch[], destinations: readonly Destination[]): Touch[] {
-  let [ascending, previous] = [true, -1];
+  let ascending = true;
+  let previous = -1;
   const moved = touches.map((touch) => {
     const { index, restate } = destinations[touch.file] as Destination;
     ascending &&= index > previous;

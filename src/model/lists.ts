@@ -22,7 +22,8 @@ export function compareText(a: string, b: string): number {
 
 /** How many of the ascending numbers are below `limit`. */
 export function countBelow(ascending: readonly number[], limit: number): number {
-  let [low, high] = [0, ascending.length];
+  let low = 0;
+  let high = ascending.length;
   while (low < high) {
     const middle = (low + high) >>> 1;
     if ((ascending[middle] as number) < limit) low = middle + 1;
