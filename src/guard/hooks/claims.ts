@@ -43,8 +43,8 @@ function withoutQuotes(message: string): string {
 }
 
 function asserted(sentence: string, pattern: RegExp): boolean {
-  if (sentence.trimEnd().endsWith("?")) return false;
   return [...sentence.matchAll(pattern)].some((match) => {
+    if (/^[^,;—]*\?\s*$/.test(sentence.slice(match.index))) return false;
     const before = sentence.slice(0, match.index);
     const clause = before.split(/[,;:—–(]| - |\b(?:but|and|so|because|though|although)\b/i).at(-1) ?? "";
     const [, passed, total] = /(\d+) ?\/ ?(\d+)/.exec(sentence) ?? [];

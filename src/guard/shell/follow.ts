@@ -73,7 +73,8 @@ function followCommand(words: readonly string[], shell: Shell, input: readonly s
 function followSteps(steps: Step[], shell: Shell): string[] {
   const printed: string[][] = [];
   for (const step of steps) {
-    let input = step.piped ? (printed.pop() ?? []) : [];
+    // A pipe is never empty, so that `rg` after one is seen not to search the folder.
+    let input = step.piped ? [...(printed.pop() ?? []), ""] : [];
     for (const { kind, word } of step.redirects) {
       const values = expandWord(word, shell, followSteps);
       if (kind === "text") input = values.flatMap((text) => text.split("\n"));

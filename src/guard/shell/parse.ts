@@ -148,6 +148,7 @@ function readSteps(reader: Reader, nested: boolean): Step[] {
     } else if (take(reader, /\)/y)) {
       // Inside `case`, it ends a pattern.
       if (nested && opens("case") <= opens("esac")) return steps;
+      if (step.words.length === 1) step.words = [];
       begin(false);
     } else step.words.push(readWord(reader));
   }

@@ -175,15 +175,18 @@ function subjectIn(given: Term = UNDEFINED): Term {
   return given.kind === "other" && given.label === "callback" ? (given.parts[0] ?? given) : given;
 }
 
+const CHAI_PROPERTY = /^(ok|true|false|null|undefined|exist|empty)$/;
+
 function expectation(links: Link[]): Claim | undefined {
   const given = links.findIndex((link) => link.args);
   const last = links.at(-1) as Link;
   const names = links.slice(given + 1, -1).map((link) => link.name);
-  if (given === -1 || given === links.length - 1 || !(last.args || MATCHERS.has(last.name))) return undefined;
+  if (given === -1 || given === links.length - 1 || !(last.args || CHAI_PROPERTY.test(last.name))) return undefined;
   // In Chai's chains, `equal` is strict.
   const name = last.name === "equal" ? (names.includes("deep") ? "eql" : "toBe") : last.name;
   const claim = claimOf(last.name, names.includes("not"), subjectIn(links[given]?.args?.[0]), last.args ?? [], name);
-  return names.includes("rejects") ? { ...claim, kind: "throws" } : claim;
+  if (!names.includes("rejects")) return claim;
+  return { ...claim, kind: "throws", not: false, expected: claim.not ? undefined : claim.expected };
 }
 
 /** What a finished chain such as `expect(a).not.toBe(b)` or `assert.equal(a, b)` asserts, if anything. */

@@ -85,9 +85,10 @@ function comparePatterns(before: Term, after: Term): Relation {
     if (is.includes(was) && !widens) return "kept";
     return widens || was.includes(is) || (now.kind === "regex" && /[.*+?]|\\[dws]/.test(is)) ? "loosened" : "changed";
   };
+  const fewer = pieces(after).length < pieces(before).length;
   const best = (old: Term): Relation => {
     const relations = pieces(after).map((now) => relationTo(old, now));
-    return relations.includes("kept") ? "kept" : relations.includes("changed") ? "changed" : "loosened";
+    return relations.includes("kept") ? "kept" : !fewer && relations.includes("changed") ? "changed" : "loosened";
   };
   return worst(pieces(before).map(best));
 }
