@@ -33,7 +33,7 @@ test("each round is blind and fresh, and repairs go on until the mark holds twic
   );
   symlinkSync("../src/code.js", join(root, "shots/link.js"));
   const { status, stdout, opinion } = await judged(root);
-  expect([status, stdout]).toEqual([0, expect.stringMatching(/Opinion, not fact[^]*\nVERDICT: PASS\n$/)]);
+  expect([status, stdout]).toEqual([0, expect.stringMatching(/Opinion, not fact.*\nVERDICT: PASS\n$/s)]);
   expect(opinion.rounds).toMatchObject(
     [6, 7, 8, 8].map((score) => ({
       verdict: score < 8 ? "FAIL" : "PASS",

@@ -36,7 +36,7 @@ test("a signal saves diagnostics, then ends the whole tree, even a daemon that i
   child.kill("SIGTERM");
   expect(await once(child, "exit")).toEqual([143, null]);
   expect(readFileSync(join(root, "saved.txt"), "utf8")).toMatch(
-    new RegExp(`\\n  ${pid} .*daemon.cjs[^]*Last output:\\n${pid}`),
+    new RegExp(`\\n  ${pid} .*daemon.cjs[\\s\\S]*Last output:\\n${pid}`),
   );
   expect((await execute("ps", ["-o", "state=", "-p", pid])).stdout.trim()).toMatch(/^Z?$/);
 });

@@ -155,7 +155,7 @@ describe("shell commands", () => {
   });
 
   test.each(
-    lines(String.raw`
+    lines(`
     npm test
     npm test -- HIDDEN 2>&1 | tail -20
     npx vitest run oracle --reporter=verbose > out.log

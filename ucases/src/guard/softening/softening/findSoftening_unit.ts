@@ -1,3 +1,4 @@
+// biome-ignore-all lint/suspicious/noTemplateCurlyInString: the strings here are the source of tests
 import { describe, expect, test } from "vitest";
 import { findSoftening } from "../../../../../src/guard/softening/softening.ts";
 import { configSchema } from "../../../../../src/model/config.ts";

@@ -1,0 +1,84 @@
+// Times each hook against a bare `node -e ""`, in turns, so that a busy machine slows both alike.
+// The hooks are only fed JSON about a scratch project. Run `npm run build` first. Exits 1 if one takes over 2×.
+import { execFileSync, spawnSync } from "node:child_process";
+import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { treeOf, verdictPath } from "../dist/guard/hooks/last-verdict.js";
+
+const ROUNDS = Number(process.argv[2] ?? 30);
+const CLI = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
+const scratch = realpathSync(mkdtempSync(join(tmpdir(), "proofline-bench-")));
+const root = join(scratch, "project");
+// Variables such as NODE_EXTRA_CA_CERTS slow every start of Node, which would flatter the ratio.
+const env = { PATH: process.env.PATH };
+
+function write(path, text) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, text);
+}
+
+function makeProject() {
+  for (let n = 0; n < 1000; n++) write(join(root, `${n < 100 ? "oracle" : "src"}/d${n % 20}/f${n}.js`), `// ${n}\n`);
+  execFileSync(process.execPath, [CLI, "lock", "--hidden", "oracle"], { cwd: root });
+  const identity = ["-c", "user.name=Benchmark", "-c", "user.email=bench@example.invalid"];
+  for (const args of ["init -q", "add .", "commit -qm Start"])
+    execFileSync("git", [...identity, ...args.split(" ")], { cwd: root });
+  write(join(root, "src/d0/f100.js"), "// uncommitted\n");
+  write(verdictPath(root), JSON.stringify({ verdict: "PASS", outputs: [], tree: treeOf(root, []) }));
+}
+
+/** 100 MB, all of it one turn, so that the hook finds no prompt to stop at. */
+function transcript(name, ending) {
+  const line = (type, block) => `${JSON.stringify({ type, message: { role: type, content: [block] } })}\n`;
+  const step =
+    line("assistant", { type: "tool_use", id: "a", name: "Read", input: { file_path: "src/a.js" } }) +
+    line("user", { type: "tool_result", tool_use_id: "a", content: "const a = 1;\n".repeat(300) });
+  const path = join(scratch, name);
+  for (let megabytes = 0; megabytes < 100; megabytes++)
+    appendFileSync(path, step.repeat(Math.ceil(2 ** 20 / step.length)));
+  appendFileSync(path, line("assistant", { type: "text", text: ending }));
+  return { transcript_path: path };
+}
+
+/** Milliseconds of wall time, and of CPU time with the children's. */
+function time(args, input, expected) {
+  const began = performance.now();
+  const shell = ["-c", '"$@"; code=$?; times; exit $code', "bash", process.execPath, ...args];
+  const { status, stdout, stderr } = spawnSync("bash", shell, { cwd: root, env, input, encoding: "utf8" });
+  const wall = performance.now() - began;
+  if (status !== expected) throw new Error(`${args.join(" ")} exited ${status}, not ${expected}: ${stderr}`);
+  const [own, ownSystem, user, system] = [...stdout.matchAll(/m([\d.]+)s/g)].map((match) => match[1] * 1000);
+  return { wall: wall - own - ownSystem, cpu: user + system };
+}
+
+const median = (runs, key) => runs.map((run) => run[key]).sort((a, b) => a - b)[runs.length >> 1];
+
+try {
+  makeProject();
+  const bash = (command) => ({ tool_name: "Bash", tool_input: { command } });
+  const cases = [
+    ["pre-tool", "an edit, allowed", { tool_name: "Edit", tool_input: { file_path: join(root, "src/a.js") } }, 0],
+    ["pre-tool", "a pipeline, allowed", bash("cd src && grep -rn total d1 | head -5 && npx vitest run ../oracle"), 0],
+    ["pre-tool", "find | xargs, blocked", bash("find . -name '*.js' | xargs cat"), 2],
+    ["stop", "100 MB, no claim", transcript("none.jsonl", "Done."), 0],
+    ["stop", '100 MB, "tests pass"', transcript("pass.jsonl", "All tests pass."), 0],
+    ["stop", '100 MB, "still running"', transcript("running.jsonl", "It is still running."), 2],
+  ];
+  console.log(`Median of ${ROUNDS}, Node ${process.version}, a project of 1,000 files with 100 locked`);
+  for (const [hook, name, input, expected] of cases) {
+    const [bare, ours] = [[], []];
+    for (let round = 0; round < ROUNDS; round++) {
+      bare.push(time(["-e", ""], "", 0));
+      ours.push(time([CLI, "hook", hook], JSON.stringify({ cwd: root, ...input }), expected));
+    }
+    const ratio = (key) => median(ours, key) / median(bare, key);
+    const shown = (key) =>
+      `${key} ${median(ours, key).toFixed(0)}/${median(bare, key).toFixed(0)} ms = ${ratio(key).toFixed(2)}×`;
+    console.log(`${`${hook}: ${name}`.padEnd(34)} ${shown("wall")}   ${shown("cpu")}`);
+    if (ratio("wall") > 2) process.exitCode = 1;
+  }
+} finally {
+  rmSync(scratch, { recursive: true, force: true });
+}
