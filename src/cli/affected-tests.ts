@@ -28,6 +28,8 @@ export interface Affected {
 /** Prose and a repository's housekeeping. Any other file may be read by a test. */
 const INERT =
   /^(docs\/.*|[^/]*)\.(md|rst)$|(^|\/)(README|CHANGELOG|LICEN[CS]E|CODEOWNERS)(\.(md|txt))?$|^\.(github|vscode|idea)\//;
+/** What a run leaves behind, in a project that has not told git to ignore it. */
+const BY_PRODUCT = /(^|\/)(node_modules|__pycache__|reports\/proofline)(\/|$)/;
 const SNAPSHOT = /(^|\/)__snapshots__\/([^/]+)\.snap$/;
 const CODE = /\.([cm]?[jt]sx?|py|lua|go|rb|php|java|kt)$/;
 const RUNNER_CONFIG = /(^|\/)((vitest|vite|jest|babel)\.[^/]+|package\.json|deno\.jsonc?)$/;
@@ -103,7 +105,7 @@ function select(root: string, ref: string, config: Config, out: string, evidence
     ...change.inDiff,
     ...changedSince(root, evidence, [...facts.files, ...facts.testFiles]),
   ])) {
-    if (path.startsWith(outputs) || path.startsWith("reports/proofline/") || path === JUDGMENTS_FILE) continue;
+    if (path.startsWith(outputs) || BY_PRODUCT.test(path) || path === JUDGMENTS_FILE) continue;
     const [index, test] = [sources.get(path), path.replace(SNAPSHOT, "$1$2")];
     if (testFiles.has(test) || looksLikeTest(test, config)) {
       picked.add(test);

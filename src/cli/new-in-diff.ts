@@ -10,11 +10,18 @@ type IsNew = (line: number | undefined) => boolean;
 
 /** Outside a test, only these are sure to leave the file's other tests as they were. */
 const HARMLESS = /^\s*($|\/\/|\/?\*|#|--|(import|from)\s|(describe|suite)\(.*\{\s*$|[)}\];,]+\s*$)/;
+const IMPORT = /^\s*(import|from)\s/;
 const ONLY = /\.only\b|\bonly:/;
 
 function withoutOnce(lines: readonly string[], others: readonly string[]): string[] {
   const left = groupBy(others, (line) => line.trim());
   return lines.filter((line) => left.get(line.trim())?.pop() === undefined);
+}
+
+/** An import that only gained names. Any other edit of one may swap the product for a fake. */
+function isWidened(line: string, now: readonly string[]): boolean {
+  const wordsOf = (text: string): string[] => text.split(/[\s,{};]+/).filter(Boolean);
+  return now.some((each) => IMPORT.test(each) && wordsOf(line).every((word) => wordsOf(each).includes(word)));
 }
 
 /**
@@ -34,7 +41,8 @@ export function newInFile(before: string, after: string, testLines: readonly num
   );
   const removed = withoutOnce(old, lines);
   const narrowed = added.some(([, block]) => block.some((line) => ONLY.test(line)));
-  const disturbed = narrowed || [...outside, ...removed].some((line) => !HARMLESS.test(line));
+  const swapped = removed.some((line) => IMPORT.test(line) && !isWidened(line, lines));
+  const disturbed = narrowed || swapped || [...outside, ...removed].some((line) => !HARMLESS.test(line));
   const fresh = new Set(added.map(([line]) => line));
   const waiver = (line: number): boolean => {
     const text = lines[line - 1] ?? "";

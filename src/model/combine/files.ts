@@ -84,7 +84,7 @@ function uniteVersion(entries: readonly Entry[]): UnitedFile {
   // A placeholder lists every line of a file, comments too, so the parsed source is the better guess.
   const counted = listed.length > 0 ? listed : parsed.length > 0 ? parsed : all;
   const covered = unite(listed.map((file) => file.covered));
-  const lines = unite([...counted.map((file) => file.lines), covered]);
+  const lines = unite(counted.map((file) => file.lines));
   const { functions, functionsFrom } = chooseFunctions(parsed.length > 0 ? parsed : counted);
 
   // Our own instrumenter knows all of a file's branches, so other tools can add none.

@@ -26,3 +26,8 @@ test("a waiver is new unless the base has it", () => {
     false,
   ]);
 });
+
+test("an import may gain a name, but not another source", () => {
+  const after = (line) => newInFile(`import { a } from "./a";\n${old}`, `${line}\n${old}`, [2])(2);
+  expect([after('import { a, b } from "./a";'), after('import { a } from "./fake";')]).toEqual([false, true]);
+});
