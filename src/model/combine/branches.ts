@@ -11,6 +11,12 @@ const takenIn = (arms: Arms): number => arms.filter(({ taken }) => taken).length
 /** How a key tells branches apart: by place (`column:arm`), by rank (`#`), by count alone (`~`) or by arc (`>`). */
 const familyOf = (arms: Arms): string => /^[#~>]?/.exec(arms[0]?.key ?? "")?.[0] ?? "";
 
+/** In order, and of one family of keys, so that a union with nothing else would leave it as it is. */
+export function isSettled(list: Arms): boolean {
+  const family = familyOf(list);
+  return list.every((arm, at) => arm.line >= (list[at - 1]?.line ?? 0) && familyOf([arm]) === family);
+}
+
 /** A list that was folded from several formats holds each branch once for every family of keys. The fullest is kept. */
 function armsByLine(list: Arms): Map<number, Arms> {
   const lines: Map<number, Arms> = groupBy(list, (branch) => branch.line);

@@ -3,7 +3,7 @@ import type { FileEvidence, FunctionEvidence } from "../file-evidence.ts";
 import { type IntSet, pack, unite, unpack } from "../int-set.ts";
 import { countWithin } from "../lists.ts";
 import type { Touch } from "../test-evidence.ts";
-import { uniteBranches } from "./branches.ts";
+import { isSettled, uniteBranches } from "./branches.ts";
 import { chooseFunctions, placesIn, provingLines } from "./functions.ts";
 
 /** What one part says of a file. */
@@ -146,10 +146,18 @@ function stampsDiffer(entries: readonly Entry[]): boolean {
   return false;
 }
 
+/** Our own collector's files have nothing to infer. Nor has most LCOV, with its bare function starts. */
+function standsAlone({ file, foreign }: Entry): boolean {
+  if (!foreign) return true;
+  const { functions, listed, branches } = file;
+  const bare = functions.every(({ line, endLine }, at) => endLine === null && line > (functions[at - 1]?.line ?? 0));
+  return listed && bare && isSettled(branches);
+}
+
 /** All that the parts say of one path, as one file. */
 export function uniteFile(entries: readonly Entry[]): UnitedFile {
   const [only] = entries;
-  if (only && entries.length === 1 && !only.foreign && only.file.functionsFrom === "source") {
+  if (only && entries.length === 1 && standsAlone(only)) {
     return { file: only.file, restates: [keep], clash: false, opaque: [] };
   }
   // The checkout in which a report is made may have moved on. Its inventory is no evidence of a run.
