@@ -8,6 +8,11 @@ import { build } from "esbuild";
 import { globSync } from "glob";
 
 const CACHE = "node_modules/.cache/proofline";
+/** Mermaid imports these only for a diagram that asks for them, and ours never do. */
+const UNUSED_LAYOUTS = [
+  ...["tree", "compass", "swimlane"].map((layout) => `@mermaid-js/core/layout/${layout}`),
+  "@mermaid-js/diagram-flowchart/lanes",
+];
 const entries = globSync("site/**/*.entry.{ts,tsx,css}", { posix: true }).sort();
 const isDiagram = (entry) => entry.startsWith("site/diagrams/");
 const outputOf = (entry, extension) => `dist/${entry.replace(/\.entry\.\w+$/, extension)}`;
@@ -26,6 +31,7 @@ async function bundle(entry) {
     metafile: true,
     format: "iife",
     target: ["chrome123", "firefox120", "safari17.5"],
+    external: UNUSED_LAYOUTS,
     loader: { ".woff2": "dataurl" },
     logLevel: "warning",
   });

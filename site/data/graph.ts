@@ -23,7 +23,9 @@ const [DRAWN, PER_SIDE] = [30, 16];
 /** The most telling first. */
 export function edgesOf(project: Project, path: string): Edge[] {
   const inside = project.functions.map((each) => isUnder(each.file, path));
-  const offTarget = new Set(project.findings.filter(({ code }) => code === "off-target").map(({ file }) => file));
+  const filesWith = (...codes: string[]): Set<string> =>
+    new Set(project.findings.filter(({ code }) => codes.includes(code)).map(({ file }) => file));
+  const [offTarget, accused] = [filesWith("off-target"), filesWith("off-target", "zero-over-zero")];
   const edges: Edge[] = [];
   for (const testFile of new Set(project.tests.map((test) => test.file))) {
     const ran = project
@@ -38,7 +40,8 @@ export function edgesOf(project: Project, path: string): Edge[] {
         if (strayed || inside[index]) entries.set(index, (entries.get(index) ?? 0) + 1);
       }
     }
-    if (owns !== undefined && inside[owns] && !entries.has(owns)) entries.set(owns, 0);
+    // Only a finding shows that all the file did was seen: it may have entered its function in a child process.
+    if (owns !== undefined && inside[owns] && !entries.has(owns) && accused.has(testFile)) entries.set(owns, 0);
     for (const [index, tests] of entries) {
       const to = project.functions[index] as FunctionReport;
       const other = offTarget.has(testFile) ? "off-target" : "incidental";

@@ -4,11 +4,12 @@ import { labelOf } from "./mermaid-text.ts";
 
 const MESSAGES = 60;
 
-/** The call tree as a Mermaid sequence diagram, with a column for each file. A large tree is cut at a depth. */
+/** The call tree as a Mermaid sequence diagram, with a column for each file. A large tree loses its deepest calls. */
 export function sequenceOf({ callees }: Trace, { roots }: CallTree): { source: string; leftOut: number } {
   const all = flatten(roots);
-  const deepest = all.map(([, depth]) => depth).sort((a, b) => a - b)[MESSAGES] ?? Number.POSITIVE_INFINITY;
-  const rows = all.filter(([, depth]) => depth < Math.max(deepest, 1)).slice(0, MESSAGES);
+  // The sort is stable, so a call that is kept always has its caller kept too.
+  const kept = new Set(all.toSorted(([, a], [, b]) => a - b).slice(0, MESSAGES));
+  const rows = all.filter((row) => kept.has(row));
 
   const columns = new Map<string, string>();
   const callers: string[] = [];

@@ -5,7 +5,14 @@ import mermaid from "mermaid/slim";
 
 export type Draw = (id: string, source: string) => Promise<{ svg: string; width: number }>;
 
-mermaid.initialize({ startOnLoad: false, securityLevel: "strict" });
+mermaid.initialize({
+  startOnLoad: false,
+  securityLevel: "strict",
+  theme: "base",
+themeVariables: { fontSize: "13px" },
+  flowchart: { nodeSpacing: 16, rankSpacing: 110, wrappingWidth: 360, padding: 8 },
+  sequence: { mirrorActors: false, height: 34 },
+});
 const registered = mermaid.registerPlugins([flowchart, sequence]);
 
 const draw: Draw = async (id, source) => {

@@ -26,7 +26,7 @@ export function ShareDialog({ service, url }: { service: ServiceLinks; url: stri
   const [live, setLive] = useState<{ items: Share[]; total: number }>();
   const [made, setMade] = useState<{ id: string; url: string }>();
   const [days, setDays] = useState("30");
-  const [source, setSource] = useState(true);
+  const [source, setSource] = useState(false);
   const [trouble, setTrouble] = useState("");
 
   async function act(change?: () => Promise<void>): Promise<void> {
@@ -51,8 +51,8 @@ export function ShareDialog({ service, url }: { service: ServiceLinks; url: stri
     <Dialog title="Share this report">
       <div class="dialog-body">
         <p class="muted">
-          Anyone with the link can read this report, but not its marks. Test names and paths are shown even without the
-          source.
+          Anyone with the link can read this report, but not its marks. Test names, paths and failure messages may be
+          shown even without the source.
         </p>
         <div class="actions">
           <label class="check">

@@ -29,11 +29,12 @@ export function Nothing(): VNode {
   return <span class="muted">–</span>;
 }
 
-export function Fraction({ count }: { count: Count | null | undefined }): VNode {
+/** Of what could not be collected, only the size is known. */
+export function Fraction({ count, state }: { count: Count | null | undefined; state?: State }): VNode {
   if (!count || count.total === 0) return <Nothing />;
   return (
     <span>
-      {figure(count.covered)}
+      {state === "collection-failed" ? "?" : figure(count.covered)}
       <span class="muted"> / {figure(count.total)}</span>
     </span>
   );

@@ -1,6 +1,7 @@
 // Why a test failed, or where it was when its time ran out.
 import type { VNode } from "preact";
 import type { TestError, Timeout } from "../../src/model/test-evidence.ts";
+import { TIMEOUT_WORDS, withoutColours } from "../../src/render/wording.ts";
 import type { OpenText } from "../data/project.ts";
 import { coloured, Excerpt, linesBetween, spansOf } from "../parts/code.tsx";
 import { PlaceLink } from "../parts/labels.tsx";
@@ -8,26 +9,15 @@ import { Card } from "./view.tsx";
 
 export type Texts = ReadonlyMap<string, OpenText | undefined>;
 
-const TIMEOUT_WORDS: Record<Timeout["kind"], string> = {
-  "busy-loop": "It was in a loop that kept the process busy.",
-  "never-settles": "It was waiting on a promise that nothing would settle.",
-  "pending-timer": "It was waiting on a timer.",
-  "open-socket": "It was waiting on an open socket.",
-};
-
-/** Runners colour their messages for a terminal. */
-function plain(text: string): string {
-  return text.replace(/\p{Cc}\[[\d;]*m/gu, "");
-}
-
-export function Failure({ error, texts }: { error: TestError; texts: Texts }): VNode {
+/** `excerpt` is false where the failing line is marked in the test's own text, just below. */
+export function Failure({ error, texts, excerpt }: { error: TestError; texts: Texts; excerpt: boolean }): VNode {
   const { message, expected, actual, stack, at } = error;
   const text = at && texts.get(at.file);
   return (
     <Card title="Failure" aside={at && <PlaceLink file={at.file} line={at.line} />}>
       <div class="card-body failure">
         {message ? (
-          <pre class="failure-message">{plain(message)}</pre>
+          <pre class="failure-message">{withoutColours(message)}</pre>
         ) : (
           <p class="muted">Its message is not in this report.</p>
         )}
@@ -36,19 +26,19 @@ export function Failure({ error, texts }: { error: TestError; texts: Texts }): V
             <div>
               <dt>Expected</dt>
               <dd>
-                <pre>{plain(expected)}</pre>
+                <pre>{withoutColours(expected)}</pre>
               </dd>
             </div>
             <div>
               <dt>Actual</dt>
               <dd>
-                <pre>{plain(actual)}</pre>
+                <pre>{withoutColours(actual)}</pre>
               </dd>
             </div>
           </dl>
         )}
       </div>
-      {at && text?.lines && (
+      {excerpt && at && text?.lines && (
         <Excerpt
           text={text}
           lines={linesBetween(text, at.line - 2, at.line + 2)}
@@ -60,7 +50,7 @@ export function Failure({ error, texts }: { error: TestError; texts: Texts }): V
       {stack && (
         <details class="card-foot">
           <summary>Stack</summary>
-          <pre>{plain(stack)}</pre>
+          <pre>{withoutColours(stack)}</pre>
         </details>
       )}
     </Card>
@@ -69,7 +59,7 @@ export function Failure({ error, texts }: { error: TestError; texts: Texts }): V
 
 export function TimeoutPath({ timeout: { kind, path }, texts }: { timeout: Timeout; texts: Texts }): VNode {
   return (
-    <Card title="The path that it took" aside={`${TIMEOUT_WORDS[kind]} Its last lines, oldest first.`}>
+    <Card title="It ran out of time: the path that it took" aside={`${TIMEOUT_WORDS[kind]} Its last lines, oldest first.`}>
       {path.length === 0 && <p class="card-body muted">It reached no product code.</p>}
       <ol class="path">
         {path.map(({ file, line }, index) => {

@@ -1,5 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import type { Count } from "../../src/model/primitives.ts";
 import { STATES, type State } from "../../src/model/words.ts";
 import type { FileRow } from "../../src/render/chunks.ts";
 import { type Branch, folderTree, isUnder } from "../../src/render/folder-tree.ts";
@@ -41,11 +42,11 @@ function filesIn(branch: Branch<FileRow>): FileRow[] {
   return branch.file ? [branch.file] : branch.children.flatMap(filesIn);
 }
 
-function branchesOf(branch: Branch<FileRow>): { covered: number; total: number } {
+function sumOf(branch: Branch<FileRow>, countOf: (file: FileRow) => Count | null): Count {
   const sum = { covered: 0, total: 0 };
-  for (const { branches } of filesIn(branch)) {
-    sum.covered += branches?.covered ?? 0;
-    sum.total += branches?.total ?? 0;
+  for (const count of filesIn(branch).map(countOf)) {
+    sum.covered += count?.covered ?? 0;
+    sum.total += count?.total ?? 0;
   }
   return sum;
 }
@@ -97,6 +98,8 @@ function Files({ project, route }: ViewProps): VNode {
   };
   const missed = ({ lines, file }: Row): number | undefined =>
     file?.state === "collection-failed" ? undefined : lines.total - lines.covered;
+  const branchesOf = (row: Row): Count => sumOf(row, (file) => file.branches);
+  const functionsOf = (row: Row): Count => sumOf(row, ({ path, functions }) => ({ covered: project.functionsIn(path).filter((each) => each.state === "measured").length, total: functions.count }));
   const columns: Column<Row>[] = [
     {
       title: "Name",
@@ -114,7 +117,7 @@ function Files({ project, route }: ViewProps): VNode {
       look: "num wide",
       descending: true,
       order: (row) => row.lines.total,
-      cell: (row) => <Fraction count={row.lines} />,
+      cell: (row) => <Fraction count={row.lines} state={stateOf(row)} />,
     },
     {
       title: "Missed",
@@ -123,11 +126,11 @@ function Files({ project, route }: ViewProps): VNode {
       order: missed,
       cell: (row) => (missed(row) ? figure(missed(row) ?? 0) : <Nothing />),
     },
-    {
-      title: "Branches",
+    { title: "Functions", look: "num wide", order: (row) => shareKey(functionsOf(row)), cell: (row) => <Fraction count={functionsOf(row)} state={stateOf(row)} /> },
+    { title: "Branches",
       look: "num wide",
       order: (row) => shareKey(branchesOf(row)),
-      cell: (row) => <Fraction count={branchesOf(row)} />,
+      cell: (row) => <Fraction count={branchesOf(row)} state={stateOf(row)} />,
     },
   ];
   // Where everything is in one deeper folder, that folder is the first row.
@@ -144,7 +147,7 @@ function Files({ project, route }: ViewProps): VNode {
       <Head title={route.path ? <Crumbs path={route.path} /> : "Files"} about={counted(matching.length, "source file")}>
         <Sides project={project} route={route} />
       </Head>
-      <div class="card">
+      <div class="card tree">
         <Toolbar what="files" filter={q}>
           <Chips name="state" choices={STATE_CHOICES} chosen={chosen} rows={matching} />
         </Toolbar>

@@ -65,14 +65,14 @@ function columnsOf({ mutants, perTest }: Project): Column<FunctionReport>[] {
       cell: (row) => <Covered state={row.state} lines={row.lines} />,
     },
     ...(mutants.length > 0
-      ? [killColumn("Killed by owner", "byOwner", "num wide"), killColumn("By any", "byAny", "num wide")]
+      ? [killColumn("Killed by owner", "byOwner", "num wide"), killColumn("By any", "byAny", "num")]
       : []),
     {
       title: "Lines",
       look: "num wide",
       descending: true,
       order: (row) => row.lines.total,
-      cell: (row) => <Fraction count={row.lines} />,
+      cell: (row) => <Fraction count={row.lines} state={row.state} />,
     },
     {
       title: "Missed",
@@ -85,7 +85,7 @@ function columnsOf({ mutants, perTest }: Project): Column<FunctionReport>[] {
       title: "Branches",
       look: "num wide",
       order: (row) => shareKey(row.branches),
-      cell: (row) => <Fraction count={row.branches} />,
+      cell: (row) => <Fraction count={row.branches} state={row.state} />,
     },
     ...(perTest ? [tests] : []),
     {

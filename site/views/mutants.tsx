@@ -51,7 +51,7 @@ export const mutantsView: View = (project, { query: { q, status, weakness } }) =
     <>
       <Head
         title="Mutants"
-        about={`Tests noticed ${figure(rate.covered)} of ${counted(rate.total, "planted bug")} (${percentOf(rate)}). Each survivor shows a test that is missing.`}
+        about={`Tests noticed ${figure(rate.covered)} of ${counted(rate.total, "planted bug")} (${percentOf(rate)}). A survivor points at a test to write.`}
       >
         <div class="actions scripted">
           <a class="button" href={linkTo("functions", "", { sort: "by-any" })}>

@@ -58,7 +58,7 @@ function Assertions({ test, checks }: { test: Test; checks: Check[] }): VNode {
   ];
   const words =
     test.assertions === null
-      ? "This runner does not show its assertions."
+      ? "The evidence does not show its assertions."
       : test.assertions === 0
         ? "It executed no assertion."
         : "They ran inside a library.";
@@ -83,10 +83,14 @@ function WhatItRan({ project, test, detail }: { project: Project; test: Test; de
     20,
   );
   const by = testKey(test);
+  const seen = test.entered !== null && test.outcome !== "no-result" && test.outcome !== "skipped";
   const sentences = [
-    test.entered === null
-      ? "The evidence does not say what it ran."
-      : entered.length === 0 && "It entered no product function.",
+    entered.length === 0 &&
+      (seen
+        ? "It entered no product function."
+        : test.outcome === "skipped"
+          ? "It was skipped."
+          : "The evidence does not say what it ran."),
     ...(detail?.contacts ?? []).map((contact) => `It ${CONTACT_WORDS[contact]}.`),
     ...(detail?.leaks ?? []).map((leak) => `It left behind ${leak}.`),
   ].filter(Boolean);
@@ -100,11 +104,7 @@ function WhatItRan({ project, test, detail }: { project: Project; test: Test; de
               <a class="mono" href={linkToFile(owned.file, owned.line)}>
                 {owned.name}
               </a>
-              {test.entered === null
-                ? ". "
-                : entered.includes(owned)
-                  ? ", which it entered. "
-                  : ", which it did not enter. "}
+              {!seen ? ". " : entered.includes(owned) ? ", which it entered. " : ", which it was not seen to enter. "}
             </>
           )}
           {sentences.join(" ")}
@@ -131,9 +131,14 @@ function WhatItRan({ project, test, detail }: { project: Project; test: Test; de
   );
 }
 
+function ownLines({ line }: Test, text: OpenText | undefined): number[] {
+  if (!text?.lines || line === undefined) return [];
+  return linesBetween(text, line, Math.min(blockEnd(text.lines, line), line + LONGEST_EXCERPT));
+}
+
 function ItsSource({ test, text, detail }: { test: Test; text?: OpenText; detail?: TestDetail }): VNode | null {
-  if (!text?.lines || test.line === undefined) return null;
-  const last = Math.min(blockEnd(text.lines, test.line), test.line + LONGEST_EXCERPT);
+  const lines = ownLines(test, text);
+  if (!text || lines.length === 0) return null;
   const remark = (line: number): Remark | undefined => {
     const at = detail?.error?.at;
     if (at?.file === test.file && at.line === line)
@@ -143,7 +148,7 @@ function ItsSource({ test, text, detail }: { test: Test; text?: OpenText; detail
   };
   return (
     <Card title="The test">
-      <Excerpt text={text} lines={linesBetween(text, test.line, last)} remark={remark} />
+      <Excerpt text={text} lines={lines} remark={remark} />
     </Card>
   );
 }
@@ -175,6 +180,8 @@ export const testView: View = async (project, { path, query }) => {
   const detail = text?.tests?.[test.index];
   const places = [...(detail?.timeout?.path ?? []), ...(detail?.error?.at ? [detail.error.at] : [])];
   const texts = new Map(await Promise.all(places.map(async ({ file }) => [file, await project.text(file)] as const)));
+  const at = detail?.error?.at;
+  const failsInside = at?.file === test.file && ownLines(test, text).includes(at.line);
   const cut = test.name.lastIndexOf(" > ");
   const about = (
     <>
@@ -205,7 +212,7 @@ export const testView: View = async (project, { path, query }) => {
       </Head>
       <div class="stack">
         <FindingNotices findings={project.findingsOn(test)} />
-        {detail?.error && <Failure error={detail.error} texts={texts} />}
+        {detail?.error && <Failure error={detail.error} texts={texts} excerpt={!failsInside} />}
         {detail?.timeout && <TimeoutPath timeout={detail.timeout} texts={texts} />}
         <div class="columns">
           <div class="stack">

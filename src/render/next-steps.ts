@@ -6,7 +6,7 @@ import { WEAKNESS_TITLES } from "../model/weakness.ts";
 import type { State } from "../model/words.ts";
 import { linkTo, linkToFile, linkToFinding, linkToTest, placeText } from "./links.ts";
 import { counted, figure } from "./numbers.ts";
-import { briefly, FINDING_WORDS, levelOf, STATE_WORDS } from "./wording.ts";
+import { briefly, FINDING_WORDS, levelOf, STATE_WORDS, TIMEOUT_WORDS, withoutColours } from "./wording.ts";
 
 /** Rows of a group that are in view, and that are in the page at all. The Findings view has every one. */
 const [SHOWN, KEPT] = [4, 200];
@@ -51,7 +51,12 @@ function stepOf(head: Pick<Step, "tone" | "level" | "title" | "code" | "href" | 
 function failures({ report, facts }: Analysis, source: boolean): Step[] {
   const rows = facts.tests.slice(0, report.tests.length).flatMap((test): Row[] => {
     if (test.outcome !== "failed") return [];
-    const message = source ? test.error?.message.split("\n")[0]?.slice(0, 240) : undefined;
+    const said = source
+      ? withoutColours(test.error?.message ?? "")
+          .split("\n")[0]
+          ?.slice(0, 240)
+      : undefined;
+    const message = test.timeout ? `It ran out of time. ${TIMEOUT_WORDS[test.timeout.kind]}` : said;
     return [{ name: test.name, href: linkToTest(test), place: placeText(test.error?.at ?? test), message }];
   });
   const href = linkTo("tests", "", { show: "failed" });

@@ -30,7 +30,7 @@ function headlineOf({ verdict, totals: { tests }, findings }: Report): string {
       ? "Every result is in, and nothing blocks."
       : "Nothing blocks, but no test is known to have passed.";
   }
-  if (tests.failed > 0) return `${counted(tests.failed, "test")} failed.`;
+  if (tests.failed > 0) return "The suite is red. Start with the failures.";
   const green = tests.passed > 0 && tests["no-result"] === 0;
   const blocked = findings.some((finding) => finding.level === "block");
   return green && blocked ? "The tests pass, but that is not the whole story." : "This run falls short.";

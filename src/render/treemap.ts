@@ -8,7 +8,7 @@ import { bandOf, counted, percentOf } from "./numbers.ts";
 import { STATE_WORDS } from "./wording.ts";
 
 /** The size that it is laid out for. Tiles are placed in percent, so the map stretches and its text does not. */
-const [WIDTH, HEIGHT] = [560, 380];
+const [WIDTH, HEIGHT] = [560, 340];
 const HEADING = 17;
 /** A tile smaller than this share of the map cannot be seen or hit, so it joins its like in the same folder. */
 const LEAST_SHARE = 1 / 1200;

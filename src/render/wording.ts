@@ -1,6 +1,7 @@
 // The names that pages and summaries give to the contract's codes. The browser bundles this file too.
 import { pointerTo } from "../model/phrases.ts";
 import type { Finding } from "../model/report.ts";
+import type { Timeout } from "../model/test-evidence.ts";
 import type { FindingCode, Outcome, State } from "../model/words.ts";
 
 interface Wording {
@@ -55,4 +56,16 @@ export function levelOf({ level, code }: Pick<Finding, "level" | "code">): {
 /** Without the pointer to the manual, which a list would repeat on every row. */
 export function briefly(finding: Finding): Finding {
   return { ...finding, message: finding.message.replace(pointerTo(finding.code), "") };
+}
+
+export const TIMEOUT_WORDS: Record<Timeout["kind"], string> = {
+  "busy-loop": "It was in a loop that kept the process busy.",
+  "never-settles": "It was waiting on a promise that nothing would settle.",
+  "pending-timer": "It was waiting on a timer.",
+  "open-socket": "It was waiting on an open socket.",
+};
+
+/** Runners colour their messages for a terminal. */
+export function withoutColours(text: string): string {
+  return text.replace(/\p{Cc}\[[\d;]*m/gu, "");
 }

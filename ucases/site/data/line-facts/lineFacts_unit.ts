@@ -1,0 +1,38 @@
+import { expect, test } from "vitest";
+import { lineFacts } from "../../../../site/data/line-facts.ts";
+import { lineIndex } from "../../../../src/model/line-index.ts";
+import { projectOf } from "../../../support/dashboard.ts";
+import { shop } from "../../../support/shop.ts";
+
+const analysis = shop();
+const project = await projectOf(analysis);
+const factsOf = async (path: string) => lineFacts(project, path, (await project.text(path)).coverage);
+
+test.each([
+  ["src/cart.ts", 1, "loading"],
+  ["src/cart.ts", 4, "owner"],
+  ["src/cart.ts", 15, "stranger"],
+  ["src/cart.ts", 9, "missed"],
+  ["src/cart.ts", 19, "missed"],
+  ["src/legacy.ts", 2, "not-run"],
+  ["src/pay/refund.ts", 2, "collection-failed"],
+])("calls %s:%i %s", async (path, line, kind) => {
+  expect((await factsOf(path)).byLine.get(line).kind).toBe(kind);
+});
+
+test("names the same tests for every line as `who` does", async () => {
+  const index = lineIndex(analysis);
+  expect(index.line("src/cart.ts", 4)).toHaveLength(4);
+  for (const { path } of project.files) {
+    const facts = await factsOf(path);
+    for (const [line, { tests }] of facts.byLine) {
+      expect(facts.ranBy(line)).toEqual(index.line(path, line));
+      expect(tests).toBe(index.line(path, line).length);
+    }
+  }
+});
+
+test("gives a test the lines that its hook ran", async () => {
+  const { index } = project.tests.find(({ name }) => name === "has the sum from its hook");
+  expect([...(await factsOf("src/cart.ts")).linesOf(index)]).toEqual([4, 5, 6, 8, 11, 15]);
+});
