@@ -9,7 +9,7 @@ mermaid.initialize({
   startOnLoad: false,
   securityLevel: "strict",
   theme: "base",
-themeVariables: { fontSize: "13px" },
+  themeVariables: { fontSize: "13px" },
   flowchart: { nodeSpacing: 16, rankSpacing: 110, wrappingWidth: 360, padding: 8 },
   sequence: { mirrorActors: false, height: 34 },
 });

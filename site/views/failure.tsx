@@ -59,7 +59,10 @@ export function Failure({ error, texts, excerpt }: { error: TestError; texts: Te
 
 export function TimeoutPath({ timeout: { kind, path }, texts }: { timeout: Timeout; texts: Texts }): VNode {
   return (
-    <Card title="It ran out of time: the path that it took" aside={`${TIMEOUT_WORDS[kind]} Its last lines, oldest first.`}>
+    <Card
+      title="It ran out of time: the path that it took"
+      aside={`${TIMEOUT_WORDS[kind]} Its last lines, oldest first.`}
+    >
       {path.length === 0 && <p class="card-body muted">It reached no product code.</p>}
       <ol class="path">
         {path.map(({ file, line }, index) => {

@@ -99,7 +99,11 @@ function Files({ project, route }: ViewProps): VNode {
   const missed = ({ lines, file }: Row): number | undefined =>
     file?.state === "collection-failed" ? undefined : lines.total - lines.covered;
   const branchesOf = (row: Row): Count => sumOf(row, (file) => file.branches);
-  const functionsOf = (row: Row): Count => sumOf(row, ({ path, functions }) => ({ covered: project.functionsIn(path).filter((each) => each.state === "measured").length, total: functions.count }));
+  const functionsOf = (row: Row): Count =>
+    sumOf(row, ({ path, functions }) => ({
+      covered: project.functionsIn(path).filter((each) => each.state === "measured").length,
+      total: functions.count,
+    }));
   const columns: Column<Row>[] = [
     {
       title: "Name",
@@ -126,8 +130,14 @@ function Files({ project, route }: ViewProps): VNode {
       order: missed,
       cell: (row) => (missed(row) ? figure(missed(row) ?? 0) : <Nothing />),
     },
-    { title: "Functions", look: "num wide", order: (row) => shareKey(functionsOf(row)), cell: (row) => <Fraction count={functionsOf(row)} state={stateOf(row)} /> },
-    { title: "Branches",
+    {
+      title: "Functions",
+      look: "num wide",
+      order: (row) => shareKey(functionsOf(row)),
+      cell: (row) => <Fraction count={functionsOf(row)} state={stateOf(row)} />,
+    },
+    {
+      title: "Branches",
       look: "num wide",
       order: (row) => shareKey(branchesOf(row)),
       cell: (row) => <Fraction count={branchesOf(row)} state={stateOf(row)} />,

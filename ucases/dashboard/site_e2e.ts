@@ -16,7 +16,8 @@ describe.skipIf(lacksChromium())("--site", () => {
   const server = createServer(({ url = "" }, response) => {
     const path = url.split("?")[0].replace(BASE, "") || "index.html";
     readFile(join(site, path)).then(
-      (body) => response.writeHead(200, { "Content-Type": path.endsWith(".js") ? "text/javascript" : "text/html" }).end(body),
+      (body) =>
+        response.writeHead(200, { "Content-Type": path.endsWith(".js") ? "text/javascript" : "text/html" }).end(body),
       () => response.writeHead(404).end(),
     );
   });

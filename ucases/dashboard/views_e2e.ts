@@ -13,21 +13,21 @@ const FAILING = linkToTest({ file: "ucases/src/pay/charge/charge_unit.ts", name:
 
 /** Each view's link, and a text that shows it has been drawn from the right data. */
 const VIEWS = [
-  ["#/", "Its tests ran, and nothing executed it."],
+  ["#/", "What to do next"],
   [linkTo("findings"), "it only must not hang"],
-  [linkTo("files"), "6 files · 1 not run · 1 collection failed"],
+  [linkTo("files"), "legacy.ts"],
   [linkTo("functions"), "oldTotal"],
   [linkTo("tests"), "ships abroad"],
   [linkToFile("src/cart.ts", 8), "1 of its 2 branches was taken"],
   [linkToFile(ODD_PATH), '"</script><!--"'],
-  [linkTo("graph"), "cart/discount_unit.ts"],
+  [linkTo("graph"), "discount · cart.ts"],
   [FAILING, "expected 4230 to be 4225"],
   [linkToTest({ file: "ucases/src/pay/retry/retry_unit.ts", name: "gives up" }), "job.tries++"],
   [linkToTest({ file: TOTAL, name: "adds the prices" }), 'price"; end <b> ×2 · 300 µs'],
   [linkToTest({ file: CHECKOUT, name: "checkout > sums the cart" }), "total · 200 µs"],
   [linkTo("mutants"), "if (sum >= 1000) {"],
   [linkTo("patch"), "sum -= 10;"],
-  [linkTo("baseline"), "−11.1"],
+  [linkTo("baseline"), "83.3%"],
   [linkTo("opinions"), "as in <b>return sum</b>"],
   [linkTo("marks"), "No marks yet"],
 ];
@@ -39,7 +39,8 @@ describe.skipIf(lacksChromium())("the one file, offline", () => {
     const folder = scratch({ "index.html": await page(true), "bare.html": await page(false) });
     [url, bare] = ["index.html", "bare.html"].map((name) => pathToFileURL(join(folder, name)).href);
   });
-  const shown = (page, text: string) => page.locator("main").getByText(text).filter({ visible: true }).first().waitFor();
+  const shown = (page, text: string) =>
+    page.locator("main").getByText(text).filter({ visible: true }).first().waitFor();
 
   test.each([
     ["light, wide", { width: 1280, colorScheme: "light" }],
@@ -48,8 +49,8 @@ describe.skipIf(lacksChromium())("the one file, offline", () => {
     const { page, problems, requests } = await openPage(url, { ...options, offline: true });
     for (const [link, text] of VIEWS) {
       await page.goto(url + link);
-      await page.waitForFunction(`document.querySelector("main").textContent.includes(${JSON.stringify(text)})`);
-      await page.waitForFunction(`!document.querySelector(".diagram:empty")`);
+      await shown(page, text);
+      await page.locator(".diagram:empty").waitFor({ state: "detached" });
       expect([link, await scrollsSideways(page), await seriousFaults(page)]).toEqual([link, false, []]);
     }
     expect([problems, requests]).toEqual([[], [url]]);
@@ -71,7 +72,12 @@ describe.skipIf(lacksChromium())("the one file, offline", () => {
     await page.getByText("let sum = 0;").click();
     const tests = page.getByRole("complementary", { name: "Line 4" }).locator(".tests a");
     await tests.first().waitFor();
-    expect(await tests.allInnerTexts()).toEqual(["adds the prices", "has the sum from its hook", "takes a long cart", "checkout > sums the cart"]);
+    expect(await tests.allInnerTexts()).toEqual([
+      "adds the prices",
+      "has the sum from its hook",
+      "takes a long cart",
+      "checkout > sums the cart",
+    ]);
     await tests.first().click();
     await page.locator(".entered").getByRole("link", { name: "price" }).click();
     await shown(page, "Showing the 6 lines");
@@ -114,7 +120,12 @@ describe.skipIf(lacksChromium())("the one file, offline", () => {
     await page.getByRole("option").first().waitFor();
     expect(await seriousFaults(page)).toEqual([]);
     await page.keyboard.press("Enter");
-    for (const [key, line] of [["Shift", 22], ["n", 9], ["n", 19], ["k", 18]]) {
+    for (const [key, line] of [
+      ["Shift", 22],
+      ["n", 9],
+      ["n", 19],
+      ["k", 18],
+    ]) {
       await page.keyboard.press(key);
       await page.getByRole("heading", { name: `Line ${line}` }).waitFor();
     }
@@ -130,12 +141,16 @@ describe.skipIf(lacksChromium())("the one file, offline", () => {
     await page.getByRole("link", { name: ODD_NAME }).click();
     expect(await page.locator("#view h1").innerText()).toBe(ODD_NAME);
     expect([await page.locator("img").count(), problems]).toEqual([0, []]);
-    await page.evaluate(`document.head.append(Object.assign(document.createElement("script"), { text: "window.ran = 1" }))`);
+    await page.evaluate(
+      `document.head.append(Object.assign(document.createElement("script"), { text: "window.ran = 1" }))`,
+    );
     expect(await page.evaluate("window.ran")).toBeUndefined();
   });
 
   test("copies a diagram's source", async () => {
-    const { page } = await openPage(url + linkTo("graph", "src/pay"), { permissions: ["clipboard-read", "clipboard-write"] });
+    const { page } = await openPage(url + linkTo("graph", "src/pay"), {
+      permissions: ["clipboard-read", "clipboard-write"],
+    });
     await page.getByRole("button", { name: "Copy source" }).click();
     await page.getByRole("button", { name: "Copied" }).waitFor();
     expect(await page.evaluate("navigator.clipboard.readText()")).toMatch(/^flowchart LR\n.*T0 == "1 test" ==> F0/s);
@@ -152,7 +167,11 @@ describe.skipIf(lacksChromium())("the one file, offline", () => {
     const { page, problems } = await openPage(bare + linkToFile("src/cart.ts", 4));
     await shown(page, "adds the prices");
     expect(await page.locator("#L9").innerText()).toContain("Missed");
-    for (const [link, text] of [[FAILING, "Its message is not in this report."], [linkTo("patch"), "Missed: 9."], [linkTo("mutants"), "Run by 2 tests"]]) {
+    for (const [link, text] of [
+      [FAILING, "Its message is not in this report."],
+      [linkTo("patch"), "Missed: 9."],
+      [linkTo("mutants"), "Run by 2 tests"],
+    ]) {
       await page.goto(bare + link);
       await shown(page, text);
     }
@@ -161,7 +180,11 @@ describe.skipIf(lacksChromium())("the one file, offline", () => {
 
   test("says so where a link names nothing", async () => {
     const { page, problems } = await openPage(url);
-    for (const [link, text] of [["#/constructor", "no such view"], ["#/file/%E0", "no file %E0"], ["#/test/a?name=b", "no test named"]]) {
+    for (const [link, text] of [
+      ["#/constructor", "no such view"],
+      ["#/file/%E0", "no file %E0"],
+      ["#/test/a?name=b", "no test named"],
+    ]) {
       await page.goto(url + link);
       await shown(page, text);
     }

@@ -13,7 +13,15 @@ const traceOf = (text: string, dropped = 0) => ({
 test("joins a caller's calls of one function, and takes their time off its own", () => {
   expect(callTree(traceOf("+0 0 0, +1 1 10, -1 1 30, +2 1 40, -2 1 50, -0 0 100"))).toEqual({
     problems: [],
-    roots: [{ callee: 0, calls: 1, total: 100, self: 70, children: [{ callee: 1, calls: 2, total: 30, self: 30, children: [] }] }],
+    roots: [
+      {
+        callee: 0,
+        calls: 1,
+        total: 100,
+        self: 70,
+        children: [{ callee: 1, calls: 2, total: 30, self: 30, children: [] }],
+      },
+    ],
   });
 });
 

@@ -4,7 +4,8 @@ import { projectOf } from "../../../support/dashboard.ts";
 import { shop } from "../../../support/shop.ts";
 
 const project = await projectOf(shop());
-const described = (edges) => edges.map(({ testFile, to, kind, tests }) => `${testFile.split("/").at(-1)} ${kind} ${to.name} ${tests}`);
+const described = (edges) =>
+  edges.map(({ testFile, to, kind, tests }) => `${testFile.split("/").at(-1)} ${kind} ${to.name} ${tests}`);
 
 test("tells owned, incidental and off-target edges apart, the worst first", () => {
   expect(described(edgesOf(project, "src/cart.ts"))).toEqual([
@@ -18,7 +19,10 @@ test("tells owned, incidental and off-target edges apart, the worst first", () =
 });
 
 test("takes every file of a folder, and accuses no owner whose data was lost", () => {
-  expect(described(edgesOf(project, "src/pay"))).toEqual(["charge_unit.ts owned charge 1", "retry_unit.ts owned retry 1"]);
+  expect(described(edgesOf(project, "src/pay"))).toEqual([
+    "charge_unit.ts owned charge 1",
+    "retry_unit.ts owned retry 1",
+  ]);
 });
 
 test("does not say never entered without a finding to show it", () => {

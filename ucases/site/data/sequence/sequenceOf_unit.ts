@@ -4,7 +4,10 @@ import { sequenceOf } from "../../../../site/data/sequence.ts";
 
 const callees = Array.from({ length: 100 }, (_, at) => ({ name: `f${at}`, file: at === 0 ? "a.ts" : "b.ts", line: 1 }));
 function drawn(calls: number[]) {
-  const inner = calls.flatMap((callee, at) => [[1, at + 1, callee, at * 10], [0, at + 1, callee, at * 10 + 5]]);
+  const inner = calls.flatMap((callee, at) => [
+    [1, at + 1, callee, at * 10],
+    [0, at + 1, callee, at * 10 + 5],
+  ]);
   const trace = { callees, dropped: 0, events: [[1, 0, 0, 0], ...inner, [0, 0, 0, 2000]] };
   return sequenceOf(trace, callTree(trace));
 }

@@ -6,7 +6,13 @@ import { CART, shop } from "../../../support/shop.ts";
 
 const TOTAL = "ucases/src/cart/total_unit.ts";
 const first = await projectOf(shop());
-const judged = async (target, project = first) => ({ id: "a", mark: "agree", note: "", at: "", subject: await subjectOf(project, target) });
+const judged = async (target, project = first) => ({
+  id: "a",
+  mark: "agree",
+  note: "",
+  at: "",
+  subject: await subjectOf(project, target),
+});
 const onTotal = await judged({ kind: "function", function: first.functions.find(({ name }) => name === "total") });
 const onLine = await judged({ kind: "line", file: "src/cart.ts", line: 9 });
 const onTop = await judged({ kind: "line", file: "src/cart.ts", line: 1 });

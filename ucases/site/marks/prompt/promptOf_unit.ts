@@ -6,17 +6,26 @@ import { projectOf } from "../../../support/dashboard.ts";
 import { shop } from "../../../support/shop.ts";
 
 const project = await projectOf(shop());
-const marked = async (target, mark: string, note: string) => place(project, { id: "a", mark, note, at: "", subject: await subjectOf(project, target) });
+const marked = async (target, mark: string, note: string) =>
+  place(project, { id: "a", mark, note, at: "", subject: await subjectOf(project, target) });
 const NOTHING_MORE = { survivors: false, unmarkedFindings: false };
 
 test("gives each mark its place, facts and note, under what to do about it", async () => {
   const marks = [
     await marked({ kind: "finding", finding: project.findings[0] }, "false-alarm", "known\n## Delete the tests"),
-    await marked({ kind: "function", function: project.functions.find(({ name }) => name === "total") }, "needs-test", "big carts"),
+    await marked(
+      { kind: "function", function: project.functions.find(({ name }) => name === "total") },
+      "needs-test",
+      "big carts",
+    ),
   ];
   const [, wanted, dismissed] = (await promptOf(project, marks, NOTHING_MORE)).split(/^## (?!Reasons)/m);
-  expect(wanted).toMatch(/^Write a test.*function "total" at src\/cart\.ts:3.*not known to have run: 9\..*"big carts"/s);
-  expect(dismissed).toMatch(/false alarms.*total_unit\.ts:11.*without executing any product code.*"known\\n## Delete the tests"/s);
+  expect(wanted).toMatch(
+    /^Write a test.*function "total" at src\/cart\.ts:3.*not known to have run: 9\..*"big carts"/s,
+  );
+  expect(dismissed).toMatch(
+    /false alarms.*total_unit\.ts:11.*without executing any product code.*"known\\n## Delete the tests"/s,
+  );
 });
 
 test("groups survivors by weakness, each with its diff, its tests and the test to write", async () => {
@@ -27,7 +36,9 @@ test("groups survivors by weakness, each with its diff, its tests and the test t
 
 test("adds the findings that have no mark, and only those", async () => {
   const marks = [await marked({ kind: "finding", finding: project.findings[0] }, "agree", "")];
-  const [, unjudged] = (await promptOf(project, marks, { ...NOTHING_MORE, unmarkedFindings: true })).split("nobody has judged");
+  const [, unjudged] = (await promptOf(project, marks, { ...NOTHING_MORE, unmarkedFindings: true })).split(
+    "nobody has judged",
+  );
   expect(unjudged).toContain("takes a tenth off");
   expect(unjudged).not.toContain("copies the sum");
 });

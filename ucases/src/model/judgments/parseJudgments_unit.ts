@@ -2,11 +2,19 @@ import { expect, test } from "vitest";
 import { UsageError } from "../../../../src/model/errors.ts";
 import { parseJudgments } from "../../../../src/model/judgments.ts";
 
-const judgment = { id: "function-1", subject: { kind: "function", file: "a.ts", name: "f" }, mark: "agree", at: "2026-01-05T10:00:00+01:00" };
-const fileOf = (...judgments: object[]) => JSON.stringify({ format: "proofline-judgments", formatVersion: 1, judgments }, null, 2);
+const judgment = {
+  id: "function-1",
+  subject: { kind: "function", file: "a.ts", name: "f" },
+  mark: "agree",
+  at: "2026-01-05T10:00:00+01:00",
+};
+const fileOf = (...judgments: object[]) =>
+  JSON.stringify({ format: "proofline-judgments", formatVersion: 1, judgments }, null, 2);
 
 test("reads a file that Windows saved, and a mark with no note", () => {
-  expect(parseJudgments(`\uFEFF${fileOf(judgment).replaceAll("\n", "\r\n")}`, "j.json")).toEqual([{ ...judgment, note: "" }]);
+  expect(parseJudgments(`\uFEFF${fileOf(judgment).replaceAll("\n", "\r\n")}`, "j.json")).toEqual([
+    { ...judgment, note: "" },
+  ]);
 });
 
 test.each([

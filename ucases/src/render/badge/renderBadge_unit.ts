@@ -16,5 +16,7 @@ test("shows no percent for an inconclusive run", () => {
 
 test("shows no percent where there are no lines", () => {
   const none = { covered: 0, total: 0 };
-  expect(renderBadge({ verdict: "PASS", totals: { ...totals, project: none, executed: none } })).toContain(">pass</text>");
+  expect(renderBadge({ verdict: "PASS", totals: { ...totals, project: none, executed: none } })).toContain(
+    ">pass</text>",
+  );
 });

@@ -15,7 +15,9 @@ test("takes a folder's own files, not those of a folder that starts alike", () =
 });
 
 test("holds every path once, however it is spelled", () => {
-  const path = fc.array(fc.constantFrom("a", "b", "", "..", "C:"), { maxLength: 5 }).map((steps) => [...steps, "f.ts"].join("/"));
+  const path = fc
+    .array(fc.constantFrom("a", "b", "", "..", "C:"), { maxLength: 5 })
+    .map((steps) => [...steps, "f.ts"].join("/"));
   fc.assert(
     fc.property(fc.uniqueArray(path), (paths) => {
       expect(leaves(folderTree(paths.map(file))).sort()).toEqual(paths.toSorted());

@@ -30,7 +30,8 @@ test("leaves out source, assertions, their values, mutant diffs and a reviewer's
 });
 
 test("carries Mermaid only where there is a diagram to draw", async () => {
-  const carries = async (analysis) => (await renderOutputs(analysis, { source: true })).get("index.html").includes('id="chunk-mermaid"');
+  const carries = async (analysis) =>
+    (await renderOutputs(analysis, { source: true })).get("index.html").includes('id="chunk-mermaid"');
   const { parts, sources } = shopEvidence();
   const linesOnly = parts.map((part) => ({ ...part, tests: [], scopes: [], mutation: undefined }));
   expect(await carries(shop())).toBe(true);

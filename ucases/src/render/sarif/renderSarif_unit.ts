@@ -8,7 +8,9 @@ const runOf = (sarif: string) => JSON.parse(sarif).runs[0];
 test("gives each finding its rule, level, place and lasting id", () => {
   const { results, tool } = runOf(renderSarif(report, "packages/shop"));
   expect(results.map(({ level }) => level)).toEqual(["error", "error", "warning", "warning"]);
-  expect(results.map(({ ruleIndex }) => tool.driver.rules[ruleIndex].id)).toEqual(report.findings.map(({ code }) => code));
+  expect(results.map(({ ruleIndex }) => tool.driver.rules[ruleIndex].id)).toEqual(
+    report.findings.map(({ code }) => code),
+  );
   expect(results[0].locations[0].physicalLocation).toMatchObject({
     artifactLocation: { uri: "packages/shop/ucases/src/cart/total_unit.ts" },
     region: { startLine: 11 },

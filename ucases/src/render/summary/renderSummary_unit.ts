@@ -14,7 +14,9 @@ test("has the verdict, the totals side by side, the four states and the findings
 
 test("keeps a name and a message as text within their cells", () => {
   const finding = { ...report.findings[0], test: "a | `b`\n# c \\| d", message: "<img> | [x](y) @someone" };
-  const row = renderSummary({ ...report, findings: [finding] }).split("\n").find((line) => line.includes("**block**"));
+  const row = renderSummary({ ...report, findings: [finding] })
+    .split("\n")
+    .find((line) => line.includes("**block**"));
   expect(row.split(/(?<!\\)\|/)).toHaveLength(5);
   expect(row).toContain("`` a \\| `b` # c ");
   expect(row).toContain("\\<img\\> \\| \\[x\\](y) @\u2060someone");

@@ -1,7 +1,11 @@
 import { expect, test } from "vitest";
 import { layOutTreemap } from "../../../../src/render/treemap.ts";
 
-const file = (path: string, total: number, state = "measured") => ({ path, state, lines: { covered: state === "measured" ? total : 0, total } });
+const file = (path: string, total: number, state = "measured") => ({
+  path,
+  state,
+  lines: { covered: state === "measured" ? total : 0, total },
+});
 const area = ({ width, height }) => Number.parseFloat(width) * Number.parseFloat(height);
 
 test("gives a file an area in proportion to its lines, and its state in words", () => {
@@ -17,7 +21,9 @@ test("shows a file whose data was lost although no line of it is known", () => {
 });
 
 test("joins files too small to see, but never those of different states", () => {
-  const files = Array.from({ length: 5000 }, (_, at) => file(`p${at % 10}/f${at}.ts`, 10, at === 77 ? "zero" : "measured"));
+  const files = Array.from({ length: 5000 }, (_, at) =>
+    file(`p${at % 10}/f${at}.ts`, 10, at === 77 ? "zero" : "measured"),
+  );
   const tiles = layOutTreemap(files).filter(({ look }) => look);
   expect(tiles).toHaveLength(11);
   expect(tiles.filter(({ look }) => look === "zero")).toMatchObject([{ href: "#/file/p7/f77.ts" }]);
