@@ -17,10 +17,16 @@ function fetched(name: string): Promise<string> {
   });
 }
 
+function bytesOf(base64: string): Uint8Array<ArrayBuffer> {
+  // Many times faster, where the browser has it.
+  const native = (Uint8Array as { fromBase64?(text: string): Uint8Array<ArrayBuffer> }).fromBase64?.(base64);
+  if (native) return native;
+  const binary = atob(base64);
+  return new Uint8Array(binary.length).map((_, at) => binary.charCodeAt(at));
+}
+
 export async function chunkText(name: string): Promise<string> {
-  const binary = atob(document.getElementById(`chunk-${name}`)?.textContent ?? (await fetched(name)));
-  const bytes = new Uint8Array(binary.length);
-  for (let at = 0; at < binary.length; at++) bytes[at] = binary.charCodeAt(at);
+  const bytes = bytesOf(document.getElementById(`chunk-${name}`)?.textContent ?? (await fetched(name)));
   const stream = new Response(bytes).body as ReadableStream;
   return new Response(stream.pipeThrough(new DecompressionStream("gzip"))).text();
 }

@@ -4,6 +4,7 @@ import { groupBy } from "../../src/model/lists.ts";
 import type { Finding, FunctionReport } from "../../src/model/report.ts";
 import type { Chunks, Core, FileRow, TestRow, Text } from "../../src/render/chunks.ts";
 import { linesOf } from "../../src/render/fingerprint.ts";
+import { functionOf } from "../../src/render/function-rows.ts";
 import type { TestName } from "../../src/render/links.ts";
 
 export type MutantRow = Chunks["mutants"][number];
@@ -12,7 +13,8 @@ export type OpenText = Text & { lines?: string[] };
 export type Load = <Name extends keyof Chunks>(name: Name) => Promise<Chunks[Name]>;
 
 export interface Project extends Core {
-  functions: FunctionReport[];
+  readonly functions: FunctionReport[];
+  hasFunctions: boolean;
   tests: Test[];
   mutants: MutantRow[];
   file(path: string): FileRow | undefined;
@@ -28,7 +30,7 @@ export interface Project extends Core {
 }
 
 export async function openProject(load: Load): Promise<Project> {
-  const [core, functions, rows, mutants] = await Promise.all([
+  const [core, functionRows, rows, mutants] = await Promise.all([
     load("core"),
     load("functions"),
     load("tests"),
@@ -40,12 +42,27 @@ export async function openProject(load: Load): Promise<Project> {
   const testsByFile = groupBy(tests, (test) => test.file);
   const findings = groupBy(core.findings, ({ file, test }) => `${file}\0${test}`);
 
-  const functionsIn = (path: string): FunctionReport[] => {
-    const { first = 0, count = 0 } = files.get(path)?.functions ?? {};
-    return functions.slice(first, first + count);
-  };
+  // Opening one file need not pay for the functions of all the others.
+  const byFile = new Map<string, FunctionReport[]>();
+  let functions: FunctionReport[] | undefined;
+  function functionsIn(path: string): FunctionReport[] {
+    const file = files.get(path);
+    if (!file) return [];
+    const { first, count } = file.functions;
+    const own = byFile.get(path) ?? functionRows.slice(first, first + count).map((row) => functionOf(row, file));
+    byFile.set(path, own);
+    return own;
+  }
   return {
-    ...{ ...core, functions, tests, mutants, functionsIn },
+    ...core,
+    tests,
+    mutants,
+    functionsIn,
+    hasFunctions: functionRows.length > 0,
+    get functions() {
+      functions ??= core.files.flatMap(({ path }) => functionsIn(path));
+      return functions;
+    },
     file: (path) => files.get(path),
     functionAt: (path, line) => functionsIn(path).findLast((each) => each.line <= line && line <= each.endLine),
     testsIn: (path) => testsByFile.get(path) ?? [],

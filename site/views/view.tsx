@@ -89,7 +89,7 @@ export function Sides({ project, route }: ViewProps): VNode {
   const { path, view } = route;
   const sides = [
     project.file(path) ? ["file", "Source", linkToFile(path)] : ["files", "Files", linkTo("files", path)],
-    ...(project.functions.length > 0 ? [["functions", "Functions", linkTo("functions", path)]] : []),
+    ...(project.hasFunctions ? [["functions", "Functions", linkTo("functions", path)]] : []),
     ...(project.perTest ? [["graph", "Graph", linkTo("graph", path)]] : []),
   ];
   return (

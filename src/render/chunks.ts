@@ -4,9 +4,10 @@ import type { Judgment } from "../model/judgments.ts";
 import type { Mutant } from "../model/mutation.ts";
 import type { Opinion } from "../model/opinion.ts";
 import type { Count } from "../model/primitives.ts";
-import type { FunctionReport, Report, TestReport } from "../model/report.ts";
+import type { Report, TestReport } from "../model/report.ts";
 import type { Scope, TestEvidence } from "../model/test-evidence.ts";
 import type { State } from "../model/words.ts";
+import type { FunctionRow } from "./function-rows.ts";
 
 /** Routes of the service that hosts the page, all on the page's own origin. */
 export interface ServiceLinks {
@@ -49,7 +50,7 @@ export interface Core
   service?: ServiceLinks;
 }
 
-export interface TestRow extends Omit<TestReport, "entered" | "outcome"> {
+export interface TestRow extends Omit<TestReport, "entered" | "outcome" | "timeout"> {
   /** Null where the input tells what it ran, but not how it ended. */
   outcome: TestEvidence["outcome"];
   repeat?: number;
@@ -93,7 +94,7 @@ export interface Text {
 
 export interface Chunks {
   core: Core;
-  functions: FunctionReport[];
+  functions: FunctionRow[];
   tests: TestRow[];
   mutants: Omit<Mutant, "passedBy">[];
   [texts: `texts-${number}`]: Text[];

@@ -4,13 +4,12 @@ import { pack } from "../model/int-set.ts";
 import type { Analysis } from "../model/report.ts";
 import type { Chunks, Core, TestRow } from "./chunks.ts";
 import type { DashboardOptions } from "./dashboard.ts";
+import { rowOf } from "./function-rows.ts";
 import { enteredBy, textsOf } from "./texts.ts";
 import { briefly } from "./wording.ts";
 
 /** Large enough to compress well, small enough to unpack within a frame or two. */
 const CHUNK_CHARACTERS = 300_000;
-/** Enough of a function's hash to notice a change. The rest would be bytes that cannot be compressed. */
-const HASH_CHARACTERS = 10;
 
 export function hasPerTestFacts({ facts }: Analysis): boolean {
   return facts.tests.some((test) => test.touches !== null);
@@ -18,10 +17,18 @@ export function hasPerTestFacts({ facts }: Analysis): boolean {
 
 function testRows({ report, facts }: Analysis, firstFunctions: number[]): TestRow[] {
   return facts.tests.map((test, index) => {
-    const { file, project, name, line, outcome, assertions } = test;
+    const { file, project, name, line, outcome, assertions, flaky } = test;
     const reported = report.tests[index];
     return {
-      ...(reported ?? { file, project, name, line, outcome, assertions }),
+      file,
+      project,
+      name,
+      line,
+      outcome,
+      assertions,
+      flaky,
+      owns: reported?.owns,
+      smoke: reported?.smoke,
       repeat: test.repeat || undefined,
       milliseconds: test.milliseconds === undefined ? undefined : Math.round(test.milliseconds * 10) / 10,
       entered: test.touches === null ? null : pack(reported?.entered ?? enteredBy(test, firstFunctions)),
@@ -62,7 +69,7 @@ function coreOf(analysis: Analysis, options: DashboardOptions, chunkOf: Map<stri
 export async function packChunks(analysis: Analysis, options: DashboardOptions): Promise<Map<string, string>> {
   const packing: Promise<[string, string]>[] = [];
   const add = (name: keyof Chunks, json: string): void => {
-    const zipped = promisify(gzip)(json, { level: 5, chunkSize: 1 << 20 });
+    const zipped = promisify(gzip)(json, { level: 3, chunkSize: 1 << 18 });
     packing.push(zipped.then((bytes) => [name, bytes.toString("base64")]));
   };
 
@@ -81,8 +88,11 @@ export async function packChunks(analysis: Analysis, options: DashboardOptions):
 
   const firsts = [0];
   for (const file of analysis.facts.files) firsts.push((firsts.at(-1) ?? 0) + file.functions.length);
-  const functions = analysis.report.functions.map((each) => ({ ...each, hash: each.hash?.slice(0, HASH_CHARACTERS) }));
-  add("functions", JSON.stringify(functions));
+  const { files, functions } = analysis.report;
+  const rows = files.flatMap((file, at) =>
+    functions.slice(firsts[at], firsts[at + 1]).map((each) => rowOf(each, file)),
+  );
+  add("functions", JSON.stringify(rows));
   add("tests", JSON.stringify(testRows(analysis, firsts)));
   add("mutants", JSON.stringify(mutantRows(analysis, options.source)));
   add("core", JSON.stringify(coreOf(analysis, options, chunkOf, firsts)));

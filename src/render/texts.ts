@@ -29,18 +29,21 @@ function runsOf({ facts }: Analysis): Run[][] {
 function coverageOf({ report, facts }: Analysis, index: number, runs: Run[]): Coverage {
   const { covered = [], missed = [] } = report.files[index]?.lines ?? {};
   const { loaded = "", branches = [] } = facts.files[index] ?? {};
-  const partial = [...groupBy(branches, (branch) => branch.line)].flatMap(([line, arms]): Coverage["partial"] => {
-    const taken = arms.filter((arm) => arm.taken).length;
-    return taken < arms.length ? [[line, taken, arms.length]] : [];
-  });
+  const byLine = new Map<number, Coverage["partial"][number]>();
+  for (const { line, taken } of branches) {
+    const [, before = 0, total = 0] = byLine.get(line) ?? [];
+    byLine.set(line, [line, before + Number(taken), total + 1]);
+  }
+  const partial = [...byLine.values()].filter(([, taken, total]) => taken < total);
   return { covered: pack(covered), missed: pack(missed), loaded, partial, runs };
 }
 
 function detailOf(test: TestEvidence, lines: string[] | undefined, source: boolean): TestDetail {
   const { checks, contacts, leaks, error, timeout, trace, expectedFailure, line, grain } = test;
   const own = grain === "file" ? lines : line === undefined ? undefined : lines?.slice(line - 1, blockEnd(lines, line));
-  const detail = { contacts, leaks, timeout, trace, expectedFailure, fingerprint: own && fingerprintOf(own.join("")) };
-  if (source) return { ...detail, checks, error };
+  const fingerprint = own && fingerprintOf(own.join(""));
+  const detail = { checks, error, contacts, leaks, timeout, trace, expectedFailure, fingerprint };
+  if (source) return detail;
   // A failure's message and stack quote the values that were compared.
   return {
     ...detail,
