@@ -5,10 +5,25 @@ import { Problem, problemOf } from "./http/problem.ts";
 import type { Service } from "./service.ts";
 import { type CommitKey, findCommit, listCommits, saveSummary } from "./store/commits.ts";
 import type { CommitRow, Project } from "./store/tables.ts";
-import { addUpload, type CommitLabels, listUploads } from "./store/uploads.ts";
+import { addUpload, type CommitLabels, listUploads, type PreparedUpload } from "./store/uploads.ts";
 import type { StoredCommit } from "./work/loader.ts";
 import type { Summary } from "./work/views.ts";
 import { type JobInput, type JobName, type JobOutput, LIGHT_BYTES } from "./work/work.ts";
+
+/** False for a repeat. The shards of a large commit are parsed as they come, so its report is ready soon after the last. */
+export async function storeUpload(
+  service: Service,
+  commit: CommitKey & CommitLabels,
+  upload: PreparedUpload,
+  uploadedBy: string,
+): Promise<boolean> {
+  const { created, factsBlob } = await addUpload(service, commit, upload, uploadedBy);
+  const shards = upload.parts[0]?.shard?.count ?? 1;
+  // Where this fails, the report's own reading of the blob fails too, and says why.
+  if (created && shards > 1 && upload.size * shards > LIGHT_BYTES)
+    service.work.run("analysing", "preload", factsBlob).catch(() => {});
+  return created;
+}
 
 /** Stores evidence that the service itself came by, as an upload would be. Its parts keep their suite, shard and attempt. */
 export async function publishEvidence(
@@ -18,7 +33,7 @@ export async function publishEvidence(
   uploadedBy: string,
 ): Promise<{ id: string; created: boolean }> {
   const upload = await service.work.run("reading", "prepareEvidence", evidence);
-  return { id: upload.id, ...(await addUpload(service, commit, upload, uploadedBy)) };
+  return { id: upload.id, created: await storeUpload(service, commit, upload, uploadedBy) };
 }
 
 export function commitPath(project: Project, sha: string): string {

@@ -16,9 +16,9 @@ import { readBody } from "../http/input.ts";
 import { cutPage, pageSchema, pagingSchema } from "../http/paging.ts";
 import { Problem } from "../http/problem.ts";
 import { projectRoute } from "../http/route.ts";
-import { commitPath, requireCommit } from "../reports.ts";
+import { commitPath, requireCommit, storeUpload } from "../reports.ts";
 import type { UploadRow } from "../store/tables.ts";
-import { addUpload, listUploads, type PartLabel, type PreparedUpload, withdrawUpload } from "../store/uploads.ts";
+import { listUploads, type PartLabel, type PreparedUpload, withdrawUpload } from "../store/uploads.ts";
 import { unpackedSize } from "../work/gzip.ts";
 import type { UploadLabels } from "../work/prepare.ts";
 import { LIGHT_BYTES } from "../work/work.ts";
@@ -125,7 +125,7 @@ export function uploadRoutes(app: App): void {
       // A clock that runs ahead must not keep a commit at the top of its branch.
       const time = committedAt === undefined ? undefined : Math.min(Date.parse(committedAt), Date.now());
       const commit = { projectId: project.id, sha, branch, head, pullRequest, committedAt: time };
-      const { created } = await addUpload(service, commit, upload, nameOf(caller));
+      const created = await storeUpload(service, commit, upload, nameOf(caller));
       service.metrics.count(
         "proofline_uploads_total",
         `result="${upload.fault ? "unreadable" : created ? "stored" : "repeat"}"`,

@@ -1,4 +1,5 @@
 import { discardBlobs } from "./garbage.ts";
+import { sharedRead } from "./shared-read.ts";
 import type { CommitRow, Database } from "./tables.ts";
 
 export type CommitKey = Pick<CommitRow, "projectId" | "sha">;
@@ -19,13 +20,12 @@ export function keyOf({ projectId, sha }: CommitKey): CommitKey {
   return { projectId, sha };
 }
 
+const commitRow = sharedRead((db, projectId: string, sha: string) =>
+  db.selectFrom("commits").selectAll().where("projectId", "=", projectId).where("sha", "=", sha).executeTakeFirst(),
+);
+
 export function findCommit(db: Database, { projectId, sha }: CommitKey): Promise<CommitRow | undefined> {
-  return db
-    .selectFrom("commits")
-    .selectAll()
-    .where("projectId", "=", projectId)
-    .where("sha", "=", sha)
-    .executeTakeFirst();
+  return commitRow(db, projectId, sha);
 }
 
 /** Newest first, by the commit's own time where the uploader gave it, so re-running an old commit moves nothing. */

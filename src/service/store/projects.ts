@@ -1,11 +1,16 @@
 import { newId } from "../secrets.ts";
 import { BLOB_COLUMNS, discardBlobs } from "./garbage.ts";
+import { sharedRead } from "./shared-read.ts";
 import type { AnyDatabase, Database, Project } from "./tables.ts";
 
 export type ProjectSettings = Partial<Pick<Project, "visibility" | "defaultBranch" | "retentionDays">>;
 
+const projectRow = sharedRead((db, name: string) =>
+  db.selectFrom("projects").selectAll().where("name", "=", name).executeTakeFirst(),
+);
+
 export function findProject(db: Database, name: string): Promise<Project | undefined> {
-  return db.selectFrom("projects").selectAll().where("name", "=", name).executeTakeFirst();
+  return projectRow(db, name);
 }
 
 /** Makes it where it is missing, and applies the settings that are given. */

@@ -1,4 +1,5 @@
 import { hashSecret, newId, newSecret } from "../secrets.ts";
+import { sharedRead } from "./shared-read.ts";
 import type { Database, TokenRow } from "./tables.ts";
 
 export const PROJECT_SCOPES = ["read", "upload", "review", "admin", "worker"] as const;
@@ -34,8 +35,12 @@ export async function createToken(
   return { row, secret };
 }
 
+const tokenRow = sharedRead((db, hash: string) =>
+  db.selectFrom("tokens").selectAll().where("hash", "=", hash).where("revokedAt", "is", null).executeTakeFirst(),
+);
+
 export function findToken(db: Database, hash: string): Promise<TokenRow | undefined> {
-  return db.selectFrom("tokens").selectAll().where("hash", "=", hash).where("revokedAt", "is", null).executeTakeFirst();
+  return tokenRow(db, hash);
 }
 
 export function listTokens(db: Database, projectId: string | null): Promise<TokenRow[]> {

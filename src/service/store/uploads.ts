@@ -88,7 +88,7 @@ export async function addUpload(
   commit: CommitKey & CommitLabels,
   upload: PreparedUpload,
   uploadedBy: string,
-): Promise<{ created: boolean }> {
+): Promise<{ created: boolean; factsBlob: string }> {
   const key = keyOf(commit);
   const known = await uploadsOf(store.db, key)
     .select(["factsBlob", "sourcesBlob"])
@@ -119,7 +119,7 @@ export async function addUpload(
     const created = Boolean(numInsertedOrUpdatedRows);
     if (created) await revise(trx, key);
     else if (!known) await discardBlobs(trx, [factsBlob, sourcesBlob]);
-    return { created };
+    return { created, factsBlob };
   });
 }
 

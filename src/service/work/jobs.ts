@@ -1,6 +1,6 @@
 import type { Settings } from "../settings.ts";
 import { openBlobs } from "../store/blobs.ts";
-import { createLoader, type Loader } from "./loader.ts";
+import { createLoader, type Loader, preload } from "./loader.ts";
 import { prepareEvidence, prepareFault, prepareUpload } from "./prepare.ts";
 import { comparisonOf, listOf, whoRan } from "./queries.ts";
 import { dashboardPage, evidenceFile, reportFile, summaryOf } from "./views.ts";
@@ -11,6 +11,7 @@ const JOBS = {
   prepareUpload,
   prepareEvidence,
   prepareFault,
+  preload,
   summaryOf,
   reportFile,
   evidenceFile,

@@ -8,7 +8,7 @@ export type JobOutput<Name extends JobName> = Awaited<ReturnType<Jobs[Name]>>;
 export type Lane = "light" | "reading" | "analysing";
 
 /** Unpacked bytes up to which a job is done in tens of milliseconds. */
-export const LIGHT_BYTES = 1024 * 1024;
+export const LIGHT_BYTES = 256 * 1024;
 
 /** Does what takes CPU time, away from the thread that answers requests. */
 export interface Work {
