@@ -96,9 +96,10 @@ function select(root: string, ref: string, config: Config, out: string, evidence
   const present = listFiles(root);
   const configs = present.filter((path) => RUNNER_CONFIG.test(path)).map((path) => textNow(root, path) ?? "");
   const outputs = `${relative(root, out).replaceAll(sep, "/")}/`;
-  const picked = new Set(
-    present.filter((path) => !testFiles.has(path) && looksLikeTest(path, config) && change.inDiff.has(path)),
-  );
+  // A filter may have kept some test files from the last run altogether.
+  const unseen = present.filter((path) => !testFiles.has(path) && looksLikeTest(path, config));
+  const unsure = [...change.reach.unsure, ...unseen];
+  const picked = new Set<string>();
   const reasons = new Set<string>();
 
   for (const path of new Set([
@@ -116,8 +117,8 @@ function select(root: string, ref: string, config: Config, out: string, evidence
       const named = (text: string): boolean =>
         text.includes(`/${posix.basename(withoutExtension(path))}`) || text.includes(path);
       if (!file.listed && configs.some(named)) return everything(`a config names ${path}`);
-      for (const each of [...reachedBy(change, file, index), ...change.reach.unsure]) picked.add(each);
-      if (change.reach.unsure.length > 0) reasons.add("Test files that the last run did not see whole are included.");
+      for (const each of [...reachedBy(change, file, index), ...unsure]) picked.add(each);
+      if (unsure.length > 0) reasons.add("Test files that the last run did not see whole are included.");
     } else if (!INERT.test(path) || isTestPath(path, config.conventions)) {
       return everything(`${path} changed, and the last run does not show which tests use it`);
     }

@@ -26,7 +26,9 @@ function andMore(shown: number, all: number, noun: string): string[] {
 function causeOf({ timeout, error }: TestEvidence): string | undefined {
   if (!timeout) return error && `${plain(error.message, 240)}${error.at ? ` (${plain(placeText(error.at))})` : ""}`;
   const last = timeout.path.at(-1);
-  const where = last ? `The last product line it reached is ${plain(placeText(last))}.` : "It reached no product line.";
+  const where = last
+    ? `The last product line it reached is ${plain(placeText(last))}.`
+    : "No product line was recorded.";
   return `Timed out on ${TIMEOUT_WORDS[timeout.kind]}. ${where}`;
 }
 

@@ -1,5 +1,5 @@
 import type { Context, TestFile } from "../../analyse/context.ts";
-import type { FileEvidence, FunctionEvidence } from "../../model/file-evidence.ts";
+import type { FileEvidence } from "../../model/file-evidence.ts";
 import { unpack } from "../../model/int-set.ts";
 import { countWithin, groupBy } from "../../model/lists.ts";
 
@@ -16,13 +16,6 @@ export interface Reach {
 /** A test that failed or was skipped may go further next time, into code that it has not been seen in. */
 function stoppedShort({ tests }: TestFile): boolean {
   return tests.some(({ evidence }) => evidence.outcome !== "passed" && evidence.outcome !== null);
-}
-
-function runsOnImport(
-  file: FileEvidence,
-  { ranOnLoad, executed, line, bodyLine = line, endLine }: FunctionEvidence,
-): boolean {
-  return ranOnLoad ?? (executed && countWithin(unpack(file.loaded), bodyLine, endLine ?? bodyLine) > 0);
 }
 
 export function reachOf({ facts, testFiles, ownership }: Context): Reach {
@@ -48,7 +41,7 @@ export function reachOf({ facts, testFiles, ownership }: Context): Reach {
       const changed = [...file.functions.entries()].filter(([, { name }]) => names.includes(name));
       // A function that an ignore comment leaves out has no record of who entered it.
       const recorded = names.every((name) => changed.some(([, each]) => each.name === name));
-      if (!recorded || changed.some(([, each]) => runsOnImport(file, each))) return undefined;
+      if (!recorded || changed.some(([, each]) => each.ranOnLoad)) return undefined;
 
       const wanted = changed.map(([own]) => (ownership.firstFunction[index] as number) + own);
       const owners = new Set(wanted.flatMap((each) => ownership.ownersOfFunction[each] ?? []));

@@ -86,3 +86,9 @@ test("counts what was committed since the evidence as changed too", () => {
 test("takes all with no earlier evidence", () => {
   expect(after(repository(TREE), {})).toBe("all");
 });
+
+test("takes a test file that the last run never saw", () => {
+  const root = project();
+  commit(root, { "filtered-out.test.ts": "" });
+  expect(after(root, edit("=> 2", "=> 7"))).toEqual(["filtered-out.test.ts", DISCOUNT]);
+});
