@@ -26,7 +26,7 @@ function makeProject() {
   for (const args of ["init -q", "add .", "commit -qm Start"])
     execFileSync("git", [...identity, ...args.split(" ")], { cwd: root });
   write(join(root, "src/d0/f100.js"), "// uncommitted\n");
-  write(verdictPath(root), JSON.stringify({ verdict: "PASS", outputs: [], tree: treeOf(root, []) }));
+  write(verdictPath(root), JSON.stringify({ verdict: "PASS", outputs: [], ...treeOf(root, []) }));
 }
 
 /** 100 MB, all of it one turn, so that the hook finds no prompt to stop at. */
@@ -45,7 +45,8 @@ function transcript(name, ending) {
 /** Milliseconds of wall time, and of CPU time with the children's. */
 function time(args, input, expected) {
   const began = performance.now();
-  const shell = ["-c", '"$@"; code=$?; times; exit $code', "bash", process.execPath, ...args];
+  // With a socket as its input, bash would read the start-up files.
+  const shell = ["--norc", "-c", '"$@"; code=$?; times; exit $code', "bash", process.execPath, ...args];
   const { status, stdout, stderr } = spawnSync("bash", shell, { cwd: root, env, input, encoding: "utf8" });
   const wall = performance.now() - began;
   if (status !== expected) throw new Error(`${args.join(" ")} exited ${status}, not ${expected}: ${stderr}`);

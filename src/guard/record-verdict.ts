@@ -34,7 +34,7 @@ export function recordVerdict(root: string, { parts }: Evidence, report: Report,
     if (report.verdict !== "PASS") rmSync(verdictPath(root), { force: true });
     if (!isOfThisTree(root, parts)) return;
     const outputs = [relative(root, resolve(root, out)).replaceAll(sep, "/")];
-    const last: LastVerdict = { verdict: report.verdict, outputs, tree: treeOf(root, outputs) };
+    const last: LastVerdict = { verdict: report.verdict, outputs, ...treeOf(root, outputs) };
     atomicWrite(verdictPath(root), JSON.stringify(last));
   } catch {
     // A read-only checkout, or evidence of files that are gone.

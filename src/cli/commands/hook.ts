@@ -1,11 +1,13 @@
 import { Argument, type Command } from "commander";
-import { answerHook, type HookName } from "../../guard/hooks/answer.entry.ts";
+import { answerHook, type HookName } from "../../guard/hooks/answer.ts";
+import { preTool } from "../../guard/hooks/pre-tool.ts";
+import { stop } from "../../guard/hooks/stop.ts";
 import { type RootFlags, rootOf, withRoot } from "../flags.ts";
 
 export function define(command: Command): void {
   withRoot(command)
     .addArgument(new Argument("<name>", "the hook, whose JSON comes on standard input").choices(["pre-tool", "stop"]))
     .action((name: HookName, flags: RootFlags) => {
-      process.exitCode = answerHook(name, flags.root && rootOf(flags));
+      process.exitCode = answerHook(name, name === "stop" ? stop : preTool, flags.root && rootOf(flags));
     });
 }

@@ -58,7 +58,11 @@ export function claimsIn(message: string): Claims {
   const find = (holds: (sentence: string) => boolean): string | undefined =>
     sentences.find(holds)?.trim().slice(0, 200);
   return {
-    testsPass: find((sentence) => asserted(sentence, TESTS_PASS) && !ADMITS_FAILURE.test(sentence)),
+    // The first test spares compiling a large pattern for most messages.
+    testsPass: find(
+      (sentence) =>
+        /pass|green|succe|fail/i.test(sentence) && asserted(sentence, TESTS_PASS) && !ADMITS_FAILURE.test(sentence),
+    ),
     stillRunning: find((sentence) => asserted(sentence, STILL_RUNNING)),
   };
 }

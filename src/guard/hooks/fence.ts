@@ -92,6 +92,7 @@ export function fenceAround(starts: readonly string[]): Fence {
     near();
     return discover(real).flatMap((project) => {
       const [down, up] = [within(project.root, real), within(real, project.root)];
+      if (down === undefined && up === undefined) return [];
       return [...Object.keys(project.lock.files), LOCK_FILE].flatMap((path) => {
         if (up !== undefined) return { path, inner: up ? `${up}/${path}` : path, project };
         return `${path}/`.startsWith(`${down}/`) ? { path, inner: path.slice((down?.length ?? 0) + 1), project } : [];

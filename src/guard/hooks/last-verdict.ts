@@ -1,5 +1,5 @@
 // The last verdict on a project, with the state of the tree that it was about.
-import { lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
+import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats, statSync } from "node:fs";
 import { dirname, join, relative, resolve } from "node:path";
 import type { Verdict } from "../../model/words.ts";
 
@@ -11,7 +11,11 @@ export interface LastVerdict {
   outputs: string[];
   /** Git's id for the content of each file, by path. Committing changes none. */
   tree: Record<string, string>;
+  /** For the files that git's index did not know: their size and times, which spare hashing them again. */
+  stamps?: Record<string, string>;
 }
+
+type Tree = Pick<LastVerdict, "tree" | "stamps">;
 
 export function foldersUpFrom(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...foldersUpFrom(dirname(folder))];
@@ -43,9 +47,7 @@ export function readVerdict(root: string): LastVerdict | undefined {
   }
 }
 
-function contentId(path: string): string | undefined {
-  const found = lstatSync(path, { throwIfNoEntry: false });
-  if (!found) return undefined;
+function contentId(path: string, found: Stats): string {
   if (!found.isSymbolicLink() && (!found.isFile() || found.size > 1 << 24)) return `${found.size} ${found.mtimeMs}`;
   const content = found.isFile() ? readFileSync(path) : Buffer.from(readlinkSync(path));
   // Loaded only now: most calls of a hook never get here, and it is a tenth of their time.
@@ -85,19 +87,26 @@ function pathsUnder(root: string, folder = ""): string[] {
   });
 }
 
-export function treeOf(root: string, outputs: readonly string[]): LastVerdict["tree"] {
+export function treeOf(root: string, outputs: readonly string[], earlier?: Tree): Tree {
   const skipped = [...outputs, "reports/proofline", ".claude"].map((folder) => `${folder}/`);
-  const tree: LastVerdict["tree"] = Object.create(null);
-  for (const [path, known] of listedByGit(root) ?? pathsUnder(root).map((path) => [path, undefined] as const)) {
-    const id = skipped.some((folder) => path.startsWith(folder)) ? undefined : (known ?? contentId(join(root, path)));
-    if (id) tree[path] = id;
-  }
-  return tree;
+  const tree: Record<string, string> = Object.create(null);
+  const stamps: Record<string, string> = {};
+  const listed = listedByGit(root) ?? new Map(pathsUnder(root).map((path) => [path, undefined]));
+  listed.forEach((known, path) => {
+    if (skipped.some((folder) => path.startsWith(folder))) return;
+    if (known) tree[path] = known;
+    const found = known ? undefined : lstatSync(join(root, path), { throwIfNoEntry: false });
+    if (!found) return;
+    stamps[path] = `${found.size} ${found.mtimeMs} ${found.ctimeMs}`;
+    tree[path] =
+      (earlier?.stamps?.[path] === stamps[path] && earlier?.tree[path]) || contentId(join(root, path), found);
+  });
+  return { tree, stamps };
 }
 
 /** The files that were added, changed or removed since the verdict. */
-export function changedSince(root: string, { tree, outputs }: LastVerdict): string[] {
-  const now = treeOf(root, outputs);
-  const removed = Object.keys(tree).filter((path) => !(path in now));
-  return [...Object.keys(now).filter((path) => now[path] !== tree[path]), ...removed];
+export function changedSince(root: string, last: LastVerdict): string[] {
+  const { tree } = treeOf(root, last.outputs, last);
+  const removed = Object.keys(last.tree).filter((path) => !(path in tree));
+  return [...Object.keys(tree).filter((path) => tree[path] !== last.tree[path]), ...removed];
 }

@@ -3,9 +3,8 @@ import { isAbsolute, resolve, sep } from "node:path";
 import { followScript } from "../shell/follow.ts";
 import { ShellSyntaxError } from "../shell/parse.ts";
 import { searchFilter } from "../shell/search-commands.ts";
+import type { HookInput } from "./answer.ts";
 import { Blocked, type Fence, fenceAround } from "./fence.ts";
-
-export type HookInput = Record<string, unknown>;
 
 const FILE_TOOL = /^(Read|Write|Edit|MultiEdit|NotebookEdit|NotebookRead)$/;
 const PATH_FIELD = /^((file|notebook|relative)_?)?(paths?|name)$|^(file|source|destination)$/i;

@@ -20,8 +20,9 @@ export interface Entry {
 
 const FIRST_CHUNK = 1 << 16;
 const MOST_BYTES = 1 << 24;
-const MOST_LINES = 1000;
-const LONG_LINE = 1 << 17;
+const MOST_LINES = 400;
+const RESULT = Buffer.from('"type":"tool_result"');
+const FAILED = Buffer.from('"is_error":true');
 
 function* linesFromEnd(path: string): Generator<Buffer> {
   const file = openSync(path, "r");
@@ -49,7 +50,9 @@ function* linesFromEnd(path: string): Generator<Buffer> {
 
 /** Undefined for what is no part of the main conversation, and for a line that is still being written. */
 function entryOf(line: Buffer): Entry | undefined {
-  if (line.length > LONG_LINE && line.subarray(0, 4096).includes('"tool_result"')) return undefined;
+  // Results are most of a transcript, and all that matters of one is whether it failed.
+  if (line.includes(RESULT) && !line.includes(FAILED))
+    return { role: "user", blocks: [{ type: "tool_result" }], time: Number.NaN };
   try {
     const { type, message, timestamp, isSidechain, isMeta, isCompactSummary } = JSON.parse(line.toString().trim());
     const role = type ?? message.role;

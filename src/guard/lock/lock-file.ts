@@ -59,6 +59,8 @@ export function readLock(root: string): Lock | undefined {
 }
 
 export function globMatcher(glob: string): (path: string) => boolean {
+  // The usual case, for which a hook need not compile anything.
+  if (/^[\w./-]+\/\*\*$/.test(glob)) return (path) => `${path}/`.startsWith(glob.slice(0, -2));
   let compiled: picomatch.Matcher | undefined;
   return (path) => {
     compiled ??= picomatch(glob, { dot: true, nonegate: true });

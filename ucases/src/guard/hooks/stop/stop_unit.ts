@@ -63,7 +63,7 @@ test("only the final message counts, from the input where it is given, and never
 test.each([repository, scratch])("a PASS holds for the tree that it was about, and no other (%#)", (make) => {
   const root = make({ "src/a.js": "1", "b.js": "2" });
   const record = (verdict: string) =>
-    atomicWrite(verdictPath(root), JSON.stringify({ verdict, outputs: ["out"], tree: treeOf(root, ["out"]) }));
+    atomicWrite(verdictPath(root), JSON.stringify({ verdict, outputs: ["out"], ...treeOf(root, ["out"]) }));
   const claim = () => stop({ last_assistant_message: "The tests pass.", cwd: join(root, "src") }, []);
   writeTree(root, { "src/a.js": "uncommitted" });
   record("PASS");

@@ -1,11 +1,11 @@
-// Bundled, and loaded by main.ts ahead of the command-line parser: a hook runs on every tool call.
 import { readSync, writeSync } from "node:fs";
 import { resolve } from "node:path";
 import { messageOf } from "../../model/errors.ts";
-import { type HookInput, preTool } from "./pre-tool.ts";
-import { stop } from "./stop.ts";
 
 export type HookName = "pre-tool" | "stop";
+export type HookInput = Record<string, unknown>;
+/** Gives the reason for a refusal, or undefined. */
+type Check = (input: HookInput, projects: readonly string[]) => string | undefined;
 
 function readStandardInput(): string {
   const chunks: Buffer[] = [];
@@ -24,12 +24,12 @@ function readStandardInput(): string {
 }
 
 /** Reads the hook's JSON, and gives the exit code. Claude Code blocks on 2 alone, and shows the agent standard error. */
-export function answerHook(name: HookName, root?: string): number {
+export function answerHook(name: HookName, check: Check, root?: string): number {
   try {
     const input: unknown = JSON.parse(readStandardInput().replace(/^\uFEFF/, ""));
     if (!input || typeof input !== "object" || Array.isArray(input)) throw new Error("it is not a JSON object");
     const projects = [root, process.env.CLAUDE_PROJECT_DIR, "."].flatMap((folder) => (folder ? resolve(folder) : []));
-    const refusal = (name === "stop" ? stop : preTool)(input as HookInput, projects);
+    const refusal = check(input as HookInput, projects);
     if (refusal) writeSync(2, `Blocked by Proofline: ${refusal}\n`);
     return refusal ? 2 : 0;
   } catch (error) {
