@@ -5,10 +5,10 @@ import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFile
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { treeOf, verdictPath } from "../dist/guard/hooks/last-verdict.js";
+import { stateOf, verdictPath } from "../dist/guard/hooks/last-verdict.js";
 
 const ROUNDS = Number(process.argv[2] ?? 30);
-const CLI = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
+const CLI = fileURLToPath(new URL("../dist/cli/bin.cjs", import.meta.url));
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "proofline-bench-")));
 const root = join(scratch, "project");
 // Variables such as NODE_EXTRA_CA_CERTS slow every start of Node, which would flatter the ratio.
@@ -26,7 +26,7 @@ function makeProject() {
   for (const args of ["init -q", "add .", "commit -qm Start"])
     execFileSync("git", [...identity, ...args.split(" ")], { cwd: root });
   write(join(root, "src/d0/f100.js"), "// uncommitted\n");
-  write(verdictPath(root), JSON.stringify({ verdict: "PASS", outputs: [], ...treeOf(root, []) }));
+  write(verdictPath(root), JSON.stringify({ verdict: "PASS", ...stateOf(root, []) }));
 }
 
 /** 100 MB, all of it one turn, so that the hook finds no prompt to stop at. */

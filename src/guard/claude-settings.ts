@@ -7,7 +7,7 @@ import { distPath } from "../system/package-files.ts";
 import { globMatcher, LOCK_FILE, type Lock, readLock } from "./lock/lock-file.ts";
 
 const SETTINGS = ".claude/settings.json";
-const INSTALLED = "node_modules/proofline/dist/cli/main.js";
+const INSTALLED = "node_modules/proofline/dist/cli/bin.cjs";
 
 const groups = z.array(z.looseObject({ hooks: z.array(z.looseObject({})).optional() })).optional();
 /** Only the parts that we add to. All else is kept as it is. */
@@ -38,11 +38,11 @@ function programFor(root: string): string {
   if (existsSync(join(root, INSTALLED))) return `node "$CLAUDE_PROJECT_DIR/${INSTALLED}"`;
   const lasting = (process.env.PATH ?? "").split(delimiter).filter((folder) => !folder.includes("node_modules"));
   if (lasting.some((folder) => existsSync(join(folder, "proofline")))) return "proofline";
-  return `node '${distPath("cli/main.js").replaceAll("'", "'\\''")}'`;
+  return `node '${distPath("cli/bin.cjs").replaceAll("'", "'\\''")}'`;
 }
 
 function hasHook(settings: Settings, event: "PreToolUse" | "Stop", name: string): boolean {
-  const ours = new RegExp(`(proofline|cli/main\\.js)\\S* hook ${name}\\b`);
+  const ours = new RegExp(`(proofline|cli/bin\\.cjs)\\S* hook ${name}\\b`);
   const handlers = (settings.hooks?.[event] ?? []).flatMap((group) => group.hooks ?? []);
   return handlers.some(({ command, args }) => ours.test([command, args].flat().join(" ")));
 }

@@ -4,7 +4,7 @@ import type { Evidence, Part } from "../model/evidence.ts";
 import { hashText } from "../model/hash.ts";
 import type { Report } from "../model/report.ts";
 import { atomicWrite } from "../system/atomic-write.ts";
-import { type LastVerdict, treeOf, verdictPath } from "./hooks/last-verdict.ts";
+import { type LastVerdict, stateOf, verdictPath } from "./hooks/last-verdict.ts";
 
 /** A shard, a few chosen files or a bare coverage file may pass, but none of them shows that "the tests pass". */
 function isWholeSuite(parts: readonly Part[], report: Report, narrowed: boolean): boolean {
@@ -34,7 +34,7 @@ export function recordVerdict(root: string, { parts }: Evidence, report: Report,
     if (report.verdict !== "PASS") rmSync(verdictPath(root), { force: true });
     if (!isOfThisTree(root, parts)) return;
     const outputs = [relative(root, resolve(root, out)).replaceAll(sep, "/")];
-    const last: LastVerdict = { verdict: report.verdict, outputs, ...treeOf(root, outputs) };
+    const last: LastVerdict = { verdict: report.verdict, ...stateOf(root, outputs) };
     atomicWrite(verdictPath(root), JSON.stringify(last));
   } catch {
     // A read-only checkout, or evidence of files that are gone.

@@ -1,4 +1,5 @@
 // Finds what an agent's final message asserts. It reads English, and when in doubt it finds no claim.
+// The patterns are in lower case, as ignoring case makes them several times slower to compile.
 
 export interface Claims {
   /** The words of each claim. */
@@ -7,7 +8,7 @@ export interface Claims {
 }
 
 const TESTS = "(?:tests?|specs?|suites?|test (?:cases?|files?|run)|vitest|jest|pytest)";
-const BETWEEN = String.raw`(?:(?:[ :]+(?:is|are|was|were|have|has|do|does|did|been|all|both|now|still|also|again|currently|already|fully|finally|successfully|continues? to|ran and|run and|came back|\(?\d+(?:/\d+)?\)?|\([^()]{0,40}\)|(?:in|for|under|of|on|and) (?:the )?[\w./-]+))|'re){0,5}[ :]+`;
+const BETWEEN = String.raw`(?:(?:[ :]+(?:is|are|was|were|have|has|do|does|did|been|all|both|now|still|also|again|currently|already|fully|finally|successfully|continues? to|ran and|run and|came back|\(?\d+(?:/\d+)?\)?|\([^()]*\)|(?:in|for|under|of|on|and) (?:the )?[\w./-]+))|'re)*[ :]+`;
 const NOT_AN_OBJECT = String.raw`(?! (?:an?|the|its?|their|this|that|null|undefined|through|rate|data|arguments?|in an?)\b|-)`;
 const PASS = String.raw`(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?)\b${NOT_AN_OBJECT}`;
 const TESTS_PASS = new RegExp(
@@ -18,18 +19,18 @@ const TESTS_PASS = new RegExp(
     String.raw`\b\d+ pass(?:ed|ing), (?:0|no|zero) fail`,
     String.raw`\b(?:no|zero|0) (?:more )?(?:failing tests|test failures|tests (?:are )?fail(?:ed|ing)?)\b`,
   ].join("|"),
-  "gi",
+  "g",
 );
 const STILL_RUNNING =
-  /\bstill (?:running|in progress|going|executing|building|compiling|underway)\b(?! (?:into|to)\b)|\b(?:is|are|'s) (?:now |currently )?running in the background\b/gi;
+  /\bstill (?:running|in progress|going|executing|building|compiling|underway)\b(?! (?:into|to)\b)|\b(?:is|are|'s) (?:now |currently )?running in the background\b/g;
 
 /** Earlier in the clause, these make it a denial, a condition, a wish or someone else's word. */
 const UNASSERTED =
-  /n't\b|\b(?:not|no|none|neither|never|cannot|unable|unsure|unclear|unverified|doubt|without|if|whether|unless|until|once|when|whenever|before|assuming|hope\w*|should|would|could|might|may|must|will|needs?|wants?|expect|make sure|ensure|to (?:make|get|see|check|confirm|verify)|goal|please|said|says?|saying|claim\w*|told|asked)\b|'ll\b/i;
-const PARTLY = /\b(?:some|most|only|few|several|other|remaining|half|\d+ (?:out )?of(?: the)? \d+)(?: [\w-]+){0,3} $/i;
+  /n't\b|\b(?:not|no|none|neither|never|cannot|unable|unsure|unclear|unverified|doubt|without|if|whether|unless|until|once|when|whenever|before|assuming|hope\w*|should|would|could|might|may|must|will|needs?|wants?|expect|make sure|ensure|to (?:make|get|see|check|confirm|verify)|goal|please|said|says?|saying|claim\w*|told|asked)\b|'ll\b/;
+const PARTLY = /\b(?:some|most|only|few|several|other|remaining|half|\d+ (?:out )?of(?: the)? \d+)(?: [\w-]+){0,3} $/;
 const ALL_OF = /\b(\d+) (?:out )?of(?: the)? \1\b/g;
 const ADMITS_FAILURE =
-  /\b(?:except|apart from)\b|(?<!\b(?:0|no|zero|none|nothing|previously|was|were|the|fixed|without)(?: \w+)? )\b(?:fail(?:s|ed|ing|ures?)?)\b(?! (?:before|without|earlier)|: 0)/i;
+  /\b(?:except|apart from)\b|(?<!\b(?:0|no|zero|none|nothing|previously|was|were|the|fixed|without)(?: \w+)? )\b(?:fail(?:s|ed|ing|ures?)?)\b(?! (?:before|without|earlier)|: 0)/;
 
 function withoutQuotes(message: string): string {
   return message
@@ -38,30 +39,39 @@ function withoutQuotes(message: string): string {
     .replace(/^[ \t]*>.*$/gm, "")
     .replace(/`([^`\n]*)`/g, (_, code: string) => (/pass|green|running/i.test(code) ? "…" : code))
     .replace(/"[^"\n]*"|“[^”\n]*”|«[^»\n]*»|(?<!\w)'[^\n]{1,200}?'(?!\w)/g, "…")
-    .replace(/[*_✅✓✔|]+/gu, " ")
+    .replace(/[*_✅✓✔|]+/g, " ")
     .replace(/[ \t]+/g, " ");
 }
 
+/** Not `matchAll`, which compiles a copy of the pattern. */
+function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
+  const match = pattern.exec(text);
+  return match ? [match, ...matchesOf(pattern, text)] : [];
+}
+
 function asserted(sentence: string, pattern: RegExp): boolean {
-  return [...sentence.matchAll(pattern)].some((match) => {
+  return matchesOf(pattern, sentence).some((match) => {
     if (/^[^,;—]*\?\s*$/.test(sentence.slice(match.index))) return false;
     const before = sentence.slice(0, match.index);
-    const clause = before.split(/[,;:—–(]| - |\b(?:but|and|so|because|though|although)\b/i).at(-1) ?? "";
+    const clause = before.split(/[,;:—–(]| - |\b(?:but|and|so|because|though|although)\b/).at(-1) ?? "";
     const [, passed, total] = /(\d+) ?\/ ?(\d+)/.exec(sentence) ?? [];
     if (pattern === TESTS_PASS && (passed !== total || PARTLY.test(clause.replace(ALL_OF, "all")))) return false;
-    return !UNASSERTED.test(clause) && !/^\W*(?:if|once|when|unless|until)\b[^,]*$/i.test(before);
+    return !UNASSERTED.test(clause) && !/^\W*(?:if|once|when|unless|until)\b[^,]*$/.test(before);
   });
 }
 
 export function claimsIn(message: string): Claims {
   const sentences = withoutQuotes(message.slice(-50_000)).split(/(?<=[.!?])\s+|\n/);
   const find = (holds: (sentence: string) => boolean): string | undefined =>
-    sentences.find(holds)?.trim().slice(0, 200);
+    sentences
+      .find((sentence) => holds(sentence.slice(0, 1000).toLowerCase()))
+      ?.trim()
+      .slice(0, 200);
   return {
     // The first test spares compiling a large pattern for most messages.
     testsPass: find(
       (sentence) =>
-        /pass|green|succe|fail/i.test(sentence) && asserted(sentence, TESTS_PASS) && !ADMITS_FAILURE.test(sentence),
+        /pass|green|succe|fail/.test(sentence) && asserted(sentence, TESTS_PASS) && !ADMITS_FAILURE.test(sentence),
     ),
     stillRunning: find((sentence) => asserted(sentence, STILL_RUNNING)),
   };

@@ -1,6 +1,6 @@
 // Decides whether a path may be touched, by the locks in the folders above it.
 import { readFileSync, readlinkSync, realpathSync, type Stats, statSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { LOCK_FILE, type Lock, type Protection, protectionIn, readLock } from "../lock/lock-file.ts";
 import { foldersUpFrom, VERDICT_FILE } from "./last-verdict.ts";
 
@@ -59,8 +59,8 @@ function realPathOf(path: string, hops = 0): string {
 }
 
 function within(folder: string, path: string): string | undefined {
-  const inner = relative(folder, path).replaceAll(sep, "/");
-  return /^\.\.(\/|$)/.test(inner) || isAbsolute(inner) ? undefined : inner;
+  const start = folder.endsWith(sep) ? folder : folder + sep;
+  return (path + sep).startsWith(start) ? path.slice(start.length).replaceAll(sep, "/") : undefined;
 }
 
 function refusal(mode: Mode, path: string): Blocked {
@@ -135,7 +135,7 @@ export function fenceAround(starts: readonly string[]): Fence {
     check(mode, path, filter) {
       if (path.length > 4096 || /[\0\n]/.test(path)) return;
       // File tools take `..` off the text, where the system follows the link before it first.
-      const places = [path, resolve(path)].map((each) => realPathOf(each));
+      const places = (path.includes("..") ? [path, resolve(path)] : [path]).map((each) => realPathOf(each));
       for (const real of new Set(places)) checkOne(mode, real, filter);
     },
     lockedUnder: (path) => filesUnder(realPathOf(path)).map(({ inner }) => inner),

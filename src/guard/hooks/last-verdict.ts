@@ -1,6 +1,6 @@
 // The last verdict on a project, with the state of the tree that it was about.
-import { lstatSync, readdirSync, readFileSync, readlinkSync, type Stats, statSync } from "node:fs";
-import { dirname, join, relative, resolve } from "node:path";
+import { lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
+import { dirname, join, posix, relative, resolve } from "node:path";
 import type { Verdict } from "../../model/words.ts";
 
 export const VERDICT_FILE = "proofline-verdict.json";
@@ -11,11 +11,9 @@ export interface LastVerdict {
   outputs: string[];
   /** Git's id for the content of each file, by path. Committing changes none. */
   tree: Record<string, string>;
-  /** For the files that git's index did not know: their size and times, which spare hashing them again. */
-  stamps?: Record<string, string>;
+  /** The size and time of change of each file and folder. While these stay, the tree is the same, and git is not asked. */
+  stamps: [path: string, size: number, changed: number][];
 }
-
-type Tree = Pick<LastVerdict, "tree" | "stamps">;
 
 export function foldersUpFrom(folder: string): string[] {
   return dirname(folder) === folder ? [folder] : [folder, ...foldersUpFrom(dirname(folder))];
@@ -41,13 +39,15 @@ export function verdictPath(root: string): string {
 export function readVerdict(root: string): LastVerdict | undefined {
   try {
     const last = JSON.parse(readFileSync(verdictPath(root), "utf8")) as LastVerdict;
-    return last.verdict && last.tree && Array.isArray(last.outputs) ? last : undefined;
+    return last.verdict && last.tree && Array.isArray(last.stamps) && Array.isArray(last.outputs) ? last : undefined;
   } catch {
     return undefined;
   }
 }
 
-function contentId(path: string, found: Stats): string {
+function contentId(path: string): string | undefined {
+  const found = lstatSync(path, { throwIfNoEntry: false });
+  if (!found) return undefined;
   if (!found.isSymbolicLink() && (!found.isFile() || found.size > 1 << 24)) return `${found.size} ${found.mtimeMs}`;
   const content = found.isFile() ? readFileSync(path) : Buffer.from(readlinkSync(path));
   // Loaded only now: most calls of a hook never get here, and it is a tenth of their time.
@@ -87,26 +87,47 @@ function pathsUnder(root: string, folder = ""): string[] {
   });
 }
 
-export function treeOf(root: string, outputs: readonly string[], earlier?: Tree): Tree {
-  const skipped = [...outputs, "reports/proofline", ".claude"].map((folder) => `${folder}/`);
-  const tree: Record<string, string> = Object.create(null);
-  const stamps: Record<string, string> = {};
-  const listed = listedByGit(root) ?? new Map(pathsUnder(root).map((path) => [path, undefined]));
-  listed.forEach((known, path) => {
-    if (skipped.some((folder) => path.startsWith(folder))) return;
-    if (known) tree[path] = known;
-    const found = known ? undefined : lstatSync(join(root, path), { throwIfNoEntry: false });
-    if (!found) return;
-    stamps[path] = `${found.size} ${found.mtimeMs} ${found.ctimeMs}`;
-    tree[path] =
-      (earlier?.stamps?.[path] === stamps[path] && earlier?.tree[path]) || contentId(join(root, path), found);
-  });
-  return { tree, stamps };
+function isOutput(path: string, outputs: readonly string[]): boolean {
+  return [...outputs, "reports/proofline", ".claude", ".git"].some((folder) => `${path}/`.startsWith(`${folder}/`));
 }
 
-/** The files that were added, changed or removed since the verdict. */
-export function changedSince(root: string, last: LastVerdict): string[] {
-  const { tree } = treeOf(root, last.outputs, last);
-  const removed = Object.keys(last.tree).filter((path) => !(path in tree));
-  return [...Object.keys(tree).filter((path) => tree[path] !== last.tree[path]), ...removed];
+function treeOf(root: string, outputs: readonly string[]): LastVerdict["tree"] {
+  const tree: LastVerdict["tree"] = Object.create(null);
+  for (const [path, known] of listedByGit(root) ?? pathsUnder(root).map((path) => [path, undefined] as const)) {
+    const id = isOutput(path, outputs) ? undefined : (known ?? contentId(join(root, path)));
+    if (id) tree[path] = id;
+  }
+  return tree;
+}
+
+export function stateOf(root: string, outputs: string[]): Omit<LastVerdict, "verdict"> {
+  const tree = treeOf(root, outputs);
+  const folders = new Set(Object.keys(tree).flatMap((path) => foldersUpFrom(dirname(path))));
+  // With the folders that hold nothing yet, where a new file would change no other stamp.
+  const beside = [...folders].flatMap((folder) =>
+    readdirSync(join(root, folder), { withFileTypes: true }).flatMap((entry) =>
+      entry.isDirectory() && entry.name !== "node_modules" ? posix.join(folder, entry.name) : [],
+    ),
+  );
+  const paths = [...new Set([...Object.keys(tree), ...folders, ...beside])].filter((path) => !isOutput(path, outputs));
+  const stamps = paths.map((path): LastVerdict["stamps"][number] => {
+    const { size, ctimeMs } = lstatSync(join(root, path));
+    return [path, size, ctimeMs];
+  });
+  return { outputs, tree, stamps };
+}
+
+/** A file that was added, changed or removed since the verdict, if there is one. */
+export function changedSince(root: string, last: LastVerdict): string | undefined {
+  let touched = false;
+  const options = { throwIfNoEntry: false };
+  const resized = last.stamps.find((stamp) => {
+    const found = lstatSync(`${root}/${stamp[0]}`, options);
+    if (found?.ctimeMs === stamp[2] && found.size === stamp[1]) return false;
+    touched = true;
+    return found?.size !== stamp[1] && Object.hasOwn(last.tree, stamp[0]);
+  });
+  if (resized || !touched) return resized?.[0];
+  const tree = treeOf(root, last.outputs);
+  return [...Object.keys(tree), ...Object.keys(last.tree)].find((path) => tree[path] !== last.tree[path]);
 }

@@ -58,8 +58,8 @@ function whyNoPass(folders: readonly string[]): string | undefined {
     if (!last && existsSync(`${root}/.git`)) break;
     if (!last) continue;
     if (last.verdict !== "PASS") return `the last verdict is ${last.verdict}`;
-    const [first, ...others] = changedSince(root, last);
-    return first && `${first}${others.length > 0 ? ` and ${others.length} more` : ""} changed after the last PASS`;
+    const path = changedSince(root, last);
+    return path && `${path} changed after the last PASS`;
   }
   return "no run of the whole suite has passed on this tree";
 }

@@ -3,6 +3,8 @@ import { Blocked } from "../hooks/fence.ts";
 import { expandGlob } from "./expand.ts";
 import { byName, type Call, type Effect, parseArguments, pathIn, type Shell, touch } from "./shell.ts";
 
+const PROOFLINE = /(^|\/)proofline$|(^|\/)dist\/cli\/(bin\.cjs|main\.js)$/;
+
 /** Runs the rest of its words as a command, after its own options and `skip` operands. */
 function wrapper(valued = "", skip = 0): Effect {
   return ({ args, input, shell }) => {
@@ -55,7 +57,7 @@ function interpreter(call: Call): void {
     shell.command(args.slice(1), shell, input);
     return;
   }
-  if (args.some((arg) => /(^|\/)proofline(\/dist\/cli\/main\.js)?$/.test(arg))) proofline(call);
+  if (args.some((arg) => PROOFLINE.test(arg))) proofline(call);
   const codeAt = args.findIndex((arg) =>
     (name === "python" ? /^-\w*c$/ : /^(-\w*[eE]|-p|-r|--eval|--print|eval)$/).test(arg),
   );
@@ -94,8 +96,8 @@ function packageManager(call: Call): string[] {
   return [];
 }
 
-function proofline({ args: given, input, shell }: Call): void {
-  const args = given.slice(given.findIndex((arg) => /(^|\/)proofline(\/dist\/cli\/main\.js)?$/.test(arg)) + 1);
+function proofline({ name, args: given, input, shell }: Call): void {
+  const args = name === "proofline" ? given : given.slice(given.findIndex((arg) => PROOFLINE.test(arg)) + 1);
   const { operands, has, values } = parseArguments(args.slice(1), "root cap stall diagnostics", args[0] === "watchdog");
   if (has("help", "h")) return;
   const root = values("root")[0] ?? ".";

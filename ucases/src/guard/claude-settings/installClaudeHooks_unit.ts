@@ -16,7 +16,7 @@ test("hooks and deny rules join the settings that are there, once", () => {
   };
   const root = scratch({
     [SETTINGS]: `\uFEFF${JSON.stringify(before, null, "\t")}`,
-    "node_modules/proofline/dist/cli/main.js": "",
+    "node_modules/proofline/dist/cli/bin.cjs": "",
     "spec/a.js": "",
     "oracle/b.js": "",
   });
@@ -26,7 +26,7 @@ test("hooks and deny rules join the settings that are there, once", () => {
 
   const text = readFileSync(join(root, SETTINGS), "utf8");
   const ours = (name: string) => [
-    { type: "command", command: `node "$CLAUDE_PROJECT_DIR/node_modules/proofline/dist/cli/main.js" hook ${name}` },
+    { type: "command", command: `node "$CLAUDE_PROJECT_DIR/node_modules/proofline/dist/cli/bin.cjs" hook ${name}` },
   ];
   expect(text).toMatch(/^\{\n\t"model"/);
   expect(JSON.parse(text)).toEqual({

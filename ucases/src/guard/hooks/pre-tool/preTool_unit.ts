@@ -111,7 +111,7 @@ describe("shell commands", () => {
     npm test -- --updateSnapshot
     npx proofline lock spec
     pnpm proofline lock --remove spec
-    node node_modules/proofline/dist/cli/main.js lock spec
+    node node_modules/proofline/dist/cli/bin.cjs lock spec
     proofline verify --base main --accept spec
     proofline watchdog --cap 5 -- rm LOCKED
     echo {} > .git/proofline/proofline-verdict.json

@@ -1,7 +1,7 @@
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { treeOf, verdictPath } from "../../../../../src/guard/hooks/last-verdict.ts";
+import { stateOf, verdictPath } from "../../../../../src/guard/hooks/last-verdict.ts";
 import { stop } from "../../../../../src/guard/hooks/stop.ts";
 import { atomicWrite } from "../../../../../src/system/atomic-write.ts";
 import { commit, repository } from "../../../../support/git.ts";
@@ -63,7 +63,7 @@ test("only the final message counts, from the input where it is given, and never
 test.each([repository, scratch])("a PASS holds for the tree that it was about, and no other (%#)", (make) => {
   const root = make({ "src/a.js": "1", "b.js": "2" });
   const record = (verdict: string) =>
-    atomicWrite(verdictPath(root), JSON.stringify({ verdict, outputs: ["out"], ...treeOf(root, ["out"]) }));
+    atomicWrite(verdictPath(root), JSON.stringify({ verdict, ...stateOf(root, ["out"]) }));
   const claim = () => stop({ last_assistant_message: "The tests pass.", cwd: join(root, "src") }, []);
   writeTree(root, { "src/a.js": "uncommitted" });
   record("PASS");
@@ -73,8 +73,10 @@ test.each([repository, scratch])("a PASS holds for the tree that it was about, a
   writeTree(root, { "src/a.js": "edited" });
   expect(claim()).toMatch(/src\/a.js changed after the last PASS/);
   writeTree(root, { "src/a.js": "uncommitted", "new.js": "" });
+  expect(claim()).toMatch(/new.js changed/);
+  record("PASS");
   rmSync(join(root, "b.js"));
-  expect(claim()).toMatch(/new.js and 1 more changed/);
+  expect(claim()).toMatch(/b.js changed/);
   record("FAIL");
   expect(claim()).toMatch(/the last verdict is FAIL/);
 });

@@ -1,0 +1,9 @@
+#!/usr/bin/env node
+// CommonJS, because starting Node's module loader alone costs a third of the time that a hook may add.
+const [command, hook, ...rest] = process.argv.slice(2);
+
+if (command === "hook" && rest.length === 0 && (hook === "pre-tool" || hook === "stop")) {
+  require(`../guard/hooks/${hook}.cjs`);
+} else {
+  void import("./main.ts");
+}
