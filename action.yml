@@ -21,7 +21,7 @@ inputs:
     description: I/N, where this job runs one shard.
     default: ""
   suite:
-    description: A name for this suite. The default is the job's id, with its place in a matrix that is not of shards.
+    description: A name for this suite. The default is the workflow and job, with its place in a matrix that is not of shards.
     default: ""
   url:
     description: The service. Without it and a token, nothing is uploaded.
@@ -105,7 +105,7 @@ runs:
         fi
         read -r -a command <<<"$COMMAND"
         flags=(--out reports/proofline-commit)
-        if [ -z "$SUITE$SHARD" ] && [ "${JOB_TOTAL:-1}" -gt 1 ]; then SUITE="$GITHUB_JOB-$JOB_INDEX"; fi
+        if [ -z "$SUITE$SHARD" ] && [ "${JOB_TOTAL:-1}" -gt 1 ]; then SUITE="$GITHUB_WORKFLOW/$GITHUB_JOB/$JOB_INDEX"; fi
         if [ -n "$SUITE" ]; then flags+=(--suite "$SUITE"); fi
         if [ "$COMMENT" = true ]; then flags+=(--comment); fi
         if [ "$STATUS" = true ]; then flags+=(--status); fi

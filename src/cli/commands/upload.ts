@@ -12,15 +12,14 @@ import type { Receipt } from "../../service/api/uploads.ts";
 import type { Forge } from "../../service/publish/forge.ts";
 import { baseOf, labelledBy, type Target, targetOf } from "../../service/publish/target.ts";
 import { hasConfig, loadConfig } from "../config-file.ts";
-import { type PartFlags, type RootFlags, rootOf, withPart, withRoot } from "../flags.ts";
+import { rootOf } from "../flags.ts";
+import { type InputFlags, withInputs } from "../input-flags.ts";
 import { checkOut, EVIDENCE_FILE, outOf, writeOutputs } from "../out-folder.ts";
 import { clientOf, projectPathOf, type ServiceFlags, withService } from "../service-flags.ts";
 
-interface Flags extends RootFlags, ServiceFlags, PartFlags {
+interface Flags extends InputFlags, ServiceFlags {
   commit?: string;
   branch?: string;
-  test?: string;
-  map?: string[];
   source: boolean;
   out?: string;
   base?: string;
@@ -124,15 +123,12 @@ async function upload(files: string[], flags: Flags): Promise<void> {
 }
 
 export function define(command: Command): void {
-  withPart(withService(withRoot(command)))
-    .argument("[files...]", "evidence or coverage files (default: the last run's evidence)")
+  withService(withInputs(command)).registeredArguments[0]?.argOptional();
+  command
+    .addHelpText("after", "
+With no file, it sends the last run's evidence.")
     .option("--commit <hash>", "the commit that was tested (default: from the evidence, git or CI)")
     .option("--branch <name>", "default: from CI or git")
-    .option("--test <file>", "the test file that the coverage belongs to")
-    .option("--map <FROM=TO>", "rewrite the start of the inputs' paths; may repeat", (rule, rules: string[] = []) => [
-      ...rules,
-      rule,
-    ])
     .option("--no-source", "send no source text")
     .option("--out <dir>", "write the whole commit's report here, compared with its base")
     .option(

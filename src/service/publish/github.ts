@@ -57,7 +57,7 @@ export function gitHubJob(env: NodeJS.ProcessEnv, tested: string | undefined): C
     commit: env.GITHUB_SHA,
     branch: /^refs\/heads\/(.+)$/.exec(env.GITHUB_REF ?? "")?.[1],
     defaultBranch: event.repository?.default_branch,
-    suite: env.GITHUB_JOB,
+    suite: [env.GITHUB_WORKFLOW, env.GITHUB_JOB].filter(Boolean).join("/"),
     attempt: Number(env.GITHUB_RUN_ATTEMPT) || undefined,
     forge: () => gitHubForge(env),
   };

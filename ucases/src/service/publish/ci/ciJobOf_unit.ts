@@ -8,6 +8,7 @@ function gitHub(event: object | string, env = {}) {
   return {
     GITHUB_ACTIONS: "true",
     GITHUB_SHA: "built",
+    GITHUB_WORKFLOW: "CI",
     GITHUB_JOB: "unit",
     GITHUB_RUN_ATTEMPT: "2",
     GITHUB_EVENT_PATH: path,
@@ -30,7 +31,7 @@ test("a GitHub push has its branch, and a tag has none", () => {
   expect(ciJobOf(gitHub({}, { GITHUB_REF: "refs/heads/a/b" }), undefined)).toMatchObject({
     commit: "built",
     branch: "a/b",
-    suite: "unit",
+    suite: "CI/unit",
     attempt: 2,
   });
   expect(ciJobOf(gitHub({}, { GITHUB_REF: "refs/tags/v1" }), undefined).branch).toBeUndefined();
