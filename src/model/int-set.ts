@@ -22,7 +22,7 @@ const CHUNK = 8192;
 export function pack(members: Iterable<number>): IntSet {
   const codes: number[] = [];
   let previous = -1;
-  for (const member of Uint32Array.from(members).sort()) {
+  for (const member of new Uint32Array(Array.isArray(members) ? members : [...members]).sort()) {
     if (member === previous) continue;
     let gap = member - previous - 1;
     for (; gap >= MORE; gap >>>= 5) codes.push(CODES[(gap & 31) | MORE] as number);
@@ -54,7 +54,11 @@ export function unpack(set: IntSet): number[] {
 
 export function unite(sets: readonly IntSet[]): IntSet {
   const distinct = [...new Set(sets)].filter((set) => set !== "");
-  return distinct.length <= 1 ? (distinct[0] ?? "") : pack(distinct.flatMap(unpack));
+  if (distinct.length <= 1) return distinct[0] ?? "";
+  // A plain loop: flatMap costs several times as much, and this is hot in a merge.
+  const all: number[] = [];
+  for (const set of distinct) for (const member of unpack(set)) all.push(member);
+  return pack(all);
 }
 
 export function has(set: IntSet, member: number): boolean {

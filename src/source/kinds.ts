@@ -69,3 +69,8 @@ export function isSourcePath(path: string, config: Pick<Config, "sources" | "con
   if (!(isJavaScript(path) || OTHER_LANGUAGE.test(path)) || isTestPath(path, config.conventions)) return false;
   return (include ? matcherOf(include)(path) : isSourceByDefault(path)) && !matcherOf(exclude)(path);
 }
+
+/** Whether the config's own globs keep the file, whatever its language. */
+export function isChosen(path: string, { include, exclude }: Config["sources"]): boolean {
+  return (!include || matcherOf(include)(path)) && !matcherOf(exclude)(path);
+}

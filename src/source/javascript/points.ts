@@ -7,7 +7,7 @@ import type { Parsed } from "./parse.ts";
 import { eachChild, type FunctionNode, isErased, isFunction, unwrap } from "./walk.ts";
 
 export interface Point {
-  /** A probe goes in as a statement at `start`, around the expression up to `end`, or as a missing `else` at `start`. */
+  /** A probe goes in as a statement at `start`, around the expression up to `end`, or as a missing `else` at `end`. */
   form: "statement" | "expression" | "else";
   start: number;
   end: number;
@@ -18,9 +18,16 @@ export interface Point {
   branch: number;
 }
 
+export type Site =
+  | Point
+  /** Around a body that is a single statement, so that a probe fits in. */
+  | { form: "braces"; start: number; end: number }
+  /** The body of a function or of a closure in it, which a trace wraps. */
+  | { form: "body"; node: FunctionNode; function: number };
+
 export interface Points {
-  /** Outer before inner. `braces` go around a body that is a single statement, so that a probe fits in. */
-  sites: (Point | { form: "braces"; start: number; end: number })[];
+  /** Outer before inner. */
+  sites: Site[];
   points: Point[];
   functions: SourceFunction[];
   /** Functions left out by an ignore comment. */
@@ -142,7 +149,7 @@ class Finder {
     const hint = this.#ignores.hintAt(node.start);
     const { consequent, alternate } = node;
     // Declared first, so that it closes last: after the braces of the consequent.
-    if (!alternate && hint !== "else") this.#add("else", node.end, undefined, { branch: this.#branch(node, 1) });
+    if (!alternate && hint !== "else") this.#add("else", node.start, node.end, { branch: this.#branch(node, 1) });
     this.#visit(node.test);
     this.#within(consequent, hint === "if", () => this.#body(consequent, this.#branch(node, 0, consequent)));
     if (alternate)
@@ -168,6 +175,7 @@ class Finder {
     }
     for (const parameter of node.params) this.#visit(parameter);
     const { body } = node;
+    this.found.sites.push({ form: "body", node, function: this.#function });
     if (body?.type === "BlockStatement") {
       this.#enter(body.body, body.end - 1, -1);
     } else if (body) {

@@ -1,0 +1,58 @@
+import { join } from "node:path";
+import { type Command, Option } from "commander";
+import { collect } from "../../collect/collect.ts";
+import type { Config } from "../../model/config.ts";
+import { RUNNER_NAMES, type RunnerName } from "../../model/words.ts";
+import { plain } from "../../render/terminal-text.ts";
+import { affectedTests } from "../affected-tests.ts";
+import { conclude, outOf, type ReportFlags, withReportFlags } from "../conclude.ts";
+import { loadConfig } from "../config-file.ts";
+import { type LimitFlags, type PartFlags, type RootFlags, rootOf, withLimits, withPart, withRoot } from "../flags.ts";
+import { progressLine } from "../progress.ts";
+
+interface RunFlags extends RootFlags, ReportFlags, PartFlags, LimitFlags {
+  runner?: RunnerName;
+  changed?: string;
+  trace?: string;
+}
+
+/** Undefined where the whole suite must run. */
+function changedTests(root: string, ref: string, config: Config, out: string): string[] | undefined {
+  const { files, reasons } = affectedTests(root, ref, config, out);
+  const chosen = files === "all" ? "every test file" : `${files.length} test ${files.length === 1 ? "file" : "files"}`;
+  console.error(
+    plain(`Running ${chosen} for the changes since ${ref}${reasons.length > 0 ? `: ${reasons.join("; ")}` : ""}.`),
+  );
+  return files === "all" ? undefined : files;
+}
+
+async function run(args: string[], flags: RunFlags): Promise<void> {
+  const root = rootOf(flags);
+  const [config, out] = [loadConfig(root), outOf(root, flags)];
+  const only = flags.changed === undefined ? undefined : changedTests(root, flags.changed, config, out);
+  const progress = progressLine();
+  const request = {
+    ...flags,
+    root,
+    config,
+    args,
+    only,
+    diagnosticsFile: join(out, "diagnostics.txt"),
+    progress: progress.show,
+  };
+  const { evidence, stop } = await collect(request).finally(progress.end);
+  await conclude(evidence, root, flags, {
+    stop: stop ?? undefined,
+    loneShard: flags.shard !== undefined,
+    narrowed: args.length > 0,
+  });
+}
+
+export function define(command: Command): void {
+  withRoot(command)
+    .argument("[args...]", "after --: arguments for the runner, such as test files")
+    .addOption(new Option("--runner <name>", "the test runner (default: detected)").choices(RUNNER_NAMES))
+    .option("--changed <ref>", "run only the test files that the changes since this commit can affect")
+    .option("--trace <pattern>", "record the calls of the tests whose file or name matches");
+  withReportFlags(withLimits(withPart(command))).action(run);
+}

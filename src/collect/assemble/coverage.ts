@@ -1,0 +1,189 @@
+// Turns probe numbers into lines, functions and branches, and keeps the union of all that ran.
+import { existsSync, readFileSync } from "node:fs";
+import { messageOf } from "../../model/errors.ts";
+import type { Fault } from "../../model/evidence.ts";
+import type { FileEvidence } from "../../model/file-evidence.ts";
+import { hashText } from "../../model/hash.ts";
+import { type IntSet, pack, unite, unpack } from "../../model/int-set.ts";
+import type { Place } from "../../model/primitives.ts";
+import type { Touch } from "../../model/test-evidence.ts";
+import { outlineJavaScript } from "../../source/javascript/outline.ts";
+import { ParseError } from "../../source/javascript/parse.ts";
+import { type Plan, type ProductPlan, planPath } from "../instrument/plans.ts";
+import type { Inventory } from "../inventory.ts";
+import type { Ref } from "../records.ts";
+
+interface Tally {
+  outline: FileEvidence;
+  covered: Set<number>;
+  loaded: Set<number>;
+}
+
+/** Tests repeat each other's paths, so one module's set of points is translated once. */
+const MOST_REMEMBERED = 200_000;
+
+export class Coverage {
+  readonly #inventory: Inventory;
+  readonly #modules: string;
+  readonly #plans = new Map<string, Plan | undefined>();
+  /** Until `finish`, a touch's `file` is a position in this list. */
+  readonly #paths: string[];
+  readonly #positions: Map<string, number>;
+  readonly #tallies = new Map<string, Tally>();
+  readonly #faults = new Map<string, Fault>();
+  readonly #translated = new Map<string, Touch[]>();
+
+  constructor(inventory: Inventory, modules: string) {
+    this.#inventory = inventory;
+    this.#modules = modules;
+    this.#paths = [...inventory.sources.keys()];
+    this.#positions = new Map(this.#paths.map((path, index) => [path, index]));
+  }
+
+  plan(key: string): Plan | undefined {
+    if (!this.#plans.has(key)) {
+      const path = planPath(this.#modules, key);
+      const plan = existsSync(path) ? (JSON.parse(readFileSync(path, "utf8")) as Plan) : undefined;
+      this.#plans.set(key, plan);
+      if (plan?.kind === "product") this.#adopt(plan);
+    }
+    return this.#plans.get(key);
+  }
+
+  #product(key: string): ProductPlan | undefined {
+    const plan = this.plan(key);
+    return plan?.kind === "product" ? plan : undefined;
+  }
+
+  #isCurrent({ path, hash }: FileEvidence): boolean {
+    return hash === hashText(this.#inventory.sources.get(path) ?? "");
+  }
+
+  #adopt(plan: ProductPlan): void {
+    for (const outline of plan.files) {
+      if (!this.#isCurrent(outline))
+        this.fault(outline.path, "It changed during the run. Run again on a tree that stays still.");
+      else if (!this.#tallies.has(outline.path))
+        this.#tallies.set(outline.path, { outline, covered: new Set(), loaded: new Set() });
+    }
+    for (const path of plan.stale?.sources ?? []) {
+      this.fault(
+        path,
+        `The tests loaded ${plan.stale?.built}, which was built from another version of it. Build, then run again.`,
+      );
+    }
+  }
+
+  fault(file: string, message: string, line?: number): void {
+    if (!this.#faults.has(file)) this.#faults.set(file, { kind: "source", file, message, ...(line && { line }) });
+  }
+
+  /** The positions of the source files behind a module. */
+  filesOf(key: string): number[] {
+    const plan = this.#product(key);
+    return [...(plan?.files.map((file) => file.path) ?? []), ...(plan?.stale?.sources ?? [])].flatMap(
+      (path) => this.positionOf(path) ?? [],
+    );
+  }
+
+  positionOf(path: string): number | undefined {
+    return this.#positions.get(path);
+  }
+
+  placeOf([key, index]: Ref): Place | undefined {
+    const plan = this.#product(key);
+    const [file = 0, line] = plan?.points[index] ?? [];
+    return line ? { file: plan?.files[file]?.path ?? "", line } : undefined;
+  }
+
+  calleeOf([key, index]: Ref): Place & { name: string } {
+    const file = this.#product(key)?.files[0];
+    return {
+      file: file?.path ?? "",
+      line: file?.functions[index]?.line ?? 1,
+      name: file?.functions[index]?.name ?? "",
+    };
+  }
+
+  /** Adds hits to the union, and gives them as touches. Hits that cover nothing, as in ignored code, give none. */
+  record(key: string, points: IntSet, isLoading: boolean): Touch[] {
+    const memo = `${isLoading ? "" : "-"}${key}${points}`;
+    const touches = this.#translated.get(memo) ?? this.#translate(this.#product(key), unpack(points), isLoading);
+    if (this.#translated.size >= MOST_REMEMBERED) this.#translated.clear();
+    this.#translated.set(memo, touches);
+    return touches;
+  }
+
+  #translate(plan: ProductPlan | undefined, points: number[], isLoading: boolean): Touch[] {
+    const found = (plan?.files ?? []).map(() => ({
+      lines: [] as number[],
+      functions: [] as number[],
+      branches: [] as number[],
+    }));
+    for (const point of points) {
+      const [file = -1, line, fn = -1, branch = -1] = plan?.points[point] ?? [];
+      if (line) found[file]?.lines.push(line);
+      if (fn >= 0 && found[file]?.functions.at(-1) !== fn) found[file]?.functions.push(fn);
+      if (branch >= 0) found[file]?.branches.push(branch);
+    }
+    return found.flatMap(({ lines, functions, branches }, index) => {
+      const { path, hash } = (plan as ProductPlan).files[index] as FileEvidence;
+      const tally = this.#tallies.get(path);
+      if (tally?.outline.hash !== hash || lines.length + functions.length + branches.length === 0) return [];
+      for (const line of lines) tally.covered.add(line);
+      if (isLoading) for (const line of lines) tally.loaded.add(line);
+      for (const each of functions)
+        Object.assign(tally.outline.functions[each] ?? {}, { executed: true }, isLoading && { ranOnLoad: true });
+      for (const each of branches) Object.assign(tally.outline.branches[each] ?? {}, { taken: true });
+      return {
+        file: this.#positions.get(path) as number,
+        lines: pack(lines),
+        functions: pack(functions),
+        branches: pack(branches),
+      };
+    });
+  }
+
+  #fileOf(path: string, text: string): FileEvidence {
+    const tally = this.#tallies.get(path);
+    if (tally) return { ...tally.outline, listed: true, covered: pack(tally.covered), loaded: pack(tally.loaded) };
+    try {
+      return outlineJavaScript(path, text);
+    } catch (error) {
+      const line = error instanceof ParseError ? error.line : undefined;
+      this.fault(
+        path,
+        `It cannot be parsed: ${messageOf(error)}. Fix it, or add it to sources.exclude in proofline.config.json.`,
+        line,
+      );
+      return { ...outlineJavaScript(path, ""), hash: hashText(text) };
+    }
+  }
+
+  /** Files of types alone, and wholly ignored ones, are left out. `indexOf` turns a position into an index of `files`. */
+  finish(): { files: FileEvidence[]; faults: Fault[]; indexOf(position: number): number | undefined } {
+    const all = [...this.#inventory.sources].map(([path, text]) => this.#fileOf(path, text));
+    const files = all.filter(
+      (file) => file.lines || file.functions.length + file.branches.length > 0 || this.#faults.has(file.path),
+    );
+    const indexes = new Map(files.map((file, index) => [this.#positions.get(file.path), index]));
+    const faults = [...this.#faults.values()].sort((a, b) => (a.file < b.file ? -1 : 1));
+    return { files, faults, indexOf: (position) => indexes.get(position) };
+  }
+}
+
+/** One touch for each file, in the files' order. */
+export function uniteTouches(touches: readonly Touch[]): Touch[] {
+  const byFile = new Map<number, Touch>();
+  for (const touch of touches) {
+    const other = byFile.get(touch.file);
+    const both = (key: "lines" | "functions" | "branches"): IntSet => unite([touch[key], other?.[key] ?? ""]);
+    byFile.set(
+      touch.file,
+      other
+        ? { file: touch.file, lines: both("lines"), functions: both("functions"), branches: both("branches") }
+        : touch,
+    );
+  }
+  return [...byFile.values()].sort((a, b) => a.file - b.file);
+}

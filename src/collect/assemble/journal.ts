@@ -1,0 +1,197 @@
+// All that the logs have said so far, by test file and test.
+import type { Contact, Touch } from "../../model/test-evidence.ts";
+import {
+  type CheckTally,
+  type ExpectedTest,
+  type LogRecord,
+  type Result,
+  type Spec,
+  specKey,
+  type TestEnd,
+  type Work,
+} from "../records.ts";
+import { type Coverage, uniteTouches } from "./coverage.ts";
+
+export interface WorkDone {
+  kind: Work["kind"];
+  touches: Touch[];
+  checks: CheckTally[];
+  contacts: Contact[];
+}
+
+export interface TestEntry extends ExpectedTest {
+  started?: boolean;
+  end?: TestEnd;
+  /** The work that `end` names. */
+  own?: WorkDone;
+  shared?: WorkDone[];
+  result?: Result;
+  leaks?: string[];
+  /** Its process had to be killed. */
+  stuck?: boolean;
+}
+
+export interface SpecEntry {
+  spec: Spec;
+  selected: boolean;
+  state: "waiting" | "running" | "ended";
+  probed: boolean;
+  /** The key of the test file's own plan. Absent where it was not instrumented. */
+  key?: string;
+  tests: Map<string, TestEntry>;
+  /** Positions of source files. */
+  loaded: Set<number>;
+  faults: Extract<LogRecord, { type: "fault" }>[];
+}
+
+/** One process, as its log shows it. */
+export interface Worker {
+  pid?: number;
+  entry?: SpecEntry;
+  /** When it counts as stuck, by `performance.now()`. */
+  deadline: number;
+  silence: number;
+  /** Made on first mention, so that work which is written after its test has ended still joins it. */
+  work: Map<number, WorkDone>;
+}
+
+export class Journal {
+  readonly specs = new Map<string, SpecEntry>();
+  readonly workers = new Map<string, Worker>();
+  /** Those about no one test file. */
+  readonly faults: Extract<LogRecord, { type: "fault" }>[] = [];
+  readonly counts = { passed: 0, failed: 0, skipped: 0, "no-result": 0 };
+  /** How many launches got as far as listing their test files. */
+  plans = 0;
+  readonly #coverage: Coverage;
+
+  constructor(coverage: Coverage) {
+    this.#coverage = coverage;
+  }
+
+  entryOf(spec: Spec): SpecEntry {
+    const key = specKey(spec);
+    const entry = this.specs.get(key) ?? {
+      spec,
+      selected: false,
+      state: "waiting",
+      probed: false,
+      tests: new Map(),
+      loaded: new Set(),
+      faults: [],
+    };
+    this.specs.set(key, entry);
+    return entry;
+  }
+
+  /** Drops what a test file reported before it was cut short through no fault of its own. */
+  forget(entry: SpecEntry): void {
+    for (const { result, end } of entry.tests.values())
+      if (result ?? end) this.counts[(result ?? (end as Result)).outcome]--;
+    Object.assign(entry, { state: "waiting", tests: new Map(), faults: [] });
+  }
+
+  #testOf(entry: SpecEntry, id: string, name = id): TestEntry {
+    const test = entry.tests.get(id) ?? { id, name };
+    entry.tests.set(id, test);
+    return test;
+  }
+
+  #workOf({ work }: Worker, id: number): WorkDone {
+    const done = work.get(id) ?? { kind: "own", touches: [], checks: [], contacts: [] };
+    work.set(id, done);
+    return done;
+  }
+
+  #addWork(worker: Worker, { id, kind, hits, checks, contacts }: Work): void {
+    const touches = Object.entries(hits).flatMap(([key, points]) =>
+      this.#coverage.record(key, points, kind === "loading"),
+    );
+    if (kind === "loading") {
+      for (const key of Object.keys(hits))
+        for (const file of this.#coverage.filesOf(key)) worker.entry?.loaded.add(file);
+      return;
+    }
+    const done = this.#workOf(worker, id);
+    const ranIgnored = touches.length === 0 && Object.keys(hits).length > 0;
+    done.kind = kind;
+    done.touches = uniteTouches([...done.touches, ...touches]);
+    done.checks.push(...checks);
+    done.contacts.push(...contacts, ...(ranIgnored ? (["ignored-code"] as const) : []));
+  }
+
+  #settle(test: TestEntry, change: Pick<TestEntry, "end" | "result">): void {
+    const before = test.result ?? test.end;
+    if (before) this.counts[before.outcome]--;
+    Object.assign(test, change);
+    this.counts[((test.result ?? test.end) as Result).outcome]++;
+  }
+
+  #endFile(entry: SpecEntry, { loaded, unprobed }: Extract<LogRecord, { type: "file-end" }>): void {
+    entry.state = "ended";
+    for (const key of loaded) for (const file of this.#coverage.filesOf(key)) entry.loaded.add(file);
+    for (const path of unprobed) {
+      entry.loaded.add(this.#coverage.positionOf(path) ?? -1);
+      const cause = "outside the runner's transform, so what ran in it is not known";
+      this.#coverage.fault(
+        path,
+        `${entry.spec.file} loaded it ${cause}. Have the runner transform it, or add it to sources.exclude.`,
+      );
+    }
+  }
+
+  add(record: LogRecord, log: string): void {
+    const worker: Worker = this.workers.get(log) ?? { deadline: 0, silence: Number.POSITIVE_INFINITY, work: new Map() };
+    this.workers.set(log, worker);
+    if (record.type === "deadline") worker.silence = record.milliseconds;
+    worker.deadline = performance.now() + worker.silence;
+    const { entry } = worker;
+
+    if (record.type === "specs") {
+      this.plans++;
+      for (const spec of record.all) this.entryOf(spec);
+      for (const spec of record.selected) this.entryOf(spec).selected = true;
+    } else if (record.type === "file") {
+      worker.pid = record.pid;
+      worker.entry = Object.assign(this.entryOf(record.spec), {
+        selected: true,
+        state: "running",
+        probed: record.probed,
+      });
+    } else if (record.type === "result") {
+      const { type: _, spec, id, name, ...result } = record;
+      this.#settle(this.#testOf(this.entryOf(spec), id, name), { result });
+    } else if (record.type === "fault") {
+      (record.spec ? this.entryOf(record.spec) : this).faults.push(record);
+    } else if (record.type === "work") {
+      this.#addWork(worker, record);
+    } else if (entry) {
+      this.#addToFile(record, entry, worker);
+    }
+  }
+
+  #addToFile(record: LogRecord, entry: SpecEntry, worker: Worker): void {
+    if (record.type === "expected") {
+      for (const expected of record.tests) {
+        // Listed again, so that the file's own order wins over the order in which results came.
+        const test = Object.assign(this.#testOf(entry, expected.id), expected);
+        entry.tests.delete(test.id);
+        entry.tests.set(test.id, test);
+      }
+    } else if (record.type === "instrumented") {
+      entry.key = record.key;
+    } else if (record.type === "start") {
+      this.#testOf(entry, record.id).started = true;
+    } else if (record.type === "leak") {
+      const test = this.#testOf(entry, record.id);
+      test.leaks = [...new Set([...(test.leaks ?? []), record.what])];
+    } else if (record.type === "end") {
+      const test = this.#testOf(entry, record.id);
+      test.own = this.#workOf(worker, record.own);
+      test.shared = record.shared.map((id) => this.#workOf(worker, id));
+      this.#settle(test, { end: record });
+    } else if (record.type === "file-end") {
+      this.#endFile(entry, record);
+    }
+  }
+}

@@ -1,0 +1,153 @@
+import type { Check, Contact, Scope, TestEvidence, Touch } from "../../model/test-evidence.ts";
+import type { TestPlan, TestSite } from "../instrument/plans.ts";
+import type { CheckTally, Result } from "../records.ts";
+import type { Coverage } from "./coverage.ts";
+import type { SpecEntry, TestEntry, WorkDone } from "./journal.ts";
+
+const PATH_LENGTH = 12;
+const STUCK: Result = {
+  outcome: "failed",
+  error: {
+    message:
+      "Timed out: it held its process, outside any code that Proofline can interrupt, so the process was killed.",
+  },
+};
+
+/** Where the probe could not tell, as for a skipped or concurrent test, its titles do. */
+function siteByTitle(plan: TestPlan | undefined, { name, title }: TestEntry, repeat: number): TestSite | undefined {
+  const sites = plan?.tests ?? [];
+  const exact = sites.filter(({ titles }) => !titles.includes(null) && titles.join(" > ") === name);
+  const partly = sites.filter(({ titles }) => title !== undefined && titles.at(-1) === title);
+  return exact[repeat] ?? exact[0] ?? (partly.length === 1 ? partly[0] : undefined);
+}
+
+export class TestAssembler {
+  readonly scopes: Scope[] = [];
+  readonly #coverage: Coverage;
+  readonly #indexOf: (position: number) => number | undefined;
+  readonly #scopeIndexes = new Map<WorkDone, number>();
+  readonly #moved = new Map<Touch, Touch>();
+
+  constructor(coverage: Coverage, indexOf: (position: number) => number | undefined) {
+    this.#coverage = coverage;
+    this.#indexOf = indexOf;
+  }
+
+  #touches({ touches }: WorkDone): Touch[] {
+    return touches.map((touch) => {
+      const file = this.#indexOf(touch.file) as number;
+      if (file === touch.file) return touch;
+      const moved = this.#moved.get(touch) ?? { ...touch, file };
+      this.#moved.set(touch, moved);
+      return moved;
+    });
+  }
+
+  #scope(work: WorkDone): number {
+    // A parent test's own work is, to its subtests, what a hook is.
+    const kind = work.kind === "own" || work.kind === "loading" ? "hook" : work.kind;
+    const index = this.#scopeIndexes.get(work) ?? this.scopes.push({ kind, touches: this.#touches(work) }) - 1;
+    this.#scopeIndexes.set(work, index);
+    return index;
+  }
+
+  #testPlan(key: string | undefined): TestPlan | undefined {
+    const plan = key === undefined ? undefined : this.#coverage.plan(key);
+    return plan?.kind === "test" ? plan : undefined;
+  }
+
+  #checks(tallies: CheckTally[]): Check[] {
+    const bySite = new Map<string, Check>();
+    for (const { site, count, meaningful, swallowed } of tallies) {
+      const plan = this.#testPlan(site[0]);
+      const assertion = plan?.assertions[site[1]];
+      if (!plan || !assertion) continue;
+      const check = bySite.get(site.join()) ?? { file: plan.path, ...assertion, count: 0, swallowed: false };
+      check.count += count;
+      check.swallowed ||= swallowed;
+      if (meaningful) check.compares = "values";
+      bySite.set(site.join(), check);
+    }
+    return [...bySite.values()];
+  }
+
+  /** What the probe saw of a test that it followed to its end. */
+  #observed(
+    { end, own, shared = [] }: TestEntry,
+    site: TestSite | undefined,
+    isInstrumented: boolean,
+  ): Partial<TestEvidence> {
+    if (!end || !own) return {};
+    // The file's top level is entering, but it makes no assertion or contact for any one test.
+    const forIt = [own, ...shared.filter((work) => work.kind !== "file")];
+    // A failure that a hook swallowed is not this test's doing.
+    const checks = this.#checks(
+      forIt.flatMap((work) =>
+        work === own ? work.checks : work.checks.map((each) => ({ ...each, swallowed: false })),
+      ),
+    );
+    const isUnsure = !isInstrumented || shared.some((work) => work.kind === "widened" && work.checks.length > 0);
+    const contacts = new Set<Contact>(
+      forIt.flatMap((work) => work.contacts.filter((each) => work.kind !== "describe" || each === "ignored-code")),
+    );
+    if (site?.types === "checks" || (site?.types === "names" && own.touches.length === 0)) contacts.add("types");
+    const path = end.timeout?.path.flatMap((ref) => this.#coverage.placeOf(ref) ?? []) ?? [];
+    const steps = path.filter(
+      (place, index) => place.line !== path[index + 1]?.line || place.file !== path[index + 1]?.file,
+    );
+    return {
+      touches: this.#touches(own),
+      scopes: shared.filter((work) => work.touches.length > 0).map((work) => this.#scope(work)),
+      assertions: isUnsure ? null : checks.reduce((sum, check) => sum + check.count, end.unseenAssertions),
+      checks,
+      contacts: isInstrumented ? [...contacts].sort() : null,
+      ...(end.timeout && { timeout: { kind: end.timeout.kind, path: steps.slice(-PATH_LENGTH) } }),
+      ...(end.trace && {
+        trace: { ...end.trace, callees: end.trace.callees.map((ref) => this.#coverage.calleeOf(ref)) },
+      }),
+    };
+  }
+
+  testsOf({ spec, tests, key }: SpecEntry): TestEvidence[] {
+    const plan = this.#testPlan(key);
+    const seen = new Map<string, number>();
+    return [...tests.values()].map((test) => {
+      const { name, end, stuck, leaks } = test;
+      const repeat = seen.get(name) ?? 0;
+      seen.set(name, repeat + 1);
+      const [declaredIn, index = -1] = end?.site ?? [];
+      const site = this.#testPlan(declaredIn)?.tests[index] ?? siteByTitle(plan, test, repeat);
+      const fallback: Result = { outcome: test.skipped ? "skipped" : "no-result" };
+      const { outcome, milliseconds, flaky, expectedFailure, error, claim } = stuck
+        ? STUCK
+        : { ...fallback, ...end, ...test.result };
+      const line = test.line ?? (site && plan?.tests.includes(site) ? site.line : undefined);
+      const claims = [...(site?.claims ?? []), ...(claim === undefined ? [] : [{ owner: claim }])];
+      const ranNothing = outcome === "skipped";
+      const evidence: TestEvidence = {
+        ...spec,
+        name,
+        repeat,
+        grain: "case",
+        ...(line && { line }),
+        outcome,
+        ...(milliseconds !== undefined && { milliseconds: Math.round(milliseconds * 10) / 10 }),
+        ...(flaky && { flaky }),
+        ...(expectedFailure && { expectedFailure }),
+        touches: ranNothing ? [] : null,
+        scopes: [],
+        assertions: ranNothing ? 0 : null,
+        checks: [],
+        contacts: null,
+        ...this.#observed(test, site, plan !== undefined),
+        ...(stuck && { timeout: { kind: "busy-loop", path: [] } }),
+        ...(leaks && { leaks }),
+        ...(site?.waivers.length && { waivers: site.waivers }),
+        ...(claims.length > 0 && { claims }),
+        ...(error && outcome === "failed" && { error }),
+      };
+      if (outcome !== "failed") delete evidence.timeout;
+      return evidence;
+    });
+  }
+}

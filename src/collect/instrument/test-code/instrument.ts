@@ -1,0 +1,75 @@
+// Test code is instrumented lightly: not for coverage, but to see which assertions ran and what a test reached.
+import type { Parsed } from "../../../source/javascript/parse.ts";
+import { walk } from "../../../source/javascript/walk.ts";
+import { PROBE_GLOBAL, TELL, type TestModule } from "../../probe/protocol.ts";
+import { Edits, type Instrumented } from "../edits.ts";
+import type { TestPlan } from "../plans.ts";
+import { Recogniser } from "./assertions.ts";
+import { type Context, Marks } from "./context.ts";
+import { declarationsOf } from "./declarations.ts";
+import { assertionMarker } from "./mark-assertions.ts";
+import { contactMarker } from "./mark-contacts.ts";
+import { markModuleMock, markReplacement } from "./mark-mocks.ts";
+import { markDeclarations, markStructure } from "./mark-structure.ts";
+import { Origins, specifiersOf, type Target } from "./origins.ts";
+import { treeOf } from "./tree.ts";
+
+function contextOf(parsed: Parsed, key: string, resolve: Context["targetOf"]): Context {
+  const { path, program } = parsed;
+  const targets = new Map(specifiersOf(parsed).map((specifier) => [specifier, resolve(specifier)]));
+  const targetOf = (specifier: string): Target | undefined => targets.get(specifier);
+  const tree = treeOf(parsed);
+  const origins = new Origins(tree);
+  const bare = program.body.flatMap((each) =>
+    each.type === "ImportDeclaration" && each.specifiers.length === 0 ? each.source.value : [],
+  );
+  const effects = bare.flatMap((specifier) => targetOf(specifier)?.path ?? []);
+  const relays = [...targets.values()].some(Boolean);
+  const module: TestModule = {
+    key,
+    path,
+    assertions: [],
+    uses: [],
+    mocks: [],
+    variables: [],
+    own: [],
+    relays,
+    effects,
+  };
+  return {
+    tree,
+    origins,
+    declarations: declarationsOf(tree, origins),
+    recogniser: new Recogniser(tree, origins, targetOf),
+    targetOf,
+    module,
+    plan: { kind: "test", path, assertions: [], tests: [] },
+    marks: new Marks(),
+  };
+}
+
+export function instrumentTestCode(
+  parsed: Parsed,
+  key: string,
+  targetOf: Context["targetOf"],
+): { instrumented: Instrumented; plan: TestPlan } {
+  const context = contextOf(parsed, key, targetOf);
+  const [markAssertions, markContacts] = [assertionMarker(context), contactMarker(context)];
+  markDeclarations(context);
+  walk(parsed.program, (node) => {
+    if (markModuleMock(context, node) || node.type === "TSEnumDeclaration") return false;
+    markStructure(context, node);
+    markReplacement(context, node);
+    markAssertions(node);
+    markContacts(node);
+    return true;
+  });
+
+  const edits = new Edits(parsed.text);
+  context.marks.apply(edits);
+  // As text, because parsing JSON is quicker than compiling a literal. The first call replaces the function.
+  const module = `JSON.parse(${JSON.stringify(JSON.stringify(context.module))})`;
+  const probe = `p?p.tests(${module}):function(o,i,v){return v}`;
+  const find = `function ${TELL}(o,i,v,x){var p=globalThis.${PROBE_GLOBAL};return(${TELL}=${probe})(o,i,v,x)}`;
+  return { instrumented: edits.finish(find), plan: context.plan };
+}

@@ -1,0 +1,219 @@
+// Marks where test code reads the product's exports, and the variables and globals through which results can reach a
+// test that runs no product code itself.
+import type { Node } from "oxc-parser";
+import { isFunction, keyName, namePath, unwrap, walk } from "../../../source/javascript/walk.ts";
+import { OP, type UseSite } from "../../probe/protocol.ts";
+import { chainOf, isLiteral, stringOf } from "./chains.ts";
+import { type Context, tell } from "./context.ts";
+import { loadedBy } from "./origins.ts";
+import { type Binding, targetsOf } from "./tree.ts";
+
+const GLOBAL_OBJECT = /^(globalThis|global|window|self)$/;
+const RUNNER_GLOBAL =
+  /^(vi|vitest|jest|chai|expect\w*|assert\w*|[fx]?(it|test|describe)|suite|(before|after)(Each|All)?|on[A-Z]\w+|Deno|require|module|exports|arguments|__\w+)$/;
+
+/** Variables that outlive a test: those of the top level and of functions that declare tests. */
+function sharedVariables({ tree, origins, declarations, module }: Context): Map<Binding, number> {
+  const declaring = new Set([...declarations.keys()].flatMap((call) => tree.ancestorsOf(call)));
+  const tabled = new Set(
+    [...declarations.values()].flatMap(({ table, body }) => (table.length > 0 && body ? body : [])),
+  );
+  const shared = new Map<Binding, number>();
+  for (const binding of tree.bindings) {
+    const { declaration, within, isParameter, id, name } = binding;
+    const parent = tree.parentOf(declaration);
+    const init =
+      declaration.type === "VariableDeclarator" &&
+      parent?.type === "VariableDeclaration" &&
+      parent.kind === "const" &&
+      declaration.init;
+    const isFixed = init
+      ? isFunction(unwrap(init)) || unwrap(init).type === "Literal"
+      : !isParameter && isFunction(declaration);
+    if (isFixed && !within) module.own.push(name);
+    if (isFixed || origins.of(id) || /Specifier$|^CatchClause$/.test(declaration.type)) continue;
+    if (!within || declaring.has(within) || (isParameter && tabled.has(within)))
+      shared.set(binding, module.variables.push(within ? "" : name) - 1);
+  }
+  return shared;
+}
+
+/** Names that the file itself sets on a global or an import: what it reads back from those is not the product's. */
+function stubbedIn({ tree }: Context): Set<string> {
+  const stubbed = new Set<string>();
+  walk(tree.program, (node) => {
+    const path = node.type === "AssignmentExpression" ? namePath(node.left) : undefined;
+    if (path) stubbed.add(path.filter((part) => !GLOBAL_OBJECT.test(part)).join("."));
+    if (node.type !== "CallExpression") return;
+    const [name, key] = [chainOf(node.callee).names.at(-1), stringOf(node.arguments[0])];
+    if (name === "stubGlobal" || name === "stubEnv") stubbed.add(`${name === "stubEnv" ? "process.env." : ""}${key}`);
+  });
+  return stubbed;
+}
+
+export function contactMarker(context: Context): (node: Node) => void {
+  const { tree, origins, declarations, module, marks, targetOf } = context;
+  const shared = sharedVariables(context);
+  const stubbed = stubbedIn(context);
+  const indexOf = (id: Node): number | undefined => shared.get(tree.bindingOf(id) as Binding);
+  const writes = (pattern: Node | null): string[] =>
+    targetsOf(pattern).flatMap((id) =>
+      indexOf(id) === undefined ? [] : tell(OP.write, indexOf(id), (id as { name: string }).name),
+    );
+
+  /** Wraps a name where it stands. `{ a }` needs its key spelled out, and `new` must not take our call for its own. */
+  function wrap(
+    id: Node & { name: string },
+    op: typeof OP.read | typeof OP.use | typeof OP.global,
+    index: number,
+    extra?: string,
+  ): void {
+    const parent = tree.parentOf(id);
+    const outer = tree.ancestorsOf(id).find((each) => each.start !== id.start);
+    if (parent?.type === "Property" && parent.shorthand) marks.around(id, `${id.name}:`, "");
+    else if (outer?.type === "NewExpression" && outer.callee.start === id.start) marks.around(id, "(", ")");
+    else if (outer?.type === "Decorator") return;
+    marks.value(id, op, index, extra);
+  }
+
+  function useSite(id: Node, use: Pick<UseSite, "key" | "how">): number | undefined {
+    const origin = origins.of(id);
+    const target = origin && targetOf(origin.specifier);
+    if (!target) return undefined;
+    const traits = {
+      namespace: !origin.name,
+      support: target.kind === "support",
+      source: target.kind === "source",
+      dynamic: origin.dynamic,
+    };
+    const flags = Object.fromEntries(Object.entries(traits).filter(([, value]) => value));
+    return module.uses.push({ path: target.path, name: origin.name, ...use, ...flags }) - 1;
+  }
+
+  function markImport(id: Node & { name: string }): void {
+    const { parent, child } = tree.useOf(id);
+    const member = parent?.type === "MemberExpression" && parent.object === child ? parent : undefined;
+    const key = member && keyName(member.property, member.computed);
+    const use = member ? tree.useOf(member) : { parent, child };
+    // `const { total } = cart` and `const sum = total` only give it another name, which is followed from there.
+    const isRenamed =
+      use.parent?.type === "VariableDeclarator" && targetsOf(use.parent.id).some((each) => origins.of(each));
+    if (isRenamed || stubbed.has(`${id.name}.${key}`) || isMockingCall(use.parent)) return;
+    const callee =
+      use.parent && ("callee" in use.parent ? use.parent.callee : "tag" in use.parent ? use.parent.tag : undefined);
+    const isExtended = use.parent && "superClass" in use.parent;
+    const isReflective = /^(bind|toString)$/.test(key ?? "");
+    const how =
+      isExtended || (callee === use.child && use.parent?.type === "NewExpression")
+        ? "new"
+        : callee === use.child && !isReflective
+          ? "call"
+          : "read";
+    const index = useSite(id, { key, how });
+    if (index !== undefined) wrap(id, OP.use, index);
+  }
+
+  function markGlobal(id: Node & { name: string }): void {
+    const { parent, child } = tree.useOf(id);
+    if ((parent?.type === "UnaryExpression" && parent.operator === "typeof") || RUNNER_GLOBAL.test(id.name)) return;
+    const members = [parent, parent && tree.useOf(parent).parent].map((each) =>
+      each?.type === "MemberExpression" && each.start <= child.start ? namePath(each) : undefined,
+    );
+    const [first, second] = members.map((path) => path?.at(-1));
+    const isEnvironment = id.name === "process" && first === "env" && second;
+    const name = isEnvironment
+      ? `env.${second}`
+      : GLOBAL_OBJECT.test(id.name)
+        ? first
+        : id.name in globalThis
+          ? undefined
+          : id.name;
+    if (name && !stubbed.has(isEnvironment ? `process.${name}` : name)) wrap(id, OP.global, 0, JSON.stringify(name));
+  }
+
+  function markRead(id: Node & { name: string }): void {
+    const index = indexOf(id);
+    // Runners read fixture names from a callback's parameters, so those stay as written.
+    if (tree.functionAround(id)?.params.some((each) => each.start <= id.start && id.end <= each.end)) return;
+    if (index !== undefined) wrap(id, OP.read, index);
+    else if (id.name === "screen" && origins.of(id)) wrap(id, OP.global, 0, '"document"');
+    else if (origins.of(id)) markImport(id);
+    else if (!tree.bindingOf(id)) markGlobal(id);
+  }
+
+  /** A tag's name cannot be wrapped, so the outermost element reports the components in it. */
+  function markComponents(element: Node): void {
+    if (/^JSX(Element|Fragment|Attribute)$/.test(tree.parentOf(element)?.type ?? "")) return;
+    walk(element, (node) => {
+      if (node.type !== "JSXOpeningElement") return node.type !== "JSXExpressionContainer";
+      const id = node.name.type === "JSXMemberExpression" ? node.name.object : node.name;
+      if (id.type !== "JSXIdentifier" || (id === node.name && /^[a-z]/.test(id.name))) return false;
+      const key = node.name.type === "JSXMemberExpression" ? node.name.property.name : undefined;
+      const [variable, use] = [indexOf(id), useSite(id, { key, how: "call" })];
+      if (use !== undefined) marks.first(element, tell(OP.use, use, id.name));
+      else if (variable !== undefined) marks.first(element, tell(OP.read, variable));
+      return false;
+    });
+  }
+
+  function markWrites(node: Node): void {
+    const parent = tree.parentOf(node);
+    if (node.type === "VariableDeclaration") {
+      const code = node.declarations
+        .flatMap((each) => (each.init || parent?.type.startsWith("For") ? writes(each.id) : []))
+        .join();
+      const statement = parent?.type === "ExportNamedDeclaration" ? parent : node;
+      if (
+        !code ||
+        node.declarations.some(({ init }) => init && /\bhoisted\b/.test(tree.text.slice(init.start, init.start + 24)))
+      )
+        return;
+      if (parent?.type === "ForOfStatement" || parent?.type === "ForInStatement" || parent?.type === "ForStatement") {
+        if (parent.body !== node) marks.atStart(parent, code);
+      } else if (/^(Program|BlockStatement)$/.test(tree.parentOf(statement)?.type ?? "")) marks.after(statement, code);
+    } else if (node.type === "ClassDeclaration" && node.superClass && node.id && indexOf(node.id) !== undefined) {
+      marks.value(node.superClass, OP.write, indexOf(node.id));
+    } else if (node.type === "AssignmentExpression" || node.type === "UpdateExpression") {
+      for (const id of targetsOf(node.type === "UpdateExpression" ? node.argument : node.left)) {
+        if (indexOf(id) !== undefined) marks.value(node, OP.write, indexOf(id));
+      }
+    } else if (isFunction(node)) {
+      const declaration = declarations.get(tree.useOf(node).parent as Node);
+      const indexes = node.params.flatMap(targetsOf).flatMap((id) => indexOf(id) ?? []);
+      if (declaration?.body !== node) {
+        if (indexes.length > 0) marks.atStart(node, node.params.flatMap(writes).join());
+      } else {
+        for (const cell of declaration.table)
+          if (!isLiteral(cell)) for (const index of indexes) marks.value(cell, OP.write, index);
+      }
+    }
+  }
+
+  /** `import(name)` or `import("./cart").then(…)`: what is done with the module cannot be followed. */
+  function markLoad(node: Node, argument: Node): void {
+    const { parent } = tree.useOf(node);
+    const isDropped =
+      (parent?.type === "AwaitExpression" ? tree.parentOf(parent) : parent)?.type === "ExpressionStatement";
+    const specifier = stringOf(argument);
+    const target = specifier === undefined ? undefined : targetOf(specifier);
+    if (isDropped && target && !tree.functionAround(node)) module.effects.push(target.path);
+    if (isDropped || origins.followed.has(node) || (specifier !== undefined && !target)) return;
+    marks.value(argument, OP.contact);
+  }
+
+  return (node) => {
+    const argument = loadedBy(node);
+    if (argument) markLoad(node, argument);
+    if (node.type === "Identifier" && tree.isRead(node)) markRead(node);
+    else if (node.type === "JSXElement" || node.type === "JSXFragment") markComponents(node);
+    else markWrites(node);
+  };
+}
+
+/** `vi.spyOn(cart, "total")` and `vi.mocked(total)` name the product only to replace it. */
+function isMockingCall(node: Node | undefined): boolean {
+  return (
+    node?.type === "CallExpression" &&
+    /\.(spyOn|mocked|mock\.method)$|^mock\.method$/.test(namePath(node.callee)?.join(".") ?? "")
+  );
+}

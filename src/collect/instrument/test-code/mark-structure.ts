@@ -1,0 +1,74 @@
+// Marks where tests, describe bodies, shared fixtures and loops begin.
+import type { Node } from "oxc-parser";
+import { isErased, isFunction, keyName, unwrap } from "../../../source/javascript/walk.ts";
+import { OP } from "../../probe/protocol.ts";
+import { firstStatement } from "../edits.ts";
+import { chainOf, stringOf } from "./chains.ts";
+import { type Context, tell } from "./context.ts";
+import type { Declaration } from "./declarations.ts";
+import { notesOf } from "./notes.ts";
+import { typesIn } from "./type-tests.ts";
+
+const lineageOf = (each: Declaration | undefined): Declaration[] => (each ? [...lineageOf(each.parent), each] : []);
+
+function markSteps({ marks }: Context, statements: readonly Node[], from = 0): void {
+  for (const each of statements) {
+    const isDirective = each.type === "ExpressionStatement" && typeof each.directive === "string";
+    const runs = !isErased(each) && !isDirective && !/^(Import|Function|ExportAll)Declaration$/.test(each.type);
+    if (runs && each.start >= from) marks.before(each, tell(OP.statement));
+  }
+}
+
+export function markDeclarations(context: Context): void {
+  const { tree, declarations, marks, plan } = context;
+  const first = firstStatement(tree.program);
+  if (first) marks.before(first, tell(OP.top));
+  markSteps(context, tree.program.body, first?.start);
+
+  const notes = notesOf(tree, declarations);
+  for (const declaration of declarations.values()) {
+    const { kind, call, body } = declaration;
+    if (kind === "describe") {
+      if (body && call.arguments.some((each) => unwrap(each) === body)) marks.value(body, OP.describe);
+      if (body?.body?.type === "BlockStatement") markSteps(context, body.body.body);
+      continue;
+    }
+    const lineage = lineageOf(declaration);
+    if (body)
+      marks.atStart(
+        body,
+        tell(OP.body, plan.tests.length, body.params.some((each) => each.type === "ObjectPattern") ? "1" : "0"),
+      );
+    plan.tests.push({
+      line: tree.lineOf(call.start),
+      endLine: tree.lineOf(call.end - 1),
+      titles: lineage.map((each) => (each.table.length > 0 ? null : each.title)),
+      types: body && typesIn(context, body),
+      waivers: lineage.flatMap((each) => notes.get(each)?.waivers ?? []),
+      claims: lineage.flatMap((each) => notes.get(each)?.claims ?? []),
+    });
+  }
+}
+
+/** `[setUp, { scope: "file" }]`, or `.extend("name", { scope: "worker" }, setUp)`. */
+function sharedFixture(node: Node): Node | undefined {
+  const isExtend =
+    node.type === "CallExpression" && /^(extend|override|scoped)$/.test(chainOf(node.callee).names.at(-1) ?? "");
+  const members = node.type === "ArrayExpression" ? node.elements : isExtend ? node.arguments : [];
+  const isShared = (each: Node | null): boolean =>
+    each?.type === "ObjectExpression" &&
+    each.properties.some(
+      (one) =>
+        one.type === "Property" &&
+        keyName(one.key, one.computed) === "scope" &&
+        /^(file|worker)$/.test(stringOf(one.value) ?? ""),
+    );
+  return members.some(isShared) ? (members.find((each) => each && isFunction(each)) ?? undefined) : undefined;
+}
+
+export function markStructure({ marks }: Context, node: Node): void {
+  const fixture = sharedFixture(node);
+  if (fixture && isFunction(fixture)) marks.atStart(fixture, tell(OP.fixture));
+  if (node.type === "WhileStatement" || node.type === "DoWhileStatement" || node.type === "ForStatement")
+    marks.atStart(node, tell(OP.loop));
+}

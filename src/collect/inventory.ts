@@ -1,0 +1,29 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Config } from "../model/config.ts";
+import { ownerOf } from "../ownership/owner-path.ts";
+import { isJavaScript, isSourcePath, listFiles } from "../source/find.ts";
+
+/** The JavaScript of a project as it stood before the run. */
+export interface Inventory {
+  root: string;
+  config: Config;
+  /** Every file that git would not ignore. */
+  all: string[];
+  /** The text of each source file, by path. */
+  sources: Map<string, string>;
+  ownerFiles: string[];
+}
+
+export function inventoryOf(root: string, config: Config): Inventory {
+  const all = listFiles(root);
+  const scripts = all.filter(isJavaScript);
+  const sources = scripts.filter((path) => isSourcePath(path, config));
+  return {
+    root,
+    config,
+    all,
+    sources: new Map(sources.map((path) => [path, readFileSync(join(root, path), "utf8")])),
+    ownerFiles: scripts.filter((path) => ownerOf(path, config.conventions)),
+  };
+}

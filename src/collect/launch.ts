@@ -1,0 +1,141 @@
+// Starts a runner and follows its logs. Where a crash took other test files down with it, those get their own turn.
+import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import type { Stop } from "../model/words.ts";
+import { type Ended, type Limits, watch } from "../system/watchdog.ts";
+import type { Journal, SpecEntry, Worker } from "./assemble/journal.ts";
+import { LogReader } from "./log-reader.ts";
+import type { Runner } from "./runner.ts";
+import { LAUNCH_VARIABLE, type Settings, settingsPath } from "./settings.ts";
+import { relativeTo } from "./test-error.ts";
+
+export interface Job extends Limits {
+  runner: Runner;
+  cwd: string;
+  args: string[];
+  settings: Settings;
+  /** A scratch folder for the run. */
+  work: string;
+  journal: Journal;
+  diagnosticsFile?: string;
+  /** Called when the logs have grown. */
+  onProgress(): void;
+}
+
+const POLL_MILLISECONDS = 150;
+const POLLS_BETWEEN_THOROUGH_READS = 7;
+const LINES_OF_OUTPUT = 15;
+
+/** No probe runs inside a dependency's loop or a regular expression, so only a kill ends those. */
+function killIfStuck(worker: Worker): void {
+  const { entry, pid, deadline } = worker;
+  if (entry?.state !== "running" || pid === undefined || performance.now() < deadline) return;
+  worker.deadline = Number.POSITIVE_INFINITY;
+  const running = [...entry.tests.values()].filter((test) => test.started && !test.end);
+  const last = running.at(-1);
+  if (last) last.stuck = true;
+  try {
+    process.kill(pid, "SIGKILL");
+  } catch {
+    // It died first, which its missing results will show.
+    if (last) last.stuck = false;
+  }
+}
+
+async function launch(job: Job, settings: Settings, cap: number | undefined): Promise<Ended> {
+  const { runner, cwd, journal, stall, diagnosticsFile } = job;
+  const folder = mkdtempSync(join(job.work, "launch-"));
+  mkdirSync(settings.modules, { recursive: true });
+  writeFileSync(settingsPath(folder), JSON.stringify(settings));
+  const { command, args, env, shown } = await runner.invocation({ folder, cwd, args: job.args, settings });
+  const onOutput = (chunk: Buffer): unknown => shown && process.stderr.write(chunk);
+  const child = watch(command, args, {
+    cwd,
+    env: { ...process.env, ...env, [LAUNCH_VARIABLE]: folder },
+    cap,
+    stall,
+    onOutput,
+    diagnosticsFile,
+  });
+
+  const reader = new LogReader(folder);
+  let polls = 0;
+  function read(thorough: boolean): void {
+    let grew = false;
+    reader.read((record, log) => {
+      grew = true;
+      journal.add(record, log);
+    }, thorough);
+    if (!grew) return;
+    child.alive();
+    job.onProgress();
+  }
+  const timer = setInterval(() => {
+    read(++polls % POLLS_BETWEEN_THOROUGH_READS === 0);
+    // Read once more first: if this process was the one held up, the worker has moved on since.
+    const overdue = [...journal.workers.values()].filter(
+      (each) => each.entry?.state === "running" && each.deadline < performance.now(),
+    );
+    if (overdue.length > 0) read(true);
+    overdue.forEach(killIfStuck);
+  }, POLL_MILLISECONDS);
+  const ended = await child.done;
+  clearInterval(timer);
+  read(true);
+  journal.workers.clear();
+  return ended;
+}
+
+function lastLines({ lastOutput, startError }: Ended, root: string): string {
+  const lines = relativeTo(root, stripVTControlCharacters(startError ?? lastOutput)).split("\n");
+  return lines
+    .filter((line) => line.trim() && !/^\s+at /.test(line))
+    .slice(-LINES_OF_OUTPUT)
+    .join("\n");
+}
+
+/** Runs a job's tests, and gives the reason if the watchdog ended them. */
+export async function runJob(job: Job): Promise<Stop | null> {
+  const { journal, runner, settings, cap } = job;
+  const began = performance.now();
+  const before = new Set([...journal.specs.values()].filter((entry) => entry.selected));
+  const mine = (): SpecEntry[] => [...journal.specs.values()].filter((entry) => entry.selected && !before.has(entry));
+  const hasNoWord = (entry: SpecEntry): boolean =>
+    entry.state === "waiting" && entry.tests.size + entry.faults.length === 0;
+
+  const turns: (SpecEntry[] | undefined)[] = [undefined];
+  for (const turn of turns) {
+    const [plans, faults] = [journal.plans, journal.faults.length];
+    const only = turn ? { only: turn.map((entry) => entry.spec), shard: undefined } : {};
+    const ended = await launch(
+      job,
+      { ...settings, ...only },
+      cap && Math.max(0.001, cap - (performance.now() - began) / 1000),
+    );
+    if (ended.stop) return ended.stop;
+
+    const entries = turn ?? mine();
+    const [cut, waiting] = [entries.filter((entry) => entry.state === "running"), entries.filter(hasNoWord)];
+    const isExplained =
+      journal.faults.length > faults || journal.counts.failed > 0 || entries.some((entry) => entry.faults.length > 0);
+    if (
+      journal.plans === plans ||
+      (cut.length === 0 && !isExplained && (waiting.length > 0 || (ended.code !== 0 && entries.length > 0)))
+    ) {
+      const how = ended.signal ?? `exit code ${ended.code}`;
+      const message = `${runner.name} ended with ${how} and gave no result to explain it. Run it alone to see why. Its last words:`;
+      journal.faults.push({ type: "fault", kind: "run", message: `${message}\n${lastLines(ended, settings.root)}` });
+    }
+    if (cut.length === 0) continue;
+
+    // One of several files killed the process that they shared. Alone, each shows whether it was the one.
+    const suspects = cut.filter((entry) => ![...entry.tests.values()].some((test) => test.stuck));
+    for (const entry of cut.length > 1 ? suspects : []) {
+      journal.forget(entry);
+      turns.push([entry]);
+    }
+    if (waiting.length > 0) turns.push(waiting);
+  }
+  return null;
+}

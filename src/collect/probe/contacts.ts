@@ -1,0 +1,151 @@
+// An honest test can execute no product code itself: it reads a constant, or a variable that the product filled
+// earlier. This follows those values, so that such a test is not taken for a fake.
+import type { Contact } from "../../model/test-evidence.ts";
+import { fingerprint, isMock, isSame } from "./fingerprint.ts";
+import { receivers } from "./frames.ts";
+import { hasHits, productClock } from "./hits.ts";
+import type { MockSite, TestModule, UseSite } from "./protocol.ts";
+
+interface Variable {
+  filled: boolean;
+  /** Its value when it was last written, what was in that, and the pulse then. */
+  value?: unknown;
+  contents?: unknown[];
+  pulse: number;
+  /** The step in which its contents were last compared. */
+  comparedIn?: number;
+}
+
+let contacts = 0;
+/** A step is a test, or one statement at the top level or in a `describe` body. */
+let step = 0;
+let pulseAtStep = 0;
+let inTest = false;
+let mocks = new Map<string, MockSite>();
+const variables = new Map<string, Variable[]>();
+const testModules = new Map<string, TestModule>();
+/** Whether loading had effects, for each product path that is loaded with probes. */
+export const probedPaths = new Map<string, boolean>();
+/** Inventory paths whose real exports a test used. */
+export const usedPaths = new Set<string>();
+const globalsAtStart = new Set(Reflect.ownKeys(globalThis));
+const environmentAtStart = new Map<string, string | undefined>();
+
+/** Moves whenever the product runs or is reached. */
+const pulse = (): number => productClock() + contacts;
+
+export function contact(kind: Contact): void {
+  contacts++;
+  for (const ledger of receivers()) ledger.contacts.add(kind);
+}
+
+export function beginStep(isTest: boolean): void {
+  step++;
+  pulseAtStep = pulse();
+  inTest = isTest;
+}
+
+export function resetContacts(): void {
+  mocks = new Map();
+  usedPaths.clear();
+}
+
+/** True if the module imports the product for effects that loading it really has. */
+export function beginTestModule(module: TestModule): boolean {
+  testModules.set(module.path, module);
+  variables.set(module.key, []);
+  for (const mock of module.mocks) if (!mock.late) mocks.set(mock.path, mock);
+  return module.effects.some((path) => probedPaths.get(path));
+}
+
+export function mockLate(mock: MockSite): void {
+  mocks.set(mock.path, mock);
+}
+
+export function endLateMocks(): void {
+  for (const mock of mocks.values()) if (mock.late) mocks.delete(mock.path);
+}
+
+export function write(module: TestModule, index: number, value: unknown): void {
+  const known = variables.get(module.key) ?? [];
+  // While tests are being declared, one name can stand for many variables, as in a loop. One filled is enough.
+  const filled = pulse() !== pulseAtStep || (!inTest && known[index]?.filled === true);
+  known[index] = filled ? { filled, pulse: 0 } : { filled, value, contents: fingerprint(value), pulse: pulse() };
+}
+
+export function read(module: TestModule, index: number): void {
+  const variable = variables.get(module.key)?.[index];
+  if (!variable) return;
+  // `fill(list)` writes no variable. Compared once a step, before the step's own changes.
+  if (variable.contents && variable.comparedIn !== step && variable.pulse !== pulse()) {
+    variable.comparedIn = step;
+    variable.filled ||= !(inTest && hasHits()) && !isSame(variable.contents, fingerprint(variable.value));
+  }
+  if (variable.filled) contact("read-filled");
+}
+
+function isMocked(site: UseSite, name: string | undefined, value: unknown): boolean {
+  const mock = mocks.get(site.path);
+  if (isMock(value)) return true;
+  if (!mock || (mock.late && !site.dynamic)) return false;
+  if (mock.extent === "auto") return Object(value) === value;
+  return mock.extent === "whole" || (name !== undefined && mock.keys.includes(name));
+}
+
+function memberOf(value: unknown, key: string, isNamespace: boolean): unknown {
+  if (Object(value) !== value) return undefined;
+  try {
+    // A namespace is made of getters. Any other getter is product code, which the test is about to run itself.
+    const own = Object.getOwnPropertyDescriptor(value, key);
+    return isNamespace && String(Reflect.get(value as object, Symbol.toStringTag)) === "Module"
+      ? Reflect.get(value as object, key)
+      : own?.value;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whether a support module's export may be the product's, passed on. One of its own variables is read instead. */
+function isRelayed(path: string, name: string | undefined): boolean {
+  const module = testModules.get(path);
+  if (!module) return false;
+  const index = name ? module.variables.indexOf(name) : -1;
+  if (index >= 0) read(module, index);
+  return index < 0 && module.relays && !(name && module.own.includes(name));
+}
+
+export function use(site: UseSite, imported: unknown): void {
+  const { key, how, namespace } = site;
+  const name = namespace ? key : site.name;
+  if (site.support && !isRelayed(site.path, name)) return;
+  const member = key === undefined ? undefined : memberOf(imported, key, namespace === true);
+  const value = namespace && key !== undefined ? member : imported;
+  if (isMocked(site, name, value) || isMock(member)) return;
+  if (site.source && !mocks.has(site.path)) usedPaths.add(site.path);
+
+  const isStatic = !namespace && key !== undefined && key !== "name" && key !== "length";
+  if (how === "new") contact("constructed");
+  // A real call that reaches no probe went to a function that a library made for the product, or to a cache.
+  else if (how === "call") contact("read-export");
+  else if (typeof value !== "function" && (value !== undefined || !namespace)) contact("read-export");
+  else if (isStatic && member !== undefined && typeof member !== "function") contact("read-export");
+}
+
+/** `name` is a global's, `env.NAME` for the environment, or `document`. */
+export function readGlobal(name: string): void {
+  if (productClock() === 0 || (inTest && pulse() !== pulseAtStep) || globalReadIn.get(name) === step) return;
+  globalReadIn.set(name, step);
+  if (isFilledGlobal(name)) contact("read-filled");
+}
+const globalReadIn = new Map<string, number>();
+
+function isFilledGlobal(name: string): boolean {
+  if (name.startsWith("env.")) return process.env[name.slice(4)] !== environmentAtStart.get(name.slice(4));
+  if (name !== "document") return !globalsAtStart.has(name) && name in globalThis;
+  const { document } = globalThis as { document?: { title: string; querySelector(query: string): unknown } };
+  return Boolean(document?.title || document?.querySelector("body *, head *"));
+}
+
+export function noteEnvironment(): void {
+  for (const [name, value] of Object.entries(process.env)) environmentAtStart.set(name, value);
+}

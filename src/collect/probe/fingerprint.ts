@@ -1,0 +1,44 @@
+import { types } from "node:util";
+
+const MOST_VALUES = 200;
+
+export function isMock(value: unknown): boolean {
+  if (typeof value !== "function") return false;
+  return (
+    "_isMockFunction" in value ||
+    "isSinonProxy" in value ||
+    (types.isProxy(value) && "mock" in Object(value)) ||
+    hasCalls(value)
+  );
+}
+
+function hasCalls(value: object): boolean {
+  return Array.isArray((value as { mock?: { calls?: unknown } }).mock?.calls);
+}
+
+/** Enough of a value's contents to notice that something filled it. It runs no getter and no proxy trap. */
+export function fingerprint(root: unknown): unknown[] {
+  const seen: unknown[] = [root];
+  for (let at = 0; at < seen.length && seen.length < MOST_VALUES; at++) {
+    const value = seen[at];
+    if (isMock(value)) seen.push((value as { mock?: { calls?: unknown[] } }).mock?.calls?.length);
+    if (typeof value !== "object" || value === null || types.isProxy(value)) continue;
+    if (types.isMap(value) || types.isSet(value)) {
+      seen.push(value.size);
+      for (const member of value.values()) if (seen.push(member) > MOST_VALUES) break;
+    } else if (Array.isArray(value) || types.isTypedArray(value)) {
+      seen.push(value.length, ...Array.prototype.slice.call(value, 0, MOST_VALUES));
+    } else {
+      const keys = Object.keys(value);
+      seen.push(
+        keys.length,
+        ...keys.slice(0, MOST_VALUES).map((key) => Object.getOwnPropertyDescriptor(value, key)?.value),
+      );
+    }
+  }
+  return seen;
+}
+
+export function isSame(a: readonly unknown[], b: readonly unknown[]): boolean {
+  return a.length === b.length && a.every((value, index) => Object.is(value, b[index]));
+}

@@ -1,0 +1,91 @@
+// Who is at work. Open frames form a tree: the file, its suites or describe bodies, their tests, their subtests.
+// Whatever happens belongs to the leaves. Where there are several, it is widened to them all.
+import { isLoading, takeHits } from "./hits.ts";
+import { Ledger } from "./ledger.ts";
+import { hasWoken, type Leftovers } from "./pending.ts";
+
+export interface Frame {
+  parent?: Frame;
+  own: Ledger;
+  /** For a test: work that may have been its own. */
+  maybe?: Ledger;
+  openChildren: number;
+  /** For a suite: how many children are still to come, and the last test that ended in it. */
+  childrenLeft?: number;
+  lastTest?: Ledger;
+}
+
+export const loading = new Ledger("loading");
+let open: Frame[] = [];
+let current: Ledger[] = [loading];
+/** Tests that ended with timers or requests still under way. */
+let lingering: { maybe: Ledger; leftovers: Leftovers }[] = [];
+/** A fixture that later tests share, while it is being set up. */
+let alsoFor: Ledger | undefined;
+
+/** The ledgers that what happens now goes to. */
+export const receivers = (): readonly Ledger[] => current;
+
+/** The ledgers of ended tests whose leftovers may be what is running now. */
+export function woken(): Ledger[] {
+  return lingering.filter(({ leftovers }) => hasWoken(leftovers)).map(({ maybe }) => maybe);
+}
+
+/** Hands the hits so far to those at work. It comes before any change in who that is. */
+export function settleHits(): void {
+  const hits = takeHits();
+  if (hits.length === 0) return;
+  for (const ledger of isLoading() ? [loading] : [...current, ...woken()]) ledger.add(hits);
+}
+
+function ledgerOf(leaf: Frame, alone: boolean): Ledger {
+  // Between two tests no hook of the suite runs, so it is something that the earlier test started.
+  if (leaf.childrenLeft && leaf.lastTest) return leaf.lastTest;
+  return alone ? leaf.own : (leaf.maybe ?? leaf.own);
+}
+
+function change(apply: () => void): void {
+  settleHits();
+  lingering = lingering.filter(({ leftovers }) => leftovers.stillPending());
+  apply();
+  const leaves = open.filter((frame) => frame.openChildren === 0);
+  current = leaves.length === 0 ? [loading] : leaves.map((leaf) => ledgerOf(leaf, leaves.length === 1));
+  if (alsoFor) current.push(alsoFor);
+}
+
+export function openFrame(fields: Omit<Frame, "openChildren">): Frame {
+  const frame = { ...fields, openChildren: 0 };
+  change(() => {
+    open.push(frame);
+    if (frame.parent) frame.parent.openChildren++;
+  });
+  return frame;
+}
+
+export function closeFrame(frame: Frame, leftovers?: Leftovers): void {
+  if (!open.includes(frame)) return;
+  change(() => {
+    open = open.filter((each) => each !== frame);
+    const { parent, maybe } = frame;
+    if (maybe && leftovers) lingering.push({ maybe, leftovers });
+    if (!parent) return;
+    parent.openChildren--;
+    if (parent.childrenLeft) parent.childrenLeft--;
+    parent.lastTest = maybe ?? frame.lastTest ?? parent.lastTest;
+  });
+}
+
+export function closeAllFrames(): void {
+  change(() => {
+    open = [];
+    lingering = [];
+    alsoFor = undefined;
+  });
+}
+
+export function shareWith(ledger: Ledger | undefined): void {
+  if (ledger === alsoFor) return;
+  change(() => {
+    alsoFor = ledger;
+  });
+}

@@ -1,0 +1,75 @@
+// A spy, a stubbed global or a fake clock has leaked when a test's own body put it there, and the next test's body
+// finds the very same one. Hooks and the runner's own restoring have had their turn by then.
+
+/** Evaluated again later: where the expression gives a fresh object for each test, the old spy harms nobody. */
+export type Replacement = () => [host: unknown, key: PropertyKey, what: string];
+
+interface Watched {
+  test: string;
+  find: Replacement;
+  host: object;
+  key: PropertyKey;
+  what: string;
+  before: unknown[];
+  left?: unknown[];
+}
+
+let watched: Watched[] = [];
+
+function stateOf(host: object, key: PropertyKey): unknown[] {
+  const found = Object.getOwnPropertyDescriptor(host, key);
+  return [found?.value, found?.get, found?.set];
+}
+
+const same = (a: unknown[], b: unknown[]): boolean => a.every((value, index) => Object.is(value, b[index]));
+
+function locate(find: Replacement): ReturnType<Replacement> | undefined {
+  try {
+    return find();
+  } catch {
+    return undefined;
+  }
+}
+
+/** A restored spy can stay in place, passing calls through, as Vitest's does on a module's export. */
+function isInert(value: unknown): boolean {
+  const { getMockImplementation, mock } = Object(value) as {
+    getMockImplementation?(): unknown;
+    mock?: { calls: unknown[] };
+  };
+  return (
+    getMockImplementation !== undefined && getMockImplementation.call(value) === undefined && mock?.calls.length === 0
+  );
+}
+
+export function watchReplacement(test: string, find: Replacement): void {
+  const [host, key, what] = locate(find) ?? [];
+  if (Object(host) !== host || key === undefined || what === undefined) return;
+  if (watched.some((each) => each.host === host && each.key === key && each.test === test)) return;
+  watched.push({ test, find, host: host as object, key, what, before: stateOf(host as object, key) });
+}
+
+export function noteLeftBehind(): void {
+  for (const each of watched) each.left ??= stateOf(each.host, each.key);
+}
+
+export function takeLeaks(): { test: string; what: string }[] {
+  const ended = watched.filter((each) => each.left);
+  watched = watched.filter((each) => !each.left);
+  return ended.filter(({ find, host, key, before, left = [] }) => {
+    const state = stateOf(host, key);
+    return locate(find)?.[0] === host && same(state, left) && !same(state, before) && !isRestored(host, key, before);
+  });
+}
+
+/** Restoring an inherited method leaves an own property that holds the original. */
+function isRestored(host: object, key: PropertyKey, before: unknown[]): boolean {
+  const [value] = stateOf(host, key);
+  const inherited =
+    before.every((each) => each === undefined) && value !== undefined && value === Object.getPrototypeOf(host)?.[key];
+  return inherited || isInert(value);
+}
+
+export function forgetLeaks(): void {
+  watched = [];
+}

@@ -1,0 +1,275 @@
+// The probe lives in the test process. Instrumented code reports to it what runs; a runner's adapter tells it which
+// file, suite and test is at work. It writes each test's facts to the log as that test ends.
+import { type Log, openLog } from "../log-writer.ts";
+import type { ExpectedTest, Ref, Result, Spec, TestEnd } from "../records.ts";
+import { BusyLoopGuard } from "./busy-loop.ts";
+import * as contacts from "./contacts.ts";
+import { watchEscapes } from "./escapes.ts";
+import { closeAllFrames, closeFrame, type Frame, loading, openFrame, settleHits, shareWith } from "./frames.ts";
+import { hitFor, latestHits, listenToHits, productModules } from "./hits.ts";
+import { forgetLeaks, noteLeftBehind, takeLeaks, watchReplacement } from "./leaks.ts";
+import { Ledger } from "./ledger.ts";
+import { forgetPending, Pending, watchTimers } from "./pending.ts";
+import { type Hit, PROBE_GLOBAL, type ProbeGlobal, type Tell, type TestModule } from "./protocol.ts";
+import { hideProbesFromText } from "./source-text.ts";
+import { type Callback, type Stage, tellFor } from "./tell.ts";
+import { isTraced, NO_CALL, Tracer } from "./trace.ts";
+
+export type { Frame };
+
+export interface RunningTest {
+  id: string;
+  frame: Frame;
+  shared: Ledger[];
+  pending: Pending;
+  inBody: boolean;
+  site?: Ref;
+  timeout?: TestEnd["timeout"];
+  tracer?: Tracer;
+}
+
+export interface TestStart {
+  id: string;
+  name: string;
+  /** Its suite, from `beginSuite`, or the frame of the test that it is a subtest of. */
+  parent?: Frame;
+  /** What `describing()` gave when the test was declared. */
+  declaredIn?: Frame;
+}
+
+const PATH_LENGTH = 24;
+const LOOPS_BETWEEN_CHECKS = 0xfff;
+
+const lineageOf = (frame: Frame | undefined): Ledger[] => (frame ? [frame.own, ...lineageOf(frame.parent)] : []);
+
+export class Probe implements ProbeGlobal {
+  readonly guard: BusyLoopGuard;
+  readonly #log: Log;
+  readonly #trace: string | undefined;
+  #spec: Spec = { file: "" };
+  /** Opens when test code first runs. Until then, all that happens is loading. */
+  #top: Frame | undefined;
+  #fileLedger = new Ledger("file");
+  /** For a file that imports the product for its effects: that counts for all of its tests. */
+  #imports = new Ledger("hook");
+  #fixtures = new Ledger("hook");
+  #describing: Frame | undefined;
+  #running: RunningTest[] = [];
+  /** Ledgers that may still get entries before the file ends. */
+  #unwritten: Ledger[] = [];
+
+  constructor(log: Log, trace: string | undefined) {
+    this.#log = log;
+    this.#trace = trace;
+    this.guard = new BusyLoopGuard(log, () => {
+      for (const test of this.#running) test.timeout ??= { kind: "busy-loop", path: latestHits(PATH_LENGTH) };
+    });
+    listenToHits({
+      loadChanges: (module, begins) => {
+        settleHits();
+        if (begins && module.effects && this.#running.length > 0) contacts.contact("loaded-module");
+      },
+      ticks: () => this.guard.check(),
+      enter: ({ key }, index) => this.#tracer()?.enter([key, index >> 1], (index & 1) === 1) ?? NO_CALL,
+      leave: (call) => {
+        for (const test of this.#running) test.tracer?.leave(call);
+      },
+    });
+  }
+
+  product(key: string, paths: string[], points: number, effects: boolean): Hit {
+    for (const path of paths) contacts.probedPaths.set(path, effects);
+    return hitFor(key, points, effects);
+  }
+
+  tests(module: TestModule): Tell {
+    return tellFor(module, this.#stage);
+  }
+
+  #tracer(): Tracer | undefined {
+    return this.#running.findLast((test) => test.tracer)?.tracer;
+  }
+
+  /** The test at work, where that is certain. */
+  #lone(): RunningTest | undefined {
+    const leaves = this.#running.filter((test) => test.frame.openChildren === 0);
+    return leaves.length === 1 ? leaves[0] : undefined;
+  }
+
+  #topFrame(): Frame {
+    this.#top ??= openFrame({ own: this.#fileLedger });
+    return this.#top;
+  }
+
+  #open(kind: "describe" | "hook", parent: Frame | undefined, childrenLeft?: number): Frame {
+    const own = new Ledger(kind);
+    this.#unwritten.push(own);
+    return openFrame({ own, parent: parent ?? this.#topFrame(), childrenLeft });
+  }
+
+  #write(...ledgers: Ledger[]): void {
+    settleHits();
+    for (const ledger of ledgers) {
+      const work = ledger.take();
+      if (work) this.#log(work);
+    }
+  }
+
+  #loops = 0;
+  readonly #stage: Stage = {
+    top: (module) => {
+      this.#topFrame();
+      if (module.path === this.#spec.file) this.#log({ type: "instrumented", key: module.key });
+      if (contacts.beginTestModule(module)) this.#imports.contacts.add("loaded-module");
+    },
+    describe: (body) => {
+      const declaredIn = this.#describing;
+      return new Proxy(body, { apply: (_, self, args) => this.#describe(declaredIn, body, self, args) });
+    },
+    body: (module, site, takesFixtures) => {
+      shareWith(undefined);
+      const test = this.#lone();
+      if (!test) return;
+      test.site ??= [module.key, site];
+      test.inBody = true;
+      if (takesFixtures) test.shared.push(this.#fixtures);
+      for (const { test: id, what } of takeLeaks()) this.#log({ type: "leak", id, what });
+    },
+    fixture: () => shareWith(this.#fixtures),
+    loop: () => {
+      if ((++this.#loops & LOOPS_BETWEEN_CHECKS) === 0 || this.guard.isEnding) this.guard.check();
+    },
+    replace: (find) => {
+      const test = this.#lone();
+      if (test?.inBody) watchReplacement(test.id, find);
+    },
+  };
+
+  /** Runners call a `describe` body at once or later, so the body around it may be open or long over. */
+  #describe(declaredIn: Frame | undefined, body: Callback, self: unknown, args: unknown[]): unknown {
+    const outer = this.#describing;
+    const frame = this.#open("describe", outer ?? this.#lone()?.frame);
+    const declared = { ...frame, parent: declaredIn };
+    const end = (): void => {
+      closeFrame(frame);
+      if (this.#describing === declared) this.#describing = outer;
+    };
+    this.#describing = declared;
+    let result: unknown;
+    try {
+      result = Reflect.apply(body, self, args);
+      return result instanceof Promise ? result.finally(end) : result;
+    } finally {
+      if (!(result instanceof Promise)) end();
+    }
+  }
+
+  beginFile(spec: Spec): void {
+    this.#spec = spec;
+    this.#log({ type: "file", spec, pid: process.pid, probed: true });
+    this.guard.allow();
+    contacts.resetContacts();
+  }
+
+  /** The `describe` body that is running, to be passed to `beginTest` for a test declared now. */
+  describing(): Frame | undefined {
+    return this.#describing;
+  }
+
+  /** Lists tests before they run, so that silence about one is visible. It may be called again for more. */
+  expectTests(tests: ExpectedTest[]): void {
+    this.#log({ type: "expected", tests });
+    this.#write(
+      loading,
+      this.#fileLedger,
+      this.#imports,
+      ...this.#unwritten.filter((each) => each.kind === "describe"),
+    );
+  }
+
+  /** From here to `endSuite`, what happens before its first child and after its last is the work of its hooks. */
+  beginSuite(parent?: Frame, children?: number): Frame {
+    contacts.beginStep(true);
+    return this.#open("hook", parent, children);
+  }
+
+  endSuite(suite: Frame): void {
+    closeFrame(suite);
+    this.guard.allow();
+    this.#write(suite.own);
+  }
+
+  /** Call it before the test's `beforeEach` hooks, and `guard.allow` with each timeout that applies. */
+  beginTest({ id, name, parent = this.#topFrame(), declaredIn }: TestStart): RunningTest {
+    const maybe = new Ledger("widened");
+    const frame = openFrame({ own: new Ledger("own"), maybe, parent });
+    const shared = [maybe, this.#imports, ...lineageOf(parent), ...lineageOf(declaredIn)];
+    const test: RunningTest = { id, frame, shared, pending: new Pending(), inBody: false };
+    if (this.#trace !== undefined && isTraced(this.#trace, this.#spec.file, name)) test.tracer = new Tracer();
+    this.#running.push(test);
+    this.#unwritten.push(maybe);
+    contacts.beginStep(true);
+    // Hooks have run by now, and their work must outlive a crash in this test.
+    this.#write(loading, ...lineageOf(parent).filter((ledger) => ledger.kind === "hook"));
+    this.#log({ type: "start", id });
+    return test;
+  }
+
+  /** The runner tries the test again. Only the last try's assertions count. */
+  retryTest(test: RunningTest): void {
+    test.frame.own.forgetAssertions();
+    test.timeout = undefined;
+  }
+
+  /** The test's own callback is over, and its `afterEach` hooks are next. */
+  endBody(test: RunningTest): void {
+    test.inBody = false;
+    this.guard.release();
+  }
+
+  /** Call it as the timeout strikes, before hooks clear away what the test was waiting for. */
+  timedOut(test: RunningTest, wasBusy: boolean): void {
+    const { clock } = globalThis.setTimeout as { clock?: { countTimers?(): number } };
+    const kind = wasBusy ? "busy-loop" : test.pending.waitsFor((clock?.countTimers?.() ?? 0) > 0);
+    test.timeout ??= { kind, path: latestHits(PATH_LENGTH) };
+  }
+
+  /** `expects` is how often the runner saw `expect` called, where it counts that. */
+  endTest(test: RunningTest, result: Result, expects = 0): void {
+    const { id, frame, shared, site, timeout, tracer } = test;
+    shareWith(undefined);
+    closeFrame(frame, test.pending.end());
+    this.#running = this.#running.filter((each) => each !== test);
+    this.guard.release();
+    contacts.endLateMocks();
+    noteLeftBehind();
+    const unseenAssertions = Math.max(0, expects - frame.own.expects - (frame.maybe?.expects ?? 0));
+    this.#write(frame.own, ...shared.filter((ledger) => ledger === frame.maybe || ledger === this.#fixtures));
+    const ids = { own: frame.own.id, shared: [...new Set(shared)].map((ledger) => ledger.id) };
+    this.#log({ type: "end", id, ...result, ...ids, unseenAssertions, site, timeout, trace: tracer?.trace });
+  }
+
+  endFile(): void {
+    closeAllFrames();
+    this.#write(loading, this.#fileLedger, this.#imports, this.#fixtures, ...this.#unwritten);
+    const unprobed = [...contacts.usedPaths].filter((path) => !contacts.probedPaths.has(path));
+    this.#log({ type: "file-end", loaded: [...productModules.keys()], unprobed });
+    [this.#top, this.#describing, this.#running, this.#unwritten] = [undefined, undefined, [], []];
+    [this.#fileLedger, this.#imports] = [new Ledger("file"), new Ledger("hook")];
+    forgetLeaks();
+    forgetPending();
+  }
+}
+
+/** The probe of this process or context, made on first use. It must exist before any instrumented module loads. */
+export function installProbe(launch: string, trace: string | undefined): Probe {
+  const installed = Reflect.get(globalThis, PROBE_GLOBAL) as Probe | undefined;
+  if (installed) return installed;
+  const probe = new Probe(openLog(launch), trace);
+  Object.defineProperty(globalThis, PROBE_GLOBAL, { value: probe });
+  contacts.noteEnvironment();
+  hideProbesFromText();
+  watchTimers();
+  watchEscapes();
+  return probe;
+}

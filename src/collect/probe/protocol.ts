@@ -1,0 +1,125 @@
+// What instrumented code and the probe agree on.
+
+/** The global through which instrumented code finds the probe. Where it is missing, that code runs as if plain. */
+export const PROBE_GLOBAL = "__proofline";
+/** `__pl(index)` marks a point in product code. */
+export const HIT = "__pl";
+/** `__plt(op, index, value, extra)` reports from test code, and gives `value` back. */
+export const TELL = "__plt";
+
+/** Negative indexes for `__pl`. */
+export const MARK = { loadBegins: -1, loadEnds: -2, enter: -3, leave: -4 } as const;
+
+export const OP = {
+  /** Only passes `value` on. */
+  none: -1,
+  /** The module's top level begins. */
+  top: 0,
+  /** A statement begins at the top level or in a `describe` body. */
+  statement: 1,
+  /** `value` is a `describe` callback, to be wrapped. */
+  describe: 2,
+  /** The callback of the test at this site begins. `value` is 1 if it takes fixtures. */
+  body: 3,
+  /** A fixture begins that later tests share. */
+  fixture: 4,
+  /** Test code is in a loop. */
+  loop: 5,
+  /** An assertion: its operands are about to be evaluated; are evaluated; it passed; `value` is its promise. */
+  begin: 6,
+  arm: 7,
+  pass: 8,
+  settle: 9,
+  /** A condition that guards a `throw` was evaluated. */
+  guard: 10,
+  /** The test said how many assertions to expect. */
+  plan: 11,
+  /** `expect(x)` with no matcher. */
+  bare: 12,
+  /** A variable that tests share is written, or read. */
+  write: 13,
+  read: 14,
+  /** An import is used. */
+  use: 15,
+  /** The global named `extra` is read. */
+  global: 16,
+  /** Product code is reached in a way that cannot be followed. */
+  contact: 17,
+  types: 18,
+  /** The module at this index of `mocks` is mocked from here on. */
+  mock: 19,
+  /** `extra` gives an object, a key that is about to be replaced on it, and words for that. */
+  replace: 20,
+} as const;
+
+export interface AssertionSite {
+  /** It looks like a tautology. */
+  hollow?: true;
+  /** It goes through `expect(…)`, so the runner counts it too. */
+  counted?: true;
+  /** It runs only on some path: in a callback, a branch or a `catch`. */
+  conditional?: true;
+  /** It fails whenever it is reached, as `expect.unreachable()` does. */
+  sentinel?: true;
+  /** It runs code that is meant to throw, so an assertion that fails inside it is expected. */
+  expectsThrow?: true;
+  /** It looks into a caught error, so an assertion that failed before it was under test. */
+  examines?: true;
+  /** Its failure proves nothing: a retrying helper runs it, or it may still be pending when the test ends. */
+  excused?: true;
+  /** It is caught in a loop over cases, so a later pass is no retry. */
+  sweeps?: true;
+}
+
+export interface UseSite {
+  /** Relative to the root. */
+  path: string;
+  /** The export's name, where known. */
+  name?: string;
+  /** The member that is read from the value, as in `Cart.MAX` or `namespace.total`. */
+  key?: string;
+  how: "read" | "call" | "new";
+  /** The value is the whole module. */
+  namespace?: true;
+  /** The module supports tests, and is not the product. */
+  support?: true;
+  /** The module is in the inventory, so it should have probes. */
+  source?: true;
+  /** It was imported at run time, so `doMock` applies. */
+  dynamic?: true;
+}
+
+export interface MockSite {
+  path: string;
+  /** `whole`: a factory replaces it all. `partial`: only `keys`. `auto`: functions and objects, but no primitive. */
+  extent: "whole" | "partial" | "auto";
+  keys: string[];
+  /** It takes effect when its call runs, not before the imports. */
+  late?: true;
+}
+
+/** What the probe must know of a file of test code. It is written into the instrumented text. */
+export interface TestModule {
+  key: string;
+  path: string;
+  assertions: AssertionSite[];
+  uses: UseSite[];
+  mocks: MockSite[];
+  /** The names of top-level variables, by index; empty for inner ones. */
+  variables: string[];
+  /** Its own top-level functions, classes and constants, which hold nothing of the product. */
+  own: string[];
+  /** It imports the product or other support, and so may pass them on. */
+  relays: boolean;
+  /** Product modules imported for their effects alone. */
+  effects: string[];
+}
+
+export type Hit = (index: number, value?: number) => number | undefined;
+export type Tell = (op: number, index: number, value?: unknown, extra?: unknown) => unknown;
+
+export interface ProbeGlobal {
+  /** `effects`: loading it does more than define things. */
+  product(key: string, paths: string[], points: number, effects: boolean): Hit;
+  tests(module: TestModule): Tell;
+}

@@ -1,0 +1,54 @@
+// Routes what instrumented test code reports.
+import { armAssertion, beginAssertion, countGuard, passAssertion, settleAssertion } from "./assertions.ts";
+import { beginStep, contact, mockLate, read, readGlobal, use, write } from "./contacts.ts";
+import { receivers } from "./frames.ts";
+import type { Replacement } from "./leaks.ts";
+import { type MockSite, OP, type Tell, type TestModule, type UseSite } from "./protocol.ts";
+
+export type Callback = (...args: unknown[]) => unknown;
+
+/** The reports that change who is at work, which the probe itself handles. */
+export interface Stage {
+  top(module: TestModule): void;
+  describe(body: Callback): Callback;
+  body(module: TestModule, site: number, takesFixtures: boolean): void;
+  fixture(): void;
+  loop(): void;
+  replace(find: Replacement): void;
+}
+
+export function tellFor(module: TestModule, stage: Stage): Tell {
+  const handlers: Record<number, (index: number, value: unknown, extra: unknown) => void> = {
+    [OP.top]: () => stage.top(module),
+    [OP.statement]: () => beginStep(false),
+    [OP.body]: (index, value) => stage.body(module, index, value === 1),
+    [OP.fixture]: () => stage.fixture(),
+    [OP.loop]: () => stage.loop(),
+    [OP.begin]: (index) => beginAssertion(module, index),
+    [OP.arm]: (index) => armAssertion(module, index),
+    [OP.pass]: (index) => passAssertion(module, index),
+    [OP.settle]: (index, value) => settleAssertion(module, index, value),
+    [OP.guard]: (index) => countGuard(module, index),
+    [OP.plan]: () => {
+      for (const ledger of receivers()) ledger.planned = true;
+    },
+    [OP.bare]: () => {
+      for (const ledger of receivers()) ledger.expects++;
+    },
+    [OP.write]: (index, value) => write(module, index, value),
+    [OP.read]: (index) => read(module, index),
+    [OP.use]: (index, value) => use(module.uses[index] as UseSite, value),
+    [OP.global]: (_index, _value, name) => readGlobal(name as string),
+    [OP.contact]: () => contact("read-export"),
+    [OP.types]: () => {
+      for (const ledger of receivers()) ledger.contacts.add("types");
+    },
+    [OP.mock]: (index) => mockLate(module.mocks[index] as MockSite),
+    [OP.replace]: (_index, _value, find) => stage.replace(find as Replacement),
+  };
+  return (op, index, value, extra) => {
+    if (op === OP.describe) return stage.describe(value as Callback);
+    handlers[op]?.(index, value, extra);
+    return value;
+  };
+}

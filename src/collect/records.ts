@@ -1,0 +1,89 @@
+// What test processes tell the collector. Each appends JSON lines to its own log as things happen, because a killed
+// process writes nothing at exit.
+import type { IntSet } from "../model/int-set.ts";
+import type { Contact, Scope, TestError, Timeout } from "../model/test-evidence.ts";
+import type { Outcome } from "../model/words.ts";
+
+/** A test file as the runner runs it: once in each of its projects. */
+export interface Spec {
+  file: string;
+  project?: string;
+}
+
+export function specKey({ file, project }: Spec): string {
+  return JSON.stringify([file, project ?? ""]);
+}
+
+export interface ExpectedTest {
+  /** The runner's own, unique within the spec. */
+  id: string;
+  name: string;
+  /** The test's own title, by which its place in the file is found. */
+  title?: string;
+  line?: number;
+  skipped?: boolean;
+}
+
+export interface Result {
+  outcome: Outcome;
+  milliseconds?: number;
+  flaky?: boolean;
+  expectedFailure?: boolean;
+  error?: TestError;
+  /** An owner named in the test's metadata. */
+  claim?: string;
+}
+
+/** A module's key, and the index of one of its probes or sites. */
+export type Ref = [module: string, index: number];
+
+export interface CheckTally {
+  site: Ref;
+  count: number;
+  /** It looks like a tautology but was none: product code ran inside it, or it proved that a callback was reached. */
+  meaningful: boolean;
+  swallowed: boolean;
+}
+
+/** Work is numbered within its log. Several records with one number add up. */
+export interface Work {
+  type: "work";
+  id: number;
+  kind: Scope["kind"] | "own" | "loading";
+  hits: Record<string, IntSet>;
+  checks: CheckTally[];
+  contacts: Contact[];
+}
+
+export interface TestEnd extends Result {
+  type: "end";
+  id: string;
+  own: number;
+  /** Ids of work that also counts for it. */
+  shared: number[];
+  /** Assertions that the runner counted beyond those in instrumented code. */
+  unseenAssertions: number;
+  /** The `test(…)` call that it came from. */
+  site?: Ref;
+  timeout?: { kind: Timeout["kind"]; path: Ref[] };
+  trace?: { events: [0 | 1, number, number, number][]; callees: Ref[]; dropped: number };
+}
+
+export type LogRecord =
+  /** From the process that plans the run: every test file that the runner knows, and those that it is to run. */
+  | { type: "specs"; all: Spec[]; selected: Spec[] }
+  /** The records that follow in this log are about this spec. `probed` is false where only outcomes follow. */
+  | { type: "file"; spec: Spec; pid: number; probed: boolean }
+  | { type: "instrumented"; key: string }
+  | { type: "expected"; tests: ExpectedTest[] }
+  | { type: "start"; id: string }
+  /** If this log stays silent for so long, its process is stuck where no probe can interrupt it. */
+  | { type: "deadline"; milliseconds: number }
+  | Work
+  | TestEnd
+  | { type: "leak"; id: string; what: string }
+  /** The runner's last word on a test, which wins over the probe's. */
+  | ({ type: "result"; spec: Spec; id: string; name: string } & Result)
+  /** `loaded` has the keys of the product modules, and `unprobed` the paths of those that ran with no probes. */
+  | { type: "file-end"; loaded: string[]; unprobed: string[] }
+  | { type: "fault"; kind: "test-file" | "run" | "error"; spec?: Spec; message: string; line?: number };

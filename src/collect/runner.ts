@@ -1,0 +1,26 @@
+import type { RunnerName } from "../model/words.ts";
+import type { Settings } from "./settings.ts";
+
+export interface Launch {
+  /** This launch's own folder. It holds the settings and gets the logs; an adapter may put files of its own there. */
+  folder: string;
+  /** The folder of the package whose tests are run. */
+  cwd: string;
+  /** The user's own, for the runner. */
+  args: string[];
+  settings: Settings;
+}
+
+export interface Invocation {
+  command: string;
+  args: string[];
+  env?: Record<string, string>;
+  /** The user asked for the runner's own report, so its output is passed on. */
+  shown?: boolean;
+}
+
+/** An adapter starts a runner so that its modules pass through the instrumenter and its tests report to the probe. */
+export interface Runner {
+  name: RunnerName;
+  invocation(launch: Launch): Invocation | Promise<Invocation>;
+}

@@ -1,0 +1,41 @@
+import { sep } from "node:path";
+import { pathToFileURL } from "node:url";
+import { stripVTControlCharacters } from "node:util";
+import type { TestError } from "../model/test-evidence.ts";
+
+const MOST_CHARACTERS = 4000;
+const MOST_FRAMES = 12;
+
+function shortened(value: unknown): string {
+  const text = stripVTControlCharacters(String(value));
+  return text.length > MOST_CHARACTERS ? `${text.slice(0, MOST_CHARACTERS)}…` : text;
+}
+
+/** Text with the root taken off its paths, so that it reads the same on every machine. */
+export function relativeTo(root: string, text: string): string {
+  const prefixes = [`${pathToFileURL(root).href}/`, root + sep, `${root.replaceAll(sep, "/")}/`];
+  return prefixes.reduce((rest, prefix) => rest.replaceAll(prefix, ""), text);
+}
+
+/** What was thrown, with only the project's own frames in its stack. */
+export function testErrorOf(root: string, thrown: unknown): TestError {
+  const { name, message, stack, expected, actual } = Object(thrown) as Record<string, unknown>;
+  const text = relativeTo(root, shortened(message ?? thrown));
+  const frames = String(stack ?? "")
+    .split("\n")
+    .filter(
+      (line) =>
+        /^\s+at /.test(line) && !/node_modules|dist[\\/]collect[\\/]/.test(line) && relativeTo(root, line) !== line,
+    )
+    .map((line) => relativeTo(root, line))
+    .slice(0, MOST_FRAMES);
+  const [, inParentheses, bare, line] =
+    /^\s+at (?:.*? \((.+)|(?:async )?(.+)):(\d+):\d+\)?$/.exec(frames[0] ?? "") ?? [];
+  const differs = typeof expected === "string" && typeof actual === "string" && expected !== actual;
+  return {
+    message: typeof name === "string" && name !== "Error" && !text.startsWith(name) ? `${name}: ${text}` : text,
+    ...(frames.length > 0 && { stack: frames.join("\n") }),
+    ...(line && { at: { file: (inParentheses ?? bare ?? "").replaceAll(sep, "/"), line: Math.max(1, Number(line)) } }),
+    ...(differs && { expected: shortened(expected), actual: shortened(actual) }),
+  };
+}

@@ -1,0 +1,3 @@
+const { withProbe } = require("./worker.ts") as typeof import("./worker.ts");
+
+module.exports = { withProbe };
