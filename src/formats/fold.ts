@@ -4,7 +4,8 @@ import { DEFAULT_RULES } from "../model/default-rules.ts";
 import type { Fault } from "../model/evidence.ts";
 import type { TestEvidence } from "../model/test-evidence.ts";
 import { quote } from "./limits.ts";
-import { type Resolution, resolvePaths, type Whereabouts } from "./paths/resolve.ts";
+import { isAbsolute, plainPath } from "./paths/plain.ts";
+import { type Named, type Resolution, resolvePaths, type Whereabouts } from "./paths/resolve.ts";
 import type { Case, Reading } from "./reading.ts";
 import { addTally, addTrail, type Tally, type Trail } from "./tally.ts";
 import { type TestName, testFileAt, testNamed } from "./test-names.ts";
@@ -23,6 +24,10 @@ export interface FoldedTest extends Omit<Case, "file" | "group" | "titles"> {
   widened: Trails[];
 }
 
+type Ambiguous = Extract<Resolution, { kind: "ambiguous" }>;
+/** The path under which a file counts. Undefined where it is left out. */
+type Destination = string | Ambiguous | undefined;
+
 export interface Fold {
   tools: Set<string>;
   files: Map<string, Tally>;
@@ -33,6 +38,7 @@ export interface Fold {
   notes: Set<string>;
   /** Dependencies and system headers, which are left out. */
   foreign: Set<string>;
+  last?: { paths: string[]; folder: string | undefined; isAbsolute: boolean; destinations: Destination[] };
 }
 
 export function startFold(): Fold {
@@ -58,7 +64,7 @@ async function kindsOf(config: Config | undefined) {
   };
 }
 
-function ambiguity({ path, candidates }: Extract<Resolution, { kind: "ambiguous" }>, input: string): Fault {
+function ambiguity({ path, candidates }: Ambiguous, input: string): Fault {
   const shown = `${candidates.slice(0, 5).join(", ")}${candidates.length > 5 ? ", …" : ""}`;
   const cause = `The path ${quote(path, 300)} in ${input} is ambiguous: it fits ${shown} equally, so it is not counted.`;
   return { kind: "input", file: input, message: `${cause} Settle it with --map FROM=TO.` };
@@ -117,6 +123,38 @@ function titlesIn({ group, titles }: Case, file: string): string[] {
   return group === "" || titles.join(" ").startsWith(group) ? [] : [group];
 }
 
+/** Shards mostly list the same files, so the last input's answers are kept. */
+async function destinationsOf(
+  fold: Fold,
+  files: Named[],
+  origin: Origin,
+  isChosen?: (path: string) => boolean,
+): Promise<Destination[]> {
+  const { last } = fold;
+  const isSame = ({ path, bases, modules }: Named, at: number): boolean =>
+    path === last?.paths[at] && !bases && !modules;
+  const isRepeat = last?.paths.length === files.length && files.every(isSame);
+  if (isRepeat && (last.folder === origin.folder || last.isAbsolute)) return last.destinations;
+
+  const resolutions = await resolvePaths(files, origin);
+  const isAtHand = resolutions.some(({ kind }) => kind === "found");
+  const ownerFolder = `/${(origin.config ?? DEFAULT_RULES).conventions.folder}/`;
+  const destinations = resolutions.map((resolution): Destination => {
+    const { kind, path } = resolution;
+    if (resolution.kind === "ambiguous") return resolution;
+    if (kind === "foreign" && isAtHand) return void fold.foreign.add(path);
+    return `/${path}`.includes(ownerFolder) || isChosen?.(path) === false ? undefined : path;
+  });
+  const paths = files.map(({ path, bases, modules }) => (bases || modules ? "" : path));
+  fold.last = {
+    paths,
+    folder: origin.folder,
+    isAbsolute: paths.every((path) => isAbsolute(plainPath(path))),
+    destinations,
+  };
+  return destinations;
+}
+
 /** Adds an input that was read to its end. */
 export async function addReading(fold: Fold, reading: Reading, origin: Origin): Promise<void> {
   for (const tool of reading.tools) fold.tools.add(tool);
@@ -129,30 +167,24 @@ export async function addReading(fold: Fold, reading: Reading, origin: Origin): 
     const given = label === reading.test ? { file: label, isFile: true, titles: [] } : undefined;
     names.set(label, given ?? (await testNamed(label, origin, (path) => kinds?.isTest(path) ?? false)));
   }
-  // Data that is by test has the tests' own lines too, and those must not pass for the product's.
   const testFiles = new Set([...names.values()].flatMap(({ file, isFile }) => (isFile ? file : [])));
-  const ownerFolder = `/${(origin.config ?? DEFAULT_RULES).conventions.folder}/`;
-  const isTest = (path: string): boolean =>
-    testFiles.has(path) ||
-    `/${path}`.includes(ownerFolder) ||
-    ((testFiles.size > 0 || reading.isRaw === true) && (kinds?.isTest(path) ?? false));
+  // Data that is by test has the tests' own lines too, and those must not pass for the product's.
+  const isTest = (path: string): boolean => testFiles.has(path) || (kinds?.isTest(path) ?? false);
+  const hasTests = testFiles.size > 0 || reading.isRaw === true;
 
   const files = [...reading.files.values()];
-  const resolutions = await resolvePaths(files, origin);
-  const isAtHand = resolutions.some(({ kind }) => kind === "found");
+  const destinations = await destinationsOf(fold, files, origin, kinds?.isChosen);
   const paths = new Map<Tally, string>();
-  resolutions.forEach((resolution, at) => {
-    const { kind, path } = resolution;
+  for (let at = 0; at < files.length; at++) {
     const { tally } = files[at] as (typeof files)[number];
-    if (resolution.kind === "ambiguous") fold.faults.push(ambiguity(resolution, origin.name));
-    else if (kind === "foreign" && isAtHand) fold.foreign.add(path);
-    else if (!isTest(path) && (kinds?.isChosen(path) ?? true)) {
-      const known = fold.files.get(path);
-      if (known) addTally(known, tally);
-      else fold.files.set(path, tally);
-      paths.set(tally, path);
-    }
-  });
+    const path = destinations[at];
+    if (typeof path === "object") fold.faults.push(ambiguity(path, origin.name));
+    if (typeof path !== "string" || (hasTests && isTest(path))) continue;
+    const known = fold.files.get(path);
+    if (known) addTally(known, tally);
+    else fold.files.set(path, tally);
+    if (names.size > 0) paths.set(tally, path);
+  }
 
   const byPath = (trails: Map<Tally, Trail> | undefined, into: Trails = new Map()): Trails => {
     for (const [tally, trail] of trails ?? []) if (paths.has(tally)) addTrail(into, paths.get(tally) as string, trail);

@@ -18,29 +18,50 @@ export function addLine(codes: number[], line: number, count: number): void {
   if (isLine(line)) codes.push(line * 2 + (count > 0 ? 1 : 0));
 }
 
+/** Small arrays are cut from one block, as a buffer of their own costs more than filling it. */
+const BLOCK = 1 << 13;
+let block = new Uint16Array(BLOCK);
+let used = 0;
+
+function allocate(length: number, lastCode: number): Hits {
+  if (lastCode >= 1 << 16) return new Uint32Array(length);
+  if (length > BLOCK / 4) return new Uint16Array(length);
+  if (used + length > BLOCK) [block, used] = [new Uint16Array(BLOCK), 0];
+  used += length;
+  return block.subarray(used - length, used);
+}
+
 /** Codes may come in any order and repeat. A hit wins over a miss. */
-export function hitsOf(codes: ArrayLike<number>): Hits {
-  let [ascending, previous] = [true, 0];
-  for (let at = 0; at < codes.length && ascending; at++) {
-    const line = (codes[at] as number) >> 1;
-    ascending = line > previous;
-    previous = line;
+export function hitsOf(list: number[] | Uint32Array, length = list.length): Hits {
+  if (length === 0) return NO_HITS;
+  const codes = Array.isArray(list) ? new Uint32Array(list) : list;
+  const hits = allocate(length, codes[length - 1] as number);
+  let at = 0;
+  for (let previous = 1; at < length && (codes[at] as number) > previous; at++) {
+    hits[at] = codes[at] as number;
+    previous = (codes[at] as number) | 1;
   }
-  if (ascending) return previous < 1 << 15 ? new Uint16Array(codes) : new Uint32Array(codes);
-  const sorted = new Uint32Array(codes).sort();
-  let length = 0;
-  for (let at = 0; at < sorted.length; at++) {
+  if (at === length) return hits;
+  const sorted = codes.slice(0, length).sort();
+  let distinct = 0;
+  for (at = 0; at < length; at++) {
     const code = sorted[at] as number;
-    if (at + 1 === sorted.length || (sorted[at + 1] as number) >> 1 !== code >> 1) sorted[length++] = code;
+    if (at + 1 === length || (sorted[at + 1] as number) >> 1 !== code >> 1) sorted[distinct++] = code;
   }
-  return hitsOf(sorted.subarray(0, length));
+  return hitsOf(sorted, distinct);
 }
 
 /** May change and return `into`. */
 export function uniteHits(into: Hits, from: Hits): Hits {
   if (into.length === 0) return from;
-  let at = 0;
   let next = 0;
+  for (const shared = Math.min(into.length, from.length); next < shared; next++) {
+    const code = from[next] as number;
+    const known = into[next] as number;
+    if ((known ^ code) > 1) break;
+    into[next] = known | code;
+  }
+  let at = next;
   for (; next < from.length; next++) {
     const code = from[next] as number;
     while (at < into.length && ((into[at] as number) | 1) < code) at++;

@@ -114,6 +114,7 @@ export async function readInputs(inputs: readonly Input[], options: ReadOptions 
     const name = nameOf(input, root);
     const where = { ...fromRoot, folder: typeof input === "string" ? within(root, dirname(input)) : undefined };
     const reading = startReading({
+      batch: fold,
       test,
       hasRoot: root !== undefined,
       byTest: detail !== "totals",

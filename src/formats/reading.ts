@@ -36,6 +36,8 @@ export interface Source {
 }
 
 export interface Surroundings {
+  /** The same for all inputs that are read together, so a reader can remember things for that long. */
+  batch: object;
   hasRoot: boolean;
   /** The sources of those files that the checkout has, by the name given. */
   sourcesOf(paths: string[]): Promise<Map<string, Source>>;
@@ -101,24 +103,27 @@ function tallyOf(reading: Reading, { path, bases, modules }: Named): Tally {
   return file.tally;
 }
 
+const NO_MARKS: Mark[] = [];
+
 export function addRecord(reading: Reading, record: FileRecord): Tally {
-  const { lines, branches = [] } = record;
-  let { functions = [] } = record;
+  const { lines, branches = NO_MARKS } = record;
+  let { functions = NO_MARKS } = record;
   const tally = tallyOf(reading, record);
-  const isMarked = functions.some(({ name }) => name === PLACEHOLDER);
+  const isMarked = functions[0]?.name === PLACEHOLDER || functions.at(-1)?.name === PLACEHOLDER;
   if ((isMarked || record.neverLoaded) && !anyHit(lines)) {
     tally.placeholder = uniteHits(tally.placeholder ?? NO_HITS, lines);
     return tally;
   }
   if (isMarked) functions = functions.filter(({ name }) => name !== PLACEHOLDER);
-  addHitsOfTest(reading, record.test, tally, () => ({
-    lines: linesIn(lines, "covered"),
-    marks: [...functions, ...branches].filter(({ hit }) => hit),
-  }));
   tally.listed = true;
   tally.lines = uniteHits(tally.lines, lines);
   addMarks(tally.functions, functions);
   addMarks(tally.branches, branches);
+  // Once the marks are absorbed, so that the trail holds the survivors.
+  addHitsOfTest(reading, record.test, tally, () => ({
+    lines: linesIn(lines, "covered"),
+    marks: [...functions, ...branches].filter(({ hit }) => hit),
+  }));
   if (record.stamps) addStamps(tally, record.stamps);
   return tally;
 }

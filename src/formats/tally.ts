@@ -24,8 +24,15 @@ export interface Trail {
 }
 
 export function emptyTally(): Tally {
-  const unknown = { placeholder: undefined, stamps: undefined, rival: undefined };
-  return { lines: NO_HITS, listed: false, functions: [], branches: [], ...unknown };
+  return {
+    lines: NO_HITS,
+    placeholder: undefined,
+    listed: false,
+    functions: [],
+    branches: [],
+    stamps: undefined,
+    rival: undefined,
+  };
 }
 
 export function addStamps(tally: Tally, stamps: Iterable<[string, string]>): void {

@@ -1,243 +1,188 @@
-// LCOV tracefiles, 1.x and 2.x, as geninfo(1) describes them. Merging is mostly this loop, so the records that come
-// by the million are parsed from the bytes; anything unusual about one sends it to `otherLine`, which takes strings.
-import { hitsOf, isLine } from "../hits.ts";
+// Merging is mostly this file's loops. The records that come by the million are taken from the bytes, in runs; any line
+// that is unusual in any way goes to `otherLine`, which takes strings and knows the whole format.
 import { type Chunks, decode } from "../input/bytes.ts";
 import { wholeLines } from "../input/lines.ts";
 import { nameAt } from "../input/names.ts";
-import { cutOff, LIMITS, quote, Unreadable } from "../limits.ts";
-import { type Mark, mark } from "../marks.ts";
-import { addRecord, type Reading } from "../reading.ts";
+import { cutOff, LIMITS, quote } from "../limits.ts";
+import type { Mark } from "../marks.ts";
+import type { Reading } from "../reading.ts";
+import {
+  addFunction,
+  countFunction,
+  endRecord,
+  makeRoom,
+  otherLine,
+  type State,
+  startRecord,
+  startState,
+} from "./lcov-records.ts";
 
-interface Arm {
-  line: number;
-  block: string;
-  branch: string;
-  taken: boolean;
-}
-
-interface State {
-  reading: Reading;
-  test: string | undefined;
-  /** A `TN:` that no record has followed yet. */
-  awaiting: boolean;
-  /** Of the open record. */
-  path: string | undefined;
-  codes: Uint32Array;
-  length: number;
-  claimedLines: number;
-  functions: Mark[];
-  /** Which function the next `FNDA:` most likely counts. */
-  expected: number;
-  named: Map<string, Mark[]> | undefined;
-  /** `FNDA:` hits that came before their `FN:`. */
-  early: string[];
-  leaders: Map<string, Mark> | undefined;
-  arms: Arm[];
-  stamps: Map<string, string> | undefined;
-}
-
-const [LF, CR, SPACE, COMMA, ZERO, COLON, A, D, F, N] = [10, 13, 32, 44, 48, 58, 65, 68, 70, 78];
+const LF = 10;
+const CR = 13;
+const SPACE = 32;
+const COMMA = 44;
+const ZERO = 48;
+const NINE = 57;
 const MOST_LINES = LIMITS.line;
+/** A record's first bytes as one little-endian number. */
+const tagOf = (text: string): number => Buffer.from(text.padEnd(4, "\0")).readInt32LE();
+const [DA, FN, FNDA, SF, END] = [tagOf("DA:"), tagOf("FN:"), tagOf("FNDA"), tagOf("SF:"), tagOf("end_")];
+const THREE_BYTES = 0xffffff;
 
-function addCode(state: State, code: number): void {
-  if (state.length === state.codes.length) {
-    // A record may repeat its lines without end, so they are united before the buffer grows.
-    const distinct = hitsOf(state.codes);
-    state.codes = new Uint32Array(Math.max(state.length, distinct.length * 2));
-    state.codes.set(distinct);
-    state.length = distinct.length;
-  }
-  state.codes[state.length++] = code;
+/** A file's `FN:` records as they last came. Every shard repeats them, and comparing bytes costs less than parsing them. */
+interface Declared {
+  bytes: DataView;
+  /** For each function, where its name starts in `bytes`, and where its line ends. */
+  offsets: number[];
+  functions: Mark[];
+}
+interface Memory {
+  files: Map<string, Declared>;
+  room: number;
+}
+const memories = new WeakMap<object, Memory>();
+
+function isSame(a: DataView, from: number, b: DataView, start: number, length: number): boolean {
+  if (from + length > a.byteLength) return false;
+  let at = 0;
+  for (; at + 4 <= length; at += 4) if (a.getInt32(from + at) !== b.getInt32(start + at)) return false;
+  for (; at < length; at++) if (a.getUint8(from + at) !== b.getUint8(start + at)) return false;
+  return true;
 }
 
-function addFunction(state: State, line: number, endLine: number, name: string): void {
-  if (isLine(line)) state.functions.push(mark(line, name, false, endLine));
-  state.named = undefined;
-}
-
-function hitByName(state: State, name: string): boolean {
-  if (!state.named) {
-    state.named = new Map();
-    for (const each of state.functions) state.named.set(each.name, [...(state.named.get(each.name) ?? []), each]);
-  }
-  const namesakes = state.named.get(name) ?? [];
-  for (const each of namesakes) each.hit = true;
-  return namesakes.length > 0;
-}
-
-/** Counts mostly come in the order of their functions, which also tells apart functions of one name. */
-function countFunction(state: State, hit: boolean, name: string): void {
-  const expected = state.functions[state.expected];
-  if (expected?.name === name) {
-    expected.hit ||= hit;
-    state.expected++;
-  } else if (hit && !hitByName(state, name)) state.early.push(name);
-}
-
-/** V8's block numbers differ from shard to shard, so a block goes by its rank on the line. */
-function branchesOf(arms: Arm[]): Mark[] {
-  const marks: Mark[] = [];
-  const blocks = new Map<string, { rank: number; arms: Map<string, Mark> }>();
-  let current = 0;
-  for (const { line, block, branch, taken } of arms.sort((a, b) => a.line - b.line)) {
-    if (line !== current) blocks.clear();
-    current = line;
-    const group = blocks.get(block) ?? { rank: blocks.size, arms: new Map<string, Mark>() };
-    blocks.set(block, group);
-    const known = group.arms.get(branch);
-    if (known) {
-      known.hit ||= taken;
-      continue;
-    }
-    const arm = mark(line, `#${group.rank}.${/^\d+$/.test(branch) ? branch : group.arms.size}`, taken);
-    group.arms.set(branch, arm);
-    marks.push(arm);
-  }
-  return marks;
-}
-
-function endRecord(state: State, path: string): void {
-  if (state.length === 0 && state.claimedLines > 0) {
-    throw new Unreadable(`its record of ${quote(path)} is a summary with no lines. Have its tool write full data.`);
-  }
-  for (const name of state.early) hitByName(state, name);
-  const { functions, test, stamps } = state;
-  const lines = hitsOf(state.codes.subarray(0, state.length));
-  const branches = state.arms.length > 0 ? branchesOf(state.arms) : undefined;
-  addRecord(state.reading, { path, test, lines, functions, branches, stamps });
-  state.path = state.named = state.leaders = state.stamps = undefined;
-  state.length = state.claimedLines = state.expected = 0;
-  state.functions = [];
-  state.early.length = state.arms.length = 0;
-}
-
-function stamp(state: State, key: string, value: string): void {
-  state.stamps ??= new Map();
-  state.stamps.set(key, value);
-}
-
-const numberIn = (field = ""): number => (field.trim() === "" ? Number.NaN : Number(field));
-
-/** Names and branch expressions may hold commas, so they are what is left between the fields of fixed position. */
-function dataLine(state: State, tag: string, value: string): void {
-  const fields = value.split(",");
-  const [first, second] = [numberIn(fields[0]), numberIn(fields[1])];
-  const rest = (from: number, to?: number): string => fields.slice(from, to).join(",");
-  if (tag === "DA") {
-    if (Number.isNaN(first) || Number.isNaN(second)) {
-      throw new Unreadable(`its line ${quote(`DA:${value}`)} is cut off or damaged. Have its tool write it again.`);
-    }
-    if (!isLine(first)) return;
-    addCode(state, first * 2 + (second > 0 ? 1 : 0));
-    if (fields[2]) stamp(state, String(first), fields[2].trim());
-  } else if (tag === "FN") {
-    const hasEnd = fields.length > 2 && Number.isInteger(second);
-    addFunction(state, first, hasEnd ? second : 0, rest(hasEnd ? 2 : 1));
-  } else if (tag === "FNDA") countFunction(state, first > 0, rest(1));
-  else if (tag === "FNL" && isLine(second)) {
-    state.leaders ??= new Map();
-    state.leaders.set(String(first), mark(second, "", false, numberIn(fields[2])));
-  } else if (tag === "FNA") {
-    // Aliases, such as a template's instances, are one function.
-    const leader = state.leaders?.get(String(first));
-    if (!leader) return;
-    if (leader.name === "") state.functions.push(leader);
-    leader.name ||= rest(2) || "(anonymous)";
-    leader.hit ||= second > 0;
-  } else if (tag === "BRDA" && fields.length > 3 && isLine(first)) {
-    const block = (fields[1] as string).replace(/^[ef]+/, "");
-    // A branch marked unreachable does not count.
-    if (!block.includes("U"))
-      state.arms.push({ line: first, block, branch: rest(2, -1), taken: numberIn(fields.at(-1)) > 0 });
-  } else if (tag === "LF") state.claimedLines = first;
-  else if (tag === "VER" && value) stamp(state, "lcov", value);
-}
-
-function otherLine(state: State, text: string): void {
-  let line = text.trim();
-  if (line.startsWith("end_of_record")) {
-    if (state.path !== undefined) endRecord(state, state.path);
-    // Files with no last line ending may have been joined with cat.
-    line = line.slice("end_of_record".length).trim();
-  }
-  const colon = line.indexOf(":");
-  if (colon < 0) return;
-  const [tag, value] = [line.slice(0, colon), line.slice(colon + 1).trim()];
-  if (tag === "SF" || tag === "KF") {
-    if (state.path !== undefined) throw cutOff(`in its record of ${quote(state.path)}`);
-    state.path = value;
-    state.awaiting = false;
-  } else if (tag === "TN") {
-    state.test = value.replace(/,diff$/, "") || undefined;
-    state.awaiting = state.path === undefined;
-  } else if (state.path !== undefined) dataLine(state, tag, value);
-  else if (tag === "DA") throw cutOff(`above ${quote(line)}, which belongs to no file`);
-}
-
-const isDigit = (byte: number | undefined): boolean => ((byte as number) - ZERO) >>> 0 < 10;
-
-/** Takes a run of plain `DA:line,count` records, and gives the offset of the first line that is none. */
-function plainLines(bytes: Buffer, from: number, state: State): number {
+/** Each of these takes a run of plain records, and gives the offset of the first line that is none. `DA:line,count` */
+function takeLines(bytes: Buffer, view: DataView, from: number, state: State): number {
+  const { codes } = state;
+  const last = bytes.length - 4;
+  let { length } = state;
   let start = from;
-  while (start + 3 < bytes.length && bytes[start] === D && bytes[start + 1] === A && bytes[start + 2] === COLON) {
+  while (start < last && length < codes.length && (view.getInt32(start, true) & THREE_BYTES) === DA) {
     let at = start + 3;
     let line = 0;
-    for (; isDigit(bytes[at]) && line < MOST_LINES; at++) line = line * 10 + ((bytes[at] as number) - ZERO);
-    if (bytes[at++] !== COMMA || line === 0 || line > MOST_LINES || !isDigit(bytes[at])) break;
+    let byte = bytes[at] as number;
+    for (; byte >= ZERO && byte <= NINE; byte = bytes[++at] as number) line = (line * 10 + byte - ZERO) | 0;
+    if (byte !== COMMA || line === 0 || line > MOST_LINES || at > start + 12) break;
     let digits = 0;
-    for (; isDigit(bytes[at]); at++) digits |= bytes[at] as number;
-    if (bytes[at] === CR) at++;
-    if (bytes[at] !== LF) break;
-    addCode(state, line * 2 + (digits === ZERO ? 0 : 1));
+    for (byte = bytes[++at] as number; byte >= ZERO && byte <= NINE; byte = bytes[++at] as number) digits |= byte;
+    if (digits === 0 || (byte !== LF && (byte !== CR || bytes[++at] !== LF))) break;
+    codes[length++] = (line << 1) | (digits === ZERO ? 0 : 1);
     start = at + 1;
   }
+  state.length = length;
+  if (length === codes.length) makeRoom(state);
   return start;
 }
 
-/** The same for `FN:line,name` and `FNDA:count,name`. */
-function plainFunctions(bytes: Buffer, from: number, state: State): number {
+/** `FN:line,name` and `FNDA:count,name`. It adds where each name is to `offsets`. */
+function takeFunctions(bytes: Buffer, view: DataView, from: number, state: State, offsets?: number[]): number {
+  const isCount = offsets === undefined;
   let start = from;
-  while (start + 4 < bytes.length && bytes[start] === F && bytes[start + 1] === N) {
-    const isCount = bytes[start + 2] === D && bytes[start + 3] === A;
-    let at = start + (isCount ? 4 : 2);
-    if (bytes[at++] !== COLON || !isDigit(bytes[at])) break;
+  while (
+    start + 5 < bytes.length &&
+    (view.getInt32(start, true) & (isCount ? -1 : THREE_BYTES)) === (isCount ? FNDA : FN)
+  ) {
+    const first = start + (isCount ? 5 : 3);
+    let at = first;
     let number = 0;
-    for (; isDigit(bytes[at]); at++) number = number * 10 + ((bytes[at] as number) - ZERO);
-    if (bytes[at++] !== COMMA || (!isCount && isDigit(bytes[at]))) break;
+    for (let byte = bytes[at] as number; byte >= ZERO && byte <= NINE; byte = bytes[++at] as number)
+      number = number * 10 + byte - ZERO;
+    if (at === first || bytes[at++] !== COMMA) break;
     const nameStart = at;
+    if (!isCount && (number === 0 || ((bytes[at] as number) >= ZERO && (bytes[at] as number) <= NINE))) break;
     while (bytes[at] !== LF) at++;
     let nameEnd = at;
     while (nameEnd > nameStart && (bytes[nameEnd - 1] as number) <= SPACE) nameEnd--;
     if (isCount) countFunction(state, number > 0, nameAt(bytes, nameStart, nameEnd));
     else addFunction(state, number, 0, nameAt(bytes, nameStart, nameEnd));
+    offsets?.push(nameStart - from, at + 1 - from);
     start = at + 1;
   }
   return start;
 }
 
-function parse(bytes: Buffer, state: State): void {
+/** The `FNDA:` records that count the declared functions in their order. */
+function takeCounts(bytes: Buffer, view: DataView, from: number, state: State, declared: Declared): number {
+  const { offsets, functions } = declared;
+  let start = from;
+  let index = 0;
+  for (; index * 2 < offsets.length && start + 5 < bytes.length && view.getInt32(start, true) === FNDA; index++) {
+    let at = start + 5;
+    let digits = 0;
+    for (let byte = bytes[at] as number; byte >= ZERO && byte <= NINE; byte = bytes[++at] as number) digits |= byte;
+    const name = offsets[index * 2] as number;
+    const length = (offsets[index * 2 + 1] as number) - name;
+    if (bytes[at++] !== COMMA || !isSame(view, at, declared.bytes, name, length)) break;
+    if (digits > ZERO) (functions[index] as Mark).hit = true;
+    start = at + length;
+  }
+  state.expected = index;
+  return start;
+}
+
+/** Marks that others have absorbed are spare, so a repeat of their records takes them again and allocates nothing. */
+function reclaim({ functions, offsets }: Declared): boolean {
+  if (functions.length * 2 !== offsets.length) return false;
+  for (let at = 0; at < functions.length; at++) if ((functions[at] as Mark).into === undefined) return false;
+  for (let at = 0; at < functions.length; at++) {
+    const each = functions[at] as Mark;
+    each.into = undefined;
+    each.hit = false;
+  }
+  return true;
+}
+
+function takeDeclarations(bytes: Buffer, view: DataView, from: number, state: State, memory: Memory): number {
+  const path = state.path as string;
+  if (state.functions.length > 0) return takeFunctions(bytes, view, from, state, []);
+  const known = memory.files.get(path);
+  if (known && isSame(view, from, known.bytes, 0, known.bytes.byteLength) && reclaim(known)) {
+    state.functions = known.functions;
+    state.named = undefined;
+    return takeCounts(bytes, view, from + known.bytes.byteLength, state, known);
+  }
+  const offsets: number[] = [];
+  const end = takeFunctions(bytes, view, from, state, offsets);
+  memory.room += known?.bytes.byteLength ?? 0;
+  memory.files.delete(path);
+  if (end === from || end - from > memory.room) return end;
+  memory.room -= end - from;
+  const copy = new DataView(new Uint8Array(bytes.subarray(from, end)).buffer);
+  memory.files.set(path, { bytes: copy, offsets, functions: state.functions });
+  return end;
+}
+
+function takeLine(bytes: Buffer, start: number, tag: number, state: State): number {
+  let end = start;
+  while (bytes[end] !== LF) end++;
+  let last = end;
+  while (last > start && (bytes[last - 1] as number) <= SPACE) last--;
+  if (tag === END && last - start === "end_of_record".length && state.path !== undefined) endRecord(state, state.path);
+  else if ((tag & THREE_BYTES) === SF && tag >>> 24 > SPACE) startRecord(state, nameAt(bytes, start + 3, last));
+  else if (last > start) otherLine(state, decode(bytes, start, last));
+  return end + 1;
+}
+
+function parse(bytes: Buffer, state: State, memory: Memory): void {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
   for (let start = 0; start < bytes.length; ) {
-    const next = state.path === undefined ? start : plainLines(bytes, plainFunctions(bytes, start, state), state);
-    if (next > start) {
-      start = next;
-      continue;
+    const tag = start + 4 < bytes.length ? view.getInt32(start, true) : 0;
+    let next = start;
+    if (state.path !== undefined) {
+      if ((tag & THREE_BYTES) === DA) next = takeLines(bytes, view, start, state);
+      else if ((tag & THREE_BYTES) === FN) next = takeDeclarations(bytes, view, start, state, memory);
+      else if (tag === FNDA) next = takeFunctions(bytes, view, start, state);
     }
-    let end = start;
-    while (bytes[end] !== LF) end++;
-    if (end > start) otherLine(state, decode(bytes, start, end));
-    start = end + 1;
+    start = next > start ? next : takeLine(bytes, start, tag, state);
   }
 }
 
 export async function read(text: Chunks, reading: Reading): Promise<void> {
   reading.tools.add("lcov");
-  const state: State = {
-    ...{ reading, test: undefined, awaiting: false, path: undefined },
-    ...{ codes: new Uint32Array(4096), length: 0, claimedLines: 0, arms: [], stamps: undefined },
-    ...{ functions: [], expected: 0, named: undefined, early: [], leaders: undefined },
-  };
+  const state = startState(reading);
+  const memory = memories.get(reading.batch) ?? { files: new Map(), room: 16 << 20 };
+  memories.set(reading.batch, memory);
   let last: Buffer | undefined;
-  for await (last of wholeLines(text)) parse(last, state);
+  for await (last of wholeLines(text)) parse(last, state, memory);
   if (state.path !== undefined) throw cutOff(`in its record of ${quote(state.path)}`);
   const isBegun = /(^|\n)(TN?|SF?)\n$/.test(last?.toString("latin1", Math.max(0, last.length - 4)) ?? "");
   if (reading.files.size > 0 && (isBegun || state.awaiting)) throw cutOff("at the start of a record");
