@@ -1,7 +1,7 @@
 import { type Evidence, evidenceSchema, type Part } from "../model/evidence.ts";
 import type { FileEvidence } from "../model/file-evidence.ts";
 import { hashText } from "../model/hash.ts";
-import { type IntSet, unpack } from "../model/int-set.ts";
+import { type IntSet, unite, unpack } from "../model/int-set.ts";
 import type { Touch } from "../model/test-evidence.ts";
 import { evidenceOf, sealPart } from "../model/union.ts";
 import { LIMITS, pastLimit, quote, Unreadable } from "./limits.ts";
@@ -28,6 +28,7 @@ function checkLines(set: IntSet): void {
 function checkFile(file: FileEvidence): void {
   if (file.path.length > LIMITS.pathLength) throw pastLimit("a path", LIMITS.pathLength, "characters");
   for (const set of [file.lines, file.covered, file.loaded]) checkLines(set);
+  if (unite([file.lines, file.covered]) !== file.lines) throw damaged(`${quote(file.path)} has hits on no line`);
   for (const each of file.functions) checkLine(Math.max(each.line, each.endLine ?? 0));
   for (const branch of file.branches) checkLine(branch.line);
 }

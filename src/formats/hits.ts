@@ -31,6 +31,12 @@ function allocate(length: number, lastCode: number): Hits {
   return block.subarray(used - length, used);
 }
 
+export function copyOf(hits: Hits): Hits {
+  const copy = allocate(hits.length, hits[hits.length - 1] ?? 0);
+  copy.set(hits);
+  return copy;
+}
+
 /** Codes may come in any order and repeat. A hit wins over a miss. */
 export function hitsOf(list: number[] | Uint32Array, length = list.length): Hits {
   if (length === 0) return NO_HITS;
@@ -85,6 +91,8 @@ export function lastLine(hits: Hits): number {
 
 export function linesIn(hits: Hits, which: "all" | "covered"): IntSet {
   const lines: number[] = [];
-  for (const code of hits) if (which === "all" || code & 1) lines.push(code >> 1);
+  const needed = which === "covered" ? 1 : 0;
+  for (let at = 0; at < hits.length; at++)
+    if (((hits[at] as number) & 1) >= needed) lines.push((hits[at] as number) >> 1);
   return pack(lines);
 }

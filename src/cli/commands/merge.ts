@@ -9,7 +9,7 @@ import type { Evidence } from "../../model/evidence.ts";
 import type { FileEvidence } from "../../model/file-evidence.ts";
 import { pack, unpack } from "../../model/int-set.ts";
 import { groupBy } from "../../model/lists.ts";
-import { listSome, plural } from "../../model/phrases.ts";
+import { listSome } from "../../model/phrases.ts";
 import { EXIT } from "../../model/words.ts";
 import { plain } from "../../render/terminal-text.ts";
 import { atomicWrite } from "../../system/atomic-write.ts";
@@ -99,7 +99,7 @@ async function merge(inputs: string[], flags: Flags): Promise<void> {
 
   for (const line of [...combined.notes, ...gaps]) console.error(`proofline: ${plain(line)}`);
   const ending = gaps.length > 0 ? " It is incomplete: what failed to collect is left out." : "";
-  console.error(`Wrote ${plain(output)}, with ${plural(files.length, "file")}.${ending}`);
+  console.error(`Wrote ${plain(output)}, with ${files.length} ${files.length === 1 ? "file" : "files"}.${ending}`);
   if (gaps.length > 0) process.exitCode = EXIT.INCONCLUSIVE;
 }
 

@@ -3,12 +3,14 @@ import { hitsOf, isLine } from "../hits.ts";
 import { cutOff, quote, Unreadable } from "../limits.ts";
 import { type Mark, mark } from "../marks.ts";
 import { addRecord, type Reading } from "../reading.ts";
+import type { Parsed } from "./lcov-pattern.ts";
 
 interface Arm {
   line: number;
   block: string;
   branch: string;
   taken: boolean;
+  mark?: Mark;
 }
 
 export interface State {
@@ -40,7 +42,7 @@ export function makeRoom(state: State): void {
   state.length = distinct.length;
 }
 
-export function addFunction(state: State, line: number, endLine: number, name: string): void {
+function addFunction(state: State, line: number, endLine: number, name: string): void {
   if (isLine(line)) state.functions.push(mark(line, name, false, endLine));
   state.named = undefined;
 }
@@ -56,7 +58,7 @@ function hitByName(state: State, name: string): boolean {
 }
 
 /** Counts mostly come in the order of their functions, which also tells apart functions of one name. */
-export function countFunction(state: State, hit: boolean, name: string): void {
+function countFunction(state: State, hit: boolean, name: string): void {
   const expected = state.functions[state.expected];
   if (expected?.name === name) {
     expected.hit ||= hit;
@@ -69,37 +71,43 @@ function branchesOf(arms: Arm[]): Mark[] {
   const marks: Mark[] = [];
   const blocks = new Map<string, { rank: number; arms: Map<string, Mark> }>();
   let current = 0;
-  for (const { line, block, branch, taken } of arms.sort((a, b) => a.line - b.line)) {
+  for (const each of arms.toSorted((a, b) => a.line - b.line)) {
+    const { line, block, branch, taken } = each;
     if (line !== current) blocks.clear();
     current = line;
     const group = blocks.get(block) ?? { rank: blocks.size, arms: new Map<string, Mark>() };
     blocks.set(block, group);
-    const known = group.arms.get(branch);
-    if (known) {
-      known.hit ||= taken;
+    each.mark = group.arms.get(branch);
+    if (each.mark) {
+      each.mark.hit ||= taken;
       continue;
     }
-    const arm = mark(line, `#${group.rank}.${/^\d+$/.test(branch) ? branch : group.arms.size}`, taken);
-    group.arms.set(branch, arm);
-    marks.push(arm);
+    each.mark = mark(line, `#${group.rank}.${/^\d+$/.test(branch) ? branch : group.arms.size}`, taken);
+    group.arms.set(branch, each.mark);
+    marks.push(each.mark);
   }
   return marks;
 }
 
-export function endRecord(state: State, path: string): void {
+/** `learn` sees the record before it is added, and so while it is still its own. */
+export function endRecord(state: State, path: string, learn?: (parsed: Parsed, arms: Mark[]) => void): void {
   if (state.length === 0 && state.claimedLines > 0) {
     throw new Unreadable(`its record of ${quote(path)} is a summary with no lines. Have its tool write full data.`);
   }
   for (const name of state.early) hitByName(state, name);
   const { functions, test, stamps } = state;
   const lines = hitsOf(state.codes, state.length);
-  const branches = state.arms.length > 0 ? branchesOf(state.arms) : undefined;
+  const branches = branchesOf(state.arms);
+  learn?.(
+    { lines, functions, branches, stamps },
+    state.arms.flatMap((arm) => arm.mark ?? []),
+  );
   addRecord(state.reading, { path, test, lines, functions, branches, stamps });
   state.path = state.named = state.leaders = state.stamps = undefined;
   state.length = state.claimedLines = state.expected = 0;
   state.functions = [];
-  if (state.early.length > 0) state.early = [];
-  if (branches) state.arms = [];
+  state.early = [];
+  state.arms = [];
 }
 
 function stamp(state: State, key: string, value: string): void {

@@ -1,56 +1,43 @@
-// Merging is mostly this file's loops. The records that come by the million are taken from the bytes, in runs; any line
-// that is unusual in any way goes to `otherLine`, which takes strings and knows the whole format.
+// Merging is mostly this file's loop. A record that repeats an earlier one goes by its pattern, plain `DA:` lines are
+// taken from the bytes, and any other line goes to `otherLine`, which takes strings and knows the whole format.
 import { type Chunks, decode } from "../input/bytes.ts";
 import { wholeLines } from "../input/lines.ts";
-import { nameAt } from "../input/names.ts";
 import { cutOff, LIMITS, quote } from "../limits.ts";
-import type { Mark } from "../marks.ts";
-import type { Reading } from "../reading.ts";
-import {
-  addFunction,
-  countFunction,
-  endRecord,
-  makeRoom,
-  otherLine,
-  type State,
-  startRecord,
-  startState,
-} from "./lcov-records.ts";
+import { addRecord, type Reading } from "../reading.ts";
+import { matchPattern, type Pattern, patternOf, recordOf } from "./lcov-pattern.ts";
+import { endRecord, makeRoom, otherLine, type State, startRecord, startState } from "./lcov-records.ts";
 
 const LF = 10;
 const CR = 13;
-const SPACE = 32;
 const COMMA = 44;
 const ZERO = 48;
 const NINE = 57;
 const MOST_LINES = LIMITS.line;
-/** A record's first bytes as one little-endian number. */
-const tagOf = (text: string): number => Buffer.from(text.padEnd(4, "\0")).readInt32LE();
-const [DA, FN, FNDA, SF, END] = [tagOf("DA:"), tagOf("FN:"), tagOf("FNDA"), tagOf("SF:"), tagOf("end_")];
+/** A line's first three bytes as one little-endian number. */
+const tagOf = (text: string): number => Buffer.from(text).readUIntLE(0, 3);
+const DA = tagOf("DA:");
+const SF = tagOf("SF:");
 const THREE_BYTES = 0xffffff;
 
-/** A file's `FN:` records as they last came. Every shard repeats them, and comparing bytes costs less than parsing them. */
-interface Declared {
-  bytes: DataView;
-  /** For each function, where its name starts in `bytes`, and where its line ends. */
-  offsets: number[];
-  functions: Mark[];
+interface Known {
+  /** Its `SF:` line. */
+  head: Buffer;
+  path: string;
+  /** Undefined where its record has none. */
+  pattern: Pattern | undefined;
+  /** The file that came after it last time. */
+  next: Known | undefined;
 }
+
 interface Memory {
-  files: Map<string, Declared>;
+  files: Map<string, Known>;
+  last: Known | undefined;
+  /** For the text of patterns, in bytes. */
   room: number;
 }
 const memories = new WeakMap<object, Memory>();
 
-function isSame(a: DataView, from: number, b: DataView, start: number, length: number): boolean {
-  if (from + length > a.byteLength) return false;
-  let at = 0;
-  for (; at + 4 <= length; at += 4) if (a.getInt32(from + at) !== b.getInt32(start + at)) return false;
-  for (; at < length; at++) if (a.getUint8(from + at) !== b.getUint8(start + at)) return false;
-  return true;
-}
-
-/** Each of these takes a run of plain records, and gives the offset of the first line that is none. `DA:line,count` */
+/** Takes a run of plain `DA:line,count`, and gives the offset of the first line that is none. */
 function takeLines(bytes: Buffer, view: DataView, from: number, state: State): number {
   const { codes } = state;
   const last = bytes.length - 4;
@@ -73,113 +60,77 @@ function takeLines(bytes: Buffer, view: DataView, from: number, state: State): n
   return start;
 }
 
-/** `FN:line,name` and `FNDA:count,name`. It adds where each name is to `offsets`. */
-function takeFunctions(bytes: Buffer, view: DataView, from: number, state: State, offsets?: number[]): number {
-  const isCount = offsets === undefined;
-  let start = from;
-  while (
-    start + 5 < bytes.length &&
-    (view.getInt32(start, true) & (isCount ? -1 : THREE_BYTES)) === (isCount ? FNDA : FN)
-  ) {
-    const first = start + (isCount ? 5 : 3);
-    let at = first;
-    let number = 0;
-    for (let byte = bytes[at] as number; byte >= ZERO && byte <= NINE; byte = bytes[++at] as number)
-      number = number * 10 + byte - ZERO;
-    if (at === first || bytes[at++] !== COMMA) break;
-    const nameStart = at;
-    if (!isCount && (number === 0 || ((bytes[at] as number) >= ZERO && (bytes[at] as number) <= NINE))) break;
-    while (bytes[at] !== LF) at++;
-    let nameEnd = at;
-    while (nameEnd > nameStart && (bytes[nameEnd - 1] as number) <= SPACE) nameEnd--;
-    if (isCount) countFunction(state, number > 0, nameAt(bytes, nameStart, nameEnd));
-    else addFunction(state, number, 0, nameAt(bytes, nameStart, nameEnd));
-    offsets?.push(nameStart - from, at + 1 - from);
-    start = at + 1;
-  }
-  return start;
+function startsWith(bytes: Buffer, start: number, head: Buffer): boolean {
+  let at = head.length - 1;
+  while (at >= 0 && bytes[start + at] === head[at]) at--;
+  return at < 0;
 }
 
-/** The `FNDA:` records that count the declared functions in their order. */
-function takeCounts(bytes: Buffer, view: DataView, from: number, state: State, declared: Declared): number {
-  const { offsets, functions } = declared;
-  let start = from;
-  let index = 0;
-  for (; index * 2 < offsets.length && start + 5 < bytes.length && view.getInt32(start, true) === FNDA; index++) {
-    let at = start + 5;
-    let digits = 0;
-    for (let byte = bytes[at] as number; byte >= ZERO && byte <= NINE; byte = bytes[++at] as number) digits |= byte;
-    const name = offsets[index * 2] as number;
-    const length = (offsets[index * 2 + 1] as number) - name;
-    if (bytes[at++] !== COMMA || !isSame(view, at, declared.bytes, name, length)) break;
-    if (digits > ZERO) (functions[index] as Mark).hit = true;
-    start = at + length;
+/** Opens a record, and closes it too if it is a repeat. Gives the offset past what it took. */
+function takeHead(bytes: Buffer, view: DataView, start: number, state: State, memory: Memory): number {
+  let known = memory.last?.next;
+  if (!known || !startsWith(bytes, start, known.head)) {
+    const head = bytes.subarray(start, bytes.indexOf(LF, start) + 1);
+    const path = decode(head, 3).trim();
+    known = memory.files.get(path);
+    if (!known || !startsWith(bytes, start, known.head)) {
+      startRecord(state, path);
+      return start + head.length;
+    }
+    if (memory.last) memory.last.next = known;
   }
-  state.expected = index;
-  return start;
-}
-
-/** Marks that others have absorbed are spare, so a repeat of their records takes them again and allocates nothing. */
-function reclaim({ functions, offsets }: Declared): boolean {
-  if (functions.length * 2 !== offsets.length) return false;
-  for (let at = 0; at < functions.length; at++) if ((functions[at] as Mark).into === undefined) return false;
-  for (let at = 0; at < functions.length; at++) {
-    const each = functions[at] as Mark;
-    each.into = undefined;
-    each.hit = false;
-  }
-  return true;
-}
-
-function takeDeclarations(bytes: Buffer, view: DataView, from: number, state: State, memory: Memory): number {
-  const path = state.path as string;
-  if (state.functions.length > 0) return takeFunctions(bytes, view, from, state, []);
-  const known = memory.files.get(path);
-  if (known && isSame(view, from, known.bytes, 0, known.bytes.byteLength) && reclaim(known)) {
-    state.functions = known.functions;
-    state.named = undefined;
-    return takeCounts(bytes, view, from + known.bytes.byteLength, state, known);
-  }
-  const offsets: number[] = [];
-  const end = takeFunctions(bytes, view, from, state, offsets);
-  memory.room += known?.bytes.byteLength ?? 0;
-  memory.files.delete(path);
-  if (end === from || end - from > memory.room) return end;
-  memory.room -= end - from;
-  const copy = new DataView(new Uint8Array(bytes.subarray(from, end)).buffer);
-  memory.files.set(path, { bytes: copy, offsets, functions: state.functions });
+  memory.last = known;
+  const { head, path, pattern } = known;
+  startRecord(state, path);
+  const hit: number[] = [];
+  const end = pattern ? matchPattern(pattern, bytes, view, start + head.length, hit) : -1;
+  if (!pattern || end < 0) return start + head.length;
+  addRecord(state.reading, recordOf(pattern, path, state.test, hit));
+  state.path = undefined;
   return end;
 }
 
-function takeLine(bytes: Buffer, start: number, tag: number, state: State): number {
-  let end = start;
-  while (bytes[end] !== LF) end++;
-  let last = end;
-  while (last > start && (bytes[last - 1] as number) <= SPACE) last--;
-  if (tag === END && last - start === "end_of_record".length && state.path !== undefined) endRecord(state, state.path);
-  else if ((tag & THREE_BYTES) === SF && tag >>> 24 > SPACE) startRecord(state, nameAt(bytes, start + 3, last));
-  else if (last > start) otherLine(state, decode(bytes, start, last));
-  return end + 1;
+function endAndLearn(record: Buffer, path: string, state: State, memory: Memory): void {
+  memory.room -= record.length + 200;
+  endRecord(state, path, (parsed, arms) => {
+    const head = Buffer.from(record.subarray(0, record.indexOf(LF) + 1));
+    memory.files.set(path, {
+      head,
+      path,
+      pattern: patternOf(record.subarray(head.length), parsed, arms),
+      next: undefined,
+    });
+  });
 }
 
 function parse(bytes: Buffer, state: State, memory: Memory): void {
   const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  /** Where the open record starts, if in this chunk. */
+  let opened = -1;
   for (let start = 0; start < bytes.length; ) {
-    const tag = start + 4 < bytes.length ? view.getInt32(start, true) : 0;
+    const tag = start + 4 <= bytes.length ? view.getInt32(start, true) & THREE_BYTES : 0;
+    const { path } = state;
     let next = start;
-    if (state.path !== undefined) {
-      if ((tag & THREE_BYTES) === DA) next = takeLines(bytes, view, start, state);
-      else if ((tag & THREE_BYTES) === FN) next = takeDeclarations(bytes, view, start, state, memory);
-      else if (tag === FNDA) next = takeFunctions(bytes, view, start, state);
+    if (tag === SF) {
+      opened = start;
+      next = takeHead(bytes, view, start, state, memory);
+    } else if (tag === DA && path !== undefined) next = takeLines(bytes, view, start, state);
+    if (next === start) {
+      while (bytes[next++] !== LF);
+      const line = decode(bytes, start, next - 1);
+      const isNew = opened >= 0 && path !== undefined && memory.room > 0 && !memory.files.has(path);
+      if (isNew && line.trimEnd() === "end_of_record") endAndLearn(bytes.subarray(opened, next), path, state, memory);
+      else otherLine(state, line);
     }
-    start = next > start ? next : takeLine(bytes, start, tag, state);
+    if (state.path === undefined || (path !== undefined && state.path !== path)) opened = -1;
+    start = next;
   }
 }
 
 export async function read(text: Chunks, reading: Reading): Promise<void> {
   reading.tools.add("lcov");
   const state = startState(reading);
-  const memory = memories.get(reading.batch) ?? { files: new Map(), room: 16 << 20 };
+  const memory = memories.get(reading.batch) ?? { files: new Map(), last: undefined, room: 32 << 20 };
   memories.set(reading.batch, memory);
   let last: Buffer | undefined;
   for await (last of wholeLines(text)) parse(last, state, memory);
