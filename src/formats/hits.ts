@@ -31,12 +31,6 @@ function allocate(length: number, lastCode: number): Hits {
   return block.subarray(used - length, used);
 }
 
-export function copyOf(hits: Hits): Hits {
-  const copy = allocate(hits.length, hits[hits.length - 1] ?? 0);
-  copy.set(hits);
-  return copy;
-}
-
 /** Codes may come in any order and repeat. A hit wins over a miss. */
 export function hitsOf(list: number[] | Uint32Array, length = list.length): Hits {
   if (length === 0) return NO_HITS;

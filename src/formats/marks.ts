@@ -16,13 +16,11 @@ export interface Mark {
   hit: boolean;
   /** The equal mark that absorbed it, so that what a test hit can be followed there. */
   into: Mark | undefined;
-  /** The same, but kept when a reader uses this mark again, which then needs no comparison. */
-  twin: Mark | undefined;
 }
 
 export function mark(line: number, name: string, hit: boolean, endLine = 0): Mark {
   const isRange = Number.isInteger(endLine) && endLine >= line && endLine <= LIMITS.line;
-  return { line, name, endLine: isRange ? endLine : 0, hit, into: undefined, twin: undefined };
+  return { line, name, endLine: isRange ? endLine : 0, hit, into: undefined };
 }
 
 export function survivorOf(absorbed: Mark): Mark {
@@ -40,13 +38,13 @@ function absorb(into: Mark[], from: Mark[]): boolean {
   for (let at = 0; at < from.length; at++) {
     const a = into[at] as Mark;
     const b = from[at] as Mark;
-    if (b.twin !== a && (a.line !== b.line || a.name !== b.name || a.endLine !== b.endLine)) return false;
+    if (a.line !== b.line || a.name !== b.name || a.endLine !== b.endLine) return false;
   }
   for (let at = 0; at < from.length; at++) {
     const a = into[at] as Mark;
     const b = from[at] as Mark;
     if (b.hit) a.hit = true;
-    b.into = b.twin = a;
+    b.into = a;
   }
   return true;
 }

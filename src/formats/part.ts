@@ -7,7 +7,7 @@ import type { TestEvidence, Touch } from "../model/test-evidence.ts";
 import type { Fold, Trails } from "./fold.ts";
 import { linesIn } from "./hits.ts";
 import { type Mark, survivorOf } from "./marks.ts";
-import type { Tally, Trail } from "./tally.ts";
+import { settle, type Tally, type Trail } from "./tally.ts";
 
 /** Where a function or branch went. */
 type Places = Map<Mark, { file: number; list: "functions" | "branches"; index: number }>;
@@ -84,7 +84,7 @@ export function factsOf(fold: Fold): Facts {
   const places: Places = new Map();
   for (const path of [...fold.files.keys()].sort()) {
     firsts.set(path, files.length);
-    addEntries(files, path, fold.files.get(path) as Tally, fold.tests.size > 0 ? places : undefined);
+    addEntries(files, path, settle(fold.files.get(path) as Tally), fold.tests.size > 0 ? places : undefined);
     fold.files.delete(path);
   }
   const notes = [...fold.notes];

@@ -71,7 +71,9 @@ export async function readInput(input: Input, reading: Reading): Promise<void> {
   } finally {
     await close();
   }
-  const hasLines = [...reading.files.values()].some(({ tally }) => tally.lines.length || tally.placeholder?.length);
+  const hasLines = [...reading.files.values()].some(
+    ({ tally }) => tally.repeat || tally.lines.length || tally.placeholder?.length,
+  );
   if (!hasLines && reading.cases.length === 0 && reading.evidence.length === 0 && !reading.isRaw) {
     const what = reading.tools.has("junit") ? "no test" : "no lines, at most a summary";
     throw new Unreadable(`it lists ${what}. Check that its tool measured something and wrote a full report.`);

@@ -5,9 +5,18 @@ import { hashText } from "../model/hash.ts";
 import type { TestEvidence } from "../model/test-evidence.ts";
 import { anyHit, type Hits, linesIn, NO_HITS, uniteHits } from "./hits.ts";
 import { LIMITS, pastLimit, Unreadable } from "./limits.ts";
-import { addMarks, type Mark, PLACEHOLDER } from "./marks.ts";
+import { type Mark, PLACEHOLDER } from "./marks.ts";
 import type { Named } from "./paths/resolve.ts";
-import { addStamps, addTrail, emptyTally, type Tally, type Trail } from "./tally.ts";
+import {
+  addListing,
+  addTrail,
+  emptyTally,
+  foldRepeat,
+  listingOf,
+  type Repeat,
+  type Tally,
+  type Trail,
+} from "./tally.ts";
 
 /** What a reader found for one file. A file may come many times. */
 export interface FileRecord extends Named {
@@ -115,15 +124,19 @@ export function addRecord(reading: Reading, record: FileRecord): Tally {
     return tally;
   }
   if (isMarked) functions = functions.filter(({ name }) => name !== PLACEHOLDER);
-  tally.listed = true;
-  tally.lines = uniteHits(tally.lines, lines);
-  addMarks(tally.functions, functions);
-  addMarks(tally.branches, branches);
-  // Once the marks are absorbed, so that the trail holds the survivors.
+  addListing(tally, { lines, functions, branches, stamps: record.stamps });
+
   addHitsOfTest(reading, record.test, tally, () => ({
     lines: linesIn(lines, "covered"),
     marks: [...functions, ...branches].filter(({ hit }) => hit),
   }));
-  if (record.stamps) addStamps(tally, record.stamps);
   return tally;
+}
+
+/** The same as `addRecord` of the repeat's listing, and far cheaper where no test needs its hits. */
+export function addRepeat(reading: Reading, path: string, test: string | undefined, repeat: Repeat): void {
+  const label = reading.test ?? test;
+  const isPlain = label === undefined || (!reading.byTest && reading.trails.has(label));
+  if (isPlain) foldRepeat(tallyOf(reading, { path }), repeat);
+  else addRecord(reading, { path, test, ...listingOf(repeat) });
 }

@@ -1,6 +1,21 @@
 import { type IntSet, unite } from "../model/int-set.ts";
 import { type Hits, NO_HITS, uniteHits } from "./hits.ts";
-import { addMarks, type Mark, survivorOf } from "./marks.ts";
+import { addMarks, type Mark, mark, survivorOf } from "./marks.ts";
+
+/** What a record lists. Its items are its lines, then its functions, then its branches. */
+export interface Listing {
+  lines: Hits;
+  functions: Mark[];
+  branches: Mark[];
+  stamps?: Map<string, string>;
+}
+
+/** Records that list just what an earlier one did. They cost only their hits until `settle` writes them out. */
+export interface Repeat {
+  listing: Listing;
+  /** The items hit: their indexes for one record, a flag for each once there are more. */
+  hit: number[] | Uint8Array;
+}
 
 /** All that has been read of one file. */
 export interface Tally {
@@ -13,6 +28,7 @@ export interface Tally {
   branches: Mark[][];
   /** What inputs state of its version. */
   stamps: Map<string, string> | undefined;
+  repeat: Repeat | undefined;
   /** A stamp that contradicts those. */
   rival: [string, string] | undefined;
 }
@@ -31,11 +47,12 @@ export function emptyTally(): Tally {
     functions: [],
     branches: [],
     stamps: undefined,
+    repeat: undefined,
     rival: undefined,
   };
 }
 
-export function addStamps(tally: Tally, stamps: Iterable<[string, string]>): void {
+function addStamps(tally: Tally, stamps: Iterable<[string, string]>): void {
   tally.stamps ??= new Map();
   for (const [key, value] of stamps) {
     const known = tally.stamps.get(key);
@@ -44,8 +61,57 @@ export function addStamps(tally: Tally, stamps: Iterable<[string, string]>): voi
   }
 }
 
+export function addListing(tally: Tally, { lines, functions, branches, stamps }: Listing): void {
+  tally.listed = true;
+  tally.lines = uniteHits(tally.lines, lines);
+  addMarks(tally.functions, functions);
+  addMarks(tally.branches, branches);
+  if (stamps) addStamps(tally, stamps);
+}
+
+function flagsOf({ listing, hit }: Repeat): Uint8Array {
+  if (!Array.isArray(hit)) return hit;
+  const flags = new Uint8Array(listing.lines.length + listing.functions.length + listing.branches.length);
+  for (const item of hit) flags[item] = 1;
+  return flags;
+}
+
+export function listingOf(repeat: Repeat): Listing {
+  const { lines, functions, branches, stamps } = repeat.listing;
+  const flags = flagsOf(repeat);
+  const marked = (marks: Mark[], first: number): Mark[] =>
+    marks.map(({ line, name, endLine }, at) => mark(line, name, flags[first + at] === 1, endLine));
+  const hits = lines.slice();
+  for (let at = 0; at < hits.length; at++) hits[at] = ((hits[at] as number) & ~1) | (flags[at] as number);
+  const own = {
+    functions: marked(functions, lines.length),
+    branches: marked(branches, lines.length + functions.length),
+  };
+  return { lines: hits, ...own, stamps };
+}
+
+export function settle(tally: Tally): Tally {
+  if (tally.repeat) addListing(tally, listingOf(tally.repeat));
+  tally.repeat = undefined;
+  return tally;
+}
+
+export function foldRepeat(tally: Tally, repeat: Repeat): void {
+  if (tally.repeat?.listing !== repeat.listing) {
+    settle(tally).repeat = repeat;
+    return;
+  }
+  const flags = flagsOf(tally.repeat);
+  tally.repeat.hit = flags;
+  const { hit } = repeat;
+  if (Array.isArray(hit)) for (const item of hit) flags[item] = 1;
+  else for (let item = 0; item < hit.length; item++) flags[item] ||= hit[item] as number;
+}
+
 /** Takes `from` over. */
 export function addTally(into: Tally, from: Tally): void {
+  if (from.repeat) foldRepeat(into, from.repeat);
+  if (!from.listed && !from.placeholder) return;
   into.lines = uniteHits(into.lines, from.lines);
   into.listed ||= from.listed;
   if (from.placeholder) into.placeholder = uniteHits(into.placeholder ?? NO_HITS, from.placeholder);

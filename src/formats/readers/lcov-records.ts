@@ -3,7 +3,7 @@ import { hitsOf, isLine } from "../hits.ts";
 import { cutOff, quote, Unreadable } from "../limits.ts";
 import { type Mark, mark } from "../marks.ts";
 import { addRecord, type Reading } from "../reading.ts";
-import type { Parsed } from "./lcov-pattern.ts";
+import type { Listing } from "../tally.ts";
 
 interface Arm {
   line: number;
@@ -90,7 +90,7 @@ function branchesOf(arms: Arm[]): Mark[] {
 }
 
 /** `learn` sees the record before it is added, and so while it is still its own. */
-export function endRecord(state: State, path: string, learn?: (parsed: Parsed, arms: Mark[]) => void): void {
+export function endRecord(state: State, path: string, learn?: (listing: Listing, arms: Mark[]) => void): void {
   if (state.length === 0 && state.claimedLines > 0) {
     throw new Unreadable(`its record of ${quote(path)} is a summary with no lines. Have its tool write full data.`);
   }
@@ -117,8 +117,19 @@ function stamp(state: State, key: string, value: string): void {
 
 const numberIn = (field = ""): number => (field.trim() === "" ? Number.NaN : Number(field));
 
+/** `FN:line,[end,]name` and `FNDA:count,name`. A name may hold commas. */
+function functionLine(state: State, tag: string, value: string): void {
+  const comma = value.indexOf(",");
+  if (comma < 0) return;
+  const [number, rest] = [Number(value.slice(0, comma)), value.slice(comma + 1)];
+  const end = tag === "FN" ? /^-?\d+,/.exec(rest)?.[0] : undefined;
+  if (tag === "FNDA") countFunction(state, number > 0, rest);
+  else addFunction(state, number, end ? Number.parseInt(end, 10) : 0, end ? rest.slice(end.length) : rest);
+}
+
 /** Names and branch expressions may hold commas, so they are what is left between the fields of fixed position. */
 function dataLine(state: State, tag: string, value: string): void {
+  if (tag === "FN" || tag === "FNDA") return functionLine(state, tag, value);
   const fields = value.split(",");
   const [first, second] = [numberIn(fields[0]), numberIn(fields[1])];
   const rest = (from: number, to?: number): string => fields.slice(from, to).join(",");
@@ -130,11 +141,7 @@ function dataLine(state: State, tag: string, value: string): void {
     if (state.length === state.codes.length) makeRoom(state);
     state.codes[state.length++] = first * 2 + (second > 0 ? 1 : 0);
     if (fields[2]) stamp(state, String(first), fields[2].trim());
-  } else if (tag === "FN") {
-    const hasEnd = fields.length > 2 && Number.isInteger(second);
-    addFunction(state, first, hasEnd ? second : 0, rest(hasEnd ? 2 : 1));
-  } else if (tag === "FNDA") countFunction(state, first > 0, rest(1));
-  else if (tag === "FNL" && isLine(second)) {
+  } else if (tag === "FNL" && isLine(second)) {
     state.leaders ??= new Map();
     state.leaders.set(String(first), mark(second, "", false, numberIn(fields[2])));
   } else if (tag === "FNA") {

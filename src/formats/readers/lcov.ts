@@ -3,8 +3,8 @@
 import { type Chunks, decode } from "../input/bytes.ts";
 import { wholeLines } from "../input/lines.ts";
 import { cutOff, LIMITS, quote } from "../limits.ts";
-import { addRecord, type Reading } from "../reading.ts";
-import { matchPattern, type Pattern, patternOf, recordOf } from "./lcov-pattern.ts";
+import { addRepeat, type Reading } from "../reading.ts";
+import { matchPattern, type Pattern, patternOf } from "./lcov-pattern.ts";
 import { endRecord, makeRoom, otherLine, type State, startRecord, startState } from "./lcov-records.ts";
 
 const LF = 10;
@@ -85,19 +85,19 @@ function takeHead(bytes: Buffer, view: DataView, start: number, state: State, me
   const hit: number[] = [];
   const end = pattern ? matchPattern(pattern, bytes, view, start + head.length, hit) : -1;
   if (!pattern || end < 0) return start + head.length;
-  addRecord(state.reading, recordOf(pattern, path, state.test, hit));
+  addRepeat(state.reading, path, state.test, { listing: pattern.listing, hit });
   state.path = undefined;
   return end;
 }
 
 function endAndLearn(record: Buffer, path: string, state: State, memory: Memory): void {
   memory.room -= record.length + 200;
-  endRecord(state, path, (parsed, arms) => {
+  endRecord(state, path, (listing, arms) => {
     const head = Buffer.from(record.subarray(0, record.indexOf(LF) + 1));
     memory.files.set(path, {
       head,
       path,
-      pattern: patternOf(record.subarray(head.length), parsed, arms),
+      pattern: patternOf(record.subarray(head.length), listing, arms),
       next: undefined,
     });
   });
