@@ -98,7 +98,7 @@ export function matchPattern(pattern: Pattern, bytes: Buffer, view: DataView, fr
   let shift = from;
   let hole = 0;
   for (let at = 0; ; at++) {
-    const end = length < size - shift ? length : size - shift;
+    const end = Math.min(length, size - shift);
     while (at + 4 <= end && view.getInt32(at + shift, true) === text.getInt32(at, true)) at += 4;
     while (at < end && bytes[at + shift] === text.getUint8(at)) at++;
     if (at === length) return at + shift;

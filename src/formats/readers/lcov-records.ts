@@ -127,9 +127,8 @@ function functionLine(state: State, tag: string, value: string): void {
   else addFunction(state, number, end ? Number.parseInt(end, 10) : 0, end ? rest.slice(end.length) : rest);
 }
 
-/** Names and branch expressions may hold commas, so they are what is left between the fields of fixed position. */
+/** Aliases and branch expressions may hold commas, so they are what is left between the fields of fixed position. */
 function dataLine(state: State, tag: string, value: string): void {
-  if (tag === "FN" || tag === "FNDA") return functionLine(state, tag, value);
   const fields = value.split(",");
   const [first, second] = [numberIn(fields[0]), numberIn(fields[1])];
   const rest = (from: number, to?: number): string => fields.slice(from, to).join(",");
@@ -180,8 +179,10 @@ export function otherLine(state: State, text: string): void {
   else if (tag === "TN") {
     state.test = value.replace(/,diff$/, "") || undefined;
     state.awaiting = state.path === undefined;
-  } else if (state.path !== undefined) dataLine(state, tag, value);
-  else if (tag === "DA") throw cutOff(`above ${quote(line)}, which belongs to no file`);
+  } else if (state.path === undefined) {
+    if (tag === "DA") throw cutOff(`above ${quote(line)}, which belongs to no file`);
+  } else if (tag === "FN" || tag === "FNDA") functionLine(state, tag, value);
+  else dataLine(state, tag, value);
 }
 
 export function startState(reading: Reading): State {
