@@ -1,6 +1,7 @@
 // What readers say of a report. A judgment is shown beside the facts, and nothing in a Report depends on one.
 import { z } from "zod";
-import { messageOf, UsageError } from "./errors.ts";
+import { UsageError } from "./errors.ts";
+import { parseJson } from "./json.ts";
 import { lineNumber, natural } from "./primitives.ts";
 
 export const JUDGMENTS_FILE = "proofline.judgments.json";
@@ -47,18 +48,8 @@ export type JudgmentsFile = z.infer<typeof judgmentsFileSchema>;
 const NEXT_STEP = "Correct it, or export it again from the dashboard's Marks view.";
 
 export function parseJudgments(content: string, fileName: string): Judgment[] {
-  let json: unknown;
-  try {
-    json = JSON.parse(content.replace(/^\uFEFF/, ""));
-  } catch (error) {
-    const cause = content.includes("\0")
-      ? "it is not saved as UTF-8"
-      : /^<{7} /m.test(content)
-        ? "it holds a merge conflict"
-        : messageOf(error);
-    throw new UsageError(`${fileName} is not JSON: ${cause}. ${NEXT_STEP}`);
-  }
-  const parsed = judgmentsFileSchema.safeParse(json);
+  if (/^<{7} /m.test(content)) throw new UsageError(`${fileName} holds a merge conflict. Keep both sides' marks.`);
+  const parsed = judgmentsFileSchema.safeParse(parseJson(content, fileName, NEXT_STEP));
   if (parsed.success) return parsed.data.judgments;
   const [issue] = parsed.error.issues;
   throw new UsageError(`${fileName}: ${issue?.path.join(".") || "the top level"}: ${issue?.message}. ${NEXT_STEP}`);

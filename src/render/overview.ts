@@ -109,7 +109,13 @@ export function overviewOf(analysis: Analysis, { source, opinions = [] }: Dashbo
     figures: figuresOf(report),
     states: STATES.map((state) => {
       const [functions, files] = [report.totals.functions[state], leaves.filter((leaf) => leaf.state === state).length];
-      return { state, ...STATE_WORDS[state], functions: figure(functions), files: figure(files) };
+      return {
+        state,
+        ...STATE_WORDS[state],
+        functions: figure(functions),
+        files: figure(files),
+        none: functions + files === 0,
+      };
     }),
     steps: nextSteps(analysis, source),
     hasTests: report.tests.length > 0,

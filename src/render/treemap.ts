@@ -106,7 +106,7 @@ export function layOutTreemap(files: readonly Leaf[]): Tile[] {
   return treemap<Area>()
     .tile(treemapSquarify.ratio(1.2))
     .size([WIDTH, HEIGHT])
-    .paddingInner((node) => (node.children?.some(({ children }) => children) && node.depth < 2 ? 3 : 1))
+    .paddingInner((node) => (node.depth === 0 ? 4 : 1))
     .paddingTop((node) => (hasHeading(node) ? HEADING : 0))(root)
     .descendants()
     .filter((node) => node.data.state !== undefined || hasHeading(node))

@@ -19,9 +19,9 @@ test("reads a file that Windows saved, and a mark with no note", () => {
 
 test.each([
   ["a wrong mark", fileOf({ ...judgment, mark: "fine" }), /^j\.json: judgments\.0\.mark: .*false-alarm/],
-  ["a merge conflict", `{\n<<<<<<< HEAD\n${fileOf()}`, /^j\.json is not JSON: it holds a merge conflict/],
+  ["a merge conflict", `{\n<<<<<<< HEAD\n${fileOf()}`, /^j\.json holds a merge conflict/],
   ["another kind of file", "[]", /^j\.json: the top level: /],
-  ["an empty file", "", /^j\.json is not JSON.*export it again/],
+  ["an empty file", "", /^j\.json is empty.*export it again/],
 ])("names the file and the cause for %s", (_, text, message) => {
   expect(() => parseJudgments(text, "j.json")).toThrow(message);
   expect(() => parseJudgments(text, "j.json")).toThrow(UsageError);
