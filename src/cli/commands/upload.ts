@@ -125,8 +125,7 @@ async function upload(files: string[], flags: Flags): Promise<void> {
 export function define(command: Command): void {
   withService(withInputs(command)).registeredArguments[0]?.argOptional();
   command
-    .addHelpText("after", "
-With no file, it sends the last run's evidence.")
+    .addHelpText("after", "\nWith no file, it sends the last run's evidence.")
     .option("--commit <hash>", "the commit that was tested (default: from the evidence, git or CI)")
     .option("--branch <name>", "default: from CI or git")
     .option("--no-source", "send no source text")

@@ -27,9 +27,9 @@ async function backupOf(env) {
 }
 
 const kinds = stores();
-describe.for(kinds.map((from, at) => [from, kinds[(at + 1) % kinds.length]]))(
-  "from $0.name to $1.name",
-  ([from, to]) => {
+describe.for(kinds.map((from, at) => ({ from, to: kinds[(at + 1) % kinds.length] })))(
+  "from $from.name to $to.name",
+  ({ from, to }) => {
     test("reports, tokens and links all work as before", async () => {
       const { old, token, share, folder, copied } = await backupOf(await from.fresh());
       const env = await to.fresh();
