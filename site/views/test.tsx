@@ -33,6 +33,9 @@ const CONTACT_WORDS: Record<Contact, string> = {
   types: "tests types",
 };
 
+/** These mean that it may have run more than is listed. The others only explain an empty list. */
+const OUT_OF_SIGHT: Contact[] = ["child-process", "network", "ignored-code"];
+
 function CheckTag({ check }: { check: Check }): VNode | null {
   if (check.swallowed) return <span class="tag bad">Failed, and was caught</span>;
   if (check.compares === "values") return null;
@@ -91,7 +94,9 @@ function WhatItRan({ project, test, detail }: { project: Project; test: Test; de
         : test.outcome === "skipped"
           ? "It was skipped."
           : "The evidence does not say what it ran."),
-    ...(detail?.contacts ?? []).map((contact) => `It ${CONTACT_WORDS[contact]}.`),
+    ...(detail?.contacts ?? [])
+      .filter((contact) => entered.length === 0 || OUT_OF_SIGHT.includes(contact))
+      .map((contact) => `It ${CONTACT_WORDS[contact]}.`),
     ...(detail?.leaks ?? []).map((leak) => `It left behind ${leak}.`),
   ].filter(Boolean);
   return (
@@ -144,6 +149,7 @@ function ItsSource({ test, text, detail }: { test: Test; text?: OpenText; detail
     if (at?.file === test.file && at.line === line)
       return { look: "failing", flag: <span class="tag bad">Failed here</span> };
     const check = detail?.checks.find((each) => each.file === test.file && each.line === line);
+    if (check?.swallowed) return { look: "failing", flag: <CheckTag check={check} /> };
     return check && { look: "asserts", flag: <span class="count">ran {figure(check.count)}×</span> };
   };
   return (

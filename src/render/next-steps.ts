@@ -3,7 +3,7 @@
 import { groupBy } from "../model/lists.ts";
 import type { Analysis, Finding, Report } from "../model/report.ts";
 import { WEAKNESS_TITLES } from "../model/weakness.ts";
-import type { State } from "../model/words.ts";
+import type { FindingCode, State } from "../model/words.ts";
 import { linkTo, linkToFile, linkToFinding, linkToTest, placeText } from "./links.ts";
 import { counted, figure } from "./numbers.ts";
 import { briefly, FINDING_WORDS, levelOf, STATE_WORDS, TIMEOUT_WORDS, withoutColours } from "./wording.ts";
@@ -11,6 +11,13 @@ import { briefly, FINDING_WORDS, levelOf, STATE_WORDS, TIMEOUT_WORDS, withoutCol
 /** Rows of a group that are in view, and that are in the page at all. The Findings view has every one. */
 const [SHOWN, KEPT] = [4, 200];
 const GAPS = 7;
+
+/** For findings whose messages differ only in a name or a line, which their rows show anyway. */
+const GISTS: Partial<Record<FindingCode, string>> = {
+  "zero-over-zero": "Each passed without executing any product code. Call the real code, not a mock or a copy.",
+  "swallowed-assertion": "In each, an assertion failed, the failure was caught, and the test passed. Remove the catch.",
+  "pseudo-tested": "Each still passes with the bodies that it entered emptied. Check what the code gives or does.",
+};
 
 interface Row {
   name: string;
@@ -65,14 +72,14 @@ function failures({ report, facts }: Analysis, source: boolean): Step[] {
 
 function findingStep(findings: Finding[], fresh: ReadonlySet<string>): Step {
   const { code, level, message } = findings[0] as Finding;
-  const alike = findings.every((finding) => finding.message === message);
+  const shared = findings.every((finding) => finding.message === message) ? message : GISTS[code];
 
   const rows = findings.map(
     (finding, index): Row => ({
       name: finding.test ?? (finding.file === "." ? "The whole run" : placeText(finding)),
       href: linkToFinding(finding),
       place: finding.test === undefined ? undefined : placeText(finding),
-      message: alike || finding.message === findings[index - 1]?.message ? undefined : finding.message,
+      message: shared || finding.message === findings[index - 1]?.message ? undefined : finding.message,
       finding: finding.id,
       isNew: fresh.has(finding.id),
     }),
@@ -83,7 +90,7 @@ function findingStep(findings: Finding[], fresh: ReadonlySet<string>): Step {
       title: FINDING_WORDS[code].title,
       code,
       href: linkTo("findings", "", { code }),
-      message: alike ? message : undefined,
+      message: shared,
     },
     rows,
   );

@@ -32,8 +32,13 @@ function headlineOf({ verdict, totals: { tests }, findings }: Report): string {
   }
   if (tests.failed > 0) return "The suite is red. Start with the failures.";
   const green = tests.passed > 0 && tests["no-result"] === 0;
-  const blocked = findings.some((finding) => finding.level === "block");
-  return green && blocked ? "The tests pass, but that is not the whole story." : "This run falls short.";
+  if (!green) return "This run falls short.";
+  const hollow = findings.some(
+    ({ level, code }) => level === "block" && (code === "zero-over-zero" || code === "off-target"),
+  );
+  return hollow
+    ? "The tests pass, but some do not test what they claim to."
+    : "The tests pass, but the run falls short.";
 }
 
 function ratio(label: string, href: string, count: Count, what: string, before?: Count): Figure {
@@ -65,12 +70,17 @@ function testsFigure({ totals: { tests }, tests: all }: Report): Figure {
 }
 
 function figuresOf(report: Report): Figure[] {
-  const { totals, patch, mutants, baseline } = report;
+  const { totals, patch, mutants, baseline, files } = report;
+  const sum = (key: keyof Count): number => files.reduce((all, { branches }) => all + (branches?.[key] ?? 0), 0);
+  const branches = { covered: sum("covered"), total: sum("total") };
   const before = baseline?.before.totals;
   const changed = patch && { covered: patch.covered, total: patch.covered + patch.missed + patch.notRun };
   return [
     ratio("Whole project", linkTo("files"), totals.project, "coverable lines", before?.project),
     ratio("Executed code", linkTo("files"), totals.executed, "lines in code that ran", before?.executed),
+    ...(branches.total > 0
+      ? [ratio("Branches", linkTo("files", "", { sort: "branches" }), branches, "known branches")]
+      : []),
     testsFigure(report),
     ...(changed ? [ratio("Patch", linkTo("patch"), changed, "changed lines")] : []),
     ...(mutants ? [ratio("Kill rate", linkTo("mutants"), killRate(mutants), "mutants noticed")] : []),

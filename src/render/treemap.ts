@@ -72,12 +72,17 @@ function fitted(text: string, width: number): string | undefined {
   return text.length <= room ? text : room >= 6 ? `${text.slice(0, room - 1)}…` : undefined;
 }
 
+/** A file's ending is the first thing to go. */
+function fittedName(name: string, width: number): string | undefined {
+  return fitted(name, width) === name ? name : fitted(name.replace(/(?<=.)\.\w+$/, ""), width);
+}
+
 function tileOf(node: HierarchyRectangularNode<Area>): Tile {
   const { name, path, href, lines, state } = node.data;
   const [width, height] = [node.x1 - node.x0, state ? node.y1 - node.y0 : HEADING];
   const percent = (value: number, of: number): string => `${((value * 100) / of).toFixed(2)}%`;
   const value = state && state !== "measured" ? STATE_WORDS[state].title : percentOf(lines);
-  const label = height >= HEADING ? fitted(state ? name : `${name}/`, width) : undefined;
+  const label = height >= HEADING ? (state ? fittedName(name, width) : fitted(`${name}/`, width)) : undefined;
   return {
     x: percent(node.x0, WIDTH),
     y: percent(node.y0, HEIGHT),
