@@ -11,6 +11,6 @@ rmSync("dist", { recursive: true, force: true });
 
 const tsc = join(dirname(createRequire(import.meta.url).resolve("typescript/package.json")), "bin/tsc");
 execFileSync(process.execPath, [tsc, "-p", "tsconfig.json", "--noCheck"], { stdio: "inherit" });
-chmodSync("dist/cli/main.js", 0o755);
+for (const entry of ["bin.cjs", "main.js"]) chmodSync(`dist/cli/${entry}`, 0o755);
 
 await Promise.all(readdirSync("scripts/build").map((step) => import(`./build/${step}`)));

@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import type { Report } from "../../src/model/report.ts";
 
 export const REPOSITORY = fileURLToPath(new URL("../..", import.meta.url));
-export const CLI = join(REPOSITORY, "dist/cli/main.js");
+export const CLI = join(REPOSITORY, "dist/cli/bin.cjs");
 
 export interface Finished {
   status: number | null;

@@ -1,5 +1,16 @@
 // What an assertion says, whichever library it is written in: `expect`, `node:assert`, Chai or Deno's standard one.
-import { chainOf, type Link, literal, memberOf, operation, type Term, term, UNDEFINED, UNKNOWN } from "./term.ts";
+import {
+  CONTEXT,
+  chainOf,
+  type Link,
+  literal,
+  memberOf,
+  operation,
+  type Term,
+  term,
+  UNDEFINED,
+  UNKNOWN,
+} from "./term.ts";
 
 export interface Claim {
   subject: Term;
@@ -175,6 +186,11 @@ function subjectIn(given: Term = UNDEFINED): Term {
   return given.kind === "other" && given.label === "callback" ? (given.parts[0] ?? given) : given;
 }
 
+/** A claim on a rejection or a caught error, in the form of `toThrow`. */
+export function aboutThrown(claim: Claim): Claim {
+  return { ...claim, kind: "throws", not: false, expected: claim.not ? undefined : claim.expected };
+}
+
 const CHAI_PROPERTY = /^(ok|true|false|null|undefined|exist|empty)$/;
 
 function expectation(links: Link[]): Claim | undefined {
@@ -185,14 +201,13 @@ function expectation(links: Link[]): Claim | undefined {
   // In Chai's chains, `equal` is strict.
   const name = last.name === "equal" ? (names.includes("deep") ? "eql" : "toBe") : last.name;
   const claim = claimOf(last.name, names.includes("not"), subjectIn(links[given]?.args?.[0]), last.args ?? [], name);
-  if (!names.includes("rejects")) return claim;
-  return { ...claim, kind: "throws", not: false, expected: claim.not ? undefined : claim.expected };
+  return names.includes("rejects") ? aboutThrown(claim) : claim;
 }
 
 /** What a finished chain such as `expect(a).not.toBe(b)` or `assert.equal(a, b)` asserts, if anything. */
 export function claimIn(call: Term): Claim | undefined {
   const chain = chainOf(call);
-  const links = chain[0]?.name === "context" ? chain.slice(1) : chain;
+  const links = chain[0]?.name === CONTEXT.label ? chain.slice(1) : chain;
   const [first, last] = [links[0], links.at(-1)];
   if (!first || !last) return undefined;
   if (first.name === "expect" || first.name === "expectTypeOf") return expectation(links);

@@ -3,6 +3,7 @@
 import { groupBy } from "../../model/lists.ts";
 import { NOTHING, type Softening } from "./change.ts";
 import type { Claim } from "./claim.ts";
+import type { Guard } from "./evaluate.ts";
 import type { Assertion, Test } from "./read-tests.ts";
 import { facetsOf, isNarrower, relationOf } from "./strength.ts";
 import { contains, partsOf } from "./term.ts";
@@ -10,26 +11,32 @@ import { contains, partsOf } from "./term.ts";
 interface Placed {
   assertion: Assertion;
   test: Test;
+  /** How it may fail to count, though it is there. */
+  weakness?: string;
 }
 
-/** How an assertion may fail to count, though it is there. */
-function weakness({ assertion, test }: Placed): string | undefined {
-  const vouched = (each: Assertion, guard: Assertion["guards"][number]): boolean =>
+function weaknessOf(assertion: Assertion, test: Test, narrows: Map<Guard, boolean>): string | undefined {
+  const vouched = (each: Assertion, guard: Guard): boolean =>
     !each.guards.includes(guard) && !!guard.condition && contains(guard.condition, each.subject);
   for (const guard of assertion.guards.filter(({ excused }) => !excused)) {
     if (guard.kind === "catch" && assertion.matcher !== "fail") return "An assertion's failure is now caught";
     // `expect(r.ok).toBe(true); if (r.ok) …` only narrows a type.
-    if (guard.kind === "condition" && !test.assertions.some((each) => vouched(each, guard))) {
-      return "An assertion now runs only on a condition";
-    }
+    if (guard.kind !== "condition") continue;
+    narrows.set(guard, narrows.get(guard) ?? test.assertions.some((each) => vouched(each, guard)));
+    if (!narrows.get(guard)) return "An assertion now runs only on a condition";
   }
   return undefined;
 }
 
 const isOff = (test: Test): boolean => !!test.off && test.off.why !== "skipped on a condition";
 const inOpenLoop = ({ guards }: Assertion): boolean => guards.some(({ kind, excused }) => kind === "loop" && !excused);
-const placedIn = (tests: readonly Test[]): Placed[] =>
-  tests.filter((test) => !isOff(test)).flatMap((test) => test.assertions.map((assertion) => ({ assertion, test })));
+
+function placedIn(tests: readonly Test[]): Placed[] {
+  const narrows = new Map<Guard, boolean>();
+  const place = (test: Test): Placed[] =>
+    test.assertions.map((assertion) => ({ assertion, test, weakness: weaknessOf(assertion, test, narrows) }));
+  return tests.filter((test) => !isOff(test)).flatMap(place);
+}
 
 function isImplied(old: Claim, claims: readonly Claim[]): boolean {
   const holds = (now: Claim): boolean =>
@@ -45,7 +52,7 @@ function settle(lost: Set<Placed>, fresh: Set<Placed>, pairs: Map<Test, Test>): 
   const inPair = (old: Placed): Placed[] => byTest.get(pairs.get(old.test) as Test) ?? [];
   const anywhere = (old: Placed): Placed[] => byShape.get(old.assertion.subject.shape) ?? [];
   const counts = (old: Placed, now: Placed): boolean =>
-    (!weakness(now) || !!weakness(old)) && (!now.test.off || !!old.test.off || pairs.get(old.test) === now.test);
+    (!now.weakness || !!old.weakness) && (!now.test.off || !!old.test.off || pairs.get(old.test) === now.test);
   function pass(among: (old: Placed) => Placed[], same: (old: Assertion, now: Assertion) => boolean): void {
     for (const old of lost) {
       const now = among(old).find(
@@ -106,7 +113,7 @@ function fateOf(old: Placed, now: Placed, motive: string | undefined): string | 
   const [was, is] = [old.assertion, now.assertion];
   const relation = relationOf(was, is);
   if (relation === "loosened" || isNarrower(was, is)) return "An assertion was loosened";
-  if (weakness(now) && !weakness(old)) return weakness(now);
+  if (now.weakness && !old.weakness) return now.weakness;
   const respelled =
     was.subject.key !== is.subject.key && literalsOf(was).every((each) => literalsOf(is).includes(each));
   if (relation === "kept" || !motive || (respelled && was.not === is.not)) return undefined;

@@ -1,11 +1,11 @@
 // The tests of one file and what each asserts, in the styles of Vitest, Jest, node:test and Deno.
 import type { Node } from "oxc-parser";
 import { parseJavaScript } from "../../source/javascript/parse.ts";
-import { type Claim, claimAgainst, claimIn } from "./claim.ts";
+import { aboutThrown, type Claim, claimAgainst, claimIn } from "./claim.ts";
 import { eachItem, type Flow, type Guard, type Scope } from "./evaluate.ts";
 import { moduleLoader, type Tree } from "./modules.ts";
 import { runStatements } from "./statements.ts";
-import { CAUGHT, chainOf, contains, entriesOf, type Link, type Term, term, UNKNOWN } from "./term.ts";
+import { CONTEXT, chainOf, entriesOf, type Link, type Term, term, UNKNOWN } from "./term.ts";
 
 export interface Assertion extends Claim {
   /** As written. */
@@ -37,7 +37,6 @@ interface Suite {
   hooks: { when: "before" | "after"; run: Term }[];
 }
 
-const CONTEXT = term("name", "context");
 /** These return a function, and so define nothing yet. */
 const CURRIED = /^(each|for|skipIf|runIf|extend)$/;
 const MODIFIER =
@@ -86,9 +85,9 @@ export function readTests(path: string, tree: Tree): Test[] {
 
   function add(claim: Claim, node: Node, scope: Scope): void {
     checks++;
-    const caught = contains(claim.subject, CAUGHT);
+    const caught = claim.subject.caught;
     const line = scope.file === file ? file.lineOf(node.start) : (current?.line ?? 1);
-    const said = caught ? { ...claim, kind: "throws" as const, not: false } : claim;
+    const said = caught ? aboutThrown(claim) : claim;
     current?.assertions.push({ ...said, text: sourceOf(node, scope), line, guards: flow.guards, caught });
   }
   const mustThrow: Claim = { subject: UNKNOWN, kind: "throws", not: false, matcher: "fail" };
@@ -101,7 +100,7 @@ export function readTests(path: string, tree: Tree): Test[] {
     const title = args[0]?.invoke ? (ownName ?? "…") : titleOf(named.get("name") ?? args[0]);
     const text = sourceOf(node, scope).replace(/(=>|\)) \{ .*$/, "$1 …");
     const own: Suite = { parent: suite, titles: [...suite.titles, title], hooks: [], ...marksOf(links, options, text) };
-    if (!body && args.length < 2) own.off ??= { why: "skipped", text };
+    if (args.length < 2 && typeof args[0]?.value === "string") own.off ??= { why: "skipped", text };
     if (flow.guards.some((guard) => guard.kind === "condition" && !guard.excused)) {
       own.off ??= { why: "skipped on a condition", text: `if (…) ${text}` };
     }
@@ -149,17 +148,19 @@ export function readTests(path: string, tree: Tree): Test[] {
       const [first = "", last = ""] = [names[0], names.at(-1)];
       const hook = /^(before|after)(Each|All)?$/.exec(last)?.[1] as "before" | "after" | undefined;
       if (hook && args[0]?.invoke) suite.hooks.push({ when: hook, run: args[0] });
-      else if (/^(context skip|context todo|skip)$/.test(names.join(" "))) {
+      else if (/^(\(context\) (skip|todo))$/.test(names.join(" "))) {
         const conditional = flow.guards.some(({ kind }) => kind === "condition") || args[0]?.kind !== "value";
         const why = conditional && flow.guards.length + args.length > 0 ? "skipped on a condition" : "skipped";
         if (args[0]?.value !== false) suite.off = { why, text: sourceOf(node, scope) };
       } else if (
-        /^(context )?((expect|assert) )?(strict )?(fail|unreachable|assertions|hasAssertions)$/.test(names.join(" "))
+        /^(\(context\) )?((expect|assert) )?(strict )?(fail|unreachable|assertions|hasAssertions)$/.test(
+          names.join(" "),
+        )
       ) {
         flow.onThrow(undefined, node, scope);
         if (last.endsWith("ssertions")) add(mustThrow, node, scope);
       } else if (
-        /^(test|it|describe|suite|context)$/.test(first) &&
+        /^(test|it|describe|suite|\(context\))$/.test(first) &&
         names.slice(1).every((name) => MODIFIER.test(name))
       ) {
         if (CURRIED.test(last) && !links.at(-1)?.args) return term("call", "", [callee, ...args]);

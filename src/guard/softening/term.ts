@@ -15,6 +15,8 @@ export interface Term {
   shape: string;
   /** Made of literals alone. */
   constant: boolean;
+  /** It holds what a `catch` received. */
+  caught: boolean;
   value?: Value;
   /** An object's keys, in the order of `parts`. */
   keys?: readonly string[];
@@ -36,6 +38,7 @@ export function term(kind: Term["kind"], label: string, parts: readonly Term[] =
     key: shortened(`${kind} ${label}(${parts.map((part) => part.key)})`),
     shape: shortened(`${kind} ${named ? "" : label}(${parts.map((part) => part.shape)})`),
     constant: /^(value|regex|array|object)$/.test(kind) && parts.every((part) => part.constant),
+    caught: parts.some((part) => part.caught),
   };
 }
 
@@ -48,8 +51,9 @@ export const UNDEFINED = literal(undefined);
 export const UNKNOWN = term("other", "unknown");
 /** A module that was not opened. Its members are bare names, so a function that moves to another file stays the same. */
 export const MODULE = term("name", "module");
-/** What a `catch` received. */
-export const CAUGHT = term("other", "caught");
+export const CAUGHT: Term = { ...term("other", "caught"), caught: true };
+/** The first argument of a test or hook. No identifier is spelled so. */
+export const CONTEXT = term("name", "(context)");
 
 export function objectOf(entries: Iterable<readonly [string, Term]>): Term {
   const sorted = [...new Map(entries)].sort(([a], [b]) => (a < b ? -1 : 1));
@@ -91,8 +95,12 @@ export function partsOf(whole: Term): Term[] {
   return [...seen.values()];
 }
 
+const keysInside = new WeakMap<Term, Set<string>>();
+
 export function contains(whole: Term, part: Term): boolean {
-  return partsOf(whole).some((each) => each.key === part.key);
+  const keys = keysInside.get(whole) ?? new Set(partsOf(whole).map(({ key }) => key));
+  keysInside.set(whole, keys);
+  return keys.has(part.key);
 }
 
 function arithmetic(operator: string, a: number, b: number): Value {
