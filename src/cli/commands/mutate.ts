@@ -1,0 +1,132 @@
+import { join } from "node:path";
+import { type Command, Option } from "commander";
+import { collect } from "../../collect/collect.ts";
+import type { Config } from "../../model/config.ts";
+import { UsageError } from "../../model/errors.ts";
+import { listSome, plural } from "../../model/phrases.ts";
+import type { RunnerName } from "../../model/words.ts";
+import { MUTATING_RUNNERS } from "../../mutate/engines.ts";
+import { type Mutated, mutate } from "../../mutate/mutate.ts";
+import type { Scope } from "../../mutate/plan.ts";
+import { describeProgress, type Progress } from "../../mutate/progress.ts";
+import { allOf, scopeOfChanges, scopeOfFunctions, scopeOfPaths } from "../../mutate/scope.ts";
+import { missingTargets } from "../../mutate/targets/missing.ts";
+import { renderMutationElements } from "../../render/mutation-elements.ts";
+import { renderSurvivors } from "../../render/terminal-survivors.ts";
+import { plain } from "../../render/terminal-text.ts";
+import { conclude, outOf, type ReportFlags, withReportFlags } from "../conclude.ts";
+import { loadConfig } from "../config-file.ts";
+import {
+  type LimitFlags,
+  type PartFlags,
+  parseCount,
+  type RootFlags,
+  rootOf,
+  withLimits,
+  withPart,
+  withRoot,
+} from "../flags.ts";
+import { mutableSources, parseSeed, readTargets } from "../mutation-flags.ts";
+import { progressLine } from "../progress.ts";
+
+interface Flags extends RootFlags, ReportFlags, LimitFlags, PartFlags {
+  runner?: RunnerName;
+  targets?: string;
+  sample?: number;
+  seed: number;
+  workers?: number;
+  reuse: boolean;
+}
+
+const ELEMENTS_FILE = "mutation.json";
+const CACHE_FILE = "mutation-cache.jsonl";
+const LOG_EVERY_MILLISECONDS = 10_000;
+
+/** Worked out before the tests run, so that a wrong path is refused at once. */
+async function scopeOf(root: string, config: Config, paths: string[], { base, targets }: Flags): Promise<Scope> {
+  const scopes: Scope[] = [];
+  if (paths.length > 0) scopes.push(scopeOfPaths(root, paths, mutableSources(root, config)));
+  if (base !== undefined) scopes.push(scopeOfChanges(root, base));
+  if (targets !== undefined) {
+    const functions = readTargets(targets);
+    const missing = await missingTargets(root, functions, mutableSources(root, config));
+    if (missing.length > 0) {
+      throw new UsageError(
+        plain(`${targets} names what the source lacks: ${listSome(missing)}. Run proofline targets again.`),
+      );
+    }
+    scopes.push(scopeOfFunctions(functions));
+  }
+  return allOf(scopes);
+}
+
+/** One line that is rewritten in a terminal, and a line now and then in a log. */
+function mutantProgress(): { show(progress: Progress): void; end(): void } {
+  const { stderr } = process;
+  let logged = performance.now();
+  return {
+    show(progress) {
+      if (stderr.isTTY) stderr.write(`\r${describeProgress(progress)}\u001b[K`);
+      if (stderr.isTTY || performance.now() - logged < LOG_EVERY_MILLISECONDS) return;
+      logged = performance.now();
+      stderr.write(`${describeProgress(progress)}\n`);
+    },
+    end: () => void (stderr.isTTY && stderr.write("\r\u001b[K")),
+  };
+}
+
+async function runMutate(operands: string[], flags: Flags): Promise<void> {
+  // Commander drops the `--`, so the runner's arguments are counted from the end.
+  const dashes = process.argv.indexOf("--");
+  const split = operands.length - (dashes === -1 ? 0 : process.argv.length - dashes - 1);
+  const [paths, args] = [operands.slice(0, split), operands.slice(split)];
+  const root = rootOf(flags);
+  const [config, out] = [loadConfig(root), outOf(root, flags)];
+  const scope = await scopeOf(root, config, paths, flags);
+
+  const began = performance.now();
+  const [tests, mutants] = [progressLine(), mutantProgress()];
+  // A shard is of the mutants. Each needs the whole suite, as any test may be the one that kills.
+  const request = { ...flags, root, config, args, shard: undefined, diagnosticsFile: join(out, "diagnostics.txt") };
+  const baseline = await collect({ ...request, progress: tests.show }).finally(tests.end);
+  const cap = flags.cap && flags.cap - (performance.now() - began) / 1000;
+  const options = { ...flags, root, args, scope, cap, cache: join(out, CACHE_FILE), onProgress: mutants.show };
+  const { evidence, stop, reused }: Mutated = baseline.stop
+    ? { ...baseline, reused: 0 }
+    : await mutate(baseline.evidence, options).finally(mutants.end);
+
+  await conclude(evidence, root, flags, {
+    stop: stop ?? undefined,
+    loneShard: flags.shard !== undefined,
+    narrowed: args.length > 0,
+    extend(analysis, colors) {
+      if (!analysis.report.mutants) return {};
+      const reuse =
+        reused > 0 ? `\n\nReused the results of ${plural(reused, "mutant")}, whose code and tests are unchanged.` : "";
+      const files = new Map([[ELEMENTS_FILE, renderMutationElements(analysis)]]);
+      return { files, text: renderSurvivors(analysis.report, colors) + reuse };
+    },
+  });
+}
+
+export function define(command: Command): void {
+  withRoot(command)
+    .usage("[options] [source...] [-- args...]")
+    .argument(
+      "[source...]",
+      "files, folders or globs to mutate (default: all source); after --: arguments for the runner",
+    )
+    .addOption(new Option("--runner <name>", "the test runner (default: detected)").choices(MUTATING_RUNNERS))
+    .option("--targets <file>", "mutate only the functions that proofline targets wrote to this file")
+    .option("--sample <n>", "judge at most this many mutants, with an equal quota for each operator", parseCount)
+    .option("--seed <n>", "another seed draws another sample", parseSeed, 1)
+    .option("--workers <n>", "how many test files run at once (default: one for each core)", parseCount)
+    .option("--no-reuse", "judge every mutant anew, whatever an earlier run found");
+  withReportFlags(withLimits(withPart(command))).action(runMutate);
+  const describe = {
+    "--base": "mutate only the functions that changed since this commit",
+    "--shard": "judge part I of N of the mutants",
+  };
+  for (const option of command.options)
+    option.description = describe[option.long as keyof typeof describe] ?? option.description;
+}

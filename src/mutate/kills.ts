@@ -1,0 +1,51 @@
+import { type CollectRequest, collect } from "../collect/collect.ts";
+import { combine } from "../model/combine.ts";
+import type { Evidence } from "../model/evidence.ts";
+import { unpack } from "../model/int-set.ts";
+import type { Mutant } from "../model/mutation.ts";
+import type { Stop } from "../model/words.ts";
+import { mutate } from "./mutate.ts";
+import { scopeOfFunctions } from "./scope.ts";
+
+export interface KillsRequest extends Pick<CollectRequest, "root" | "config" | "runner" | "args" | "cap" | "stall"> {
+  /** The function, by its source file and the contract's name. */
+  target: { file: string; name: string };
+  testFiles: string[];
+  /** A run of just those files, to save making another. */
+  baseline?: Evidence;
+  signal?: AbortSignal;
+}
+
+export interface Kills {
+  /** All the function's mutants. Their ids are the same for any tests, while the function's text is. */
+  mutants: Mutant[];
+  /** The ids of those that the tests killed, or that timed out under them. */
+  killed: string[];
+  /** The tests that fail on no mutant of what they entered, by name. Only those that entered no other function are tried. */
+  failedOnNone: string[];
+  /** False where some mutant or test has no result, so that "killed nothing" would not be a fact. */
+  complete: boolean;
+  /** The run of the tests, with the mutants in it: ready for `analyse`. */
+  evidence: Evidence;
+  stop: Stop | null;
+}
+
+/** Which mutants of one function a set of test files kills. `cap` holds for the tests and the mutants together. */
+export async function killsOf({ target, testFiles, baseline, signal, ...request }: KillsRequest): Promise<Kills> {
+  const began = performance.now();
+  const first = baseline ? { evidence: baseline, stop: null } : await collect({ ...request, only: testFiles });
+  const cap = request.cap && request.cap - (performance.now() - began) / 1000;
+  const { evidence, stop } = first.stop
+    ? first
+    : await mutate(first.evidence, { ...request, cap, signal, scope: scopeOfFunctions([target]) });
+  const { mutation, tests, faults } = combine(evidence);
+  const mutants = mutation?.mutants ?? [];
+  return {
+    mutants,
+    killed: mutants.filter(({ status }) => status === "killed" || status === "timeout").map(({ id }) => id),
+    failedOnNone: unpack(mutation?.failedOnNone ?? "").map((index) => tests[index]?.name ?? ""),
+    complete: !stop && faults.length === 0 && mutants.every(({ status }) => status !== "error"),
+    evidence,
+    stop,
+  };
+}

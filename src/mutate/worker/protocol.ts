@@ -1,0 +1,94 @@
+// What the scheduler and a worker say to each other: one line of JSON for a trial, and one for its result.
+import { createHash } from "node:crypto";
+import { join, resolve } from "node:path";
+
+/** The globals that compiled code calls. */
+export const SWITCH = "__proofline_mutant";
+export const HARMLESS = "__proofline_harmless";
+/** Names the file that holds a worker's Setup. */
+export const SETUP_VARIABLE = "PROOFLINE_MUTATE";
+
+export interface Setup {
+  /** Private to the run. The sockets are in it. */
+  folder: string;
+  /** For each source file's absolute path, the file that holds its compiled text. */
+  compiled: Record<string, string>;
+  /** How many mutants are compiled in. */
+  mutants: number;
+}
+
+/** One run of some tests of one file, with at most one mutant on. */
+export interface Trial {
+  /** Absolute. */
+  file: string;
+  mutant: number | null;
+  /** The keys of the tests to run. Null for all. */
+  tests: string[] | null;
+  /** Run them again in the modules that are loaded, if they are this file's and the runner can. */
+  warm?: boolean;
+  reversed?: boolean;
+  /** Skip the rest after a failure. */
+  bail?: boolean;
+  /** Report which mutants each test reaches. */
+  survey?: boolean;
+  /** The most steps that it may take. */
+  budget?: number;
+  /** From 1. No two workers have the same at once, so tests can name a database by it. */
+  slot?: number;
+}
+
+/** For each mutant that was reached: its number, how often, and how often it might have made a difference. */
+export type Reach = [mutant: number, hits: number, differences: number][];
+
+export interface TestResult {
+  key: string;
+  /** `late` is a failure by the runner's own time limit. */
+  outcome: "passed" | "failed" | "late";
+  reach?: Reach;
+}
+
+export interface TrialResult {
+  /** Those that ran, in order. */
+  tests: TestResult[];
+  /** A failure of no single test: the file did not load, a hook threw, or a rejection went unhandled. */
+  broken?: string;
+  /** It used up its step budget. */
+  endless?: boolean;
+  steps: number;
+  /** What was reached outside any one test: while loading, in `beforeAll`, or while tests overlapped. */
+  shared?: Reach;
+  /** The worker has grown, and should be replaced. */
+  worn?: boolean;
+}
+
+/** A host starts workers on request, and says when one has ended. Its first message says that it is ready. */
+export type ToHost = { start: number; file: string; project?: string } | { close: true };
+export type FromHost = { serial: boolean } | { ended: number; reason: string };
+
+/** Where the worker that was started for a test file calls in. It first sends its process id, on a line. */
+export function socketFor({ folder }: Setup, file: string, project = ""): string {
+  const name = createHash("sha256")
+    .update([folder, resolve(file), project].join("\0"))
+    .digest("hex")
+    .slice(0, 12);
+  return process.platform === "win32" ? `\\\\.\\pipe\\proofline-${name}` : join(folder, name);
+}
+
+/** Identifies a test within its file. */
+export function testKey(name: string, repeat: number): string {
+  return `${repeat} ${name}`;
+}
+
+/** Gives each test of a file its key, when called with their names in the order of declaration. */
+export function keyMaker(): (name: string) => string {
+  const seen = new Map<string, number>();
+  return (name) => {
+    const repeat = seen.get(name) ?? 0;
+    seen.set(name, repeat + 1);
+    return testKey(name, repeat);
+  };
+}
+
+/** For node:test: the number of a load in a module's URL, and the global that stands in for `node:test`. */
+export const LOAD_PARAMETER = "proofline-load";
+export const NODE_TEST_GLOBAL = "__proofline_node_test";

@@ -1,0 +1,102 @@
+// The worker's side of a trial, for any runner: which mutant is on, the step budget, and who reached what.
+import { HARMLESS, type Reach, SWITCH, type TestResult, type Trial, type TrialResult } from "./protocol.ts";
+
+export interface Switchboard {
+  /** What compiled code calls. */
+  globals: Record<string, unknown>;
+  begin(trial: Trial): void;
+  /** False for a test that the trial leaves out. */
+  wants(key: string): boolean;
+  /** The rest of the trial's tests can be skipped. */
+  isOver(): boolean;
+  testBegan(key: string): void;
+  testEnded(key: string, outcome: TestResult["outcome"] | "skipped"): void;
+  /** For a runner whose tests end later than we see: adds what was reached since the last call to a list, or to all tests. */
+  credit(reach: Reach | undefined): void;
+  record(result: TestResult): void;
+  broke(cause: unknown): void;
+  end(): TrialResult;
+}
+
+/** Module caches that cannot be emptied grow with each load. */
+const WORN_BYTES = 1.5e9;
+const memoryInUse = process.memoryUsage.rss;
+
+export function createSwitchboard(mutants: number): Switchboard {
+  const [hits, harmless] = [new Float64Array(mutants), new Float64Array(mutants)];
+  let touched: number[] = [];
+  let [active, steps, budget, surveying] = [-1, 0, Number.POSITIVE_INFINITY, false];
+  let [bail, failed] = [false, false];
+  let wanted: Set<string> | null = null;
+  let result: TrialResult = { tests: [], steps: 0 };
+  const running = new Map<string, Reach>();
+
+  /** A loop's turn calls it with no number, only to be counted. */
+  function isOn(mutant?: number): boolean {
+    if (++steps > budget) {
+      result.endless = true;
+      throw new Error("Proofline ended this mutant: it used up its step budget.");
+    }
+    if (surveying && mutant !== undefined && (hits[mutant] as number)++ === 0) touched.push(mutant);
+    return mutant === active;
+  }
+
+  function noteHarmless<T>(value: T, mutant: number, when: string): T {
+    if (!surveying) return value;
+    const holds = when === "present" ? value !== null && value !== undefined : Boolean(value) === (when === "truthy");
+    if (holds && hits[mutant] !== 0) (harmless[mutant] as number)++;
+    return value;
+  }
+
+  function credit(reach: Reach | undefined): void {
+    for (const mutant of touched) {
+      const count = hits[mutant] as number;
+      (reach ?? result.shared)?.push([mutant, count, Math.max(0, count - (harmless[mutant] as number))]);
+      hits[mutant] = harmless[mutant] = 0;
+    }
+    touched = [];
+  }
+
+  /** What was reached is the running test's only if it ran alone. */
+  const settle = (): void => credit(running.size === 1 ? running.values().next().value : undefined);
+
+  function record(test: TestResult): void {
+    failed ||= test.outcome !== "passed" && (wanted?.has(test.key) ?? true);
+    result.tests.push(surveying ? test : { ...test, reach: undefined });
+  }
+
+  return {
+    credit,
+    record,
+    globals: { [SWITCH]: isOn, [HARMLESS]: noteHarmless },
+    begin(trial) {
+      [active, steps, budget] = [trial.mutant ?? -1, 0, trial.budget ?? Number.POSITIVE_INFINITY];
+      [surveying, bail, failed] = [trial.survey === true, trial.bail === true, false];
+      wanted = trial.tests && new Set(trial.tests);
+      result = { tests: [], steps: 0, shared: surveying ? [] : undefined };
+      running.clear();
+    },
+    wants: (key) => wanted?.has(key) ?? true,
+    isOver: () => (bail && failed) || result.endless === true,
+    testBegan(key) {
+      settle();
+      running.set(key, []);
+    },
+    testEnded(key, outcome) {
+      settle();
+      const reach = running.get(key);
+      running.delete(key);
+      if (outcome !== "skipped") record({ key, outcome, reach });
+    },
+    broke(cause) {
+      const message = (cause as { message?: unknown } | undefined)?.message ?? cause;
+      result.broken ??= (typeof message === "string" && message.slice(0, 300)) || "an error with no message";
+    },
+    end() {
+      running.clear();
+      settle();
+      [active, budget, surveying] = [-1, Number.POSITIVE_INFINITY, false];
+      return { ...result, steps, worn: memoryInUse() > WORN_BYTES };
+    },
+  };
+}
