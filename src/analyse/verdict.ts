@@ -18,7 +18,7 @@ const STOPPED: Record<Stop, string> = {
 function withCauses(faults: { file: string; message: string }[], rest: string): string[] {
   const reasons = faults.slice(0, MOST_REASONS).map(({ file, message }) => {
     const cause = message.trim().split("\n", 1)[0] as string;
-    return file === WHOLE_RUN || cause.includes(file) ? cause : `${file}: ${cause}`;
+    return file === WHOLE_RUN || cause.startsWith(file) ? cause : `${file}: ${cause}`;
   });
   const others = faults.slice(MOST_REASONS).map(({ file }) => file);
   return others.length > 0 ? [...reasons, `${rest} ${listSome(others)}.`] : reasons;

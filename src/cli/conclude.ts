@@ -148,25 +148,21 @@ export async function conclude(
   const colors = colorsFor(process.stdout);
 
   const extra = options.extend?.(analysis, colors);
-  const pages = await renderOutputs(analysis, {
-    source,
-    site: flags.site,
-    prefix,
-    ...surroundingsOf(evidence, root, out),
-    ...options.render,
-  });
-  const files: Files = new Map<string, string | Uint8Array>([
+  const facts: [string, string | Uint8Array][] = [
     [EVIDENCE_FILE, encodeEvidence(evidence)],
     ["report.json", `${JSON.stringify(report)}\n`],
-    ...pages,
     ...(options.files ?? []),
     ...(extra?.files ?? []),
-  ]);
-  writeOutputs(
-    out,
-    files,
-    evidence.parts.some(({ origin }) => origin === "changed"),
-  );
+  ];
+  const onlyChanged = evidence.parts.some(({ origin }) => origin === "changed");
+  const look = { source, site: flags.site, prefix, ...surroundingsOf(evidence, root, out), ...options.render };
+  let pages = new Map<string, string>();
+  try {
+    pages = await renderOutputs(analysis, look);
+  } finally {
+    // A page that cannot be drawn must not cost a long run its evidence.
+    writeOutputs(out, new Map([...facts, ...pages]), onlyChanged);
+  }
   if (options.record !== false) recordVerdict(root, evidence, report, out, options.narrowed);
 
   const [page, near] = [join(out, "index.html"), relative(process.cwd(), join(out, "index.html"))];

@@ -30,7 +30,7 @@ function advisor({ facts, functions, rules }: Context): (path: string, owner: Ow
     const moveTo = (file: FileEvidence, meant: string): string => {
       const inside = file.path.startsWith(home) ? home : "";
       const renamed = ownerPathFor(file.path, meant, extensionOf(path), inside, rules.conventions);
-      return `The nearest is ${meant} in ${file.path}: move this file to ${renamed}, or delete it.`;
+      return `The nearest is ${meant} in ${file.path}: move its tests to ${renamed}, or delete it.`;
     };
     const nearestIn = (file: FileEvidence | undefined, close = false): string | undefined => {
       const names = file?.functions.map((each) => each.name) ?? [];

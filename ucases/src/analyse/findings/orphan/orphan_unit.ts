@@ -23,7 +23,7 @@ test.each([
   ["packages/a/ucases/src/tax/rates_unit.tsx", "packages/a/ucases/src/tax/rate_unit.tsx"],
 ])("suggests a move from %s to %s", (path, moved) => {
   expect(orphan(context(of(path)))).toMatchObject([
-    { file: path, message: expect.stringContaining(`move this file to ${moved},`) },
+    { file: path, message: expect.stringContaining(`move its tests to ${moved},`) },
   ]);
 });
 
