@@ -48,7 +48,11 @@ function testCounts({ functions, tests, facts }: Context): (index: number) => nu
   const counts = new Uint32Array(functions.length);
   for (const { entered } of tests) for (const index of entered) counts[index] = (counts[index] as number) + 1;
   const perTest = tests.some(({ evidence }) => evidence.touches !== null);
-  const inBulk = facts.parts.some((part) => part.files.some((f) => f.covered) && !part.tests.some((t) => t.touches));
+  // One set of coverage files can hold both kinds, so any input may have hits that belong to no test.
+  const inBulk = facts.parts.some(
+    ({ files, origin, tests: own }) =>
+      files.some(({ covered }) => covered) && (origin === "input" || !own.some(({ touches }) => touches)),
+  );
   return (index) => {
     const unattributed = inBulk && counts[index] === 0 && functions[index]?.evidence.executed;
     return !perTest || unattributed ? null : (counts[index] as number);
