@@ -169,6 +169,7 @@ describe("a locked suite", () => {
         ...PROJECT,
         "accept/a.test.js": suite(SECRET),
         "accept/b.test.js": suite(one("b", SUM)),
+        "src/types.ts": "export type Price = number;\n",
         "accept/data.txt": "1\n",
       },
       home,

@@ -37,8 +37,8 @@ export interface Flow {
   moduleOf(specifier: string, from: Parsed): Term;
 }
 
-/** Past these, helpers and tables are left unopened, on both sides of the comparison alike. */
-const MOST_STEPS = 3_000_000;
+/** Past these in one test, helpers and tables are left unopened, on both sides of the comparison alike. */
+const MOST_STEPS = 200_000;
 const DEEPEST = 24;
 
 export const inner = (scope: Scope): Scope => ({ ...scope, names: new Map(), parent: scope });

@@ -128,7 +128,7 @@ export function readTests(path: string, tree: Tree): Test[] {
     const test: Test = { file: path, name: own.titles.join(" > "), title, line, text, assertions: [], body: UNKNOWN };
     function run(): void {
       const hooks = lineage(own).flatMap((each) => each.hooks);
-      [current, flow.guards] = [test, loops];
+      [current, flow.guards, flow.steps] = [test, loops, 0];
       for (const hook of hooks) if (hook.when === "before") hook.run.invoke?.([CONTEXT]);
       test.body = enter();
       for (const hook of hooks) if (hook.when === "after") hook.run.invoke?.([CONTEXT]);

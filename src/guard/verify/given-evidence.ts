@@ -5,11 +5,21 @@ import { messageOf, UsageError } from "../../model/errors.ts";
 import type { Evidence, Part } from "../../model/evidence.ts";
 import { hashText } from "../../model/hash.ts";
 import { evidenceOf, union } from "../../model/union.ts";
+import { outlineJavaScript } from "../../source/javascript/outline.ts";
 import { isJavaScript, isSourcePath } from "../../source/kinds.ts";
 import type { Commit } from "./commit-tree.ts";
 
 export function listed(paths: readonly string[]): string {
   return paths.slice(0, 5).join(", ") + (paths.length > 5 ? ` and ${paths.length - 5} more` : "");
+}
+
+/** Evidence leaves out files of types alone, and wholly ignored ones. */
+function hasCode(path: string, head: Commit): boolean {
+  try {
+    return outlineJavaScript(path, head.text(path) ?? "").lines !== "";
+  } catch {
+    return true;
+  }
 }
 
 function whyNotOf(part: Part, head: Commit): string | undefined {
@@ -47,7 +57,9 @@ export function readGivenEvidence(
   });
   const evidence = union(accepted);
   const known = new Set(evidence.parts.flatMap((part) => part.files.map(({ path }) => path)));
-  const unknown = head.paths.filter((path) => isJavaScript(path) && isSourcePath(path, config) && !known.has(path));
+  const unknown = head.paths.filter(
+    (path) => isJavaScript(path) && isSourcePath(path, config) && !known.has(path) && hasCode(path, head),
+  );
   if (accepted.length > 0 && unknown.length > 0) {
     missing.push(`The evidence does not know ${listed(unknown)}, which HEAD has. Run the tests again on this commit.`);
   }

@@ -177,7 +177,7 @@ async function judgeRun(
 
   const owed = head.paths.filter((path) => (job.evidence || lock.protection(path)) && !isAccepted(path));
   const { whole, partly } = notRun(run.stop || run.missing.length > 0 ? [] : owed, job, report);
-  const idle = [...whole, ...partly.filter(lock.protection)];
+  const idle = [...whole, ...partly];
   if (idle.length > 0) {
     const which = idle.every(lock.protection) ? "Locked tests" : "Tests";
     missing.push(
