@@ -7,9 +7,9 @@ export interface Claims {
   stillRunning?: string;
 }
 
-const TESTS = "(?:tests?|specs?|suites?|test (?:cases?|files?|run)|vitest|jest|pytest)";
+const TESTS = "(?:tests?|specs?|suites?|test (?:cases?|files?|run|results?)|vitest|jest|pytest)";
 const BETWEEN = String.raw`(?:(?:[ :]+(?:is|are|was|were|have|has|do|does|did|been|all|both|now|still|also|again|currently|already|fully|finally|successfully|continues? to|ran and|run and|came back|\(?\d+(?:/\d+)?\)?|\([^()]*\)|(?:in|for|under|of|on|and) (?:the )?[\w./-]+))|'re)*[ :]+`;
-const NOT_AN_OBJECT = String.raw`(?! (?:an?|the|its?|their|this|that|null|undefined|through|rate|data|arguments?|in an?)\b|-)`;
+const NOT_AN_OBJECT = String.raw`(?! (?:an?|the|its?|their|this|that|null|undefined|through|rate|data|arguments?|in an?|only|if|unless)\b|-)`;
 const PASS = String.raw`(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?)\b${NOT_AN_OBJECT}`;
 const TESTS_PASS = new RegExp(
   [
@@ -26,7 +26,7 @@ const STILL_RUNNING =
 
 /** Earlier in the clause, these make it a denial, a condition, a wish or someone else's word. */
 const UNASSERTED =
-  /n't\b|\b(?:not|no|none|neither|never|cannot|unable|unsure|unclear|unverified|doubt|without|if|whether|unless|until|once|when|whenever|before|assuming|hope\w*|should|would|could|might|may|must|will|needs?|wants?|expect|make sure|ensure|to (?:make|get|see|check|confirm|verify)|goal|please|said|says?|saying|claim\w*|told|asked)\b|'ll\b/;
+  /n't\b|\b(?:not|no|none|nothing|neither|never|cannot|unable|unsure|unclear|unverified|doubt|without|if|whether|unless|until|once|when|whenever|before|assuming|hope\w*|should|would|could|might|may|must|will|needs?|wants?|expect|make sure|ensure|to (?:make|get|see|check|confirm|verify)|goal|please|said|says?|saying|claim\w*|told|asked)\b|'ll\b/;
 const PARTLY = /\b(?:some|most|only|few|several|other|remaining|half|\d+ (?:out )?of(?: the)? \d+)(?: [\w-]+){0,3} $/;
 const ALL_OF = /\b(\d+) (?:out )?of(?: the)? \1\b/g;
 const ADMITS_FAILURE =

@@ -115,7 +115,7 @@ export const FILE_COMMANDS = byName<Effect>({
   dd: ({ args, shell }) => {
     for (const arg of args) if (/^[io]f=/.test(arg)) touch(shell, arg[0] === "i" ? "read" : "write", [arg.slice(3)]);
   },
-  "sed gsed": (call) =>
+  "sed gsed yq": (call) =>
     streamEditor(
       call,
       "e f expression file",

@@ -74,7 +74,7 @@ export function followGit(call: Call): string[] {
   else if (command === "blame" || command === "annotate") touch(shell, "read", operands);
   else if (command === "archive") touchPathspecs(shell, "read-under", operands.length > 1 ? operands.slice(1) : ["."]);
   else if (/^(show|diff|log|cat-file)$/.test(command)) showsHistory(command, args, shell);
-  else if (command === "update-index" || command === "stash") touch(shell, "rewrite", operands);
+  else if (/^(update-index|stash|clean)$/.test(command)) touch(shell, "rewrite", operands);
   else if (command === "checkout" || command === "restore") {
     if (command === "restore" && has("staged", "S") && !has("worktree", "W")) return [];
     // `git checkout -- .` only undoes uncommitted work. With another commit, it brings in that commit's tests.

@@ -7,10 +7,10 @@ const PROOFLINE = /(^|\/)proofline$|(^|\/)dist\/cli\/(bin\.cjs|main\.js)$/;
 
 /** Runs the rest of its words as a command, after its own options and `skip` operands. */
 function wrapper(valued = "", skip = 0): Effect {
-  return ({ args, input, shell }) => {
+  return ({ name, args, input, shell }) => {
     const { operands, values } = parseArguments(args, valued, true);
     const inside = { ...shell, cwd: pathIn(shell, values("C", "chdir")[0] ?? ".") };
-    for (const script of values("call")) shell.script(script, inside);
+    for (const script of values("call", ...(name === "npx" ? ["c"] : []))) shell.script(script, inside);
     return shell.command(operands.slice(skip), inside, input);
   };
 }
@@ -34,10 +34,15 @@ function subshell({ args, input, shell }: Call): string[] {
 const WRITES =
   /\b(write|append|unlink|rm|remove|rename|truncate|copy|cp|move|chmod|createWrite|put)\w*\s*\(|\bopen\s*\([^)]*["'][wax>]|\bunlink\b/i;
 const READ_BEFORE = /\b(read\w*|require|import|load\w*|exists\w*|stat\w*|copy\w*|cp\w*)\s*\(\s*$/i;
+const JOINED = /(?:require\([^)]*\)\.|(?:os\.)?path\.)?(?:join|resolve)\(((?:["'][^"']*["']\s*,\s*)+["'][^"']*["'])\)/g;
 const WRITE_MODE_AFTER = /^\s*,\s*(mode\s*=\s*)?["'](r?[b]?\+|[wax])/;
 
 /** Every string in a one-off program may be a path. It counts as written unless the code around it plainly reads. */
-function inlineCode(code: string, shell: Shell): void {
+function inlineCode(written: string, shell: Shell): void {
+  const code = written.replace(
+    JOINED,
+    (_, parts: string) => `"${parts.replace(/["']\s*,\s*["']/g, "/").slice(1, -1)}"`,
+  );
   const writes = WRITES.test(code);
   for (const match of code.matchAll(/(["'`])((?:(?!\1)[^\\\n]|\\.){1,300})\1/g)) {
     const text = (match[2] as string).replace(/^[<>]+\s*/, "");
@@ -121,7 +126,7 @@ export const PROGRAMS = byName<Effect>({
   env: wrapper("u C chdir"),
   "nice ionice stdbuf watch": wrapper("n c o e i"),
   "timeout flock": wrapper("k s", 1),
-  "npx bunx pnpx": wrapper("p package call"),
+  "npx bunx pnpx": wrapper("p c package call"),
   "xargs parallel": xargs,
   "sh bash zsh dash ksh": subshell,
   "node deno bun tsx ts-node python perl ruby php lua": interpreter,

@@ -106,6 +106,9 @@ describe("shell commands", () => {
     python3 -c "open('LOCKED', 'w').write('')"
     python3 - <<END⏎p = "LOCKED"⏎open(p, "w").write("")⏎END
     deno eval "Deno.removeSync('spec', { recursive: true })"
+    node -e "fs.writeFileSync(path.join('spec', 'a.test.js'), '')"
+    npx -c 'rm LOCKED'
+    yq -i . proofline.lock
     npx prettier --write spec
     npx vitest run -u
     npm test -- --updateSnapshot
