@@ -54,13 +54,11 @@ export interface Origin extends Whereabouts {
 
 /** The glob matcher takes longer to load than a small merge takes, so it loads only where it matters. */
 async function kindsOf(config: Config | undefined) {
-  const { isTestPath, isSourcePath } = await import("../source/kinds.ts");
+  const { isTestPath, isChosen } = await import("../source/kinds.ts");
   const { conventions } = config ?? DEFAULT_RULES;
-  const sources = { include: config?.sources.include ?? ["**"], exclude: config?.sources.exclude ?? [] };
-  const hasGlobs = config?.sources.include !== undefined || sources.exclude.length > 0;
   return {
     isTest: (path: string): boolean => isTestPath(path, conventions),
-    isChosen: (path: string): boolean => !hasGlobs || isSourcePath(path, { sources, conventions }),
+    isChosen: (path: string): boolean => !config || isChosen(path, config.sources),
   };
 }
 

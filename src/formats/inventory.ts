@@ -6,6 +6,7 @@ import type { FileEvidence } from "../model/file-evidence.ts";
 import { hashText } from "../model/hash.ts";
 import { unpack } from "../model/int-set.ts";
 import { groupBy } from "../model/lists.ts";
+import { listSome } from "../model/phrases.ts";
 import { isJavaScript, isSourcePath, isTestFile } from "../source/kinds.ts";
 import { emptyEntry, unreadTestFile } from "./part.ts";
 import type { Checkout } from "./paths/checkout.ts";
@@ -19,10 +20,6 @@ const FAMILIES = [
 function languageOf(path: string): string {
   const extension = posix.extname(path);
   return isJavaScript(path) ? ".js" : (FAMILIES.find((family) => family.includes(extension))?.[0] ?? extension);
-}
-
-function some(paths: string[]): string {
-  return `${paths.slice(0, 3).join(", ")}${paths.length > 3 ? ` and ${paths.length - 3} more` : ""}`;
 }
 
 function isLongerThan(entries: FileEvidence[], text: string): boolean {
@@ -74,7 +71,7 @@ export async function addSource(facts: Facts, checkout: Checkout, config: Config
   }
 
   const note = (paths: string[], before: string, after: string): unknown =>
-    paths.length > 0 && facts.notes.push(`${before} ${some(paths)}${after}`);
+    paths.length > 0 && facts.notes.push(`${before} ${listSome(paths)}${after}`);
   note(absent, "No source under the root for", ". If it is there under another path, give --root or --map.");
   note(stale, "The coverage has lines past the end of", ". It may be of another version, so the source is not shown.");
   note(unparsed, "No input mentions", ", and no parser here can count the lines, so the project total lacks them.");

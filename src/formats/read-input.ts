@@ -14,8 +14,8 @@ const atLineStart = ({ source }: RegExp): RegExp => new RegExp(`(?<=^(?:\xEF\xBB
 const FORMATS: Format[] = [
   { start: /(TN|SF|KF):/, load: () => import("./readers/lcov.ts") },
   { start: /mode: ?(set|count|atomic)\b/, load: () => import("./readers/go.ts") },
-  { start: /\d{1,20}:.{1,4096}[\r\n]+(-?\d[\d.e+]* )*\d[\d.e+]* ?$/, load: () => import("./readers/luacov-stats.ts") },
-  { start: /={20,200}\r?\n.{1,4096}\r?\n={20}/, load: () => import("./readers/luacov-report.ts") },
+  { start: /\d{1,20}:.{1,4096}[\r\n]\s*-?\d[\d.e+ \t-]*$/, load: () => import("./readers/luacov-stats.ts") },
+  { start: /={20,200}[ \t\r]*\n.{1,4096}\r?\n={20}/, load: () => import("./readers/luacov-report.ts") },
   { start: /<(\?xml|!DOCTYPE|coverage|report|testsuites?)[\s>/]/, load: () => import("./readers/xml.ts") },
 ].map((format) => ({ ...format, start: atLineStart(format.start) }));
 

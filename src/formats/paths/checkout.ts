@@ -60,7 +60,11 @@ export function openCheckout(folder: string): Checkout {
     if (source === undefined) return undefined;
     const { outline } = await import("../../source/outline.ts");
     // Another tool measured this file, so its lines stand though we cannot parse it.
-    return outline(path, source).catch(() => undefined);
+    return outline(path, source).catch((error: NodeJS.ErrnoException) => {
+      // A missing grammar or parser is a fault of the installation, and must not pass for a file without functions.
+      if (error.code) throw error;
+      return undefined;
+    });
   });
   const files = remembered<void, Promise<string[]>>(async () => (await import("../../source/find.ts")).listFiles(root));
   const indexBy = (keyOf: (path: string) => string): ((key: string) => Promise<string[]>) => {

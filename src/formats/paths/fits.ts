@@ -81,7 +81,9 @@ export async function bestFits(
   const best = fits.reduce((most, { fit }) => Math.max(most, fit), 0);
   const tied = fits.filter(({ fit }) => fit === best && fit > 0).map(({ file }) => file);
   // `/ci/shop/src/a.c` is `src/a.c` rather than `vendor/src/a.c`, which needs a folder that the path lacks.
-  const entire = tied.filter((file) => options.whole.includes(file) || file === bare);
+  const entire = tied.filter((file) =>
+    [...spellings, bare].some((path) => folded(`/${path}`).endsWith(folded(`/${file}`))),
+  );
   const ends = tied.filter((file) => spellings.some((path) => !isAbsolute(path) && file.endsWith(`/${path}`)));
   return inModules(entire.length > 0 ? entire : ends.length > 0 ? ends : tied, options.modules);
 }

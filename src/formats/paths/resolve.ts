@@ -1,6 +1,7 @@
 // From the paths in one input to files under the root. docs/formats.md gives the rules in order.
 import { posix } from "node:path";
-import type { Checkout } from "./checkout.ts";
+import { groupBy } from "../../model/lists.ts";
+import { type Checkout, folded } from "./checkout.ts";
 import { bestFits, inGoModules } from "./fits.ts";
 import { isAbsolute, isUrl, mapped, type PathMap, plainPath } from "./plain.ts";
 
@@ -106,7 +107,9 @@ async function search(named: Named, where: Whereabouts, checkout: Checkout, vote
   const [only] = cut;
   if (only && !only.exists && spellings.length === 1 && !named.bases) {
     // Windows and macOS give one file many spellings.
-    const alike = (await checkout.named(posix.basename(only.path))).filter((each) => isSame(each, only.path));
+    const alike = (await checkout.named(posix.basename(only.path))).filter(
+      (each) => folded(each) === folded(only.path),
+    );
     return oneOf(only.path, alike);
   }
   const whole = cut.flatMap(({ path, exists }) => (exists ? path : []));
@@ -117,7 +120,6 @@ async function search(named: Named, where: Whereabouts, checkout: Checkout, vote
   return oneOf(fallback, isAgreed ? whole : await bestFits(spellings, fallback, checkout, options));
 }
 
-const isSame = (a: string, b: string): boolean => a.normalize("NFC").toLowerCase() === b.normalize("NFC").toLowerCase();
 const agreed = (path: string, file: string, votes: Votes): boolean => (votes.get(path.slice(0, -file.length)) ?? 0) > 1;
 
 /** One answer for each name. It depends on this input alone, so the order of inputs changes nothing. */
@@ -140,5 +142,15 @@ export async function resolvePaths(names: readonly Named[], where: Whereabouts):
   for (const [at, answer] of answers.entries()) {
     if (!answer) answers[at] = await search(names[at] as Named, where, checkout as Checkout, votes);
   }
-  return answers as Resolution[];
+  return keptApart(names, answers as Resolution[]);
+}
+
+/** Two modules can each have a `com/shop/Cart.java`. With no file to tell them by, their modules' names do. */
+function keptApart(names: readonly Named[], answers: Resolution[]): Resolution[] {
+  const isOpen = (at: number): boolean => answers[at]?.kind === "absent" && names[at]?.modules !== undefined;
+  const namesakes = groupBy([...answers.keys()].filter(isOpen), (at) => answers[at]?.path);
+  return answers.map((answer, at) => {
+    if (!isOpen(at) || namesakes.get(answer.path)?.length === 1) return answer;
+    return { kind: "absent", path: [...(names[at]?.modules?.slice(1) ?? []), answer.path].join("/") };
+  });
 }

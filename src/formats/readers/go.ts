@@ -14,7 +14,7 @@ interface Block {
 }
 
 const BLOCK = /^(\d+)\.\d+,(\d+)\.(\d+)[ \t]+(\d+)[ \t]+(-?\d[\d.e+]*)$/;
-const OF_THE_FORMAT = /\.go(:[\d.,\s]*(mode:.*)?)?$/;
+const OF_THE_FORMAT = /(\.go(:\d*)?|:\d+\.[\d.,\s]*)(mode:.*)?$/;
 
 export async function read(text: Chunks, reading: Reading): Promise<void> {
   reading.tools.add("go");
@@ -25,7 +25,8 @@ export async function read(text: Chunks, reading: Reading): Promise<void> {
     const [, start, end, endColumn, statements, count] = BLOCK.exec(line.slice(colon + 1)) ?? [];
     if (start === undefined) {
       const isHeader = /^mode: ?(set|count|atomic)$/.test(line);
-      const isCut = (unterminated && /^\S+$|^mode:/.test(line)) || OF_THE_FORMAT.test(line.slice(-200));
+      const isCut =
+        (unterminated && /^\S+$|^mode:/.test(line)) || (!/^\d/.test(line) && OF_THE_FORMAT.test(line.slice(-200)));
       if (isCut && !isHeader) throw cutOff(`at ${quote(line)}`);
       return;
     }

@@ -76,7 +76,11 @@ function parserFor(reading: Reading) {
       throw cutOff("before its last tag");
     }
     // Log lines and further documents may follow the root, and test output holds raw terminal escapes.
-    if (state.depth === 0 || /disallowed character\.$|malformed character entity|XML declaration/.test(message)) return;
+    if (
+      state.depth === 0 ||
+      /disallowed character\.$|malformed character entity|XML declaration|only one root/.test(message)
+    )
+      return;
     if (/undefined entity/.test(message)) {
       throw new Unreadable(
         `it uses an entity on line ${parser.line}, and entities are never expanded. Write the text out.`,

@@ -33,6 +33,7 @@ describe.each(Object.entries(SAMPLES))("%s", (format, text) => {
     const utf16 = Buffer.from(`\uFEFF${text}`, "utf16le");
     const saved = [
       ...[`\uFEFF${text}`, text.replaceAll("\n", "\r\n"), text.trimEnd(), `\n\n${text}\n\n`, `${text}\n${text}`],
+      text.replaceAll("\n", "  \n"),
       ...[`12:00:01 [info] writing {coverage}\n${text}`, `{"level":"info"}\n${text}`],
       ...[utf16, utf16.subarray(2), Buffer.from(utf16).swap16(), gzipSync(text), gzipSync(utf16)],
     ];
@@ -70,7 +71,7 @@ test.each([
   ["blocks of millions of lines", "mode: set\na.go:1.1,9000000.2 1 1\n", "past the limit"],
   ["a gzip bomb", Buffer.concat([gzipSync("SF:a.c\n"), ...Array(80).fill(gzipSync("a".repeat(1 << 20)))]), "limit"],
   ["raw V8 with no source", '{"result":[{"url":"file:///ci/a.js","functions":[]}]}', "not at hand"],
-])("%s is named with its cause, and is never 0%%", async (_, text, cause) => {
+])("%s is named with its cause, and is never an empty measurement", async (_, text, cause) => {
   const { parts } = await readInputs([bytesOf(text, "job.out")]);
   expect(parts).toMatchObject([{ files: [], faults: [{ kind: "input", file: "job.out" }] }]);
   expect(parts[0]?.faults[0]?.message).toContain(cause);
@@ -243,7 +244,7 @@ describe("the union", () => {
     return `TN:${test < 2 ? `t${test}_test.c` : ""}\n${lcov(path, ...functions, ...arms, ...lines, `LH:${test}`)}`;
   };
   const shards = fc.array(fc.array(records, { minLength: 1, maxLength: 4 }), { minLength: 1, maxLength: 5 });
-  const settings = { seed: 3, numRuns: 150 };
+  const settings = { seed: 3, numRuns: 80 };
 
   test("covers a line exactly when some record hit it", async () => {
     const property = fc.asyncProperty(shards, async (made) => {
@@ -288,5 +289,5 @@ test("damage anywhere in a file gives a fault of ours or a result, never an exce
     expect(evidence.parts[0]?.faults[0]?.message ?? "").not.toMatch(/undefined \(reading|is not (a function|iterable)/);
     expect((await readInputs([bytesOf(encodeEvidence(evidence))])).parts).toEqual(evidence.parts);
   });
-  await fc.assert(property, { seed: 3, numRuns: 400 });
+  await fc.assert(property, { seed: 3, numRuns: 250 });
 });

@@ -30,7 +30,6 @@ async function resolved(names: (string | Named)[], folder?: string, rules: strin
 }
 
 test.each<[string | Named, string]>([
-  [`${root}/src/a.c`, "src/a.c"],
   ["./build/../src/a.c", "src/a.c"],
   ["../src/a.c", "src/a.c"],
   ["/home/runner/work/shop/shop/src/a.c", "src/a.c"],
@@ -67,6 +66,10 @@ test("a file that the checkout lacks is not taken for its namesake, once other p
   expect(await resolved(paths)).toEqual(["src/a.c", "api/views.py", "absent", "absent"]);
 });
 
+test("a path under the root itself needs no search", async () => {
+  expect(await resolved([`${root}/src/a.c`, `${root}/gone/main.c`])).toEqual(["src/a.c", "absent"]);
+});
+
 test("a relative path starts from the package that holds the input", async () => {
   expect(await resolved(["src/index.js"], "packages/b/coverage")).toEqual(["packages/b/src/index.js"]);
 });
@@ -81,4 +84,10 @@ test("a map fits whole folders, the longest first", async () => {
 test("with no checkout a path is only made plain", async () => {
   const answers = await resolvePaths([{ path: ".\\src\\a.c" }], { checkout: undefined, map: [], folder: undefined });
   expect(answers).toEqual([{ kind: "absent", path: "src/a.c" }]);
+});
+
+test("namesakes in two modules stay apart when the source is not at hand", async () => {
+  const names = ["core", "web"].map((group) => ({ path: "com/A.java", modules: ["all", group] }));
+  const answers = await resolvePaths(names, { checkout: undefined, map: [], folder: undefined });
+  expect(answers.map(({ path }) => path)).toEqual(["core/com/A.java", "web/com/A.java"]);
 });
