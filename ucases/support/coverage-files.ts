@@ -44,7 +44,7 @@ export const SAMPLES = {
       coverage: {
         [SAMPLE_PATH]: {
           lines: [null, 1, 1, null, null, 0],
-          branches: { "[:if, 0, 2, 4, 3, 7]": { "[:then, 1, 3, 6, 3, 9]": 1, "[:else, 2, 2, 4, 3, 7]": 0 } },
+          branches: { "[:if, 0, 2, 4, 3, 7]": { "[:else, 2, 2, 4, 3, 7]": 0, "[:then, 1, 3, 6, 3, 9]": 1 } },
           methods: { "[Cart, :add, 1, 2, 4, 5]": 1, "[Cart, :drop, 5, 2, 7, 5]": 0 },
         },
       },

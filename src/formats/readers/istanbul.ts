@@ -64,10 +64,12 @@ function branchesOf({ branchMap, b }: IstanbulFile): Mark[] {
 export function recordOf(path: string, file: IstanbulFile): FileRecord {
   const codes: number[] = [];
   for (const [id, { start }] of Object.entries(file.statementMap)) {
-    if (file.s[id] === undefined) {
-      throw new Unreadable(`statement ${quote(id)} of ${quote(path)} has no count. Have its tool write it again.`);
+    if (file.s[id] === undefined || typeof start.line !== "number") {
+      throw new Unreadable(
+        `statement ${quote(id)} of ${quote(path)} lacks its line or count. Have its tool write it again.`,
+      );
     }
-    addLine(codes, start.line ?? 0, file.s[id] ?? 0);
+    addLine(codes, start.line, file.s[id] ?? 0);
   }
   return {
     path,

@@ -26,13 +26,19 @@ function placeIn(key: string): { line: number; column: number; endLine: number }
   return { line, column, endLine };
 }
 
+/** By Ruby's own number for each, the second in its key, as the order of JSON keys means nothing. */
+function inOrder<Value>(byKey: Record<string, Value>): [string, Value][] {
+  const numberOf = (key: string): number => Number(key.split(",", 2)[1]);
+  return Object.entries(byKey).sort(([a], [b]) => numberOf(a) - numberOf(b));
+}
+
 function branchesOf({ branches }: File): Mark[] {
   const arms = Array.isArray(branches)
     ? branches.flatMap(({ start_line, coverage }) =>
         coverage === "ignored" ? [] : { line: start_line, column: 0, hits: coverage },
       )
-    : Object.entries(branches ?? {}).flatMap(([condition, ways]) =>
-        Object.values(ways).map((hits) => ({ ...placeIn(condition), hits })),
+    : inOrder(branches ?? {}).flatMap(([condition, ways]) =>
+        inOrder(ways).map(([, hits]) => ({ ...placeIn(condition), hits })),
       );
   const seen = new Map<string, number>();
   return arms.flatMap(({ line, column, hits }) => {

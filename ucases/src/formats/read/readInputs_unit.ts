@@ -60,6 +60,7 @@ test.each([
   ["an LCOV summary", lcov("a.c", "LF:9", "LH:4"), "summary with no lines"],
   ["an Istanbul summary", '{"total":{"lines":{"total":9}}}', "summary with no lines"],
   ["a Cobertura summary", '<coverage line-rate="0.5"><packages/></coverage>', "lists no lines"],
+  ["a statement with no line", '{"a.js":{"statementMap":{"0":{"start":{"line":null}}},"s":{"0":1}}}', "lacks its line"],
   ["a Go header", "mode: set\n", "lists no lines"],
   ["JUnit with no test", "<testsuites/>", "lists no test"],
   ["a cut file with a whole one joined to it", `SF:a.c\nDA:1,1\n${lcov("b.c", "DA:1,1")}`, "cut off"],
@@ -170,6 +171,12 @@ describe("coverage.py's contexts", () => {
     const { findings } = await reportOn([withContexts({ 2: [""], 4: ["total_unit.T.test_a"] })], { root });
     expect(findings.map(({ code }) => code)).toEqual(codes);
   });
+});
+
+test("SimpleCov's branches are the same whatever the order of their keys", async () => {
+  const reordered = SAMPLES.SimpleCov.replace(/("\[:else[^"]*":0),("\[:then[^"]*":1)/, "$2,$1");
+  expect(reordered).not.toBe(SAMPLES.SimpleCov);
+  expect((await reportOn([reordered, SAMPLES.SimpleCov])).files[0]?.branches).toEqual({ covered: 1, total: 2 });
 });
 
 test("raw Istanbul data goes through its source map", async () => {
