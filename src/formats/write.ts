@@ -10,15 +10,29 @@ const WRITERS = {
 export type Target = keyof typeof WRITERS;
 export const TARGETS = Object.keys(WRITERS) as Target[];
 
-/** The combined files in another tool's format. A file with no coverable line is left out, as consumers reject one. */
+function* batches(pieces: Iterable<string>, encode: (text: string) => Buffer): Iterable<Buffer> {
+  let text = "";
+  for (const piece of pieces) {
+    text += piece;
+    if (text.length < 1 << 16) continue;
+    yield encode(text);
+    text = "";
+  }
+  yield encode(text);
+}
+
+/**
+ * The combined files in another tool's format, made as they are consumed. A file with no coverable line is left out, as
+ * consumers reject one. Gzip members that follow each other are one gzip file.
+ */
 export async function encodeCoverage(
   target: Target,
   files: readonly FileEvidence[],
   omitted: readonly string[] = [],
   gzip = false,
-): Promise<Buffer> {
+): Promise<Iterable<Buffer>> {
   const { write }: { write: Writer } = await WRITERS[target]();
+  const zlib = gzip ? await import("node:zlib") : undefined;
   const measurable = files.filter(({ lines }) => lines !== "");
-  const bytes = Buffer.concat(Array.from(write(measurable, omitted), (piece) => Buffer.from(piece)));
-  return gzip ? (await import("node:zlib")).gzipSync(bytes) : bytes;
+  return batches(write(measurable, omitted), (text) => zlib?.gzipSync(text) ?? Buffer.from(text));
 }

@@ -61,9 +61,9 @@ async function withoutFailed(evidence: Evidence): Promise<{ files: FileEvidence[
   return { files, omitted };
 }
 
-function write(path: string, bytes: Uint8Array): void {
+function write(path: string, pieces: Iterable<Uint8Array>): void {
   try {
-    atomicWrite(path, bytes);
+    atomicWrite(path, Buffer.concat([...pieces]));
   } catch (error) {
     throw new UsageError(`${path} cannot be written: ${messageOf(error)}. Give --output another file.`);
   }
@@ -87,7 +87,7 @@ async function merge(inputs: string[], flags: Flags): Promise<void> {
 
   if (to === "evidence") {
     const { encodeEvidence, withoutSource } = await import("../../formats/evidence-file.ts");
-    write(output, encodeEvidence(flags.source ? evidence : withoutSource(evidence)));
+    write(output, [encodeEvidence(flags.source ? evidence : withoutSource(evidence))]);
   } else {
     if (gaps.length > 0) {
       const kept = await withoutFailed(evidence);

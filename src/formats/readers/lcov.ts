@@ -130,7 +130,7 @@ function parse(bytes: Buffer, state: State, memory: Memory): void {
 export async function read(text: Chunks, reading: Reading): Promise<void> {
   reading.tools.add("lcov");
   const state = startState(reading);
-  const memory = memories.get(reading.batch) ?? { files: new Map(), last: undefined, room: 32 << 20 };
+  const memory = memories.get(reading.batch) ?? { files: new Map(), last: undefined, room: 16 << 20 };
   memories.set(reading.batch, memory);
   let last: Buffer | undefined;
   for await (last of wholeLines(text)) parse(last, state, memory);
