@@ -5,6 +5,7 @@ import { cutOff, LIMITS, pastLimit, Unreadable } from "../limits.ts";
 
 /** A path, or a file's content with the name by which to report it. */
 export type Input = string | { name: string; bytes: Uint8Array };
+/** A chunk is good until the next is asked for, as a file is read into one buffer. Whoever keeps one copies it. */
 export type Chunks = AsyncIterable<Buffer>;
 
 const CHUNK = 1 << 18;
@@ -14,8 +15,7 @@ async function* fileChunks(path: string): Chunks {
   try {
     file = openSync(path, "r");
     if (fstatSync(file).size > LIMITS.bytes) throw pastLimit("its size", LIMITS.bytes, "bytes");
-    for (;;) {
-      const chunk = Buffer.allocUnsafe(CHUNK);
+    for (const chunk = Buffer.allocUnsafe(CHUNK); ; ) {
       const length = readSync(file, chunk);
       if (length === 0) return;
       yield chunk.subarray(0, length);
@@ -39,8 +39,8 @@ export async function peek(chunks: Chunks, size: number) {
   for (let length = 0; length < size; ) {
     const { done, value } = await iterator.next();
     if (done) break;
-    taken.push(value);
     length += value.length;
+    taken.push(length < size ? Buffer.from(value) : value);
   }
   const head = taken.length === 1 ? (taken[0] as Buffer) : Buffer.concat(taken);
   const close = async (): Promise<unknown> => iterator.return?.();
@@ -55,11 +55,15 @@ export async function peek(chunks: Chunks, size: number) {
   return { head, from, close };
 }
 
+async function* copied(chunks: Chunks): Chunks {
+  for await (const chunk of chunks) yield Buffer.from(chunk);
+}
+
 async function* gunzipped(chunks: Chunks): Chunks {
   const [{ createGunzip }, { Readable, pipeline }] = await Promise.all([import("node:zlib"), import("node:stream")]);
   const gunzip = createGunzip({ chunkSize: CHUNK });
   // A failure of either stream surfaces in the loop below.
-  pipeline(Readable.from(chunks), gunzip, () => {});
+  pipeline(Readable.from(copied(chunks)), gunzip, () => {});
   let size = 0;
   try {
     for await (const chunk of gunzip as Chunks) {

@@ -15,7 +15,7 @@ export async function* wholeLines(chunks: Chunks, onUnterminated?: () => void): 
       yield chunk.subarray(openLength > 0 ? first : 0, last);
       [open, openLength] = [[], 0];
     }
-    open.push(chunk.subarray(last));
+    open.push(Buffer.from(chunk.subarray(last)));
     openLength += chunk.length - last;
     if (openLength > LIMITS.tokenBytes) throw pastLimit("one of its lines", LIMITS.tokenBytes, "bytes");
   }

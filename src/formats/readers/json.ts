@@ -64,7 +64,7 @@ async function* documentsIn(text: Chunks): AsyncIterable<string> {
       const start = scan.depth > 0 ? at : skipLog(chunk, at, scan);
       if (start === chunk.length) break;
       at = skipDocument(chunk, start, scan);
-      pieces.push(chunk.subarray(start, at));
+      pieces.push(Buffer.from(chunk.subarray(start, at)));
       size += at - start;
       if (size > LIMITS.jsonBytes) throw pastLimit("its JSON", LIMITS.jsonBytes, "bytes");
       if (scan.depth > 0) continue;

@@ -132,9 +132,12 @@ export async function read(text: Chunks, reading: Reading): Promise<void> {
   const state = startState(reading);
   const memory = memories.get(reading.batch) ?? { files: new Map(), last: undefined, room: 16 << 20 };
   memories.set(reading.batch, memory);
-  let last: Buffer | undefined;
-  for await (last of wholeLines(text)) parse(last, state, memory);
+  let ending = "";
+  for await (const chunk of wholeLines(text)) {
+    parse(chunk, state, memory);
+    ending = chunk.toString("latin1", Math.max(0, chunk.length - 4));
+  }
   if (state.path !== undefined) throw cutOff(`in its record of ${quote(state.path)}`);
-  const isBegun = /(^|\n)(TN?|SF?)\n$/.test(last?.toString("latin1", Math.max(0, last.length - 4)) ?? "");
+  const isBegun = /(^|\n)(TN?|SF?)\n$/.test(ending);
   if (reading.files.size > 0 && (isBegun || state.awaiting)) throw cutOff("at the start of a record");
 }

@@ -288,6 +288,17 @@ describe("the union", () => {
   });
 });
 
+test("a file of many chunks reads from disk as from memory, in each kind of format", async () => {
+  const many = (text: string) =>
+    Array.from({ length: 1500 }, (_, at) => text.replaceAll("alt.x", `${at}.x`)).join("\n");
+  const texts = [SAMPLES["LCOV 2"], SAMPLES.Istanbul, SAMPLES.Clover].map(many);
+  for (const content of [...texts, gzipSync(texts[0] as string, { level: 0 })]) {
+    const fromDisk = await readInputs([join(scratch({ data: content }), "data")]);
+    expect(fromDisk.parts[0]?.files).toHaveLength(1500);
+    expect(fromDisk.parts[0]?.id).toBe((await readInputs([bytesOf(content)])).parts[0]?.id);
+  }
+});
+
 test("damage anywhere in a file gives a fault of ours or a result, never an exception", async () => {
   const samples = fc.constantFrom(...Object.values(SAMPLES));
   const property = fc.asyncProperty(samples, fc.nat(900), fc.nat(9), fc.string(), async (text, at, length, junk) => {
