@@ -13,6 +13,7 @@ import { factsOf } from "./assemble/facts.ts";
 import { Journal } from "./assemble/journal.ts";
 import { inventoryOf } from "./inventory.ts";
 import { runJob } from "./launch.ts";
+import { node } from "./node/adapter.ts";
 import type { Settings } from "./settings.ts";
 import { vitest } from "./vitest/adapter.ts";
 
@@ -48,7 +49,7 @@ export interface Collected {
 /** Runs the suite once, and gives what happened. */
 export async function collect(request: CollectRequest): Promise<Collected> {
   const { root, config, args = [], shard, only, trace, cap, stall, diagnosticsFile } = request;
-  const runner = vitest;
+  const runner = request.runner === "node" ? node : vitest;
   const inventory = inventoryOf(root, config);
   const work = realpathSync(mkdtempSync(join(tmpdir(), "proofline-")));
   try {

@@ -1,4 +1,4 @@
-import { openSync, writeSync } from "node:fs";
+import { openSync, writeFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import type { LogRecord } from "./records.ts";
 
@@ -7,9 +7,16 @@ export type Log = (record: LogRecord) => void;
 // Taken now: a test may mock any of them.
 const [write, stringify] = [writeSync, JSON.stringify];
 
+const newLog = (launch: string): string => join(launch, `${process.pid}-${Math.random().toString(36).slice(2)}.log`);
+
+/** A log of one record, for an adapter that plans the run itself. */
+export function logOnce(launch: string, record: LogRecord): void {
+  writeFileSync(newLog(launch), `${stringify(record)}\n`, { flag: "ax" });
+}
+
 /** A new log in a launch's folder. Each record is in the file when the call returns. */
 export function openLog(launch: string): Log {
-  const descriptor = openSync(join(launch, `${process.pid}-${Math.random().toString(36).slice(2)}.log`), "ax");
+  const descriptor = openSync(newLog(launch), "ax");
   return (record) => {
     write(descriptor, `${stringify(record)}\n`);
   };

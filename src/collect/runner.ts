@@ -14,7 +14,8 @@ export interface Launch {
 export interface Invocation {
   command: string;
   args: string[];
-  env?: Record<string, string>;
+  /** A variable set to undefined is taken away. */
+  env?: Record<string, string | undefined>;
   /** The user asked for the runner's own report, so its output is passed on. */
   shown?: boolean;
 }

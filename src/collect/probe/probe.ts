@@ -44,7 +44,7 @@ const lineageOf = (frame: Frame | undefined): Ledger[] => (frame ? [frame.own, .
 
 export class Probe implements ProbeGlobal {
   readonly guard: BusyLoopGuard;
-  readonly #log: Log;
+  readonly log: Log;
   readonly #trace: string | undefined;
   #spec: Spec = { file: "" };
   /** Opens when test code first runs. Until then, all that happens is loading. */
@@ -59,7 +59,7 @@ export class Probe implements ProbeGlobal {
   #unwritten: Ledger[] = [];
 
   constructor(log: Log, trace: string | undefined) {
-    this.#log = log;
+    this.log = log;
     this.#trace = trace;
     this.guard = new BusyLoopGuard(log, () => {
       for (const test of this.#running) test.timeout ??= { kind: "busy-loop", path: latestHits(PATH_LENGTH) };
@@ -111,7 +111,7 @@ export class Probe implements ProbeGlobal {
     settleHits();
     for (const ledger of ledgers) {
       const work = ledger.take();
-      if (work) this.#log(work);
+      if (work) this.log(work);
     }
   }
 
@@ -119,7 +119,7 @@ export class Probe implements ProbeGlobal {
   readonly #stage: Stage = {
     top: (module) => {
       this.#topFrame();
-      if (module.path === this.#spec.file) this.#log({ type: "instrumented", key: module.key });
+      if (module.path === this.#spec.file) this.log({ type: "instrumented", key: module.key });
       if (contacts.beginTestModule(module)) this.#imports.contacts.add("loaded-module");
     },
     describe: (body) => {
@@ -133,7 +133,7 @@ export class Probe implements ProbeGlobal {
       test.site ??= [module.key, site];
       test.inBody = true;
       if (takesFixtures) test.shared.push(this.#fixtures);
-      for (const { test: id, what } of takeLeaks()) this.#log({ type: "leak", id, what });
+      for (const { test: id, what } of takeLeaks()) this.log({ type: "leak", id, what });
     },
     fixture: () => shareWith(this.#fixtures),
     loop: () => {
@@ -166,7 +166,7 @@ export class Probe implements ProbeGlobal {
 
   beginFile(spec: Spec): void {
     this.#spec = spec;
-    this.#log({ type: "file", spec, pid: process.pid, probed: true });
+    this.log({ type: "file", spec, pid: process.pid, probed: true });
     this.guard.allow();
     contacts.resetContacts();
   }
@@ -178,7 +178,7 @@ export class Probe implements ProbeGlobal {
 
   /** Lists tests before they run, so that silence about one is visible. It may be called again for more. */
   expectTests(tests: ExpectedTest[]): void {
-    this.#log({ type: "expected", tests });
+    this.log({ type: "expected", tests });
     this.#write(
       loading,
       this.#fileLedger,
@@ -191,6 +191,12 @@ export class Probe implements ProbeGlobal {
   beginSuite(parent?: Frame, children?: number): Frame {
     contacts.beginStep(true);
     return this.#open("hook", parent, children);
+  }
+
+  /** More work of a suite's hooks, for runners that do other things between them. End the frame that it gives. */
+  resumeSuite({ own, parent }: Frame): Frame {
+    contacts.beginStep(true);
+    return openFrame({ own, parent });
   }
 
   endSuite(suite: Frame): void {
@@ -210,8 +216,8 @@ export class Probe implements ProbeGlobal {
     this.#unwritten.push(maybe);
     contacts.beginStep(true);
     // Hooks have run by now, and their work must outlive a crash in this test.
-    this.#write(loading, ...lineageOf(parent).filter((ledger) => ledger.kind === "hook"));
-    this.#log({ type: "start", id });
+    this.#write(loading, ...lineageOf(parent).filter((ledger) => ledger.kind === "hook" || ledger.kind === "own"));
+    this.log({ type: "start", id });
     return test;
   }
 
@@ -245,15 +251,25 @@ export class Probe implements ProbeGlobal {
     noteLeftBehind();
     const unseenAssertions = Math.max(0, expects - frame.own.expects - (frame.maybe?.expects ?? 0));
     this.#write(frame.own, ...shared.filter((ledger) => ledger === frame.maybe || ledger === this.#fixtures));
-    const ids = { own: frame.own.id, shared: [...new Set(shared)].map((ledger) => ledger.id) };
-    this.#log({ type: "end", id, ...result, ...ids, unseenAssertions, site, timeout, trace: tracer?.trace });
+    const others = [...new Set(shared)].filter((ledger) => ledger !== frame.own);
+    // A test is credited with what its subtests do.
+    const above = lineageOf(frame.parent);
+    const outer = this.#running.findLast((each) => above.includes(each.frame.own));
+    if (outer) for (const ledger of [frame.own, ...others]) outer.shared.push(ledger);
+    const ids = { own: frame.own.id, shared: others.map((ledger) => ledger.id) };
+    this.log({ type: "end", id, ...result, ...ids, unseenAssertions, site, timeout, trace: tracer?.trace });
+  }
+
+  /** For a file that declares no tests and is one itself: its top level is that test's own work. */
+  endScript(id: string, result: Result): void {
+    this.log({ type: "end", id, ...result, own: this.#fileLedger.id, shared: [this.#imports.id], unseenAssertions: 0 });
   }
 
   endFile(): void {
     closeAllFrames();
     this.#write(loading, this.#fileLedger, this.#imports, this.#fixtures, ...this.#unwritten);
     const unprobed = [...contacts.usedPaths].filter((path) => !contacts.probedPaths.has(path));
-    this.#log({ type: "file-end", loaded: [...productModules.keys()], unprobed });
+    this.log({ type: "file-end", loaded: [...productModules.keys()], unprobed });
     [this.#top, this.#describing, this.#running, this.#unwritten] = [undefined, undefined, [], []];
     [this.#fileLedger, this.#imports] = [new Ledger("file"), new Ledger("hook")];
     forgetLeaks();

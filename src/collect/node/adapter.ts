@@ -1,0 +1,106 @@
+// Runs `node --test` with a preload, which follows each file in its own process, and a reporter.
+import { readFileSync, writeFileSync } from "node:fs";
+import Module from "node:module";
+import { join, relative, resolve, sep } from "node:path";
+import { pathToFileURL } from "node:url";
+import { UsageError } from "../../model/errors.ts";
+import { distPath } from "../../system/package-files.ts";
+import { logOnce } from "../log-writer.ts";
+import type { Launch, Runner } from "../runner.ts";
+import { selectSpecs } from "../settings.ts";
+import { scriptedArguments, splitArguments } from "./command.ts";
+import { filesPath, type Options, optionsPath } from "./options.ts";
+import { asArgument, refuseMissing, testFilesOf } from "./test-files.ts";
+
+const LOADER = /(^|\s)--(experimental-)?loader\b/;
+const PRELOAD = /(^|\s)(--import|--require|-r)\b/;
+const MODULE_SYNTAX = /^\s*(import|export)\b|\bimport\(/m;
+/** Instrumented code has no types to check, and must not end up in a cache that goes by a file's date. */
+const FOR_COMPILERS: [RegExp, Record<string, string>][] = [
+  [/ts-node/, { TS_NODE_LOG_ERROR: "true" }],
+  [/babel/, { BABEL_DISABLE_CACHE: "1" }],
+];
+
+const urlOf = (built: string): string => pathToFileURL(distPath(built)).href;
+
+function chooseFiles({ cwd, settings }: Launch, scripted: string[], asked: string[], flags: string[]) {
+  const pathOf = (file: string): string => relative(settings.root, file).replaceAll(sep, "/");
+  const isBelow = (folder: string, path: string): boolean => join(settings.root, path).startsWith(folder + sep);
+  const owners = settings.ownerFiles.filter((path) => isBelow(cwd, path));
+  const usual = [...testFilesOf(cwd, scripted, flags).map(pathOf), ...owners];
+  const wanted =
+    asked.length === 0
+      ? usual
+      : [
+          ...testFilesOf(cwd, asked, flags).map(pathOf),
+          ...usual.filter((path) => asked.some((folder) => isBelow(resolve(cwd, folder), path))),
+        ];
+  const specsOf = (paths: string[]): { file: string }[] => [...new Set(paths)].sort().map((file) => ({ file }));
+  return { all: specsOf([...usual, ...wanted]), selected: selectSpecs(specsOf(wanted), settings) };
+}
+
+function mayLoadModules({ settings }: Launch, testFiles: string[]): boolean {
+  return [...testFiles, ...settings.sources].some((path) =>
+    MODULE_SYNTAX.test(readFileSync(join(settings.root, path), "latin1")),
+  );
+}
+
+/** Node wants a destination for each reporter once there are two. */
+function reporterFlags(flags: string[]): string[] {
+  const count = (name: string): number => flags.filter((flag) => flag.startsWith(`${name}=`)).length;
+  const missing = Math.max(0, count("--test-reporter") - count("--test-reporter-destination"));
+  const ours = `--test-reporter=${urlOf("collect/node/reporter.entry.js")}`;
+  return [ours, ...Array<string>(missing + 1).fill("--test-reporter-destination=stdout")];
+}
+
+export const node: Runner = {
+  name: "node",
+  invocation(launch) {
+    const { folder, cwd, settings } = launch;
+    const [scripted, given] = [scriptedArguments(cwd), splitArguments(launch.args)];
+    if (given.flags.some((flag) => flag.startsWith("--test-shard")))
+      throw new UsageError("Give --shard to proofline, before the `--`, so that the evidence names its shard.");
+    if (given.flags.some((flag) => flag.startsWith("--watch")))
+      throw new UsageError("proofline runs the suite once. Leave out --watch.");
+    refuseMissing(cwd, given.patterns);
+
+    const flags = [...scripted.flags, ...given.flags];
+    const { all, selected } = chooseFiles(launch, scripted.patterns, given.patterns, flags);
+    logOnce(folder, { type: "specs", all, selected });
+    const command = "Deno" in globalThis ? "node" : process.execPath;
+    if (selected.length === 0) return { command, args: ["--eval", ""] };
+
+    const files = { selected: selected.map((spec) => spec.file), all: all.map((spec) => spec.file) };
+    const theirs = [scripted.env.NODE_OPTIONS ?? process.env.NODE_OPTIONS, ...flags].join(" ");
+    const hooks = urlOf("collect/node/hooks.entry.js");
+    // Of several hooks, the one that is named first sees a module first. Flags come before any `register` call.
+    const first = [`--require=${distPath("collect/node/preload.entry.cjs")}`];
+    if (LOADER.test(theirs)) first.push(`--experimental-loader=${hooks}`);
+    const hasCompiler = LOADER.test(theirs) || PRELOAD.test(theirs);
+    const variables = Object.assign({}, ...FOR_COMPILERS.flatMap(([name, set]) => (name.test(theirs) ? set : [])));
+    const options: Options = {
+      root: settings.root,
+      modules: settings.modules,
+      trace: settings.trace,
+      instrumenter: distPath("collect/instrumenter.entry.cjs"),
+      hooks,
+      needsThread:
+        !LOADER.test(theirs) &&
+        (hasCompiler ||
+          ((command === "node" || !("registerHooks" in Module)) && mayLoadModules(launch, files.selected))),
+      flags: first,
+    };
+    writeFileSync(optionsPath(folder), JSON.stringify(options));
+    writeFileSync(filesPath(folder), JSON.stringify(files));
+    const paths = files.selected.map((path) =>
+      asArgument(relative(cwd, join(settings.root, path)).replaceAll(sep, "/")),
+    );
+    return {
+      command,
+      args: [...first, "--test", ...flags, ...reporterFlags(flags), ...paths],
+      // With this variable, Node takes itself for a test file's process and runs nothing.
+      env: { ...scripted.env, ...variables, NODE_TEST_CONTEXT: undefined },
+      shown: flags.some((flag) => flag.startsWith("--test-reporter=")),
+    };
+  },
+};

@@ -1,0 +1,3 @@
+const { followFile } = require("./worker.ts") as typeof import("./worker.ts");
+
+followFile();

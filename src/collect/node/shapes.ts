@@ -1,0 +1,34 @@
+// The parts of node:test's own `Test` that the adapter uses. They are the same from Node 20 to 24. Its public events
+// arrive through a stream, long after the work that they tell of, and so cannot say who is at work.
+
+export interface Failure extends Error {
+  failureType?: string;
+}
+
+export interface NodeTest {
+  name: string;
+  /** Null for the root, and for hooks. */
+  parent: NodeTest | null;
+  reportedType?: string;
+  hookType?: string;
+  parentTest?: NodeTest | null;
+  timeout: number | null;
+  skipped: boolean;
+  isTodo?: boolean;
+  filtered?: boolean;
+  expectFailure?: unknown;
+  cancelled: boolean;
+  passed: boolean;
+  error: Failure | null;
+  harness?: { bootstrapComplete?: boolean; bootstrapPromise?: unknown } | null;
+  duration(): number;
+  createSubtest(kind: { prototype: NodeTest }, ...rest: unknown[]): NodeTest;
+  run(): Promise<unknown>;
+  runInAsyncScope(...args: unknown[]): unknown;
+  fail(error: Failure): void;
+  /** Called once the outcome is known and before the next test starts, and again when it is reported. */
+  getReportDetails(): unknown;
+  postRun(error?: unknown): void;
+}
+
+export const METHODS = ["createSubtest", "run", "fail", "getReportDetails", "postRun", "duration"] as const;

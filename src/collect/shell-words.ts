@@ -1,0 +1,60 @@
+// Reads the command that a package script or a Deno task stands for, without running it.
+
+export interface ScriptCommand {
+  words: string[];
+  /** Assignments that stand before it. */
+  env: Record<string, string>;
+}
+
+const TOKEN = /(&&|\|\||[;|&\n])|\d*[<>]+&?\s*[^\s;|&]+|((?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s"'\\;|&<>])+)/g;
+const QUOTED = /"((?:\\.|[^"\\])*)"|'([^']*)'|\\(.)/g;
+const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
+
+function unquoted(word: string): string {
+  return word.replace(
+    QUOTED,
+    (_, double?: string, single?: string, escaped?: string) =>
+      double?.replace(/\\(["\\$`])/g, "$1") ?? single ?? escaped ?? "",
+  );
+}
+
+function commandOf(words: string[]): ScriptCommand {
+  const start = words.findIndex((word) => !ASSIGNMENT.test(word) && word !== "cross-env" && word !== "env");
+  const assignments = words.slice(0, start < 0 ? undefined : start).flatMap((word) => {
+    const [, name, value = ""] = ASSIGNMENT.exec(word) ?? [];
+    const expanded = value.replace(/\$\{?(\w+)\}?/g, (_, each: string) => process.env[each] ?? "");
+    return name ? [[name, expanded] as const] : [];
+  });
+  return { words: start < 0 ? [] : words.slice(start), env: Object.fromEntries(assignments) };
+}
+
+/** The commands of a shell line in order, without their redirections. Globs are left as they are. */
+export function commandsIn(line: string): ScriptCommand[] {
+  const commands: string[][] = [[]];
+  for (const [, separator, word] of line.matchAll(TOKEN)) {
+    if (separator) commands.push([]);
+    else if (word) commands.at(-1)?.push(unquoted(word));
+  }
+  return commands.map(commandOf).filter(({ words }) => words.length > 0);
+}
+
+/** The commands that the script `name` comes to, with those of the scripts that it starts in their place. */
+export function commandsOfScript(
+  scripts: Record<string, unknown>,
+  name: string,
+  above: string[] = [],
+): ScriptCommand[] {
+  const line = scripts[name];
+  if (typeof line !== "string" || above.includes(name)) return [];
+  return commandsIn(line).flatMap((command) => {
+    const [program = "", ...rest] = command.words;
+    const startsScripts =
+      /^(npm|pnpm|yarn|run-[sp]|npm-run-all)$/.test(program) ||
+      /^(node --run|deno task)$/.test(`${program} ${rest[0]}`);
+    if (!startsScripts) return command;
+    const passed = rest.includes("--") ? rest.slice(rest.indexOf("--") + 1) : [];
+    return rest
+      .flatMap((word) => commandsOfScript(scripts, word, [...above, name]))
+      .map(({ words, env }) => ({ words: [...words, ...passed], env: { ...command.env, ...env } }));
+  });
+}
