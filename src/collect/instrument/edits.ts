@@ -1,4 +1,4 @@
-import MagicString from "magic-string";
+import { MagicString } from "magic-string";
 import type { Node, Program } from "oxc-parser";
 import { isErased } from "../../source/javascript/walk.ts";
 

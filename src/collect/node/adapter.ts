@@ -77,7 +77,9 @@ export const node: Runner = {
     const first = [`--require=${distPath("collect/node/preload.entry.cjs")}`];
     if (LOADER.test(theirs)) first.push(`--experimental-loader=${hooks}`);
     const hasCompiler = LOADER.test(theirs) || PRELOAD.test(theirs);
-    const variables = Object.assign({}, ...FOR_COMPILERS.flatMap(([name, set]) => (name.test(theirs) ? set : [])));
+    const variables = Object.fromEntries(
+      FOR_COMPILERS.filter(([name]) => name.test(theirs)).flatMap(([, set]) => Object.entries(set)),
+    );
     const options: Options = {
       root: settings.root,
       modules: settings.modules,

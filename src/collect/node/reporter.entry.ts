@@ -22,7 +22,6 @@ async function instrumentAhead(launch: string, options: Options): Promise<void> 
   }
 }
 
-// biome-ignore lint/correctness/useYield: a reporter is a generator, and this one prints nothing
 export default async function* report(events: AsyncIterable<TestEvent>): AsyncGenerator<string> {
   const launch = process.env[LAUNCH_VARIABLE] as string;
   const options = readOptions(launch);
