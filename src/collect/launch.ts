@@ -14,6 +14,7 @@ export interface Job extends Limits {
   runner: Runner;
   cwd: string;
   args: string[];
+  env?: Record<string, string>;
   settings: Settings;
   /** A scratch folder for the run. */
   work: string;
@@ -52,7 +53,7 @@ async function launch(job: Job, settings: Settings, cap: number | undefined): Pr
   const onOutput = (chunk: Buffer): unknown => shown && process.stderr.write(chunk);
   const child = watch(command, args, {
     cwd,
-    env: { ...process.env, ...env, [LAUNCH_VARIABLE]: folder },
+    env: { ...process.env, ...job.env, ...env, [LAUNCH_VARIABLE]: folder },
     cap,
     stall,
     onOutput,

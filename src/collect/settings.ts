@@ -16,6 +16,8 @@ export interface Settings {
   /** Owner files in JavaScript, to be run even where the project's own patterns miss them. */
   ownerFiles: string[];
   conventions: Rules["conventions"];
+  /** Files, and folders with a closing slash, whose tests another launch runs. */
+  elsewhere?: string[];
   shard?: Shard;
   /** Run no other files than these. With no `project`, a file runs in all of its projects. */
   only?: Spec[];
@@ -30,9 +32,11 @@ export function readSettings(launch: string): Settings {
 }
 
 /** Files are dealt to shards in turn, by path, so every machine deals them alike and a shard may rightly get none. */
-export function selectSpecs<T extends Spec>(all: readonly T[], { shard, only }: Settings): T[] {
+export function selectSpecs<T extends Spec>(all: readonly T[], { shard, only, elsewhere = [] }: Settings): T[] {
   const wanted = only && new Set(only.map(specKey));
-  const asked = all.filter((spec) => !wanted || wanted.has(specKey(spec)) || wanted.has(specKey({ file: spec.file })));
+  const [taken, folders] = [new Set(elsewhere), elsewhere.filter((path) => path.endsWith("/"))];
+  const own = all.filter(({ file }) => !taken.has(file) && !folders.some((folder) => file.startsWith(folder)));
+  const asked = own.filter((spec) => !wanted || wanted.has(specKey(spec)) || wanted.has(specKey({ file: spec.file })));
   if (!shard) return asked;
   const files = [...new Set(asked.map((spec) => spec.file))].sort();
   const mine = new Set(files.filter((_, index) => index % shard.count === shard.index - 1));

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import type { Command } from "commander";
+import { runnersIn } from "../../collect/detect/signs.ts";
 import { installClaudeHooks } from "../../guard/claude-settings.ts";
 import { CONFIG_FILE } from "../../model/config.ts";
 import { DEFAULT_RULES } from "../../model/default-rules.ts";
@@ -10,7 +11,6 @@ import { tryGit } from "../../system/git.ts";
 import { hasConfig, loadConfig } from "../config-file.ts";
 import { type RootFlags, rootOf, withRoot } from "../flags.ts";
 import { restoreMocks } from "../init/runner-configs.ts";
-import { runnersIn } from "../init/runners-in.ts";
 
 interface Flags extends RootFlags {
   claude?: boolean;

@@ -1,6 +1,8 @@
 import { existsSync, mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import type { Command } from "commander";
+import { manifestIn } from "../../collect/detect/manifest.ts";
+import { runnersIn } from "../../collect/detect/signs.ts";
 import type { Config } from "../../model/config.ts";
 import { messageOf, UsageError } from "../../model/errors.ts";
 import { nearest } from "../../model/nearest.ts";
@@ -11,9 +13,7 @@ import { isJavaScript, isSourcePath } from "../../source/kinds.ts";
 import { outline } from "../../source/outline.ts";
 import { loadConfig } from "../config-file.ts";
 import { type RootFlags, rootOf, withRoot } from "../flags.ts";
-import { manifestIn } from "../init/manifest.ts";
 import { ownerExtension, ownerTemplate } from "../init/owner-template.ts";
-import { runnersIn } from "../init/runners-in.ts";
 import { textNow } from "../last-evidence.ts";
 import { projectPath } from "../project-path.ts";
 

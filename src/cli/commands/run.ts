@@ -39,6 +39,7 @@ async function run(args: string[], flags: RunFlags): Promise<void> {
     only,
     diagnosticsFile: join(out, "diagnostics.txt"),
     progress: progress.show,
+    announce: (line: string): void => console.error(plain(line)),
   };
   const { evidence, stop } = await collect(request).finally(progress.end);
   await conclude(evidence, root, flags, {

@@ -1,28 +1,14 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { globSync } from "glob";
+import { configIn, VITEST_WORKSPACES } from "../../collect/detect/configs.ts";
 import { atomicWrite } from "../../system/atomic-write.ts";
-import { manifestIn } from "./manifest.ts";
 import { type MockingRunner, SETTINGS, withMocksRestored } from "./restore-mocks.ts";
 
-const named = (stem: string, extensions: string): string[] => extensions.split(" ").map((each) => `${stem}.${each}`);
-const VITE_EXTENSIONS = "ts mts cts js mjs cjs";
-
-/** In the order in which each runner looks. */
-const CONFIG_NAMES: Record<MockingRunner, string[]> = {
-  vitest: [...named("vitest.config", VITE_EXTENSIONS), ...named("vite.config", VITE_EXTENSIONS)],
-  jest: named("jest.config", "js ts mjs mts cjs cts json"),
-};
 const FIRST_CONFIG: Record<MockingRunner, [string, string]> = {
   vitest: ["vitest.config.mjs", "export default {\n  test: {},\n};\n"],
   jest: ["jest.config.json", "{}\n"],
 };
-
-export function configIn(root: string, folder: string, runner: MockingRunner): string | undefined {
-  const file = CONFIG_NAMES[runner].find((name) => existsSync(join(root, folder, name)));
-  const inManifest = runner === "jest" && manifestIn(join(root, folder)).jest !== undefined;
-  return file || inManifest ? posix.join(folder, file ?? "package.json") : undefined;
-}
 
 function projectsOf(root: string, config: string, globs: readonly string[]): string[] {
   const from = (glob: string): string => posix.join(posix.dirname(config), glob.replace(/^!?(<rootDir>\/?)?/, ""));
@@ -36,7 +22,7 @@ function projectsOf(root: string, config: string, globs: readonly string[]): str
 /** Turns on auto-restoring mocks in the runner's config and in those of its projects. Gives a line on each file. */
 export function restoreMocks(root: string, runner: MockingRunner): string[] {
   const settings = SETTINGS[runner].join(", ");
-  const workspace = runner === "vitest" ? named("vitest.workspace", VITE_EXTENSIONS) : [];
+  const workspace = runner === "vitest" ? VITEST_WORKSPACES : [];
   const waiting = [".", ...workspace.filter((name) => existsSync(join(root, name)))];
   const done = new Set<string>();
   const said: string[] = [];

@@ -5,7 +5,8 @@ import { decodeText } from "../../model/json.ts";
 export interface Manifest {
   type?: unknown;
   jest?: unknown;
-  scripts?: object;
+  workspaces?: unknown;
+  scripts?: Record<string, unknown>;
   dependencies?: object;
   devDependencies?: object;
 }

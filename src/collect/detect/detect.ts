@@ -1,0 +1,127 @@
+// Decides which runner starts in which folder, and whose each owner file is.
+import { join } from "node:path";
+import { CONFIG_FILE, type Config } from "../../model/config.ts";
+import { UsageError } from "../../model/errors.ts";
+import type { RunnerName } from "../../model/words.ts";
+import { ownerOf } from "../../ownership/owner-path.ts";
+import { isJavaScript, isTestFile } from "../../source/kinds.ts";
+import { configIn, hasProjects } from "./configs.ts";
+import { manifestIn } from "./manifest.ts";
+import { isAside, type Nested, nestedProjects } from "./packages.ts";
+import { type Sign, signsIn, signsInstalled, signsInTests } from "./signs.ts";
+
+/** One runner in one folder. */
+export interface Suite {
+  runner: RunnerName;
+  /** From the root, with a closing slash. Empty at the root. */
+  folder: string;
+  why: string;
+}
+
+export interface Detected {
+  suites: Suite[];
+  /** Folders whose tests are not the root's to run, though its patterns may match them. */
+  packages: string[];
+  /** Projects that only lie in this one's folder. Their owner files are neither run nor reported. */
+  apart: string[];
+}
+
+export interface Project {
+  root: string;
+  config: Config;
+  /** Every file that git would not ignore. */
+  all: string[];
+}
+
+const TEST_FOLDER = /(^|\/)(tests?|__tests__)\//;
+const OTHER_RUNNER = /\b(mocha|ava|tap|tape|jasmine|uvu|qunit|react-scripts|karma)\b/;
+
+export const isIn = (path: string, folders: readonly string[]): boolean =>
+  folders.some((folder) => path.startsWith(folder));
+
+function testsIn({ all, config }: Project, folder: string, without: readonly string[]): string[] {
+  const isTest = (path: string): boolean => isTestFile(path, config.conventions) || TEST_FOLDER.test(path);
+  return all.filter(
+    (path) =>
+      path.startsWith(folder) && isJavaScript(path) && isTest(path.slice(folder.length)) && !isIn(path, without),
+  );
+}
+
+function theOne(signs: Sign[], folder: string, named: RunnerName | undefined): Sign | undefined {
+  if (signs.length < 2 || named) return signs.find((sign) => sign.runner === named) ?? signs[0];
+  const found = signs.map(({ runner, why }) => `${runner} (${why})`).join(" and ");
+  const lasting = folder
+    ? `give ${folder}package.json a "test" script that starts one`
+    : `set "runner" in ${CONFIG_FILE}`;
+  throw new UsageError(
+    `More than one test runner fits ${folder || "this project"}: ${found}. Choose with --runner ${signs.map((sign) => sign.runner).join("|")}, or ${lasting}.`,
+  );
+}
+
+/** Whether a run at the root takes in this folder with the settings that it should have. */
+function isRunFromRoot(root: string, folder: string, runner: RunnerName, atRoot: Sign[]): boolean {
+  if (!atRoot.some((sign) => sign.runner === runner && sign.isSetUp)) return false;
+  if (runner === "node" || runner === "deno") return runner === "deno" || !manifestIn(join(root, folder)).scripts?.test;
+  return hasProjects(root, runner) || !configIn(root, folder, runner);
+}
+
+/** Owner files make their home a project, even where it has no manifest. */
+export function foldersAside({ all, config }: Project, nested: readonly Nested[]): string[] {
+  const homes = all.flatMap((path) => ownerOf(path, config.conventions)?.home || []);
+  const members = nested.filter(({ isMember, folder }) => isMember && !/^examples?\//.test(folder));
+  const folders = new Set([...nested.map(({ folder }) => folder), ...homes]);
+  return [...folders].filter(
+    (folder) => !members.some((each) => each.folder === folder) && isAside(folder, all, config),
+  );
+}
+
+function refuse({ root, all, config }: Project, apart: string[], tests: string[]): void {
+  const foreign = all.find((path) => !isJavaScript(path) && ownerOf(path, config.conventions) && !isIn(path, apart));
+  const script = String(manifestIn(root).scripts?.test ?? "");
+  if (tests.length > 0)
+    throw new UsageError(
+      `Found tests, such as ${tests[0]}, but no sign of Vitest, Jest, node:test or Deno. Name one with --runner, or measure any JavaScript command with --command '${OTHER_RUNNER.test(script) ? "npm test" : "CMD"}'.`,
+    );
+  if (foreign)
+    throw new UsageError(
+      `${foreign} is not JavaScript. Say how to run one such file, with --each 'CMD {file}' --coverage FILE. See docs/any-language.md.`,
+    );
+}
+
+/** A project with no test at all has no suite. `named` keeps only the suites of that runner. */
+export function detect(project: Project, named?: RunnerName): Detected {
+  const { root, all } = project;
+  const nested = nestedProjects(root, all);
+  const apart = foldersAside(project, nested);
+  const atRoot = signsIn(root, named);
+  const suites: Suite[] = [];
+  const packages: string[] = [];
+
+  // The innermost first, so that a package is judged by the tests that are left to it.
+  for (const { folder, isMember } of nested.toReversed()) {
+    if (isIn(folder, apart)) continue;
+    const tests = testsIn(project, folder, [...apart, ...packages]);
+    const own = signsIn(join(root, folder), named);
+    const signs = own.length > 0 || !isMember ? own : signsInTests(root, tests);
+    if (signs.length === 0 || signs.some(({ runner }) => isRunFromRoot(root, folder, runner, atRoot))) continue;
+    if (!isMember && atRoot.some((sign) => sign.isSetUp)) {
+      apart.push(folder);
+    } else if (tests.length > 0) {
+      const { runner, why } = theOne(signs, folder, named) as Sign;
+      packages.push(folder);
+      if (!named || runner === named) suites.unshift({ runner, folder, why });
+    }
+  }
+
+  const tests = testsIn(project, "", [...apart, ...packages]);
+  if (suites.length > 0 && tests.length === 0) return { suites, packages, apart };
+  const usesAnother = OTHER_RUNNER.test(String(manifestIn(root).scripts?.test));
+  const imported = atRoot.length === 1 || (atRoot.length > 1 && suites.length === 0) ? [] : signsInTests(root, tests);
+  const signs = [imported, atRoot, usesAnother ? [] : signsInstalled(root)].find((found) => found.length > 0) ?? [];
+  const sign = theOne(signs, "", named);
+  if (named && (sign?.runner === named || suites.length === 0))
+    suites.unshift({ runner: named, folder: "", why: "as named" });
+  else if (sign && !named) suites.unshift({ runner: sign.runner, folder: "", why: sign.why });
+  else if (suites.length === 0) refuse(project, apart, tests);
+  return { suites, packages, apart };
+}
