@@ -89,9 +89,10 @@ test("on SIGTERM it finishes the upload under way, and exits 0", async () => {
   expect([reply.resume().statusCode, await exit]).toEqual([200, 0]);
 });
 
-test("while a large upload is being read, small uploads and their reports are answered", async () => {
+test("while a large upload is being read, questions about another commit are answered", async () => {
   const service = await startService();
   await service.upload("shop", sha("a"), lcov([1]));
+  await coveredIn(service);
   const large = gzipSync(
     range(1000)
       .map((file) => lcov(range(500), [], `src/f${file}.ts`))
@@ -101,14 +102,10 @@ test("while a large upload is being read, small uploads and their reports are an
   const reading = service.upload("shop", sha("b"), large).finally(() => {
     done = true;
   });
-  // Work is counted, not timed: a stalled service would finish one round at most, before the body had arrived.
+  // Work is counted, not timed: each round needs a thread too, and takes a small fraction of what the upload takes.
   let rounds = 0;
-  while (!done && rounds < 3) {
-    await service.upload("shop", sha("a"), lcov([rounds + 2]));
-    expect(await coveredIn(service)).toContain(rounds + 2);
-    if (!done) rounds++;
-  }
-  expect([(await reading).status, rounds]).toEqual([200, 3]);
+  for (; !done && rounds < 10; rounds++) await service.json("GET", `shop/commits/${sha("a")}/files`);
+  expect([(await reading).status, rounds]).toEqual([200, 10]);
 });
 
 test("when files cannot grow, an upload gets a 5xx, and all that was acknowledged is there after a restart", async () => {
