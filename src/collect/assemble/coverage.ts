@@ -4,7 +4,7 @@ import { messageOf } from "../../model/errors.ts";
 import type { Fault } from "../../model/evidence.ts";
 import type { FileEvidence } from "../../model/file-evidence.ts";
 import { hashText } from "../../model/hash.ts";
-import { type IntSet, pack, unite, unpack } from "../../model/int-set.ts";
+import { type IntSet, pack, unpack } from "../../model/int-set.ts";
 import type { Place } from "../../model/primitives.ts";
 import type { Touch } from "../../model/test-evidence.ts";
 import { outlineJavaScript } from "../../source/javascript/outline.ts";
@@ -170,20 +170,4 @@ export class Coverage {
     const faults = [...this.#faults.values()].sort((a, b) => (a.file < b.file ? -1 : 1));
     return { files, faults, indexOf: (position) => indexes.get(position) };
   }
-}
-
-/** One touch for each file, in the files' order. */
-export function uniteTouches(touches: readonly Touch[]): Touch[] {
-  const byFile = new Map<number, Touch>();
-  for (const touch of touches) {
-    const other = byFile.get(touch.file);
-    const both = (key: "lines" | "functions" | "branches"): IntSet => unite([touch[key], other?.[key] ?? ""]);
-    byFile.set(
-      touch.file,
-      other
-        ? { file: touch.file, lines: both("lines"), functions: both("functions"), branches: both("branches") }
-        : touch,
-    );
-  }
-  return [...byFile.values()].sort((a, b) => a.file - b.file);
 }

@@ -1,4 +1,6 @@
 // All that the logs have said so far, by test file and test.
+
+import { uniteTouches } from "../../model/combine/tests.ts";
 import type { Contact, Touch } from "../../model/test-evidence.ts";
 import {
   type CheckTally,
@@ -10,7 +12,7 @@ import {
   type TestEnd,
   type Work,
 } from "../records.ts";
-import { type Coverage, uniteTouches } from "./coverage.ts";
+import type { Coverage } from "./coverage.ts";
 
 export interface WorkDone {
   kind: Work["kind"];

@@ -7,12 +7,12 @@ const WORST_FIRST = ["failed", "no-result", "passed", "skipped", null];
 
 export function uniteTouches(touches: Touch[]): Touch[] {
   return [...groupBy(touches, (touch) => touch.file)]
-    .map(([file, same]) => ({
-      file,
-      lines: unite(same.map((touch) => touch.lines)),
-      functions: unite(same.map((touch) => touch.functions)),
-      branches: unite(same.map((touch) => touch.branches)),
-    }))
+    .map(([file, same]) => {
+      // Kept as it is, since many tests can share one touch in memory.
+      if (same.length === 1) return same[0] as Touch;
+      const all = (key: "lines" | "functions" | "branches"): string => unite(same.map((touch) => touch[key]));
+      return { file, lines: all("lines"), functions: all("functions"), branches: all("branches") };
+    })
     .sort((a, b) => a.file - b.file);
 }
 

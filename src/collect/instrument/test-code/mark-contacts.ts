@@ -70,6 +70,11 @@ export function contactMarker(context: Context): (node: Node) => void {
   ): void {
     const parent = tree.parentOf(id);
     const outer = tree.ancestorsOf(id).find((each) => each.start !== id.start);
+    if (parent?.type === "CallExpression" && parent.callee === id && !parent.optional && outer?.type !== "Decorator") {
+      // The call stays as written, so that a stack trace points at the same column.
+      marks.first(parent, tell(op, index, id.name, ...(extra ? [extra] : [])));
+      return;
+    }
     if (parent?.type === "Property" && parent.shorthand) marks.around(id, `${id.name}:`, "");
     else if (outer?.type === "NewExpression" && outer.callee.start === id.start) marks.around(id, "(", ")");
     else if (outer?.type === "Decorator") return;

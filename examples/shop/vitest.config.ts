@@ -1,0 +1,1 @@
+export default { test: { include: ["ucases/**/*_unit.ts"] } };
