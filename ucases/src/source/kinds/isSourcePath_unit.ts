@@ -1,0 +1,34 @@
+import { expect, test } from "vitest";
+import { configSchema } from "../../../../src/model/config.ts";
+import { isSourcePath } from "../../../../src/source/kinds.ts";
+
+const defaults = configSchema.parse({});
+
+test.each([
+  "index.js",
+  "src/cart.tsx",
+  "lib/a.cjs",
+  "src/build/step.ts",
+  "src/app.config.ts",
+  "packages/a/src/latest.mts",
+  "shop/cart.py",
+])("%s is source", (path) => expect(isSourcePath(path, defaults)).toBe(true));
+
+test.each([
+  ...["src/a.test.ts", "src/__tests__/a.ts", "test/a.js", "pkg/ucases/support.ts", "a_test.go", "src/a.stories.tsx"],
+  ...[
+    "src/a.d.ts",
+    "dist/a.js",
+    "packages/a/build/a.js",
+    "vite.config.ts",
+    ".eslintrc.cjs",
+    "lib/a.min.js",
+    "README.md",
+  ],
+])("%s is not source", (path) => expect(isSourcePath(path, defaults)).toBe(false));
+
+test("the config's globs replace the defaults, but never make a test source", () => {
+  const config = configSchema.parse({ sources: { include: ["dist"], exclude: ["**/old.js"] } });
+  const paths = ["dist/a.js", "dist/old.js", "dist/a.test.js", "src/a.js"];
+  expect(paths.filter((path) => isSourcePath(path, config))).toEqual(["dist/a.js"]);
+});
