@@ -63,7 +63,7 @@ async function withoutFailed(evidence: Evidence): Promise<{ files: FileEvidence[
 
 function write(path: string, pieces: Iterable<Uint8Array>): void {
   try {
-    atomicWrite(path, Buffer.concat([...pieces]));
+    atomicWrite(path, pieces);
   } catch (error) {
     throw new UsageError(`${path} cannot be written: ${messageOf(error)}. Give --output another file.`);
   }
