@@ -136,7 +136,7 @@ class Finder {
     declarations.forEach((declarator, index) => {
       this.#within(declarator, false, () => {
         const { id, init } = declarator;
-        const line = init ? this.#line(init.start) : 0;
+        const line = init ? this.#line(unwrap(init).start) : 0;
         if (init && (index === 0 || takesName(init))) this.#add("statement", start, undefined, { line });
         this.#visit(id);
         if (init && index > 0 && !takesName(init)) this.#add("expression", init.start, init.end, { line });
