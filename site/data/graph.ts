@@ -64,6 +64,8 @@ export function graphOf(edges: Edge[]): { source: string; drawn: number; links: 
   for (const edge of edges) {
     if (drawn.length === DRAWN) break;
     if ((from.size === PER_SIDE && !from.has(edge.testFile)) || (to.size === PER_SIDE && !to.has(edge.to))) continue;
+    // Where not all fit, a function's further incidental edges would only make a thicket.
+    if (edges.length > DRAWN && edge.kind === "incidental" && to.has(edge.to)) continue;
     if (!from.has(edge.testFile)) from.set(edge.testFile, `T${from.size}`);
     if (!to.has(edge.to)) to.set(edge.to, `F${to.size}`);
     drawn.push(edge);

@@ -3,6 +3,7 @@ import type { Mark, Subject } from "../../src/model/judgments.ts";
 import type { Finding, FunctionReport } from "../../src/model/report.ts";
 import { digestOf, fingerprintOf } from "../../src/render/fingerprint.ts";
 import type { TestName } from "../../src/render/links.ts";
+import { findingTitle, testTitle } from "../../src/render/wording.ts";
 import type { Project, Test } from "../data/project.ts";
 
 export const MARK_WORDS: Record<Mark, string> = {
@@ -81,7 +82,7 @@ export function idOf(project: Project, subject: Subject): string {
 }
 
 export function titleOf(subject: Subject): string {
-  if (subject.kind === "finding") return `${subject.code}: ${subject.test ?? subject.file}`;
+  if (subject.kind === "finding") return `${subject.code}: ${findingTitle(subject)}`;
   if (subject.kind === "line") return subject.within ? `A line in ${subject.within.name}` : "A line";
-  return subject.name;
+  return testTitle(subject.name);
 }

@@ -5,7 +5,7 @@ import type { Finding } from "../../src/model/report.ts";
 import type { Outcome, State } from "../../src/model/words.ts";
 import { linkToFile, linkToTest, placeText } from "../../src/render/links.ts";
 import { bandOf, figure, percentOf, shareOf } from "../../src/render/numbers.ts";
-import { levelOf, OUTCOME_WORDS, STATE_WORDS } from "../../src/render/wording.ts";
+import { levelOf, OUTCOME_WORDS, STATE_WORDS, testTitle } from "../../src/render/wording.ts";
 import type { Test } from "../data/project.ts";
 
 const OUTCOME_TONES: Record<Outcome, string> = { passed: "good", failed: "bad", skipped: "", "no-result": "lost" };
@@ -74,7 +74,7 @@ export function PlaceLink({ file, line }: { file: string; line?: number }): VNod
 export function TestLink({ test, row }: { test: Test; row?: boolean }): VNode {
   return (
     <a href={linkToTest(test)} data-row={row}>
-      {test.name || "(no name)"}
+      {testTitle(test.name)}
       {test.project && <span class="muted"> · {test.project}</span>}
     </a>
   );

@@ -4,7 +4,7 @@ import type { Finding } from "../../src/model/report.ts";
 import type { Outcome, State } from "../../src/model/words.ts";
 import { linkToFile, linkToTest, placeText } from "../../src/render/links.ts";
 import { changeOf, figure, percentOf } from "../../src/render/numbers.ts";
-import { FINDING_WORDS } from "../../src/render/wording.ts";
+import { FINDING_WORDS, testTitle } from "../../src/render/wording.ts";
 import { Fraction, Nothing, OutcomeTag, StateLabel } from "../parts/labels.tsx";
 import { type Column, Table } from "../parts/table.tsx";
 import { matcher, Toolbar } from "../parts/toolbar.tsx";
@@ -74,7 +74,7 @@ export const baselineView: View = (project, { query: { q } }) => {
       name
     ) : (
       <a data-row href={href}>
-        {name}
+        {testTitle(name)}
       </a>
     );
   return (

@@ -2,9 +2,9 @@ import type { ComponentChildren, VNode } from "preact";
 import { useMemo } from "preact/hooks";
 import { groupBy } from "../../src/model/lists.ts";
 import type { FileRow } from "../../src/render/chunks.ts";
-import { counted, figure } from "../../src/render/numbers.ts";
+import { counted, figure, rangesOf } from "../../src/render/numbers.ts";
 import { FINDING_WORDS, levelOf } from "../../src/render/wording.ts";
-import { LINE_WORDS, type LineFacts, type LineKind, lineFacts } from "../data/line-facts.ts";
+import { isGap, LINE_WORDS, type LineFacts, type LineKind, lineFacts } from "../data/line-facts.ts";
 import type { OpenText, Project, Test } from "../data/project.ts";
 import { markText } from "../marks/mark-button.tsx";
 import { type Marks, useMarks } from "../marks/store.ts";
@@ -65,16 +65,40 @@ function listingOf(project: Project, text: OpenText, facts: LineFacts | undefine
   };
 }
 
-function Legend({ listing, selected }: { listing: Listing; selected?: number }): VNode {
+/** Where in the file its gaps are, from its first line to its last. */
+function Ruler({ listing: { facts, lines }, selected }: { listing: Listing; selected?: number }): VNode {
+  const at = (line: number): string => `${((line - 1) * 100) / (lines.at(-1) ?? 1)}%`;
+  const gaps = rangesOf([...facts].filter(([, fact]) => isGap(fact)).map(([line]) => line));
+  return (
+    <div class="ruler" aria-hidden="true">
+      {gaps.map(([from, to]) => (
+        <button
+          key={from}
+          type="button"
+          tabIndex={-1}
+          class={`is-${facts.get(from)?.kind}`}
+          title={`Line ${from}`}
+          style={{ left: at(from), width: at(to - from + 2) }}
+          onClick={() => setQuery({ line: from })}
+        />
+      ))}
+      {selected && <span style={{ left: at(selected) }} />}
+    </div>
+  );
+}
+
+function Legend({ listing, selected, owned }: { listing: Listing; selected?: number; owned: boolean }): VNode {
   const kinds = groupBy([...listing.facts.values()], (fact) => fact.kind);
   const step = (direction: 1 | -1): void => setQuery({ line: nextGap(listing, selected, direction) });
   return (
     <div class="legend">
+      <strong class="mono wide">{listing.text.path.split("/").at(-1)}</strong>
       {(Object.keys(LINE_WORDS) as LineKind[])
         .filter((kind) => kinds.has(kind))
         .map((kind) => (
           <span key={kind} title={LINE_WORDS[kind].meaning}>
-            <span class={`key is-${kind}`} /> {LINE_WORDS[kind].title}{" "}
+            <span class={`key is-${kind}`} />{" "}
+            {kind === "stranger" && !owned ? "Run by tests; no owner" : LINE_WORDS[kind].title}{" "}
             <span class="count">{figure(kinds.get(kind)?.length ?? 0)}</span>
           </span>
         ))}
@@ -83,6 +107,7 @@ function Legend({ listing, selected }: { listing: Listing; selected?: number }):
           Next gap <kbd class="wide">n</kbd>
         </button>
       )}
+      {listing.lines.length > 60 && <Ruler listing={listing} selected={selected} />}
     </div>
   );
 }
@@ -115,6 +140,7 @@ function File({ project, route, text }: ViewProps & { text: OpenText }): VNode {
     [query.by],
   );
   const listing = useMemo(() => listingOf(project, text, facts, marks, by), [text, marks, by]);
+  const owned = [...project.functionsIn(path), ...(file ? [file] : [])].some(({ owners }) => owners.length > 0);
   const selected = listing.lines.find((line) => line === Number(query.line));
   return (
     <>
@@ -128,7 +154,7 @@ function File({ project, route, text }: ViewProps & { text: OpenText }): VNode {
         <FindingNotices findings={project.findings.filter((each) => each.file === path && each.test === undefined)} />
         <div class="beside">
           <div class="card">
-            {listing.facts.size > 0 && <Legend listing={listing} selected={selected} />}
+            {listing.facts.size > 0 && <Legend listing={listing} selected={selected} owned={owned} />}
             {by && (
               <p class="notice">
                 Showing the {counted(listing.traced?.size ?? 0, "line")} that ran for <TestLink test={by} />.{" "}

@@ -86,7 +86,7 @@ function Name({ row, toggle }: { row: Row; toggle(path: string): void }): VNode 
 }
 
 function Files({ project, route }: ViewProps): VNode {
-  const { q, state, sort = "name", toggled = "" } = route.query;
+  const { q, state, sort = "-missed", toggled = "" } = route.query;
   const chosen = chosenOf(STATE_CHOICES, state);
   const matches = matcher(q);
   const matching = project.files.filter(({ path }) => isUnder(path, route.path) && matches(path));

@@ -3,7 +3,7 @@ import { groupBy } from "../../src/model/lists.ts";
 import type { Finding, WaiverReport } from "../../src/model/report.ts";
 import { linkToFinding } from "../../src/render/links.ts";
 import { counted, figure } from "../../src/render/numbers.ts";
-import { FINDING_WORDS } from "../../src/render/wording.ts";
+import { FINDING_WORDS, findingTitle } from "../../src/render/wording.ts";
 import type { Project } from "../data/project.ts";
 import { MarkButton } from "../marks/mark-button.tsx";
 import { LevelTag, PlaceLink } from "../parts/labels.tsx";
@@ -24,7 +24,7 @@ const WAIVER_COLUMNS: Column<WaiverReport>[] = [
       <div class="what">
         <code>{waiver.code}</code>
         <a data-row href={linkToFinding(waiver)}>
-          {waiver.test ?? "the whole file"}
+          {waiver.test === undefined ? "the whole file" : findingTitle(waiver)}
         </a>
         <PlaceLink file={waiver.file} line={waiver.line} />
       </div>
@@ -50,7 +50,7 @@ function Group({ project, findings }: { project: Project; findings: Finding[] })
           <li key={finding.id} class="row">
             <span class="what">
               <a data-row href={linkToFinding(finding)}>
-                {finding.test ?? (finding.file === "." ? "The whole run" : finding.file)}
+                {findingTitle(finding)}
               </a>
               {fresh.has(finding.id) && <span class="tag">New</span>}
               {finding.known && <span class="tag">In the baseline</span>}

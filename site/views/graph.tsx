@@ -90,7 +90,7 @@ export const graphView: View = (project, route) => {
           </Toolbar>
           {drawn < edges.length && (
             <p class="notice">
-              The picture has the first {drawn} of {figure(edges.length)} edges. Filter them, or choose a smaller
+              The picture has the {drawn} most telling of {figure(edges.length)} edges. Filter them, or choose a smaller
               folder; the table has them all.
             </p>
           )}

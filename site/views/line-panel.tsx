@@ -139,7 +139,11 @@ export function LinePanel({
         </section>
       )}
       <Runners project={project} title="Its owner’s tests" ran={ran.filter(({ owner }) => owner)} />
-      <Runners project={project} title="Other tests" ran={ran.filter(({ owner }) => !owner)} />
+      <Runners
+        project={project}
+        title={ran[0]?.owner || holder?.owners.length ? "Other tests" : "Tests that ran it"}
+        ran={ran.filter(({ owner }) => !owner)}
+      />
       {mutants.length > 0 && (
         <section>
           <h3>

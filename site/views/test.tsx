@@ -7,6 +7,7 @@ import type { TestDetail } from "../../src/render/chunks.ts";
 import { blockEnd } from "../../src/render/fingerprint.ts";
 import { linkTo, linkToFile } from "../../src/render/links.ts";
 import { counted, figure } from "../../src/render/numbers.ts";
+import { testTitle } from "../../src/render/wording.ts";
 import { durationText } from "../data/call-tree.ts";
 import type { OpenText, Project, Test } from "../data/project.ts";
 import { MarkButton } from "../marks/mark-button.tsx";
@@ -204,7 +205,7 @@ export const testView: View = async (project, { path, query }) => {
       <Head
         title={
           cut === -1 ? (
-            test.name || "(no name)"
+            testTitle(test.name)
           ) : (
             <>
               <span class="muted suite">{test.name.slice(0, cut + 3)}</span>

@@ -82,7 +82,7 @@ function columnsOf(project: Project): Column<Test>[] {
     number(
       "Time",
       (test) => test.milliseconds,
-      (milliseconds) => durationText(milliseconds * 1000),
+      (milliseconds) => (milliseconds < 1 ? "<1 ms" : durationText(milliseconds * 1000)),
     ),
     { title: "Mark", untitled: true, look: "num", cell: (test) => <MarkButton target={{ kind: "test", test }} /> },
   ];

@@ -5,8 +5,17 @@ import type { Analysis, Finding, Report } from "../model/report.ts";
 import { WEAKNESS_TITLES } from "../model/weakness.ts";
 import type { FindingCode, State } from "../model/words.ts";
 import { linkTo, linkToFile, linkToFinding, linkToTest, placeText } from "./links.ts";
-import { counted, figure } from "./numbers.ts";
-import { briefly, FINDING_WORDS, levelOf, STATE_WORDS, TIMEOUT_WORDS, withoutColours } from "./wording.ts";
+import { type Band, bandOf, counted, figure, percentOf, shareOf } from "./numbers.ts";
+import {
+  briefly,
+  FINDING_WORDS,
+  findingTitle,
+  levelOf,
+  STATE_WORDS,
+  TIMEOUT_WORDS,
+  testTitle,
+  withoutColours,
+} from "./wording.ts";
 
 /** Rows of a group that are in view, and that are in the page at all. The Findings view has every one. */
 const [SHOWN, KEPT] = [4, 200];
@@ -64,7 +73,7 @@ function failures({ report, facts }: Analysis, source: boolean): Step[] {
           ?.slice(0, 240)
       : undefined;
     const message = test.timeout ? `It ran out of time. ${TIMEOUT_WORDS[test.timeout.kind]}` : said;
-    return [{ name: test.name, href: linkToTest(test), place: placeText(test.error?.at ?? test), message }];
+    return [{ name: testTitle(test.name), href: linkToTest(test), place: placeText(test.error?.at ?? test), message }];
   });
   const href = linkTo("tests", "", { show: "failed" });
   return rows.length === 0 ? [] : [stepOf({ tone: "bad", level: "Failed", title: "Failing tests", href }, rows)];
@@ -76,7 +85,7 @@ function findingStep(findings: Finding[], fresh: ReadonlySet<string>): Step {
 
   const rows = findings.map(
     (finding, index): Row => ({
-      name: finding.test ?? (finding.file === "." ? "The whole run" : placeText(finding)),
+      name: findingTitle(finding),
       href: linkToFinding(finding),
       place: finding.test === undefined ? undefined : placeText(finding),
       message: shared || finding.message === findings[index - 1]?.message ? undefined : finding.message,
@@ -128,6 +137,7 @@ export interface Gap {
   href: string;
   state: State;
   stateTitle: string;
+  meter?: { band: Band; share: number; percent: string };
   missed: string;
   total: string;
 }
@@ -151,6 +161,8 @@ export function largestGaps({ functions, files }: Report): Gap[] {
       href: linkToFile(file, line),
       state,
       stateTitle: STATE_WORDS[state].title,
+      meter:
+        state === "measured" ? { band: bandOf(lines), share: shareOf(lines), percent: percentOf(lines) } : undefined,
       missed: figure(lines.total - lines.covered),
       total: figure(lines.total),
     }));

@@ -10,6 +10,7 @@ import { STATE_WORDS } from "./wording.ts";
 /** The size that it is laid out for. Tiles are placed in percent, so the map stretches and its text does not. */
 const [WIDTH, HEIGHT] = [560, 340];
 const HEADING = 17;
+const PHONE_SCALE = 0.6;
 /** A tile smaller than this share of the map cannot be seen or hit, so it joins its like in the same folder. */
 const LEAST_SHARE = 1 / 1200;
 
@@ -33,6 +34,8 @@ export interface Tile {
   title: string;
   label?: string;
   value?: string;
+  /** Its words would be cut off on a phone, where the map is narrower. */
+  tight: boolean;
 }
 
 function leavesOf(branch: Branch<Leaf>): Leaf[] {
@@ -63,8 +66,15 @@ function areaOf(branch: Branch<Leaf>, least: number): Area {
   return { name, path, href, lines, children: [...large.map((child) => areaOf(child, least)), ...pooled] };
 }
 
-function hasHeading({ depth, data, x0, x1, y0, y1 }: HierarchyRectangularNode<Area>): boolean {
-  return data.children !== undefined && (depth > 0 || data.name !== "") && x1 - x0 > 56 && y1 - y0 > 52;
+/** A folder that mostly holds other large folders. Its heading would only stack on theirs, which name it anyway. */
+function isPassage(node: HierarchyRectangularNode<Area>): boolean {
+  const whole = node.ancestors().at(-1)?.value ?? 0;
+  return node.children?.some(({ children, value = 0 }) => children && value > whole / 4) ?? false;
+}
+
+function hasHeading(node: HierarchyRectangularNode<Area>): boolean {
+  const { data, x0, x1, y0, y1 } = node;
+  return data.children !== undefined && data.name !== "" && !isPassage(node) && x1 - x0 > 44 && y1 - y0 > 52;
 }
 
 function fitted(text: string, width: number): string | undefined {
@@ -77,12 +87,20 @@ function fittedName(name: string, width: number): string | undefined {
   return fitted(name, width) === name ? name : fitted(name.replace(/(?<=.)\.\w+$/, ""), width);
 }
 
+function fittedFolder(
+  { data: { name, path }, parent }: HierarchyRectangularNode<Area>,
+  width: number,
+): string | undefined {
+  const whole = parent && !hasHeading(parent) && fitted(`${path}/`, width) === `${path}/`;
+  return whole ? `${path}/` : fitted(`${name}/`, width);
+}
+
 function tileOf(node: HierarchyRectangularNode<Area>): Tile {
   const { name, path, href, lines, state } = node.data;
   const [width, height] = [node.x1 - node.x0, state ? node.y1 - node.y0 : HEADING];
   const percent = (value: number, of: number): string => `${((value * 100) / of).toFixed(2)}%`;
   const value = state && state !== "measured" ? STATE_WORDS[state].title : percentOf(lines);
-  const label = height >= HEADING ? (state ? fittedName(name, width) : fitted(`${name}/`, width)) : undefined;
+  const label = height >= HEADING ? (state ? fittedName(name, width) : fittedFolder(node, width)) : undefined;
   return {
     x: percent(node.x0, WIDTH),
     y: percent(node.y0, HEIGHT),
@@ -92,6 +110,8 @@ function tileOf(node: HierarchyRectangularNode<Area>): Tile {
     look: state === "measured" ? `measured ${bandOf(lines)}` : state,
     title: state ? `${path}: ${value}, ${counted(lines.total, "line")}` : `${path}/: ${counted(lines.total, "line")}`,
     label,
+    tight:
+      label !== undefined && [label, state ? value : ""].some((text) => fitted(text, width * PHONE_SCALE + 6) !== text),
     value: label && height >= 34 && fitted(value, width) === value ? value : undefined,
   };
 }
@@ -111,7 +131,9 @@ export function layOutTreemap(files: readonly Leaf[]): Tile[] {
   return treemap<Area>()
     .tile(treemapSquarify.ratio(1.2))
     .size([WIDTH, HEIGHT])
-    .paddingInner((node) => (node.depth === 0 ? 4 : 1))
+    .paddingInner((node) =>
+      isPassage(node) || (node.depth === 0 && node.children?.some(({ children }) => children)) ? 5 : 1,
+    )
     .paddingTop((node) => (hasHeading(node) ? HEADING : 0))(root)
     .descendants()
     .filter((node) => node.data.state !== undefined || hasHeading(node))

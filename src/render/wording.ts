@@ -69,3 +69,12 @@ export const TIMEOUT_WORDS: Record<Timeout["kind"], string> = {
 export function withoutColours(text: string): string {
   return text.replace(/\p{Cc}\[[\d;]*m/gu, "");
 }
+
+/** A test may have an empty name, and a link to it still needs words. */
+export function testTitle(name: string): string {
+  return name.trim() || "(no name)";
+}
+
+export function findingTitle({ test, file }: Pick<Finding, "test" | "file">): string {
+  return test === undefined ? (file === "." ? "The whole run" : file) : testTitle(test);
+}
