@@ -2,13 +2,15 @@
 // same modules sees the first one's caches and counters, and can be wrong either way. Reruns only find whom to ask.
 import type { Outcome } from "./engine.ts";
 import type { Lane } from "./lane.ts";
-import { failuresIn, findFlaky, type Reached, type Survey, sharesProcess, testsFor, tryOut } from "./survey.ts";
+import { failuresIn, findFlaky, type Reached, type Survey, testsFor, tryOut } from "./survey.ts";
 
 export type Verdict =
   { status: "passed" } | { status: "killed" | "timeout"; by: string[] } | { status: "error"; cause: string };
 type Kill = Extract<Verdict, { by: string[] }>;
 
 const PASSED: Verdict = { status: "passed" };
+/** A search only names a suspect, so it need not wait out the whole step budget. */
+const SEARCH_BUDGET_SHARE = 10;
 
 /** Where the file fails as a whole, all the tests that were asked for have failed. */
 export function killIn(outcome: Outcome, tests: string[], { noisy }: Survey): Kill | undefined {
@@ -43,38 +45,55 @@ function upTo(tests: string[], outcome: Outcome, kill: Kill): string[] {
   return tests.filter((key) => ran.has(key));
 }
 
+/** A mutant that the survey reached and this trial did not is behind something that the process does only once. */
+async function firstTry(lane: Lane, survey: Survey, mutant: number, tests: string[]): Promise<Outcome> {
+  const outcome = await tryOut(lane, survey, { mutant, tests, bail: true });
+  if (!outcome.missed || killIn(outcome, tests, survey)) return outcome;
+  await lane.retire();
+  return tryOut(lane, survey, { mutant, tests, bail: true });
+}
+
+/**
+ * The tests failed with no mutant. Gives "spoiled" where a new process cures that, and "changed" where the survey had to
+ * drop a flaky test or widen to the whole file.
+ */
+async function diagnose(lane: Lane, survey: Survey, tests: string[]): Promise<"spoiled" | "changed" | "unsteady"> {
+  await lane.retire();
+  if (await passesUnmutated(lane, survey, tests)) {
+    // A flaky test looks the same, so the first time, the second, the fourth and so on, it gets its chance to show.
+    const isDue = Number.isInteger(Math.log2(++survey.spoiled));
+    return isDue && (await findFlaky(lane, survey)) ? "changed" : "spoiled";
+  }
+  if (await findFlaky(lane, survey)) return "changed";
+  if (survey.ordered) return "unsteady";
+  survey.ordered = true;
+  return "changed";
+}
+
 /**
  * A kill is a failure with the mutant, a pass without it, and the failure again. The pass rules out state that an
  * earlier mutant left. The second failure rules out a flaky test, a busy machine, and state that the first run used up.
  */
 export async function judge(lane: Lane, survey: Survey, mutant: number, reached: Reached): Promise<Verdict> {
+  const all = testsFor(survey, reached);
+  if (all.length === 0) return PASSED;
+  let outcome = await firstTry(lane, survey, mutant, all);
+  let [passed, isSpoiling] = [[] as string[], false];
+  // More than twice only where another test fails each time, and those are ever later ones.
   for (;;) {
-    const all = testsFor(survey, reached);
-    if (all.length === 0) return PASSED;
-    const first = await tryOut(lane, survey, { mutant, tests: all, bail: true });
-    const kill = killIn(first, all, survey);
-    if (!kill) return verdictOf(first, all, survey);
-    const tests = upTo(all, first, kill);
-
-    if (!(await passesUnmutated(lane, survey, tests))) {
-      await lane.retire();
-      if (!(await passesUnmutated(lane, survey, tests))) {
-        // Each turn of the loop drops a test or widens to the whole file, so it ends.
-        if (await findFlaky(lane, survey)) continue;
-        if (survey.ordered) return { status: "error", cause: `${survey.unit.path} fails now and then with no mutant.` };
-        survey.ordered = true;
-        continue;
-      }
-      if (sharesProcess(survey) && (await findFlaky(lane, survey))) continue;
-      survey.spoiled++;
-      await lane.retire();
+    const kill = killIn(outcome, all, survey);
+    if (!kill || kill.by.every((key) => passed.includes(key))) {
+      if (kill && isSpoiling) await lane.retire();
+      return verdictOf(outcome, all, survey);
     }
-    const again = await withMutant(lane, survey, mutant, all);
-    if (again.status === "passed" || again.status === "error") return again;
-    if (again.by.every((key) => tests.includes(key))) return again;
-    // Another test failed this time, so that one has to pass without the mutant too.
-    if (await passesUnmutated(lane, survey, all)) return again;
-    if (!(await findFlaky(lane, survey))) return { status: "error", cause: "Its tests gave different results." };
+    passed = [...new Set([...passed, ...upTo(all, outcome, kill)])];
+    if (!(await passesUnmutated(lane, survey, passed))) {
+      const cause = await diagnose(lane, survey, passed);
+      if (cause === "changed") return judge(lane, survey, mutant, reached);
+      if (cause === "unsteady") return { status: "error", cause: `${survey.unit.path} fails now and then with no mutant.` };
+      isSpoiling = true;
+    }
+    outcome = await firstTry(lane, survey, mutant, all);
   }
 }
 
@@ -98,10 +117,11 @@ export function searcher(
   return async (mutant, reached) => {
     const all = testsFor(survey, reached);
     const tests = all.filter((key) => reached.tests.includes(key) && !runOnce.has(key));
-    if (!lane.reruns || !sharesProcess(survey) || reached.shared || tests.length === 0) return undefined;
+    if (!lane.reruns || survey.alone || reached.shared || tests.length === 0) return undefined;
     if (!loaded) await tryOut(lane, survey, { mutant: null, tests: [] });
     loaded = true;
-    const kill = killIn(await tryOut(lane, survey, { mutant, tests, warm: true, bail: true }), tests, survey);
+    const order = { mutant, tests, warm: true, bail: true, budget: survey.budget / SEARCH_BUDGET_SHARE };
+    const kill = killIn(await tryOut(lane, survey, order), tests, survey);
     if (!kill) return undefined;
 
     if (await passesUnmutated(lane, survey, kill.by, true)) {

@@ -22,7 +22,9 @@ export interface Survey {
   milliseconds: number;
   /** Some test needs those before it. */
   ordered: boolean;
-  /** How often its tests failed in a used process and passed in a new one. */
+  /** Its tests pass only once in a process, so each trial gets a process of its own. */
+  alone: boolean;
+  /** How often a mutant has left the process unfit for its tests. */
   spoiled: number;
   /** The file fails with no mutant though its tests pass, so a failure of no single test shows nothing. */
   noisy: boolean;
@@ -32,8 +34,6 @@ const LEAST_STEPS = 5_000_000;
 const STEP_FACTOR = 100;
 const LEAST_MILLISECONDS = 10_000;
 const TIME_FACTOR = 10;
-/** After this many, each trial of the file gets a process of its own. */
-const SPOILED_TOO_OFTEN = 3;
 
 /** The keys that did not pass. A test that should have run and did not has not passed. */
 export function failuresIn({ tests }: Outcome, keys: string[]): string[] {
@@ -41,12 +41,8 @@ export function failuresIn({ tests }: Outcome, keys: string[]): string[] {
   return keys.filter((key) => !passed.has(key));
 }
 
-export function sharesProcess(survey: Survey): boolean {
-  return survey.spoiled < SPOILED_TOO_OFTEN;
-}
-
 export async function tryOut(lane: Lane, survey: Survey, order: Order): Promise<Outcome> {
-  if (!sharesProcess(survey)) await lane.retire();
+  if (survey.alone) await lane.retire();
   return lane.run(survey.unit, { budget: survey.budget, ...order }, survey.milliseconds);
 }
 
@@ -96,7 +92,7 @@ function reachedIn({ tests, shared = [] }: Outcome, keys: string[]): Map<number,
 export async function surveyOf(lane: Lane, unit: Unit): Promise<Survey> {
   const milliseconds = LEAST_MILLISECONDS + TIME_FACTOR * unit.milliseconds;
   const budget = Number.MAX_SAFE_INTEGER;
-  const survey: Survey = { unit, reached: new Map(), budget, milliseconds, ordered: false, spoiled: 0, noisy: false };
+  const survey: Survey = { unit, reached: new Map(), budget, milliseconds, ordered: false, alone: false, spoiled: 0, noisy: false };
   const unmutated = (more?: Partial<Order>): Promise<Outcome> =>
     tryOut(lane, survey, { mutant: null, tests: reliableKeys(unit), survey: true, ...more });
   const isClean = (outcome: Outcome): boolean =>
@@ -118,7 +114,7 @@ export async function surveyOf(lane: Lane, unit: Unit): Promise<Survey> {
   survey.milliseconds = Math.max(milliseconds, LEAST_MILLISECONDS + TIME_FACTOR * (performance.now() - began));
   if (!isClean(backwards)) {
     survey.ordered = true;
-    if (!isClean(await unmutated()) && !(await findFlaky(lane, survey))) survey.spoiled = SPOILED_TOO_OFTEN;
+    if (!isClean(await unmutated()) && !(await findFlaky(lane, survey))) survey.alone = true;
   }
   const again = reachedIn(backwards, keys);
   for (const [mutant, { print, ...entry }] of reached) {

@@ -39,3 +39,21 @@ export function rememberGlobals(): () => void {
     }
   };
 }
+
+const CLASSES = [Object, Function, Array, String, Number, Error, TypeError, Promise, Map, Set, Date, RegExp];
+const BUILT_INS: object[] = [JSON, Math, ...CLASSES, ...CLASSES.map(({ prototype }) => prototype)];
+const { defineProperty, deleteProperty, getOwnPropertyDescriptor, ownKeys } = Reflect;
+
+/** The same for the language's own objects, which a mutant that walks one prototype too far writes to. */
+export function rememberBuiltIns(): () => void {
+  const shapes = BUILT_INS.map((object) => new Map(ownKeys(object).map((key) => [key, getOwnPropertyDescriptor(object, key)])));
+  return () =>
+    BUILT_INS.forEach((object, at) => {
+      for (const key of ownKeys(object)) if (!shapes[at]?.has(key)) deleteProperty(object, key);
+      for (const [key, was] of shapes[at] ?? []) {
+        const now = getOwnPropertyDescriptor(object, key);
+        const isSame = now && Object.is(now.value, was?.value) && now.get === was?.get && now.writable === was?.writable;
+        if (was && !isSame) defineProperty(object, key, { __proto__: null, ...was } as PropertyDescriptor);
+      }
+    });
+}

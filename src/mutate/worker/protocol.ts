@@ -55,6 +55,8 @@ export interface TrialResult {
   /** It used up its step budget. */
   endless?: boolean;
   steps: number;
+  /** The code never came to the mutant. */
+  missed?: boolean;
   /** What was reached outside any one test: while loading, in `beforeAll`, or while tests overlapped. */
   shared?: Reach;
   /** The worker has grown, and should be replaced. */

@@ -1,4 +1,5 @@
 // The worker's side of a trial, for any runner: which mutant is on, the step budget, and who reached what.
+import { rememberBuiltIns } from "./globals.ts";
 import { HARMLESS, type Reach, SWITCH, type TestResult, type Trial, type TrialResult } from "./protocol.ts";
 
 export interface Switchboard {
@@ -29,6 +30,9 @@ export function createSwitchboard(mutants: number): Switchboard {
   let [bail, failed] = [false, false];
   let wanted: Set<string> | null = null;
   let result: TrialResult = { tests: [], steps: 0 };
+  let restoreBuiltIns: (() => void) | undefined;
+  let trials = 0;
+  const loadedBefore = new Set<string>();
   const running = new Map<string, Reach>();
 
   /** A loop's turn calls it with no number, only to be counted. */
@@ -38,7 +42,9 @@ export function createSwitchboard(mutants: number): Switchboard {
       throw new Error("Proofline ended this mutant: it used up its step budget.");
     }
     if (surveying && mutant !== undefined && (hits[mutant] as number)++ === 0) touched.push(mutant);
-    return mutant === active;
+    if (mutant !== active) return false;
+    result.missed = false;
+    return true;
   }
 
   function noteHarmless<T>(value: T, mutant: number, when: string): T {
@@ -73,7 +79,10 @@ export function createSwitchboard(mutants: number): Switchboard {
       [active, steps, budget] = [trial.mutant ?? -1, 0, trial.budget ?? Number.POSITIVE_INFINITY];
       [surveying, bail, failed] = [trial.survey === true, trial.bail === true, false];
       wanted = trial.tests && new Set(trial.tests);
-      result = { tests: [], steps: 0, shared: surveying ? [] : undefined };
+      result = { tests: [], steps: 0, shared: surveying ? [] : undefined, missed: active !== -1 };
+      // What a file's first load adds may be a package's polyfill, which no later load would add again.
+      restoreBuiltIns = active !== -1 && loadedBefore.has(trial.file) ? rememberBuiltIns() : undefined;
+      loadedBefore.add(trial.file);
       running.clear();
     },
     wants: (key) => wanted?.has(key) ?? true,
@@ -93,10 +102,11 @@ export function createSwitchboard(mutants: number): Switchboard {
       result.broken ??= (typeof message === "string" && message.slice(0, 300)) || "an error with no message";
     },
     end() {
+      restoreBuiltIns?.();
       running.clear();
       settle();
       [active, budget, surveying] = [-1, Number.POSITIVE_INFINITY, false];
-      return { ...result, steps, worn: memoryInUse() > WORN_BYTES };
+      return { ...result, steps, worn: ++trials % 16 === 0 && memoryInUse() > WORN_BYTES };
     },
   };
 }

@@ -111,7 +111,7 @@ async function close(): Promise<void> {
 }
 
 // A worker that is killed in the middle of a call leaves that call to fail here.
-process.on("unhandledRejection", () => {}).on("disconnect", close);
+process.removeAllListeners("unhandledRejection").on("unhandledRejection", () => {}).on("disconnect", close);
 process.on("uncaughtException", (error: NodeJS.ErrnoException) => {
   if (!/^(EPIPE|ECONNRESET|ERR_IPC_CHANNEL_CLOSED)$/.test(error.code ?? "")) throw error;
 });
