@@ -96,6 +96,7 @@ test("own loop", () => { while (one()) {} });
 test("never", () => never());
 test("sleep", () => sleep());
 test("listen", () => listen());
+test("unlimited", { timeout: 0 }, () => { for (const end = Date.now() + 2200; Date.now() < end; ) one(); });
 test("after", { timeout: 60_000 }, () => expect(one()).toBe(1));`,
       "test/stuck.test.ts":
         'import { test } from "vitest";\ntest("stuck", () => { Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0); });',
@@ -114,6 +115,10 @@ test("after", { timeout: 60_000 }, () => expect(one()).toBe(1));`,
       outcome: "failed",
       timeout: { kind, at: { file: "src/hang.ts", line } },
     });
+  });
+
+  test("leave alone a busy test that has no timeout", () => {
+    expect(asking(report).test("unlimited").outcome).toBe("passed");
   });
 
   test("do not hang the run, even outside instrumented code", () => {

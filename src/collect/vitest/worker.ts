@@ -53,6 +53,14 @@ export function withProbe(Base: RunnerClass, { launch, root, trace, instrumenter
     if (test) probe.timedOut(test, isSettled && now() - timedFrom > timeout - LATE_MILLISECONDS);
   }
 
+  /** Vitest says nothing as code with no timeout begins, so a limit must not outlast the code that it was for. */
+  function allow(current: number | undefined): void {
+    const timeouts = [...running.keys()].map((task) => task.timeout);
+    if (timeouts.some((each) => each === 0 || each === Number.POSITIVE_INFINITY)) probe.guard.allow(0);
+    else if (current === undefined || !overlapped) probe.guard.allow(current);
+    else probe.guard.allow(Math.max(current, ...timeouts.map((each) => each ?? 0)));
+  }
+
   function end(task: Task): void {
     const test = running.get(task);
     if (!test) return;
@@ -103,6 +111,7 @@ export function withProbe(Base: RunnerClass, { launch, root, trace, instrumenter
       const parent = suites.get(task.suite ?? task.file);
       overlapped ||= running.size > 0;
       running.set(task, probe.beginTest({ id: task.id, name: nameOf(task), parent, declaredIn: declaredIn.get(task) }));
+      allow(undefined);
       task.context?.signal?.addEventListener("abort", () => noteTimeout(task));
     },
     onBeforeTryTask(task, { retry }) {
@@ -132,9 +141,8 @@ export function withProbe(Base: RunnerClass, { launch, root, trace, instrumenter
         get: () => (isSettled ? undefined : timeout || undefined),
         set(value: number | undefined) {
           isSettled = value === undefined;
-          if (value === undefined) return;
-          [timeout, timedFrom] = [value, now()];
-          probe.guard.allow(Math.max(value, ...[...running.keys()].map((task) => (overlapped && task.timeout) || 0)));
+          if (value !== undefined) [timeout, timedFrom] = [value, now()];
+          allow(value);
         },
       });
     }

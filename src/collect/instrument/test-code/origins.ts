@@ -24,6 +24,7 @@ export const MOCKERS = /^((vi|vitest|jest)\.(mock|doMock|unstable_mockModule)|(\
 /** The argument that names the module, if this node loads one. */
 export function loadedBy(node: Node): Node | undefined {
   if (node.type === "ImportExpression") return node.source;
+  if (node.type === "TSExternalModuleReference") return node.expression;
   return node.type === "CallExpression" && LOADERS.test(namePath(node.callee)?.join(".") ?? "")
     ? node.arguments[0]
     : undefined;
@@ -52,6 +53,7 @@ export class Origins {
     walk(tree.program, (node) => {
       if (node.type === "VariableDeclarator" && node.init) this.#bind(node.id, node.init);
       if (node.type === "AssignmentExpression" && node.operator === "=") this.#bind(node.left, node.right);
+      if (node.type === "TSImportEqualsDeclaration") this.#bind(node.id, node.moduleReference);
       if (node.type !== "ImportDeclaration") return;
       for (const each of node.specifiers) {
         const name =

@@ -85,7 +85,8 @@ export function treeOf(parsed: Parsed): Tree {
     if (node.type === "FunctionDeclaration" || node.type === "ClassDeclaration") declare(block, node.id, node, within);
     else if (node.type === "FunctionExpression" || node.type === "ClassExpression")
       declare(node, node.id, node, within);
-    else if (node.type === "TSEnumDeclaration") declare(block, node.id, node, within);
+    else if (node.type === "TSEnumDeclaration" || node.type === "TSImportEqualsDeclaration")
+      declare(block, node.id, node, within);
     else if (node.type === "CatchClause") declare(node, node.param, node, within);
     else if (node.type === "ImportDeclaration")
       for (const each of node.specifiers) declare(block, each.local, each, within);
