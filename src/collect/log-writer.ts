@@ -1,4 +1,4 @@
-import { openSync, writeFileSync, writeSync } from "node:fs";
+import { closeSync, openSync, writeFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
 import type { LogRecord } from "./records.ts";
 
@@ -19,5 +19,19 @@ export function openLog(launch: string): Log {
   const descriptor = openSync(newLog(launch), "ax");
   return (record) => {
     write(descriptor, `${stringify(record)}\n`);
+  };
+}
+
+/** For a process that opens one log after another. Records that come after `close` are dropped. */
+export function closableLog(launch: string): { log: Log; close(): void } {
+  let descriptor: number | undefined = openSync(newLog(launch), "ax");
+  return {
+    log(record) {
+      if (descriptor !== undefined) write(descriptor, `${stringify(record)}\n`);
+    },
+    close() {
+      if (descriptor !== undefined) closeSync(descriptor);
+      descriptor = undefined;
+    },
   };
 }

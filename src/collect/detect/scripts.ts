@@ -49,7 +49,6 @@ function keptFlags(runner: RunnerName, words: string[]): string[][] {
     const rest = words.slice(at + 1);
     const next = rest.findIndex((each) => each.startsWith("-"));
     const values = rest.slice(0, arity === "one" ? 1 : next < 0 ? undefined : next);
-    // Joined by "=", a list cannot swallow the user's own arguments.
     return [values.map((value) => `${flagName(runner, word)}=${value}`)];
   });
 }
@@ -75,9 +74,9 @@ export function scriptedIn(scripts: Record<string, unknown> | undefined, name: s
   return commandsOfScript(Object(scripts), name).flatMap(scriptedBy);
 }
 
-/** The script's flags and then the user's, which replace those of the same name. */
+/** The user's arguments replace the script's flags of the same name. They come first, or a list would swallow them. */
 export function withScriptedFlags({ runner, flags }: Scripted, args: string[]): string[] {
   const workers = (name: string): string => (name === "--runInBand" ? "--maxWorkers" : name);
   const given = new Set(args.map((word) => workers(flagName(runner, word))));
-  return [...flags.filter(([word = ""]) => !given.has(workers(flagName(runner, word)))).flat(), ...args];
+  return [...args, ...flags.filter(([word = ""]) => !given.has(workers(flagName(runner, word)))).flat()];
 }

@@ -10,7 +10,7 @@ export interface Start {
   runner: RunnerName;
   /** The package's folder, in full. */
   cwd: string;
-  /** Flags from its `test` script, and then the user's. */
+  /** The user's, and flags from its `test` script. */
   args: string[];
   /** Variables that its `test` script sets. */
   env: Record<string, string>;

@@ -97,9 +97,10 @@ function memberOf(value: unknown, key: string, isNamespace: boolean): unknown {
   try {
     // A namespace is made of getters. Any other getter is product code, which the test is about to run itself.
     const own = Object.getOwnPropertyDescriptor(value, key);
-    return isNamespace && String(Reflect.get(value as object, Symbol.toStringTag)) === "Module"
-      ? Reflect.get(value as object, key)
-      : own?.value;
+    const isModule = (): boolean =>
+      String(Reflect.get(value as object, Symbol.toStringTag)) === "Module" ||
+      Object.hasOwn(value as object, "__esModule");
+    return isNamespace && isModule() ? Reflect.get(value as object, key) : own?.value;
   } catch {
     return undefined;
   }

@@ -1,0 +1,1 @@
+module.exports = require("./inside.ts") as typeof import("./inside.ts");

@@ -1,0 +1,1 @@
+module.exports = (require("./reporter.ts") as typeof import("./reporter.ts")).Reporter;
