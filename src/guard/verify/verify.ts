@@ -134,7 +134,7 @@ function findingsOf(lock: LockCheck, softened: readonly Softening[]): Omit<Findi
       return { code: "lock-broken" as const, level: "block" as const, file, message };
     }),
     ...softened.map(({ what, before, after, ...place }) => {
-      const shown = lock.protection(place.file) === "hidden" ? "" : ` Before: ${before} After: ${after}`;
+      const shown = lock.protection(place.file) === "hidden" ? "" : ` Before: ${before}. After: ${after}.`;
       return {
         code: "test-softened" as const,
         level: "warn" as const,
