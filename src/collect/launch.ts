@@ -49,11 +49,11 @@ async function launch(job: Job, settings: Settings, cap: number | undefined): Pr
   const folder = mkdtempSync(join(job.work, "launch-"));
   mkdirSync(settings.modules, { recursive: true });
   writeFileSync(settingsPath(folder), JSON.stringify(settings));
-  const { command, args, env, shown } = await runner.invocation({ folder, cwd, args: job.args, settings });
+  const { command, args, env, shown, after } = await runner.invocation({ folder, cwd, args: job.args, settings });
   const onOutput = (chunk: Buffer): unknown => shown && process.stderr.write(chunk);
   const child = watch(command, args, {
     cwd,
-    env: { ...process.env, ...job.env, ...env, [LAUNCH_VARIABLE]: folder },
+    env: { ...process.env, ...job.env, [LAUNCH_VARIABLE]: folder, ...env },
     cap,
     stall,
     onOutput,
@@ -83,6 +83,7 @@ async function launch(job: Job, settings: Settings, cap: number | undefined): Pr
   }, POLL_MILLISECONDS);
   const ended = await child.done;
   clearInterval(timer);
+  after?.(ended);
   read(true);
   journal.workers.clear();
   return ended;
@@ -105,6 +106,9 @@ export async function runJob(job: Job): Promise<Stop | null> {
   const hasNoWord = (entry: SpecEntry): boolean =>
     entry.state === "waiting" && entry.tests.size + entry.faults.length === 0;
 
+  const isCutShort = ({ state, faults }: SpecEntry): boolean =>
+    state === "running" && !faults.some((fault) => fault.kind === "test-file");
+
   const turns: (SpecEntry[] | undefined)[] = [undefined];
   for (const turn of turns) {
     const [plans, faults] = [journal.plans, journal.faults.length];
@@ -117,7 +121,7 @@ export async function runJob(job: Job): Promise<Stop | null> {
     if (ended.stop) return ended.stop;
 
     const entries = turn ?? mine();
-    const [cut, waiting] = [entries.filter((entry) => entry.state === "running"), entries.filter(hasNoWord)];
+    const [cut, waiting] = [entries.filter(isCutShort), entries.filter(hasNoWord)];
     const isExplained =
       journal.faults.length > faults || journal.counts.failed > 0 || entries.some((entry) => entry.faults.length > 0);
     if (

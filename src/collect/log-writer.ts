@@ -9,9 +9,9 @@ const [write, stringify] = [writeSync, JSON.stringify];
 
 const newLog = (launch: string): string => join(launch, `${process.pid}-${Math.random().toString(36).slice(2)}.log`);
 
-/** A log of one record, for an adapter that plans the run itself. */
-export function logOnce(launch: string, record: LogRecord): void {
-  writeFileSync(newLog(launch), `${stringify(record)}\n`, { flag: "ax" });
+/** A whole log at once, for what an adapter itself has to say. */
+export function logOnce(launch: string, ...records: LogRecord[]): void {
+  writeFileSync(newLog(launch), records.map((record) => `${stringify(record)}\n`).join(""), { flag: "ax" });
 }
 
 /** A new log in a launch's folder. Each record is in the file when the call returns. */

@@ -1,4 +1,5 @@
 import type { RunnerName } from "../model/words.ts";
+import type { Ended } from "../system/watchdog.ts";
 import type { Settings } from "./settings.ts";
 
 export interface Launch {
@@ -18,6 +19,8 @@ export interface Invocation {
   env?: Record<string, string | undefined>;
   /** The user asked for the runner's own report, so its output is passed on. */
   shown?: boolean;
+  /** Called when the runner has ended, to log what only its own report tells. */
+  after?(ended: Ended): void;
 }
 
 /** An adapter starts a runner so that its modules pass through the instrumenter and its tests report to the probe. */

@@ -1,4 +1,6 @@
 // Reads the command that a package script or a Deno task stands for, without running it.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 
 export interface ScriptCommand {
   words: string[];
@@ -36,6 +38,15 @@ export function commandsIn(line: string): ScriptCommand[] {
     else if (word) commands.at(-1)?.push(unquoted(word));
   }
   return commands.map(commandOf).filter(({ words }) => words.length > 0);
+}
+
+/** None where there is no readable package.json, of which the runner will complain by itself. */
+export function packageScripts(folder: string): Record<string, unknown> {
+  try {
+    return Object(JSON.parse(readFileSync(join(folder, "package.json"), "utf8").replace(/^\uFEFF/, "")).scripts);
+  } catch {
+    return {};
+  }
 }
 
 /** The commands that the script `name` comes to, with those of the scripts that it starts in their place. */

@@ -1,16 +1,16 @@
 // Runs `node --test` with a preload, which follows each file in its own process, and a reporter.
 import { readFileSync, writeFileSync } from "node:fs";
 import Module from "node:module";
-import { join, relative, resolve, sep } from "node:path";
+import { join, relative, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { UsageError } from "../../model/errors.ts";
 import { distPath } from "../../system/package-files.ts";
-import { logOnce } from "../log-writer.ts";
+import { chooseFiles, refuseMissing } from "../own-plan.ts";
+import { isDeno, nodePath } from "../../system/node-path.ts";
 import type { Launch, Runner } from "../runner.ts";
-import { selectSpecs } from "../settings.ts";
 import { scriptedArguments, splitArguments } from "./command.ts";
 import { filesPath, type Options, optionsPath } from "./options.ts";
-import { asArgument, refuseMissing, testFilesOf } from "./test-files.ts";
+import { asArgument, testFilesOf } from "./test-files.ts";
 
 const LOADER = /(^|\s)--(experimental-)?loader\b/;
 const PRELOAD = /(^|\s)(--import|--require|-r)\b/;
@@ -22,22 +22,6 @@ const FOR_COMPILERS: [RegExp, Record<string, string>][] = [
 ];
 
 const urlOf = (built: string): string => pathToFileURL(distPath(built)).href;
-
-function chooseFiles({ cwd, settings }: Launch, scripted: string[], asked: string[], flags: string[]) {
-  const pathOf = (file: string): string => relative(settings.root, file).replaceAll(sep, "/");
-  const isBelow = (folder: string, path: string): boolean => join(settings.root, path).startsWith(folder + sep);
-  const owners = settings.ownerFiles.filter((path) => isBelow(cwd, path));
-  const usual = [...testFilesOf(cwd, scripted, flags).map(pathOf), ...owners];
-  const wanted =
-    asked.length === 0
-      ? usual
-      : [
-          ...testFilesOf(cwd, asked, flags).map(pathOf),
-          ...usual.filter((path) => asked.some((folder) => isBelow(resolve(cwd, folder), path))),
-        ];
-  const specsOf = (paths: string[]): { file: string }[] => [...new Set(paths)].sort().map((file) => ({ file }));
-  return { all: specsOf([...usual, ...wanted]), selected: selectSpecs(specsOf(wanted), settings) };
-}
 
 function mayLoadModules({ settings }: Launch, testFiles: string[]): boolean {
   return [...testFiles, ...settings.sources].some((path) =>
@@ -65,12 +49,11 @@ export const node: Runner = {
     refuseMissing(cwd, given.patterns);
 
     const flags = [...scripted.flags, ...given.flags];
-    const { all, selected } = chooseFiles(launch, scripted.patterns, given.patterns, flags);
-    logOnce(folder, { type: "specs", all, selected });
-    const command = "Deno" in globalThis ? "node" : process.execPath;
-    if (selected.length === 0) return { command, args: ["--eval", ""] };
+    const command = nodePath("node:test");
+    const find = (patterns: string[]): string[] => testFilesOf(cwd, patterns, flags);
+    const files = chooseFiles(launch, { scripted: scripted.patterns, asked: given.patterns, find });
+    if (files.selected.length === 0) return { command, args: ["--version"] };
 
-    const files = { selected: selected.map((spec) => spec.file), all: all.map((spec) => spec.file) };
     const theirs = [scripted.env.NODE_OPTIONS ?? process.env.NODE_OPTIONS, ...flags].join(" ");
     const hooks = urlOf("collect/node/hooks.entry.js");
     // Of several hooks, the one that is named first sees a module first. Flags come before any `register` call.
@@ -89,7 +72,7 @@ export const node: Runner = {
       needsThread:
         !LOADER.test(theirs) &&
         (hasCompiler ||
-          ((command === "node" || !("registerHooks" in Module)) && mayLoadModules(launch, files.selected))),
+          ((isDeno || !("registerHooks" in Module)) && mayLoadModules(launch, files.selected))),
       flags: first,
     };
     writeFileSync(optionsPath(folder), JSON.stringify(options));

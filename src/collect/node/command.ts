@@ -1,10 +1,9 @@
 // What `node --test` is given: the flags and patterns of the project's own script, then the user's.
-import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { UsageError } from "../../model/errors.ts";
-import { commandsOfScript, type ScriptCommand } from "../shell-words.ts";
+import { commandsOfScript, packageScripts, type ScriptCommand } from "../shell-words.ts";
 
 export interface NodeArguments {
   /** Each in one word, as `--import=tsx`. */
@@ -35,14 +34,6 @@ export function splitArguments(words: readonly string[]): NodeArguments {
   return { ...found, flags: found.flags.filter((flag) => !OURS_TO_SET.test(flag)) };
 }
 
-function scriptsIn(cwd: string): Record<string, unknown> {
-  try {
-    return Object(JSON.parse(readFileSync(join(cwd, "package.json"), "utf8")).scripts);
-  } catch {
-    return {};
-  }
-}
-
 function tsxIn(cwd: string): string {
   try {
     return pathToFileURL(createRequire(join(cwd, "package.json")).resolve("tsx")).href;
@@ -58,7 +49,7 @@ const programAt = ({ words }: ScriptCommand): number =>
 
 /** From `test` if it comes to `node --test`, else from the first script that does. */
 export function scriptedArguments(cwd: string): NodeArguments & Pick<ScriptCommand, "env"> {
-  const scripts = scriptsIn(cwd);
+  const scripts = packageScripts(cwd);
   const commands = ["test", ...Object.keys(scripts)]
     .map((name) => commandsOfScript(scripts, name).filter((command) => programAt(command) >= 0))
     .find((found) => found.length > 0);

@@ -2,7 +2,6 @@
 import { statSync } from "node:fs";
 import { basename, resolve } from "node:path";
 import { globSync, hasMagic } from "glob";
-import { UsageError } from "../../model/errors.ts";
 
 const NAMES = "{test,test-*,*[._-]test}";
 
@@ -30,14 +29,6 @@ export function testFilesOf(cwd: string, patterns: readonly string[], flags: rea
     if (found) return found.isDirectory() ? filesIn(path, major, stripsTypes) : path;
     return hasMagic(pattern, { magicalBraces: true }) ? find(pattern, cwd) : [];
   });
-}
-
-export function refuseMissing(cwd: string, patterns: readonly string[]): void {
-  for (const pattern of patterns) {
-    if (hasMagic(pattern, { magicalBraces: true }) || statSync(resolve(cwd, pattern), { throwIfNoEntry: false }))
-      continue;
-    throw new UsageError(`${pattern} does not exist in ${cwd}. Give test files, folders or globs after the \`--\`.`);
-  }
 }
 
 /** From Node 21 on, each argument is read as a glob. */

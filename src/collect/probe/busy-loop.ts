@@ -47,6 +47,11 @@ export class BusyLoopGuard {
     checkAtEveryPoint(false);
   }
 
+  /** Many probes have been hit since the event loop last turned. */
+  get isBusy(): boolean {
+    return this.#busySince !== undefined;
+  }
+
   get isEnding(): boolean {
     return this.#error !== undefined;
   }

@@ -141,12 +141,18 @@ export function readGlobal(name: string): void {
 const globalReadIn = new Map<string, number>();
 
 function isFilledGlobal(name: string): boolean {
-  if (name.startsWith("env.")) return process.env[name.slice(4)] !== environmentAtStart.get(name.slice(4));
+  if (name.startsWith("env.")) return environment()[name.slice(4)] !== environmentAtStart.get(name.slice(4));
   if (name !== "document") return !globalsAtStart.has(name) && name in globalThis;
   const { document } = globalThis as { document?: { title: string; querySelector(query: string): unknown } };
   return Boolean(document?.title || document?.querySelector("body *, head *"));
 }
 
+/** Empty where Deno's permissions keep it from us. */
+function environment(): NodeJS.ProcessEnv {
+  const { Deno } = globalThis as { Deno?: { permissions: { querySync(query: object): { state: string } } } };
+  return !Deno || Deno.permissions.querySync({ name: "env" }).state === "granted" ? process.env : {};
+}
+
 export function noteEnvironment(): void {
-  for (const [name, value] of Object.entries(process.env)) environmentAtStart.set(name, value);
+  for (const [name, value] of Object.entries(environment())) environmentAtStart.set(name, value);
 }

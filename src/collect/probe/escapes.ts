@@ -3,29 +3,35 @@ import childProcess from "node:child_process";
 import { subscribe } from "node:diagnostics_channel";
 import { syncBuiltinESMExports } from "node:module";
 import workerThreads from "node:worker_threads";
+import type { Contact } from "../../model/test-evidence.ts";
 import { contact } from "./contacts.ts";
 
-function onCall(host: object, name: string): void {
+function onCall(host: object, name: string, kind: Contact): void {
   const original = Reflect.get(host, name) as (...args: unknown[]) => unknown;
   if (typeof original !== "function") return;
   const noted = new Proxy(original, {
     apply(target, self, args) {
-      contact("child-process");
+      contact(kind);
       return Reflect.apply(target, self, args);
     },
     construct(target, args, newTarget) {
-      contact("child-process");
+      contact(kind);
       return Reflect.construct(target, args, newTarget) as object;
     },
   });
   Reflect.set(host, name, noted);
 }
 
+/** Notes a contact whenever one of these functions is called. Those that are not there are passed over. */
+export function noteCalls(host: object, names: string[], kind: Contact): void {
+  for (const name of names) onCall(host, name, kind);
+}
+
 export function watchEscapes(): void {
   // Every asynchronous way to start a process ends in this method.
-  onCall(childProcess.ChildProcess.prototype, "spawn");
-  for (const name of ["spawnSync", "execSync", "execFileSync"]) onCall(childProcess, name);
-  onCall(workerThreads, "Worker");
+  noteCalls(childProcess.ChildProcess.prototype, ["spawn"], "child-process");
+  noteCalls(childProcess, ["spawnSync", "execSync", "execFileSync"], "child-process");
+  noteCalls(workerThreads, ["Worker"], "child-process");
   syncBuiltinESMExports();
   for (const channel of ["net.client.socket", "http.client.request.start", "undici:request:create"]) {
     subscribe(channel, () => contact("network"));
