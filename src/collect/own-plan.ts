@@ -24,11 +24,15 @@ export function refuseMissing(cwd: string, patterns: readonly string[]): void {
 }
 
 /** Adds the owner files, keeps what this shard or turn asks for, and logs both lists. Paths are relative to the root. */
-export function chooseFiles({ folder, cwd, settings }: Launch, { scripted, asked, find, skips }: Search): { all: string[]; selected: string[] } {
+export function chooseFiles(
+  { folder, cwd, settings }: Launch,
+  { scripted, asked, find, skips }: Search,
+): { all: string[]; selected: string[] } {
   const { root, ownerFiles } = settings;
   const isBelow = (path: string, file: string): boolean => file.startsWith(resolve(cwd, path) + sep);
   const usual = [...find(scripted), ...ownerFiles.map((path) => join(root, path)).filter((file) => isBelow(".", file))];
-  const wanted = asked.length === 0 ? usual : [...find(asked), ...usual.filter((file) => asked.some((path) => isBelow(path, file)))];
+  const wanted =
+    asked.length === 0 ? usual : [...find(asked), ...usual.filter((file) => asked.some((path) => isBelow(path, file)))];
   const specsOf = (files: string[]): { file: string }[] =>
     [...new Set(files)]
       .filter((file) => !skips?.(file))

@@ -1,6 +1,5 @@
 // Runs each detected suite under the probe. All of them write to one journal, so a monorepo gives one set of facts.
 import { join } from "node:path";
-import { UsageError } from "../model/errors.ts";
 import type { Facts } from "../model/evidence.ts";
 import type { Stop } from "../model/words.ts";
 import { ADAPTERS } from "./adapters.ts";
@@ -46,7 +45,6 @@ export async function collectWithAdapters(request: CollectRequest, work: string)
   for (const suite of suites) {
     const { runner: name, folder, why } = suite;
     const runner = ADAPTERS[name];
-    if (!runner) throw new UsageError(`There is no adapter for ${name}.`);
     const inner = packages.filter((each) => each !== folder && each.startsWith(folder));
     const isOwn = (path: string): boolean => suiteOf(suites, path) === suite && !isIn(path, inner);
     if (suites.length > 1 && only && !only.some(isOwn)) continue;

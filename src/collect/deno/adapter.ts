@@ -33,19 +33,37 @@ function pathAfter(flags: string[], name: string, cwd: string): string | undefin
   return value && !/^\w\w+:/.test(value) ? resolve(cwd, value) : undefined;
 }
 
-function writePreload({ folder, cwd, settings }: Launch, deno: string, flags: string[], tests: string[], configsOf: ConfigsOf): DenoOptions {
+function writePreload(
+  { folder, cwd, settings }: Launch,
+  deno: string,
+  flags: string[],
+  tests: string[],
+  configsOf: ConfigsOf,
+): DenoOptions {
   const { root, conventions, sources, modules, trace } = settings;
   const instrumenter = new Instrumenter(settings);
   instrumenter.addTestFiles(tests);
-  const support = listFiles(root).filter((path) => isJavaScript(path) && isTestPath(path, conventions) && !isTestFile(path, conventions));
+  const support = listFiles(root).filter(
+    (path) => isJavaScript(path) && isTestPath(path, conventions) && !isTestFile(path, conventions),
+  );
   const files = [...new Set([...sources, ...tests, ...support])].map((path) => join(root, path));
   const pack = join(modules, `${hashText(cwd).slice(0, 12)}.pack`);
   const resolverOf = denoResolvers(configsOf, files, pathAfter(flags, "--import-map", cwd));
   const index = packModules({ deno, path: pack, files, instrumenter, configsOf, resolverOf });
-  const options: DenoOptions = { launch: folder, root, trace, pack, index, isFiltered: valuesOf(flags, "--filter").length > 0 };
+  const options: DenoOptions = {
+    launch: folder,
+    root,
+    trace,
+    pack,
+    index,
+    isFiltered: valuesOf(flags, "--filter").length > 0,
+  };
   // A copy, because Deno would take ours for part of an npm package, which a project need not have.
   const worker = readFileSync(distPath("collect/deno/worker.entry.js"), "utf8");
-  writeFileSync(join(folder, "preload.mjs"), `// @ts-nocheck\n${worker}\nfollowFile(JSON.parse(${JSON.stringify(JSON.stringify(options))}));\n`);
+  writeFileSync(
+    join(folder, "preload.mjs"),
+    `// @ts-nocheck\n${worker}\nfollowFile(JSON.parse(${JSON.stringify(JSON.stringify(options))}));\n`,
+  );
   return options;
 }
 
@@ -81,7 +99,11 @@ export const deno: Runner = {
         if (code === 0) return;
         logLastWord(folder, junit, settings.root, cwd);
         if (lastOutput.includes('because the "only" option was used'))
-          logOnce(folder, { type: "fault", kind: "error", message: "Deno fails a run in which a test is marked `only`. Take the mark away." });
+          logOnce(folder, {
+            type: "fault",
+            kind: "error",
+            message: "Deno fails a run in which a test is marked `only`. Take the mark away.",
+          });
       },
     };
   },

@@ -49,7 +49,9 @@ export function splitDenoArguments(given: readonly string[]): DenoArguments {
   for (let at = 0; at < end; at++) {
     const word = given[at] as string;
     if (!word.startsWith("-")) found.paths.push(word);
-    else for (const flag of longForms(word)) found.flags.push(TAKES_VALUE.test(flag) ? `${flag}=${given[++at] ?? ""}` : flag);
+    else
+      for (const flag of longForms(word))
+        found.flags.push(TAKES_VALUE.test(flag) ? `${flag}=${given[++at] ?? ""}` : flag);
   }
   return { ...found, flags: found.flags.filter((flag) => !LEFT_OUT.test(flag)) };
 }
@@ -58,7 +60,9 @@ const nameOf = (flag: string): string => flag.split("=", 1)[0] as string;
 
 /** The values of a flag, in order. One that stands alone has the value undefined. */
 export function valuesOf(flags: readonly string[], name: string): (string | undefined)[] {
-  return flags.filter((flag) => nameOf(flag) === name).map((flag) => (flag === name ? undefined : flag.slice(name.length + 1)));
+  return flags
+    .filter((flag) => nameOf(flag) === name)
+    .map((flag) => (flag === name ? undefined : flag.slice(name.length + 1)));
 }
 
 export function without(flags: readonly string[], ...names: string[]): string[] {
@@ -77,17 +81,24 @@ export function denoCommand(scripts: Record<string, unknown>, args: readonly str
   const refused = given.flags.find((flag) => CHOOSES_ITSELF.test(flag));
   if (refused) {
     const instead = /^--(shard|changed)/.test(refused) ? "Give it to proofline, before the `--`." : "Leave it out.";
-    throw new UsageError(`proofline chooses the files and runs them once, so Deno cannot take ${nameOf(refused)}. ${instead}`);
+    throw new UsageError(
+      `proofline chooses the files and runs them once, so Deno cannot take ${nameOf(refused)}. ${instead}`,
+    );
   }
-  const startOf = (words: string[]): number => words.findIndex((word, at) => basename(word) === "deno" && words[at + 1] === "test");
+  const startOf = (words: string[]): number =>
+    words.findIndex((word, at) => basename(word) === "deno" && words[at + 1] === "test");
   const task = ["test", ...Object.keys(scripts)]
     .flatMap((name) => commandsOfScript(scripts, name))
     .find(({ words }) => startOf(words) >= 0);
   const scripted = splitDenoArguments(task?.words.slice(startOf(task.words) + 2) ?? []);
   // Deno refuses most flags that are given twice. Lists of permissions and preloads add up.
-  const replaced = given.flags.map(nameOf).filter((name) => !/^--((allow|deny|ignore)-(?!all)|preload|env-file)/.test(name));
+  const replaced = given.flags
+    .map(nameOf)
+    .filter((name) => !/^--((allow|deny|ignore)-(?!all)|preload|env-file)/.test(name));
   const kept = without(scripted.flags, ...replaced, "--reporter", "--junit-path").filter(
-    (flag) => !CHOOSES_ITSELF.test(flag) && !(replaced.includes("--allow-all") && /^--(allow-(?!scripts)|permission-set)/.test(flag)),
+    (flag) =>
+      !CHOOSES_ITSELF.test(flag) &&
+      !(replaced.includes("--allow-all") && /^--(allow-(?!scripts)|permission-set)/.test(flag)),
   );
   return {
     flags: [...kept, ...given.flags],

@@ -18,7 +18,9 @@ const schema = z.object({
   tasks: z.record(z.string(), z.union([z.string(), z.object({ command: z.string().optional() })])).optional(),
   compilerOptions: anyObject.optional(),
   permissions: z.record(z.string(), anyObject).optional(),
-  test: z.object({ include: paths, exclude: paths, permissions: z.union([z.string(), anyObject]).optional() }).optional(),
+  test: z
+    .object({ include: paths, exclude: paths, permissions: z.union([z.string(), anyObject]).optional() })
+    .optional(),
 });
 
 export type DenoConfig = z.infer<typeof schema> & { folder: string };

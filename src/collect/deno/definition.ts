@@ -1,7 +1,9 @@
 import type { Definition, TestFunction } from "./shapes.ts";
 
 /** What a call in any of the forms of `Deno.test` and `t.step` defines, and the same call with another function. */
-export function definitionOf(args: unknown[]): (Definition & { name: string; fn: TestFunction; with(fn: TestFunction): unknown[] }) | undefined {
+export function definitionOf(
+  args: unknown[],
+): (Definition & { name: string; fn: TestFunction; with(fn: TestFunction): unknown[] }) | undefined {
   const options = (args.find((each) => typeof each === "object") ?? {}) as Definition;
   const given = args.find((each) => typeof each === "function") as TestFunction | undefined;
   const fn = given ?? options.fn;
@@ -18,4 +20,3 @@ export function definitionOf(args: unknown[]): (Definition & { name: string; fn:
     },
   };
 }
-

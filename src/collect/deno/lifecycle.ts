@@ -38,7 +38,9 @@ export class DenoLifecycle {
 
   declare({ name: title, ignore, only }: Definition & { name: string }, parent?: DenoTest): DenoTest {
     const siblings = parent?.steps ?? this.#tests;
-    const [id, name] = parent ? [`${parent.id}.${siblings.length}`, `${parent.name} > ${title}`] : [`${siblings.length}`, title];
+    const [id, name] = parent
+      ? [`${parent.id}.${siblings.length}`, `${parent.name} > ${title}`]
+      : [`${siblings.length}`, title];
     const test: DenoTest = { id, name, title, skipped: Boolean(ignore), only, parent, steps: [] };
     siblings.push(test);
     this.#unlisted.push(test);
@@ -71,7 +73,9 @@ export class DenoLifecycle {
     this.endAbandoned();
     this.#all ??= this.#hookFrame();
     if (name === "beforeEach") this.#next ??= this.#hookFrame();
-    const frame = this.#probe.resumeSuite((name === "beforeEach" ? this.#next : name === "afterEach" && this.#last) || this.#all);
+    const frame = this.#probe.resumeSuite(
+      (name === "beforeEach" ? this.#next : name === "afterEach" && this.#last) || this.#all,
+    );
     try {
       await fn();
     } finally {
@@ -108,7 +112,10 @@ export class DenoLifecycle {
   endAbandoned(): void {
     const test = this.#current;
     if (!test?.running) return;
-    const innermost = (each: DenoTest): DenoTest[] => [each, ...each.steps.filter((step) => step.running).flatMap(innermost)];
+    const innermost = (each: DenoTest): DenoTest[] => [
+      each,
+      ...each.steps.filter((step) => step.running).flatMap(innermost),
+    ];
     const open = innermost(test);
     const wasBusy = open.some((each) => each.isHolding) || this.#probe.guard.isBusy;
     for (const { running } of open) if (running) this.#probe.timedOut(running, wasBusy);
@@ -122,9 +129,13 @@ export class DenoLifecycle {
       if (!definition) return step.apply(context, args);
       const child = this.declare(definition, test);
       this.list();
-      const passed = await step.apply(context, definition.with((...given) => this.run(child, definition.fn, given)));
+      const passed = await step.apply(
+        context,
+        definition.with((...given) => this.run(child, definition.fn, given)),
+      );
       if (passed || child.skipped || child.result?.outcome === "failed") return passed;
-      const message = "Deno failed this step: it overlapped with another while a sanitizer was on, or it set an exit code.";
+      const message =
+        "Deno failed this step: it overlapped with another while a sanitizer was on, or it set an exit code.";
       child.result = { outcome: "failed", error: { message } };
       this.#tell(child, child.result);
       return passed;

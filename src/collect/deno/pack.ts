@@ -16,7 +16,8 @@ interface Module {
 
 const FILES_AT_ONCE = 1500;
 /** Those that change the output. The others name files, or are for the type check, which sees the originals. */
-const EMIT_OPTION = /^(jsx(?!ImportSourceTypes)|experimentalDecorators|emitDecoratorMetadata|verbatimModuleSyntax|useDefineForClassFields)/;
+const EMIT_OPTION =
+  /^(jsx(?!ImportSourceTypes)|experimentalDecorators|emitDecoratorMetadata|verbatimModuleSyntax|useDefineForClassFields)/;
 
 function compiledAt(path: string, file: string): string {
   const { version, names, mappings } = JSON.parse(readFileSync(`${path}.map`, "utf8"));
@@ -31,7 +32,11 @@ function compile(deno: string, work: string, compilerOptions: string, modules: M
   let left = modules.map((module, index) => {
     const extension = extname(module.file);
     writeFileSync(join(folder, index + extension), module.code);
-    return { file: module.file, name: index + extension, output: join(folder, "out", `${index}${extension.replace(/[jt]sx?$/, "js")}`) };
+    return {
+      file: module.file,
+      name: index + extension,
+      output: join(folder, "out", `${index}${extension.replace(/[jt]sx?$/, "js")}`),
+    };
   });
   const compiled: Module[] = [];
   while (left.length > 0) {
@@ -40,7 +45,8 @@ function compile(deno: string, work: string, compilerOptions: string, modules: M
     const { status, stderr } = spawnSync(deno, ["transpile", ...flags, ...names], { cwd: folder, encoding: "utf8" });
     const done = new Set(left.filter(({ output }) => existsSync(`${output}.map`)));
     for (const { file, output } of done) compiled.push({ file, code: compiledAt(output, file) });
-    const rejected = status === 0 ? undefined : left.find((each) => !done.has(each) && stderr?.includes(`/${each.name}`));
+    const rejected =
+      status === 0 ? undefined : left.find((each) => !done.has(each) && stderr?.includes(`/${each.name}`));
     if (done.size === 0 && !rejected) throw new Error(`deno transpile failed: ${stderr}`);
     left = left.filter((each) => !done.has(each) && each !== rejected);
   }
@@ -68,7 +74,9 @@ export function packModules({ deno, path, files, instrumenter, configsOf, resolv
       ready.push([{ file, code }]);
       continue;
     }
-    const entries = configsOf(dirname(file)).toReversed().flatMap((config) => Object.entries(config.compilerOptions ?? {}));
+    const entries = configsOf(dirname(file))
+      .toReversed()
+      .flatMap((config) => Object.entries(config.compilerOptions ?? {}));
     const options = JSON.stringify(Object.fromEntries(entries.filter(([name]) => EMIT_OPTION.test(name))));
     const group = byOptions.get(options) ?? [];
     byOptions.set(options, group);

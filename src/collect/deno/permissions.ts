@@ -13,7 +13,10 @@ interface Rule {
 const PERMISSION_FLAG = /^--((allow|deny|ignore)-(?!scripts)|permission-set)/;
 
 /** The set that `-P` loads, and the folder that its paths are relative to. */
-function permissionSet(name: string | undefined, configs: DenoConfig[]): { set: Record<string, unknown>; folder: string } {
+function permissionSet(
+  name: string | undefined,
+  configs: DenoConfig[],
+): { set: Record<string, unknown>; folder: string } {
   const owner = name ? undefined : configs.find((config) => config.test?.permissions);
   const wanted = owner?.test?.permissions ?? (name || "default");
   if (typeof wanted !== "string") return { set: wanted, folder: owner?.folder ?? "" };
@@ -24,8 +27,8 @@ function permissionSet(name: string | undefined, configs: DenoConfig[]): { set: 
 function ruleOf(flags: string[], configs: DenoConfig[], kind: string): Rule {
   const names = valuesOf(flags, "--permission-set");
   const { set, folder } = names.length > 0 ? permissionSet(names.at(-1), configs) : { set: {}, folder: "" };
-  const entry = Reflect.get(set, kind) ?? Reflect.get(set, "all");
-  const configured: Rule = typeof entry === "object" && !Array.isArray(entry) ? entry : { allow: entry };
+  const entry = (set[kind] ?? set.all) as Rule | Grant;
+  const configured: Rule = entry && typeof entry === "object" && !Array.isArray(entry) ? entry : { allow: entry };
   // A flag takes the place of the set's entry, and a list takes the place of a flag that stands alone.
   function grantOf(verb: keyof Rule): Grant {
     const values = valuesOf(flags, `--${verb}-${kind}`);
@@ -48,7 +51,9 @@ function withAccess(flags: string[], configs: DenoConfig[], kind: "read" | "writ
   // To deny all would shut the probe out too. To allow nothing else leaves the tests just as shut out.
   const verbs = (["deny", "ignore"] as const).filter((verb) => ({ deny, ignore })[verb] === true);
   const others = rest.includes("--allow-all")
-    ? ["read", "write", "net", "env", "sys", "run", "ffi", "import"].filter((each) => each !== kind).map((each) => `--allow-${each}`)
+    ? ["read", "write", "net", "env", "sys", "run", "ffi", "import"]
+        .filter((each) => each !== kind)
+        .map((each) => `--allow-${each}`)
     : [];
   return [
     ...without(rest, "--allow-all", ...verbs.map((verb) => `--${verb}-${kind}`)),
@@ -60,7 +65,8 @@ function withAccess(flags: string[], configs: DenoConfig[], kind: "read" | "writ
 
 export function withProbeAccess(given: string[], configs: DenoConfig[], readable: string, writable: string): string[] {
   // Deno would refuse to run, and ask for -P.
-  const needsSet = configs.some((config) => config.test?.permissions) && !given.some((flag) => PERMISSION_FLAG.test(flag));
+  const needsSet =
+    configs.some((config) => config.test?.permissions) && !given.some((flag) => PERMISSION_FLAG.test(flag));
   const flags = needsSet ? [...given, "--permission-set"] : given;
   return withAccess(withAccess(flags, configs, "read", readable), configs, "write", writable);
 }

@@ -25,19 +25,21 @@ export function replaceTestApi(Deno: DenoGlobal, lifecycle: DenoLifecycle): void
     const { each } = register;
     if (!each) return ours;
     // Deno makes the names of the cases, and tells each as it runs.
-    ours.each = (cases) => (...args) => {
-      const definition = definitionOf(args);
-      if (!definition) return each(cases)(...args);
-      for (const [at, row] of cases.entries()) {
-        const test = lifecycle.declare({ ...definition, ...marks });
-        const run = (...passed: unknown[]): unknown => {
-          lifecycle.rename(test, (passed.at(-1) as Context).name);
-          return lifecycle.run(test, definition.fn, passed);
-        };
-        const title = definition.name.replace(/%[%#]/g, (token) => (token === "%#" ? String(at) : token));
-        each([row])(title, ...definition.with(run).slice(1));
-      }
-    };
+    ours.each =
+      (cases) =>
+      (...args) => {
+        const definition = definitionOf(args);
+        if (!definition) return each(cases)(...args);
+        for (const [at, row] of cases.entries()) {
+          const test = lifecycle.declare({ ...definition, ...marks });
+          const run = (...passed: unknown[]): unknown => {
+            lifecycle.rename(test, (passed.at(-1) as Context).name);
+            return lifecycle.run(test, definition.fn, passed);
+          };
+          const title = definition.name.replace(/%[%#]/g, (token) => (token === "%#" ? String(at) : token));
+          each([row])(title, ...definition.with(run).slice(1));
+        }
+      };
     return ours;
   }
 

@@ -8,8 +8,11 @@ type ImportMap = Pick<DenoConfig, "folder" | "imports">;
 const TEST_LIBRARY = /^@std\/(assert|expect|testing)($|\/)/;
 
 function mapped({ folder, imports = {} }: ImportMap, specifier: string): string | undefined {
-  const stands = (key: string): boolean => key === specifier || specifier.startsWith(key.endsWith("/") ? key : `${key}/`);
-  const [key] = Object.keys(imports).filter(stands).sort((a, b) => b.length - a.length);
+  const stands = (key: string): boolean =>
+    key === specifier || specifier.startsWith(key.endsWith("/") ? key : `${key}/`);
+  const [key] = Object.keys(imports)
+    .filter(stands)
+    .sort((a, b) => b.length - a.length);
   const target = key && imports[key];
   if (!key || !target) return undefined;
   const whole = target + specifier.slice(key.length);
@@ -23,17 +26,27 @@ function exportedBy({ name, exports, folder }: DenoConfig, specifier: string): s
 }
 
 /** Resolves through import maps and the names of a workspace's members. `named` is the file given with --import-map. */
-export function denoResolvers(configsOf: ConfigsOf, files: string[], named: string | undefined): (file: string) => Resolver {
+export function denoResolvers(
+  configsOf: ConfigsOf,
+  files: string[],
+  named: string | undefined,
+): (file: string) => Resolver {
   const members = [...new Set(files.flatMap((file) => configsOf(dirname(file))))];
   const isLocal = (path: string | undefined): path is string => path !== undefined && !/^\w\w+:/.test(path);
   const maps = new Map<DenoConfig, ImportMap>(
-    members.map((each) => [each, isLocal(each.importMap) ? readDenoConfig(resolve(each.folder, each.importMap)) : each]),
+    members.map((each) => [
+      each,
+      isLocal(each.importMap) ? readDenoConfig(resolve(each.folder, each.importMap)) : each,
+    ]),
   );
   const given = isLocal(named) ? [readDenoConfig(named)] : [];
   return (file) => (specifier) => {
     if (TEST_LIBRARY.test(specifier)) return null;
     const own = [...given, ...configsOf(dirname(file)).map((config) => maps.get(config) ?? config)];
-    const found = [...own.map((map) => mapped(map, specifier)), ...members.map((member) => exportedBy(member, specifier))];
+    const found = [
+      ...own.map((map) => mapped(map, specifier)),
+      ...members.map((member) => exportedBy(member, specifier)),
+    ];
     return plainResolver(file)(found.find(Boolean) ?? specifier);
   };
 }

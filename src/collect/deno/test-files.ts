@@ -30,20 +30,25 @@ export function isExcluded(file: string, configsOf: ConfigsOf, cwd: string, igno
   if (isListed(cwd, ignored, file)) return true;
   return configsOf(dirname(file)).some(
     ({ folder, exclude = [], test, vendor }) =>
-      isListed(folder, [...exclude, ...(test?.exclude ?? [])], file) || (vendor === true && matches(folder, "vendor", file)),
+      isListed(folder, [...exclude, ...(test?.exclude ?? [])], file) ||
+      (vendor === true && matches(folder, "vendor", file)),
   );
 }
 
 function scripts(pattern: string, cwd: string): string[] {
   const ignore = ["**/node_modules/**", "**/.git/**"];
-  return globSync(pattern, { cwd, dot: true, absolute: true, nodir: true, ignore }).filter((file) => isJavaScript(file));
+  return globSync(pattern, { cwd, dot: true, absolute: true, nodir: true, ignore }).filter((file) =>
+    isJavaScript(file),
+  );
 }
 
 function filesAt(cwd: string, pattern: string): string[] {
   const path = resolve(cwd, pattern);
   const found = statSync(path, { throwIfNoEntry: false });
   if (!found) return isGlob(pattern) ? scripts(pattern, cwd) : [];
-  return found.isDirectory() ? scripts("**", path).filter((file) => NAMED_AS_TEST.test(`/${slashed(relative(cwd, file))}`)) : [path];
+  return found.isDirectory()
+    ? scripts("**", path).filter((file) => NAMED_AS_TEST.test(`/${slashed(relative(cwd, file))}`))
+    : [path];
 }
 
 /** Absolute paths. With none given, each config's `test.include` holds for the files below it. */
@@ -54,7 +59,8 @@ export function denoTestFiles(cwd: string, paths: readonly string[], configsOf: 
     const config = configsOf(dirname(file)).find((each) => each.test?.include);
     if (!config) return isNamed;
     const include = config.test?.include ?? [];
-    const isExact = (pattern: string): boolean => picomatch.isMatch(slashed(file), slashed(resolve(config.folder, pattern)), { dot: true });
+    const isExact = (pattern: string): boolean =>
+      picomatch.isMatch(slashed(file), slashed(resolve(config.folder, pattern)), { dot: true });
     return isListed(config.folder, include, file) && (isNamed || include.some(isExact));
   });
 }

@@ -11,7 +11,11 @@ import { type DenoOptions, LOAD_ERROR_SUFFIX, type LoadError } from "./options.t
 import { replaceTestApi } from "./registration.ts";
 import type { DenoGlobal, UncaughtEvent } from "./shapes.ts";
 
-type SyncLoad = (url: string, context: { importAttributes?: { type?: string } }, next: (url: string, context: object) => LoadFnOutput) => LoadFnOutput;
+type SyncLoad = (
+  url: string,
+  context: { importAttributes?: { type?: string } },
+  next: (url: string, context: object) => LoadFnOutput,
+) => LoadFnOutput;
 
 const { openSync, readSync, writeFileSync } = fs;
 
@@ -70,5 +74,7 @@ export function followFile(options: DenoOptions): void {
     isLoaded = true;
     lifecycle.list();
   });
-  addEventListener("unload", () => lifecycle.endFile(last && !last.defaultPrevented ? testErrorOf(root, thrownIn(last)) : undefined));
+  addEventListener("unload", () =>
+    lifecycle.endFile(last && !last.defaultPrevented ? testErrorOf(root, thrownIn(last)) : undefined),
+  );
 }

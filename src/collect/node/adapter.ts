@@ -4,9 +4,9 @@ import Module from "node:module";
 import { join, relative, sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { UsageError } from "../../model/errors.ts";
+import { isDeno, nodePath } from "../../system/node-path.ts";
 import { distPath } from "../../system/package-files.ts";
 import { chooseFiles, refuseMissing } from "../own-plan.ts";
-import { isDeno, nodePath } from "../../system/node-path.ts";
 import type { Launch, Runner } from "../runner.ts";
 import { scriptedArguments, splitArguments } from "./command.ts";
 import { filesPath, type Options, optionsPath } from "./options.ts";
@@ -71,8 +71,7 @@ export const node: Runner = {
       hooks,
       needsThread:
         !LOADER.test(theirs) &&
-        (hasCompiler ||
-          ((isDeno || !("registerHooks" in Module)) && mayLoadModules(launch, files.selected))),
+        (hasCompiler || ((isDeno || !("registerHooks" in Module)) && mayLoadModules(launch, files.selected))),
       flags: first,
     };
     writeFileSync(optionsPath(folder), JSON.stringify(options));
