@@ -1,6 +1,6 @@
 import type { RunnerName } from "../model/words.ts";
-import { jest } from "./jest/adapter.ts";
 import { deno } from "./deno/adapter.ts";
+import { jest } from "./jest/adapter.ts";
 import { node } from "./node/adapter.ts";
 import type { Runner } from "./runner.ts";
 import { vitest } from "./vitest/adapter.ts";
