@@ -15,7 +15,7 @@ export interface Worker {
 /** How one runner's tests are run against mutants. */
 export interface Engine {
   /** It can run tests again without loading them again. */
-  reruns: boolean;
+  reruns(unit: Unit): boolean;
   /** The project runs its test files one at a time. */
   serial: boolean;
   /** Units of one group can take turns in one worker. */

@@ -1,41 +1,69 @@
+// One engine for each way in which the baseline started a runner: a monorepo has several.
+import { join, sep } from "node:path";
 import type { Combined } from "../model/combine.ts";
 import { distPath } from "../system/package-files.ts";
 import { type Engine, EngineError } from "./engine.ts";
 import { copyEngine } from "./engines/copy.ts";
 import { hostedEngine } from "./engines/hosted.ts";
 import { nodeEngine } from "./engines/node.ts";
-import { type Bench, prepareWorkshop, type Workshop } from "./engines/workshop.ts";
+import { type Bench, compileAll, type Launch, type Workshop, workshopFor } from "./engines/workshop.ts";
 import type { Plan } from "./plan.ts";
 import type { Unit } from "./units.ts";
 
+const hosted = (title: string, entry: string, reruns: boolean) => (workshop: Workshop) =>
+  hostedEngine(workshop, { title, script: distPath(`mutate/worker/${entry}`), reruns });
+
 const ENGINES: Record<string, (workshop: Workshop) => Engine | Promise<Engine>> = {
-  vitest: (workshop) =>
-    hostedEngine(workshop, { title: "Vitest", script: distPath("mutate/worker/vitest-host.entry.js"), reruns: true }),
-  jest: (workshop) =>
-    hostedEngine(workshop, { title: "Jest", script: distPath("mutate/worker/jest-host.entry.cjs"), reruns: false }),
+  vitest: hosted("Vitest", "vitest-host.entry.js", true),
   node: nodeEngine,
+  jest: hosted("Jest", "jest-host.entry.cjs", false),
 };
 
 export const MUTATING_RUNNERS = Object.keys(ENGINES);
 
 export interface Means {
+  launches: Launch[];
   /** Gives the shell line that runs one test file, where the baseline came from `--each`. */
   commandFor?(path: string): string;
   /** Absolute paths of our own output. */
   outputs: string[];
 }
 
-/** The engine for the runner that the baseline came from. */
-export async function openEngine(
-  bench: Bench,
-  facts: Combined,
-  plan: Plan,
-  units: Unit[],
-  means: Means,
-): Promise<Engine> {
+/** The one that ran the file, or else the nearest above it. */
+function launchOf(root: string, { path }: Unit, launches: Launch[]): Launch | undefined {
+  const above = launches.filter(({ cwd }) => join(root, path).startsWith(cwd + sep));
+  const nearest = above.sort((a, b) => b.cwd.length - a.cwd.length)[0];
+  return launches.find(({ files }) => files?.includes(path)) ?? nearest ?? launches[0];
+}
+
+/** Stands in where there is no engine, so that the other runners' test files are still used. */
+function refusing(error: unknown): Engine {
+  return { reruns: () => false, serial: false, groupOf: () => "", start: () => Promise.reject(error), close: async () => {} };
+}
+
+export async function openEngine(bench: Bench, facts: Combined, plan: Plan, units: Unit[], means: Means): Promise<Engine> {
   if (means.commandFor) return copyEngine(bench, facts, plan, means.commandFor, means.outputs);
-  const tools = facts.parts.flatMap((part) => part.tools);
-  const open = ENGINES[tools.find((tool) => MUTATING_RUNNERS.includes(tool)) ?? ""];
-  if (!open) throw new EngineError(`Mutants cannot be switched under ${tools.join(", ")}. Give --each its command.`);
-  return open(prepareWorkshop(bench, plan, new Set(units.flatMap(({ loaded }) => [...loaded]))));
+  const setup = compileAll(bench, plan, new Set(units.flatMap(({ loaded }) => [...loaded])));
+  const launches = new Map(units.map((unit) => [unit, launchOf(bench.root, unit, means.launches)]));
+  const engines = new Map<Launch | undefined, Engine>();
+  for (const launch of new Set(launches.values())) {
+    const open = ENGINES[launch?.runner ?? ""];
+    try {
+      if (!launch || !open) {
+        const nextStep = "Give --each the command that runs one test file.";
+        throw new EngineError(`Mutants cannot be switched under ${launch?.runner ?? "this command"}. ${nextStep}`);
+      }
+      engines.set(launch, await open(workshopFor(bench, setup, launch)));
+    } catch (error) {
+      engines.set(launch, refusing(error));
+    }
+  }
+  const engineOf = (unit: Unit): Engine => engines.get(launches.get(unit)) as Engine;
+  return {
+    reruns: (unit) => engineOf(unit).reruns(unit),
+    serial: [...engines.values()].some(({ serial }) => serial),
+    groupOf: (unit) => `${means.launches.indexOf(launches.get(unit) as Launch)} ${engineOf(unit).groupOf(unit)}`,
+    start: (unit) => engineOf(unit).start(unit),
+    close: async () => void (await Promise.all([...engines.values()].map((engine) => engine.close()))),
+  };
 }

@@ -117,7 +117,7 @@ export function searcher(
   return async (mutant, reached) => {
     const all = testsFor(survey, reached);
     const tests = all.filter((key) => reached.tests.includes(key) && !runOnce.has(key));
-    if (!lane.reruns || survey.alone || reached.shared || tests.length === 0) return undefined;
+    if (!lane.reruns(survey.unit) || survey.alone || reached.shared || tests.length === 0) return undefined;
     if (!loaded) await tryOut(lane, survey, { mutant: null, tests: [] });
     loaded = true;
     const order = { mutant, tests, warm: true, bail: true, budget: survey.budget / SEARCH_BUDGET_SHARE };

@@ -1,4 +1,7 @@
 import { type CollectRequest, collect } from "../collect/collect.ts";
+import { detect } from "../collect/detect/detect.ts";
+import { type Start, startsOf } from "../collect/detect/starts.ts";
+import { inventoryOf } from "../collect/inventory.ts";
 import { combine } from "../model/combine.ts";
 import type { Evidence } from "../model/evidence.ts";
 import { unpack } from "../model/int-set.ts";
@@ -30,14 +33,21 @@ export interface Kills {
   stop: Stop | null;
 }
 
+function launchesOf({ root, config, runner, args = [] }: Omit<KillsRequest, "target" | "testFiles">): Start[] {
+  const { suites } = detect(inventoryOf(root, config), runner ?? config.runner);
+  return suites.flatMap((suite) => startsOf(root, suite, suites, args));
+}
+
 /** Which mutants of one function a set of test files kills. `cap` holds for the tests and the mutants together. */
 export async function killsOf({ target, testFiles, baseline, signal, ...request }: KillsRequest): Promise<Kills> {
   const began = performance.now();
-  const first = baseline ? { evidence: baseline, stop: null } : await collect({ ...request, only: testFiles });
+  const first = baseline
+ ? { evidence: baseline, stop: null, launches: launchesOf(request) }
+ : await collect({ ...request, only: testFiles });
   const cap = request.cap && request.cap - (performance.now() - began) / 1000;
   const { evidence, stop } = first.stop
     ? first
-    : await mutate(first.evidence, { ...request, cap, signal, scope: scopeOfFunctions([target]) });
+    : await mutate(first.evidence, { ...request, launches: first.launches, cap, signal, scope: scopeOfFunctions([target]) });
   const { mutation, tests, faults } = combine(evidence);
   const mutants = mutation?.mutants ?? [];
   return {

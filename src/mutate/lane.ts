@@ -7,7 +7,7 @@ export type Order = Omit<Trial, "file">;
 
 /** One core's worth of work: a worker that is replaced when it is lost, worn or of the wrong group. */
 export interface Lane {
-  reruns: boolean;
+  reruns(unit: Unit): boolean;
   /** Rejects once the run is told to stop, so that a worker that we ended never reads as a kill. */
   run(unit: Unit, order: Order, milliseconds: number): Promise<Outcome>;
   /** Whether the worker has run any trial, and so might hold state. */

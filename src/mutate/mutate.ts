@@ -9,8 +9,8 @@ import { pack } from "../model/int-set.ts";
 import { evidenceOf, sealPart } from "../model/union.ts";
 import type { Stop } from "../model/words.ts";
 import type { Limits } from "../system/watchdog.ts";
-import { EngineError } from "./engine.ts";
 import { openEngine } from "./engines.ts";
+import type { Launch } from "./engines/workshop.ts";
 import { fingerprintsOf } from "./fingerprints.ts";
 import { createLane } from "./lane.ts";
 import { isOpen, type Ledger, openLedger } from "./ledger.ts";
@@ -26,8 +26,8 @@ import { type Unit, type UnitTest, unitsOf } from "./units.ts";
 
 export interface MutateOptions extends Choice, Limits {
   root: string;
-  /** The runner's arguments, as the baseline had them. */
-  args?: string[];
+  /** How the baseline started its runners. */
+  launches: Launch[];
   /** Gives the shell line that runs one test file, where the baseline came from `--each`. */
   commandFor?(path: string): string;
   workers?: number;
@@ -62,7 +62,7 @@ async function judgeAll(
   ledger: Ledger,
   options: MutateOptions,
 ): Promise<Ending> {
-  const { root, args = [], cache, commandFor, onProgress } = options;
+  const { root, launches, cache, commandFor, onProgress } = options;
   const busy = units.filter((unit) => ledger.suspects.has(unit) || ledger.pairsOfUnit.get(unit)?.some(isOpen));
   if (busy.length === 0) return { stop: null, faults: [] };
 
@@ -74,10 +74,9 @@ async function judgeAll(
     onProgress?.(meter());
   }, TICK_MILLISECONDS);
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "proofline-mutate-")));
-  const bench = { root, folder, args, signal, lanes: Math.min(options.workers ?? availableParallelism(), busy.length) };
   try {
-    const engine = await openEngine(bench, facts, plan, units, { commandFor, outputs: cache ? [dirname(cache)] : [] });
-    const length = engine.serial && options.workers === undefined ? 1 : bench.lanes;
+    const engine = await openEngine({ root, folder, signal }, facts, plan, busy, { launches, commandFor, outputs: cache ? [dirname(cache)] : [] });
+    const length = Math.min(options.workers ?? (engine.serial ? 1 : availableParallelism()), busy.length);
     const lanes = Array.from({ length }, (_, at) => createLane(root, engine, at + 1, signal, stopper.alive));
     try {
       const unusable = await schedule(lanes, ledger, settler(facts, plan.candidates));
@@ -88,8 +87,6 @@ async function judgeAll(
     }
   } catch (error) {
     if (signal.aborted) return { stop: signal.reason as Stop, faults: [] };
-    if (error instanceof EngineError)
-      return { stop: null, faults: [{ kind: "run", file: ".", message: error.message }] };
     throw error;
   } finally {
     clearInterval(ticker);
@@ -100,14 +97,14 @@ async function judgeAll(
 
 /** `baseline` is one run of the tests in `root`, as `collect` gives it. The project's files are only read. */
 export async function mutate(baseline: Evidence, options: MutateOptions): Promise<Mutated> {
-  const { root, args, cache, commandFor, shard, reuse = true } = options;
+  const { root, launches, cache, commandFor, shard, reuse = true } = options;
   const facts = combine(baseline);
   const plan = await planMutants(root, facts, options);
   const units = unitsOf(facts);
 
   const findSuspects = suspectFinder(facts, plan.candidates);
   const isOurs = (unit: Unit): boolean => !shard || units.indexOf(unit) % shard.count === shard.index - 1;
-  const settings = [facts.parts.map(({ tools }) => tools), args, commandFor?.("")];
+  const settings = [launches.map(({ runner, args, env }) => [runner, args, env]), commandFor?.("")];
   const ledger = openLedger(units, plan.chosen, {
     suspectsOf: (unit) => (isOurs(unit) ? findSuspects(unit) : []),
     cache: cache

@@ -93,7 +93,7 @@ export function copyEngine(
   }
 
   return {
-    reruns: false,
+    reruns: () => false,
     serial: false,
     groupOf: ({ path }) => path,
     start: async (unit) => ({ run: (trial, milliseconds) => run(unit, trial, milliseconds), close: async () => {} }),

@@ -12,16 +12,16 @@ const TEARDOWN_MILLISECONDS = 30_000;
 
 export interface Host {
   title: string;
-  /** It takes the number of lanes, then the user's arguments. */
+  /** It takes the runner's arguments. */
   script: string;
   reruns: boolean;
 }
 
 export async function hostedEngine(workshop: Workshop, { title, script, reruns }: Host): Promise<Engine> {
-  const { root, args, lanes } = workshop;
+  const { root, args } = workshop;
   const ours = new AbortController();
   // Not the run's signal: when the run is stopped, `close` still lets the project's global teardown run.
-  const host = workshop.node([script, String(lanes), ...args], {
+  const host = workshop.node([script, ...args], {
     ipc: true,
     signal: ours.signal,
   });
@@ -45,7 +45,7 @@ export async function hostedEngine(workshop: Workshop, { title, script, reruns }
   const tell = (message: ToHost): void => void host.child.send(message, () => {});
   const groups = new Map<string, string>();
   return {
-    reruns,
+    reruns: () => reruns,
     serial: first.serial,
     groupOf({ path, project }) {
       const environment = groups.get(path) ?? readFileSync(join(root, path), "utf8").match(ENVIRONMENT)?.join() ?? "";

@@ -61,7 +61,8 @@ export async function socketWorker(workshop: Workshop, unit: Unit, launch: () =>
   async function close(): Promise<void> {
     if (pid && !(socket as Socket).destroyed) killTree(pid, "SIGKILL");
     (socket as Socket).destroy();
-    await within(5000, ended);
+    stop?.();
+    if (stop) await ended;
   }
   workshop.signal.addEventListener("abort", close);
 

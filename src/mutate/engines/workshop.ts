@@ -1,5 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
+import type { Start } from "../../collect/detect/starts.ts";
+import { nodePath } from "../../system/node-path.ts";
 import { groupBy } from "../../model/lists.ts";
 import { type Watched, type WatchOptions, watch } from "../../system/watchdog.ts";
 import { compileMutants } from "../javascript/compile.ts";
@@ -11,22 +13,23 @@ export interface Bench {
   root: string;
   /** A private folder outside the project, removed when the run ends. */
   folder: string;
-  /** The user's arguments for the runner. */
-  args: string[];
-  lanes: number;
   signal: AbortSignal;
 }
 
+/** How the baseline started a runner, and the test files that it ran where that is known. */
+export type Launch = Start & { files?: string[] };
+
 /** What an engine with a switch needs. */
-export interface Workshop extends Bench {
+export interface Workshop extends Bench, Pick<Launch, "cwd" | "args"> {
   setup: Setup;
   /** Starts Node in the project, with the setup at hand. */
   node(args: string[], options?: WatchOptions): Watched;
 }
 
+const SETUP_FILE = "setup.json";
+
 /** Compiles the mutants in, once for all workers. Other files with a loop are compiled too, for the step budget. */
-export function prepareWorkshop(bench: Bench, { files, candidates }: Plan, loaded: Set<string>): Workshop {
-  const { root, folder, signal } = bench;
+export function compileAll({ root, folder }: Bench, { files, candidates }: Plan, loaded: Set<string>): Setup {
   const byFile = groupBy(candidates, ({ file }) => file);
   const setup: Setup = { folder, compiled: {}, mutants: candidates.length };
   for (const [at, { path, text, parsed }] of [...files.values()].entries()) {
@@ -35,17 +38,23 @@ export function prepareWorkshop(bench: Bench, { files, candidates }: Plan, loade
     writeFileSync(copy, compileMutants(parsed, byFile.get(path) ?? []));
     setup.compiled[join(root, path)] = copy;
   }
-  const setupFile = join(folder, "setup.json");
-  writeFileSync(setupFile, JSON.stringify(setup));
+  writeFileSync(join(folder, SETUP_FILE), JSON.stringify(setup));
+  return setup;
+}
+
+export function workshopFor(bench: Bench, setup: Setup, { runner, cwd, args, env }: Launch): Workshop {
+  const { folder, signal } = bench;
   return {
     ...bench,
     setup,
-    node: (args, options) =>
-      watch("Deno" in globalThis ? "node" : process.execPath, args, {
-        cwd: root,
+    cwd,
+    args,
+    node: (nodeArgs, options) =>
+      watch(nodePath(runner), nodeArgs, {
+        cwd,
         signal,
         ...options,
-        env: { ...process.env, ...options?.env, [SETUP_VARIABLE]: setupFile },
+        env: { ...process.env, ...env, ...options?.env, [SETUP_VARIABLE]: join(folder, SETUP_FILE) },
       }),
   };
 }

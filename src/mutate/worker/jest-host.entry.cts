@@ -15,7 +15,7 @@ interface Context {
 
 const tell = (message: FromHost): void => void process.send?.(message);
 const jestFile = createRequire(join(process.cwd(), "package.json")).resolve("jest");
-const [, ...args] = process.argv.slice(2);
+const args = process.argv.slice(2);
 const isSerial = args.some((arg) => /^(-i|--runInBand|--maxWorkers=1)$/.test(arg));
 
 /** The project of that name, or else the nearest above the file. */

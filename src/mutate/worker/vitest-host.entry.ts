@@ -1,6 +1,7 @@
 // Runs in the project: its own Vitest, with compiled text in place of the source and our runner in each worker.
 import { readFileSync, writeFileSync } from "node:fs";
-import { createRequire } from "node:module";
+import childProcess from "node:child_process";
+import { createRequire, syncBuiltinESMExports } from "node:module";
 import { join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { TestProject, TestSpecification, Vitest } from "vitest/node";
@@ -19,8 +20,11 @@ interface Environment {
   moduleGraph: { invalidateAll(): void };
 }
 
+/** The scheduler decides how many run, so Vitest must never make one wait. */
+const MOST_WORKERS = 1000;
+
 const setup = readSetup();
-const [lanes, ...args] = process.argv.slice(2);
+const args = process.argv.slice(2);
 const { folder, version, runner } = locateVitest(process.cwd());
 const vitestRequire = createRequire(join(folder, "package.json"));
 const major = Number.parseInt(version, 10);
@@ -49,7 +53,7 @@ function runnerFor({ config }: TestProject, at: number): string {
     major < 4 ? `import { startTests } from ${quoted(vitestRequire.resolve("@vitest/runner"))};` : "let startTests;",
     "export default withMutants(Base, vi, startTests);",
   ];
-  const path = join(setup.folder, `runner-${at}.mjs`);
+  const path = join(setup.folder, `runner-${process.pid}-${at}.mjs`);
   writeFileSync(path, lines.join("\n"));
   return path;
 }
@@ -61,7 +65,7 @@ function isSerial({ config }: { config: object }): boolean {
 }
 
 function configure(vitest: Vitest): void {
-  const workers = { fileParallelism: true, maxWorkers: 2 * Number(lanes), minWorkers: 1, isolate: true, pool: "forks" };
+  const workers = { fileParallelism: true, maxWorkers: MOST_WORKERS, minWorkers: 1, isolate: true, pool: "forks" };
   for (const [at, project] of vitest.projects.entries()) {
     serveCompiled(project);
     project.vite.config.server.fs.allow.push(setup.folder);
@@ -76,6 +80,17 @@ function configure(vitest: Vitest): void {
   }
 }
 
+/** Vitest 3's pool answers a failed message to a killed worker with another message, for ever. */
+function dropMessagesToTheDead(): void {
+  const { fork } = childProcess;
+  childProcess.fork = ((...given: Parameters<typeof fork>) => {
+    const child = fork(...given);
+    return child.once("exit", () => Object.assign(child, { send: () => false }));
+  }) as typeof fork;
+  syncBuiltinESMExports();
+}
+
+if (major < 4) dropMessagesToTheDead();
 Object.assign(process.env, { TEST: "true", VITEST: "true", NODE_ENV: process.env.NODE_ENV ?? "test" });
 const api = (await import(pathToFileURL(join(folder, "dist/node.js")).href)) as typeof import("vitest/node");
 const { options } = api.parseCLI(["vitest", "run", ...args], { allowUnknownOptions: true });

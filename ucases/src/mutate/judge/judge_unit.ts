@@ -20,7 +20,7 @@ async function judged(behaviour: Behaviour, { usedBefore = 0 } = {}) {
   const orders: Order[] = [];
   let inProcess = usedBefore;
   const lane: Lane = {
-    reruns: false,
+    reruns: () => false,
     isUsed: () => inProcess > 0,
     async retire() {
       inProcess = 0;
