@@ -2,12 +2,13 @@ import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { rulesOf } from "../model/config.ts";
+import { UsageError } from "../model/errors.ts";
 import type { Evidence } from "../model/evidence.ts";
 import { DEFAULT_SUITE, evidenceOf, sealPart } from "../model/union.ts";
 import type { Stop } from "../model/words.ts";
 import { headCommit } from "../system/git.ts";
-import type { Start } from "./detect/starts.ts";
-import type { CollectRequest } from "./request.ts";
+import { methodOf } from "./method.ts";
+import type { CollectRequest, Gathered, Launched } from "./request.ts";
 import { collectWithAdapters } from "./with-adapters.ts";
 
 export type { CollectRequest, Progress } from "./request.ts";
@@ -17,7 +18,19 @@ export interface Collected {
   /** Why the watchdog ended the run, if it did. The evidence holds the results so far. */
   stop: Stop | null;
   /** How each runner was started, for those who start it again. */
-  launches: Start[];
+  launches: Launched[];
+}
+
+/** The readers of coverage files load only for the ways that need them. */
+async function gather(request: CollectRequest, work: string): Promise<Gathered> {
+  const method = methodOf(request, request.config);
+  if (method.kind === "adapters") return collectWithAdapters(request, work);
+  if (request.trace !== undefined)
+    throw new UsageError(
+      `--trace needs Vitest, Jest, node:test or Deno, and cannot follow --${method.kind}. Leave it out.`,
+    );
+  if (method.kind === "each") return (await import("./each/collect-each.ts")).collectEach(request, method, work);
+  return (await import("./with-command.ts")).collectWithCommand(request, method.command, work);
 }
 
 /** Runs the suite once, and gives what happened. */
@@ -25,14 +38,14 @@ export async function collect(request: CollectRequest): Promise<Collected> {
   const { root, config, shard, only } = request;
   const work = realpathSync(mkdtempSync(join(tmpdir(), "proofline-")));
   try {
-    const { facts, sources, tools, stop, launches } = await collectWithAdapters(request, work);
+    const { facts, sources, tools, origin, stop, launches } = await gather(request, work);
     const part = sealPart({
       ...facts,
       suite: request.suite ?? DEFAULT_SUITE,
       shard: shard ?? null,
       attempt: request.attempt ?? 1,
       tools,
-      origin: only ? "changed" : "run",
+      origin: origin ?? (only ? "changed" : "run"),
       commit: headCommit(root),
       rules: rulesOf(config),
     });

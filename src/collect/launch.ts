@@ -1,14 +1,13 @@
 // Starts a runner and follows its logs. Where a crash took other test files down with it, those get their own turn.
 import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { stripVTControlCharacters } from "node:util";
 import type { Stop } from "../model/words.ts";
 import { type Ended, type Limits, watch } from "../system/watchdog.ts";
 import type { Journal, SpecEntry, Worker } from "./assemble/journal.ts";
+import { capLeft, lastLines } from "./ending.ts";
 import { LogReader } from "./log-reader.ts";
 import type { Runner } from "./runner.ts";
 import { LAUNCH_VARIABLE, type Settings, settingsPath } from "./settings.ts";
-import { relativeTo } from "./test-error.ts";
 
 export interface Job extends Limits {
   runner: Runner;
@@ -26,7 +25,6 @@ export interface Job extends Limits {
 
 const POLL_MILLISECONDS = 150;
 const POLLS_BETWEEN_THOROUGH_READS = 7;
-const LINES_OF_OUTPUT = 15;
 
 /** No probe runs inside a dependency's loop or a regular expression, so only a kill ends those. */
 function killIfStuck(worker: Worker): void {
@@ -89,14 +87,6 @@ async function launch(job: Job, settings: Settings, cap: number | undefined): Pr
   return ended;
 }
 
-function lastLines({ lastOutput, startError }: Ended, root: string): string {
-  const lines = relativeTo(root, stripVTControlCharacters(startError ?? lastOutput)).split("\n");
-  return lines
-    .filter((line) => line.trim() && !/^\s+at /.test(line))
-    .slice(-LINES_OF_OUTPUT)
-    .join("\n");
-}
-
 /** Runs a job's tests, and gives the reason if the watchdog ended them. */
 export async function runJob(job: Job): Promise<Stop | null> {
   const { journal, runner, settings, cap } = job;
@@ -113,11 +103,7 @@ export async function runJob(job: Job): Promise<Stop | null> {
   for (const turn of turns) {
     const [plans, faults] = [journal.plans, journal.faults.length];
     const only = turn ? { only: turn.map((entry) => entry.spec), shard: undefined } : {};
-    const ended = await launch(
-      job,
-      { ...settings, ...only },
-      cap && Math.max(0.001, cap - (performance.now() - began) / 1000),
-    );
+    const ended = await launch(job, { ...settings, ...only }, capLeft(cap, began));
     if (ended.stop) return ended.stop;
 
     const entries = turn ?? mine();

@@ -1,7 +1,9 @@
 import type { Config } from "../model/config.ts";
+import type { Facts, Part } from "../model/evidence.ts";
 import type { Shard } from "../model/primitives.ts";
-import type { Outcome, RunnerName } from "../model/words.ts";
+import type { Outcome, RunnerName, Stop } from "../model/words.ts";
 import type { Limits } from "../system/watchdog.ts";
+import type { Start } from "./detect/starts.ts";
 
 export interface Progress {
   runner: string;
@@ -9,11 +11,19 @@ export interface Progress {
   tests: Readonly<Record<Outcome, number>>;
 }
 
-export interface CollectRequest extends Limits {
+/** How to run the tests, in place of the config's word and of detection. */
+export interface Choice {
+  runner?: RunnerName;
+  command?: string;
+  each?: string;
+  coverage?: string;
+  jobs?: number;
+}
+
+export interface CollectRequest extends Choice, Limits {
   /** A real path. */
   root: string;
   config: Config;
-  runner?: RunnerName;
   /** For the runner. */
   args?: string[];
   shard?: Shard;
@@ -26,4 +36,22 @@ export interface CollectRequest extends Limits {
   progress?: (progress: Progress) => void;
   /** Gets a line on each runner that was picked, before it starts. */
   announce?: (line: string) => void;
+  /** Gets the output of a `command`. */
+  onOutput?: (chunk: Buffer) => void;
+}
+
+export interface Launched extends Start {
+  /** The test files that it ran. */
+  files: string[];
+}
+
+/** What one way of collecting found. */
+export interface Gathered {
+  facts: Facts;
+  sources: Record<string, string>;
+  tools: string[];
+  /** Where it is not that of a run that lists its tests. */
+  origin?: Part["origin"];
+  stop: Stop | null;
+  launches: Launched[];
 }

@@ -32,7 +32,10 @@ export function readSettings(launch: string): Settings {
 }
 
 /** Files are dealt to shards in turn, by path, so every machine deals them alike and a shard may rightly get none. */
-export function selectSpecs<T extends Spec>(all: readonly T[], { shard, only, elsewhere = [] }: Settings): T[] {
+export function selectSpecs<T extends Spec>(
+  all: readonly T[],
+  { shard, only, elsewhere = [] }: Pick<Settings, "shard" | "only" | "elsewhere">,
+): T[] {
   const wanted = only && new Set(only.map(specKey));
   const [taken, folders] = [new Set(elsewhere), elsewhere.filter((path) => path.endsWith("/"))];
   const own = all.filter(({ file }) => !taken.has(file) && !folders.some((folder) => file.startsWith(folder)));

@@ -1,26 +1,17 @@
 // Runs each detected suite under the probe. All of them write to one journal, so a monorepo gives one set of facts.
 import { join } from "node:path";
-import type { Facts } from "../model/evidence.ts";
 import type { Stop } from "../model/words.ts";
 import { ADAPTERS } from "./adapters.ts";
 import { Coverage } from "./assemble/coverage.ts";
 import { factsOf } from "./assemble/facts.ts";
-import { Journal } from "./assemble/journal.ts";
+import { Journal, type SpecEntry } from "./assemble/journal.ts";
 import { detect, isIn } from "./detect/detect.ts";
-import { type Start, startsOf, suiteOf } from "./detect/starts.ts";
+import { startsOf, suiteOf } from "./detect/starts.ts";
+import { capLeft } from "./ending.ts";
 import { inventoryOf } from "./inventory.ts";
 import { runJob } from "./launch.ts";
-import type { CollectRequest } from "./request.ts";
+import type { CollectRequest, Gathered, Launched } from "./request.ts";
 import type { Settings } from "./settings.ts";
-
-/** What one way of collecting found. */
-export interface Gathered {
-  facts: Facts;
-  sources: Record<string, string>;
-  tools: string[];
-  stop: Stop | null;
-  launches: Start[];
-}
 
 export async function collectWithAdapters(request: CollectRequest, work: string): Promise<Gathered> {
   const { root, config, args = [], shard, only, trace, cap, stall, diagnosticsFile } = request;
@@ -40,7 +31,8 @@ export async function collectWithAdapters(request: CollectRequest, work: string)
     trace,
   };
 
-  const launches: Start[] = [];
+  const selected = (): SpecEntry[] => [...journal.specs.values()].filter((entry) => entry.selected);
+  const launches: Launched[] = [];
   let stop: Stop | null = null;
   for (const suite of suites) {
     const { runner: name, folder, why } = suite;
@@ -49,8 +41,8 @@ export async function collectWithAdapters(request: CollectRequest, work: string)
     const isOwn = (path: string): boolean => suiteOf(suites, path) === suite && !isIn(path, inner);
     if (suites.length > 1 && only && !only.some(isOwn)) continue;
     const onProgress = (): void => {
-      const selected = [...journal.specs.values()].filter((entry) => entry.selected);
-      const files = { ended: selected.filter((entry) => entry.state === "ended").length, all: selected.length };
+      const all = selected();
+      const files = { ended: all.filter((entry) => entry.state === "ended").length, all: all.length };
       request.progress?.({ runner: name, files, tests: journal.counts });
     };
 
@@ -67,9 +59,11 @@ export async function collectWithAdapters(request: CollectRequest, work: string)
         elsewhere: [...inner, ...earlier],
         only: only?.map((file) => ({ file })),
       };
-      const left = cap && Math.max(0.001, cap - (performance.now() - began) / 1000);
-      launches.push(start);
+      const left = capLeft(cap, began);
+      const before = new Set(selected());
       stop = await runJob({ ...start, runner, settings, work, journal, cap: left, stall, diagnosticsFile, onProgress });
+      const ran = selected().flatMap((entry) => (before.has(entry) ? [] : entry.spec.file));
+      launches.push({ ...start, files: [...new Set(ran)] });
     }
   }
   const tools = [...new Set(suites.map((suite) => suite.runner))].sort();

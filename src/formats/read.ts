@@ -25,6 +25,8 @@ export interface ReadOptions {
   /** The test file that all the coverage belongs to, and how it ended where the caller ran it. */
   test?: string;
   outcome?: Outcome;
+  /** The same, where each input is of another test file. It gives a path from the root. */
+  testOf?: (input: Input) => string | undefined;
   /** Rules written as `FROM=TO`. */
   map?: readonly string[];
   suite?: string;
@@ -115,7 +117,7 @@ export async function readInputs(inputs: readonly Input[], options: ReadOptions 
     const where = { ...fromRoot, folder: typeof input === "string" ? within(root, dirname(input)) : undefined };
     const reading = startReading({
       batch: fold,
-      test,
+      test: options.testOf?.(input) ?? test,
       hasRoot: root !== undefined,
       byTest: detail !== "totals",
       sourcesOf: (paths) => sourcesOf(paths, where),

@@ -90,7 +90,15 @@ async function runMutate(operands: string[], flags: Flags): Promise<void> {
   const request = { ...flags, root, config, args, shard: undefined, diagnosticsFile: join(out, "diagnostics.txt") };
   const baseline = await collect({ ...request, progress: tests.show }).finally(tests.end);
   const cap = flags.cap && flags.cap - (performance.now() - began) / 1000;
-  const options = { ...flags, root, launches: baseline.launches, scope, cap, cache: join(out, CACHE_FILE), onProgress: mutants.show };
+  const options = {
+    ...flags,
+    root,
+    launches: baseline.launches,
+    scope,
+    cap,
+    cache: join(out, CACHE_FILE),
+    onProgress: mutants.show,
+  };
   const { evidence, stop, reused }: Mutated = baseline.stop
     ? { ...baseline, reused: 0 }
     : await mutate(baseline.evidence, options).finally(mutants.end);

@@ -5,13 +5,15 @@ import type { Config } from "../../model/config.ts";
 import { RUNNER_NAMES, type RunnerName } from "../../model/words.ts";
 import { plain } from "../../render/terminal-text.ts";
 import { affectedTests } from "../affected-tests.ts";
+import { type EachFlags, withEach } from "../collect-flags.ts";
 import { conclude, outOf, type ReportFlags, withReportFlags } from "../conclude.ts";
 import { loadConfig } from "../config-file.ts";
 import { type LimitFlags, type PartFlags, type RootFlags, rootOf, withLimits, withPart, withRoot } from "../flags.ts";
 import { progressLine } from "../progress.ts";
 
-interface RunFlags extends RootFlags, ReportFlags, PartFlags, LimitFlags {
+interface RunFlags extends RootFlags, ReportFlags, PartFlags, LimitFlags, EachFlags {
   runner?: RunnerName;
+  command?: string;
   changed?: string;
   trace?: string;
 }
@@ -39,6 +41,7 @@ async function run(args: string[], flags: RunFlags): Promise<void> {
     only,
     diagnosticsFile: join(out, "diagnostics.txt"),
     progress: progress.show,
+    onOutput: (chunk: Buffer): void => void process.stderr.write(chunk),
     announce: (line: string): void => console.error(plain(line)),
   };
   const { evidence, stop } = await collect(request).finally(progress.end);
@@ -53,7 +56,8 @@ export function define(command: Command): void {
   withRoot(command)
     .argument("[args...]", "after --: arguments for the runner, such as test files")
     .addOption(new Option("--runner <name>", "the test runner (default: detected)").choices(RUNNER_NAMES))
+    .option("--command <command>", "measure any JavaScript command through c8, with no per-test facts")
     .option("--changed <ref>", "run only the test files that the changes since this commit can affect")
     .option("--trace <pattern>", "record the calls of the tests whose file or name matches");
-  withReportFlags(withLimits(withPart(command))).action(run);
+  withReportFlags(withLimits(withPart(withEach(command)))).action(run);
 }
