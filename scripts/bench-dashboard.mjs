@@ -1,10 +1,11 @@
 // The dashboard of a large project, beside istanbul's HTML report of the same coverage.
 // Usage: npm run build && node scripts/bench-dashboard.mjs [FILES]   (100 lines and 4 tests a file; needs Chromium)
-import { mkdtempSync, readdirSync, rmSync, statSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { gzipSync } from "node:zlib";
 import istanbulCoverage from "istanbul-lib-coverage";
 import { chromium } from "playwright-core";
 import { analyse } from "../dist/analyse/analyse.js";
@@ -157,6 +158,12 @@ try {
   console.log(`${FILES} files, ${FILES * 100} lines, ${analysis.report.tests.length} tests`);
   console.log(`index.html ${megabytes(size)} in ${ours.text}; istanbul ${megabytes(theirSize)} in ${theirs.text}`);
   console.log(`${(theirSize / size).toFixed(1)}x smaller`);
+
+  const whole = gzipSync(readFileSync(new URL(import.meta.resolve("mermaid/dist/mermaid.min.js")))).toString("base64");
+  const kilobytes = ({ length }) => `${Math.round(length / 1000)} KB`;
+  console.log(
+    `Mermaid as carried ${kilobytes(ours.value.get("site/data/mermaid.js"))}; all of it would be ${kilobytes(whole)}`,
+  );
 
   const url = (path) => pathToFileURL(join(folder, path)).href;
   const [hot, last] = ["src/area0/part0/file0.ts", analysis.report.files.at(-1).path];
