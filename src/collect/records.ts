@@ -61,6 +61,10 @@ export interface TestEnd extends Result {
   own: number;
   /** Ids of work that also counts for it. */
   shared: number[];
+  /** Those of them that are the own work of tests above it. Their assertions and contacts are not its own. */
+  parents?: number[];
+  /** One of its subtests was skipped, so it did not get to do all that it stands for. */
+  skippedSome?: boolean;
   /** Assertions that the runner counted beyond those in instrumented code. */
   unseenAssertions: number;
   /** The `test(…)` call that it came from. */

@@ -79,14 +79,18 @@ export class TestAssembler {
   ): Partial<TestEvidence> {
     if (!end || !own) return {};
     // The file's top level is entering, but it makes no assertion or contact for any one test.
-    const forIt = [own, ...shared.filter((work) => work.kind !== "file")];
+    const forIt = [
+      own,
+      ...shared.filter((work, at) => work.kind !== "file" && !end.parents?.includes(end.shared[at] as number)),
+    ];
     // A failure that a hook swallowed is not this test's doing.
     const checks = this.#checks(
       forIt.flatMap((work) =>
         work === own ? work.checks : work.checks.map((each) => ({ ...each, swallowed: false })),
       ),
     );
-    const isUnsure = !isInstrumented || shared.some((work) => work.kind === "widened" && work.checks.length > 0);
+    const isKnown = isInstrumented && !(end.skippedSome && checks.length === 0);
+    const isUnsure = !isKnown || shared.some((work) => work.kind === "widened" && work.checks.length > 0);
     const contacts = new Set<Contact>(
       forIt.flatMap((work) => work.contacts.filter((each) => work.kind !== "describe" || each === "ignored-code")),
     );
@@ -100,7 +104,7 @@ export class TestAssembler {
       scopes: shared.filter((work) => work.touches.length > 0).map((work) => this.#scope(work)),
       assertions: isUnsure ? null : checks.reduce((sum, check) => sum + check.count, end.unseenAssertions),
       checks,
-      contacts: isInstrumented ? [...contacts].sort() : null,
+      contacts: isKnown ? [...contacts].sort() : null,
       ...(end.timeout && { timeout: { kind: end.timeout.kind, path: steps.slice(-PATH_LENGTH) } }),
       ...(end.trace && {
         trace: { ...end.trace, callees: end.trace.callees.map((ref) => this.#coverage.calleeOf(ref)) },

@@ -19,7 +19,7 @@ import { locateDeno } from "./locate.ts";
 import type { DenoOptions } from "./options.ts";
 import { packModules } from "./pack.ts";
 import { withProbeAccess } from "./permissions.ts";
-import { denoResolvers } from "./resolve.ts";
+import { denoResolvers, isTestLibrary } from "./resolve.ts";
 import { denoTestFiles, isExcluded } from "./test-files.ts";
 
 function tasksIn(cwd: string): Record<string, unknown> {
@@ -46,7 +46,9 @@ function writePreload(
   const support = listFiles(root).filter(
     (path) => isJavaScript(path) && isTestPath(path, conventions) && !isTestFile(path, conventions),
   );
-  const files = [...new Set([...sources, ...tests, ...support])].map((path) => join(root, path));
+  const files = [...new Set([...sources, ...tests, ...support])]
+    .map((path) => join(root, path))
+    .filter((file) => !isTestLibrary(file, configsOf));
   const pack = join(modules, `${hashText(cwd).slice(0, 12)}.pack`);
   const resolverOf = denoResolvers(configsOf, files, pathAfter(flags, "--import-map", cwd));
   const index = packModules({ deno, path: pack, files, instrumenter, configsOf, resolverOf });

@@ -105,6 +105,7 @@ export class DenoLifecycle {
     const flaky = !failed && earlier !== undefined && (earlier.outcome === "failed" || earlier.flaky);
     test.result = { outcome: failed ? "failed" : "passed", milliseconds: now() - began, error, flaky };
     test.running = undefined;
+    running.skippedSome ||= test.steps.some((step) => step.skipped);
     this.#probe.endTest(running, test.result);
   }
 

@@ -1,4 +1,4 @@
-import { dirname, join, resolve } from "node:path";
+import { dirname, join, resolve, sep } from "node:path";
 import { plainResolver, type Resolver } from "../instrument/resolve.ts";
 import { type ConfigsOf, type DenoConfig, readDenoConfig } from "./config.ts";
 
@@ -23,6 +23,16 @@ function exportedBy({ name, exports, folder }: DenoConfig, specifier: string): s
   if (!name || !`${specifier}/`.startsWith(`${name}/`)) return undefined;
   const path = (typeof exports === "string" ? { ".": exports } : exports)?.[`.${specifier.slice(name.length)}`];
   return path && join(folder, path);
+}
+
+/** Whether a file is what an import map gives for one of those libraries. */
+export function isTestLibrary(file: string, configsOf: ConfigsOf): boolean {
+  return configsOf(dirname(file)).some(({ folder, imports = {} }) =>
+    Object.entries(imports).some(([key, target]) => {
+      const path = TEST_LIBRARY.test(key) && target?.startsWith(".") && resolve(folder, target);
+      return path && (file === path || file.startsWith(path + sep));
+    }),
+  );
 }
 
 /** Resolves through import maps and the names of a workspace's members. `named` is the file given with --import-map. */

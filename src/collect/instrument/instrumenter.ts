@@ -13,6 +13,7 @@ import { instrumentProduct } from "./product.ts";
 import { plainResolver, type Resolver } from "./resolve.ts";
 import { instrumentTestCode } from "./test-code/instrument.ts";
 import { specifiersOf, type Target } from "./test-code/origins.ts";
+import { passedOnBy } from "./test-code/passed-on.ts";
 
 /** A module that is parsed and waits for its imports to be resolved, which some runners do asynchronously. */
 export interface Prepared {
@@ -20,12 +21,15 @@ export interface Prepared {
   finish(resolver?: Resolver): Instrumented | undefined;
 }
 
+const COPY_OF_STD = /[\\/](@?|deno_)std(@[\d.]+)?[\\/](assert|expect|testing)[\\/]/;
+
 const withoutBom = (text: string): string => text.replace(/^\uFEFF/, "");
 
 export class Instrumenter {
   readonly #settings: Settings;
   readonly #sources: Set<string>;
   readonly #testFiles = new Set<string>();
+  readonly #passedOn = new Map<string, Target["passesOn"]>();
 
   constructor(settings: Settings) {
     this.#settings = settings;
@@ -51,8 +55,13 @@ export class Instrumenter {
     if (file === null || (file && /[\\/]node_modules[\\/]/.test(file))) return undefined;
     const path = (file && this.pathOf(file)) ?? specifier;
     // What cannot be placed may be the product, and doubt must not accuse.
-    if (!file || !this.#isTestCode(path)) return { path, kind: this.#sources.has(path) ? "source" : "product" };
-    return isJavaScript(path) ? { path, kind: "support" } : undefined;
+    if (!file) return { path, kind: this.#sources.has(path) ? "source" : "product" };
+    if (COPY_OF_STD.test(file) && !this.#sources.has(path)) return undefined;
+    if (!this.#passedOn.has(file))
+      this.#passedOn.set(file, isJavaScript(file) && this.pathOf(file) ? passedOnBy(file) : undefined);
+    const passesOn = this.#passedOn.get(file);
+    if (!this.#isTestCode(path)) return { path, kind: this.#sources.has(path) ? "source" : "product", passesOn };
+    return isJavaScript(path) ? { path, kind: "support", passesOn } : undefined;
   }
 
   /** Several processes may instrument one module. Each writes the same plan, and none sees half of it. */

@@ -18,6 +18,14 @@ const resolved = Promise.resolve();
 
 const isSuite = (test: NodeTest): boolean => test.reportedType === "suite";
 
+const isBelow = ({ parent }: NodeTest, test: NodeTest): boolean =>
+  parent !== null && (parent === test || isBelow(parent, test));
+
+/** A plan counts even the calls of `t.assert` that no test code spells out, as where one is passed as a callback. */
+function uncounted({ plan, subtests }: NodeTest, { frame }: RunningTest): number {
+  return subtests.length === 0 && frame.own.checks.size === 0 ? (plan?.actual ?? 0) : 0;
+}
+
 /** Replaces a method. `ours` gets the test, a function that calls the original, and the arguments. */
 function around<Name extends (typeof METHODS)[number] | "runInAsyncScope">(
   prototype: NodeTest,
@@ -148,6 +156,7 @@ export class Lifecycle {
       declaredIn,
     });
     followed.running.shared.push(hooks.own);
+    followed.running.frame.own.planned = Boolean(test.expectedAssertions);
     this.#open.set(test, followed.running);
   }
 
@@ -212,7 +221,8 @@ export class Lifecycle {
     followed.result = result;
     this.#open.delete(test);
     this.hasFailure ||= result.outcome === "failed";
-    if (running && !earlier) this.#probe.endTest(running, result);
+    if (result.outcome === "skipped") for (const [open, each] of this.#open) each.skippedSome ||= isBelow(test, open);
+    if (running && !earlier) this.#probe.endTest(running, result, uncounted(test, running));
     else this.#probe.log({ type: "result", spec: this.#spec, id, name: nameOf(test), ...result });
     if (test.parent) this.#allow(test.parent);
   }

@@ -13,6 +13,10 @@ export interface NodeTest {
   hookType?: string;
   parentTest?: NodeTest | null;
   timeout: number | null;
+  subtests: NodeTest[];
+  /** From the `plan` option, and from `t.plan`. */
+  expectedAssertions?: number;
+  plan: { actual: number } | null;
   skipped: boolean;
   isTodo?: boolean;
   filtered?: boolean;

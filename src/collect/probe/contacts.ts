@@ -124,6 +124,7 @@ export function use(site: UseSite, imported: unknown): void {
   if (isMocked(site, name, value) || isMock(member)) return;
   if (site.source && !mocks.has(site.path)) usedPaths.add(site.path);
 
+  if (site.copied && namespace && Object.values(Object(value)).every((each) => typeof each === "function")) return;
   const isStatic = !namespace && key !== undefined && key !== "name" && key !== "length";
   if (how === "new") contact("constructed");
   // A real call that reaches no probe went to a function that a library made for the product, or to a cache.

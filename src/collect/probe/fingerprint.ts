@@ -7,6 +7,7 @@ export function isMock(value: unknown): boolean {
   return (
     "_isMockFunction" in value ||
     "isSinonProxy" in value ||
+    ("original" in value && "restored" in value) ||
     (types.isProxy(value) && "mock" in Object(value)) ||
     hasCalls(value)
   );

@@ -26,6 +26,8 @@ export interface RunningTest {
   site?: Ref;
   timeout?: TestEnd["timeout"];
   tracer?: Tracer;
+  /** Set by the adapter: one of its subtests was skipped. */
+  skippedSome?: boolean;
 }
 
 export interface TestStart {
@@ -54,6 +56,8 @@ export class Probe implements ProbeGlobal {
   #imports = new Ledger("hook");
   #fixtures = new Ledger("hook");
   #describing: Frame | undefined;
+  /** The `describe` bodies in which each site declared a test, where the runner cannot tell. */
+  readonly #declared = new Map<string, Set<Frame | undefined>>();
   #running: RunningTest[] = [];
   /** Ledgers that may still get entries before the file ends. */
   #unwritten: Ledger[] = [];
@@ -132,8 +136,15 @@ export class Probe implements ProbeGlobal {
       if (!test) return;
       test.site ??= [module.key, site];
       test.inBody = true;
+      for (const frame of this.#declared.get(`${module.key}${site}`) ?? []) test.shared.push(...lineageOf(frame));
       if (takesFixtures) test.shared.push(this.#fixtures);
       for (const { test: id, what } of takeLeaks()) this.log({ type: "leak", id, what });
+    },
+    declare: ({ key }, site) => {
+      this.#declared.set(
+        `${key}${site}`,
+        (this.#declared.get(`${key}${site}`) ?? new Set<Frame | undefined>()).add(this.#describing),
+      );
     },
     fixture: () => shareWith(this.#fixtures),
     loop: () => {
@@ -242,7 +253,7 @@ export class Probe implements ProbeGlobal {
 
   /** `expects` is how often the runner saw `expect` called, where it counts that. */
   endTest(test: RunningTest, result: Result, expects = 0): void {
-    const { id, frame, shared, site, timeout, tracer } = test;
+    const { id, frame, shared, site, timeout, tracer, skippedSome } = test;
     shareWith(undefined);
     closeFrame(frame, test.pending.end());
     this.#running = this.#running.filter((each) => each !== test);
@@ -254,9 +265,17 @@ export class Probe implements ProbeGlobal {
     const others = [...new Set(shared)].filter((ledger) => ledger !== frame.own);
     // A test is credited with what its subtests do.
     const above = lineageOf(frame.parent);
-    const outer = this.#running.findLast((each) => above.includes(each.frame.own));
+    const outers = this.#running.filter((each) => above.includes(each.frame.own));
+    const outer = outers.at(-1);
+    if (outer && skippedSome) outer.skippedSome = true;
     if (outer) for (const ledger of [frame.own, ...others]) outer.shared.push(ledger);
-    const ids = { own: frame.own.id, shared: others.map((ledger) => ledger.id) };
+    const ids = {
+      own: frame.own.id,
+      shared: others.map((ledger) => ledger.id),
+      // One with no site of its own is a `describe`, whose work is that of hooks.
+      parents: outers.filter((each) => each.site).map((each) => each.frame.own.id),
+      skippedSome,
+    };
     this.log({ type: "end", id, ...result, ...ids, unseenAssertions, site, timeout, trace: tracer?.trace });
   }
 

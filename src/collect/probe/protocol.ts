@@ -50,6 +50,10 @@ export const OP = {
   mock: 19,
   /** `extra` gives an object, a key that is about to be replaced on it, and words for that. */
   replace: 20,
+  /** The test at this site is declared, by a library that hands it to the runner only later. */
+  declare: 21,
+  /** `value` is about to start a process or a thread, unless it is a mock. */
+  spawn: 22,
 } as const;
 
 export interface AssertionSite {
@@ -81,6 +85,8 @@ export interface UseSite {
   how: "read" | "call" | "new";
   /** The value is the whole module. */
   namespace?: true;
+  /** Its exports are copied into an object, which for functions only names them. */
+  copied?: true;
   /** The module supports tests, and is not the product. */
   support?: true;
   /** The module is in the inventory, so it should have probes. */

@@ -1,6 +1,8 @@
 // Routes what instrumented test code reports.
+
 import { armAssertion, beginAssertion, countGuard, passAssertion, settleAssertion } from "./assertions.ts";
 import { beginStep, contact, mockLate, read, readGlobal, use, write } from "./contacts.ts";
+import { isMock } from "./fingerprint.ts";
 import { receivers } from "./frames.ts";
 import type { Replacement } from "./leaks.ts";
 import { type MockSite, OP, type Tell, type TestModule, type UseSite } from "./protocol.ts";
@@ -12,6 +14,7 @@ export interface Stage {
   top(module: TestModule): void;
   describe(body: Callback): Callback;
   body(module: TestModule, site: number, takesFixtures: boolean): void;
+  declare(module: TestModule, site: number): void;
   fixture(): void;
   loop(): void;
   replace(find: Replacement): void;
@@ -22,6 +25,8 @@ export function tellFor(module: TestModule, stage: Stage): Tell {
     [OP.top]: () => stage.top(module),
     [OP.statement]: () => beginStep(false),
     [OP.body]: (index, value) => stage.body(module, index, value === 1),
+    [OP.declare]: (index) => stage.declare(module, index),
+    [OP.spawn]: (_index, value) => "Deno" in globalThis && !isMock(value) && contact("child-process"),
     [OP.fixture]: () => stage.fixture(),
     [OP.loop]: () => stage.loop(),
     [OP.begin]: (index) => beginAssertion(module, index),

@@ -2,8 +2,8 @@
 import type { Node } from "oxc-parser";
 import type { Check } from "../../../model/test-evidence.ts";
 import { isFunction, namePath, unwrap } from "../../../source/javascript/walk.ts";
-import { type Chain, chainOf, isLiteral } from "./chains.ts";
-import type { Origins, Target } from "./origins.ts";
+import { type Chain, chainOf, isLiteral, stringOf } from "./chains.ts";
+import { loadedBy, type Origins, type Target } from "./origins.ts";
 import type { Tree } from "./tree.ts";
 
 export interface Assertion {
@@ -26,7 +26,7 @@ const CHAI_PROPERTY =
 const ASSERT_MODULE =
   /^(node:)?assert(\/strict)?$|^(jsr:)?@std\/assert|\/std(@[\d.]+)?\/(assert|testing\/asserts)|^(uvu\/|power-)assert$/;
 const TYPE_CHECK = /^(expectTypeOf|assertType|expectType|expectAssignable|expectNotAssignable)$/;
-const ONE_OPERAND = /^(assert|ok|strict|ifError|is(Not)?[A-Z]\w*|assert(False|Exists))$/;
+const ONE_OPERAND = /^(assert|ok|strict|ifError|is(Not)?[A-Z]\w*|assert(False|Exists)|snapshot)$/;
 /** Testing Library's queries throw when they find nothing, which is all that one is for when its result is dropped. */
 const THROWING_QUERY = /^(get|find)(All)?By(Role|Text|LabelText|PlaceholderText|AltText|Title|DisplayValue|TestId)$/;
 
@@ -98,7 +98,11 @@ export class Recogniser {
   #isAssert({ root, calls }: Chain, names: string[], target: Target | undefined): boolean {
     const origin = this.#origins.of(root);
     if (origin && ASSERT_MODULE.test(origin.specifier)) return calls.length === 1;
+    // `require("node:assert").equal(…)`, and Deno's `t.assertSnapshot(…)`.
+    if (calls.length === 2 && ASSERT_MODULE.test(stringOf(loadedBy((calls[0] as Chain["calls"][0]).node)) ?? ""))
+      return true;
     const declaration = this.#tree.bindingOf(root);
+    if (declaration?.isParameter && names.length === 2 && names[1] === "assertSnapshot") return true;
     const isOwnFunction =
       declaration &&
       !declaration.isParameter &&

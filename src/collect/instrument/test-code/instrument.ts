@@ -19,7 +19,7 @@ function contextOf(parsed: Parsed, key: string, resolve: Context["targetOf"]): C
   const targets = new Map(specifiersOf(parsed).map((specifier) => [specifier, resolve(specifier)]));
   const targetOf = (specifier: string): Target | undefined => targets.get(specifier);
   const tree = treeOf(parsed);
-  const origins = new Origins(tree);
+  const origins = new Origins(tree, targetOf);
   const bare = program.body.flatMap((each) =>
     each.type === "ImportDeclaration" && each.specifiers.length === 0 ? each.source.value : [],
   );

@@ -9,6 +9,8 @@ import { loadedBy } from "./origins.ts";
 import { type Binding, targetsOf } from "./tree.ts";
 
 const GLOBAL_OBJECT = /^(globalThis|global|window|self)$/;
+/** Under Deno, the probe cannot come between these and a file that imports them by name. */
+const STARTS_PROCESSES = /^(node:)?(child_process|worker_threads)$/;
 const RUNNER_GLOBAL =
   /^(vi|vitest|jest|chai|expect\w*|assert\w*|[fx]?(it|test|describe)|suite|(before|after)(Each|All)?|on[A-Z]\w+|Deno|require|module|exports|arguments|__\w+)$/;
 
@@ -64,7 +66,7 @@ export function contactMarker(context: Context): (node: Node) => void {
   /** Wraps a name where it stands. `{ a }` needs its key spelled out, and `new` must not take our call for its own. */
   function wrap(
     id: Node & { name: string },
-    op: typeof OP.read | typeof OP.use | typeof OP.global,
+    op: typeof OP.read | typeof OP.use | typeof OP.global | typeof OP.spawn,
     index: number,
     extra?: string,
   ): void {
@@ -81,7 +83,7 @@ export function contactMarker(context: Context): (node: Node) => void {
     marks.value(id, op, index, extra);
   }
 
-  function useSite(id: Node, use: Pick<UseSite, "key" | "how">): number | undefined {
+  function useSite(id: Node, use: Pick<UseSite, "key" | "how" | "copied">): number | undefined {
     const origin = origins.of(id);
     const target = origin && targetOf(origin.specifier);
     if (!target) return undefined;
@@ -114,7 +116,9 @@ export function contactMarker(context: Context): (node: Node) => void {
         : callee === use.child && !isReflective
           ? "call"
           : "read";
-    const index = useSite(id, { key, how });
+    if (how !== "read" && STARTS_PROCESSES.test(origins.of(id)?.specifier ?? "")) wrap(id, OP.spawn, 0);
+    const holder = parent?.type === "SpreadElement" ? tree.useOf(tree.parentOf(parent) as Node).parent : undefined;
+    const index = useSite(id, { key, how, ...(holder?.type === "VariableDeclarator" && { copied: true }) });
     if (index !== undefined) wrap(id, OP.use, index);
   }
 
@@ -219,6 +223,6 @@ export function contactMarker(context: Context): (node: Node) => void {
 function isMockingCall(node: Node | undefined): boolean {
   return (
     node?.type === "CallExpression" &&
-    /\.(spyOn|mocked|mock\.method)$|^mock\.method$/.test(namePath(node.callee)?.join(".") ?? "")
+    /\.(spyOn|mocked|mock\.method)$|^(mock\.method|stub)$/.test(namePath(node.callee)?.join(".") ?? "")
   );
 }

@@ -56,6 +56,11 @@ function outlivesTest({ tree, origins, declarations }: Context, host: Node): boo
   );
 }
 
+function nameInStd({ origins }: Context, callee: Node): string | undefined {
+  const origin = origins.of(callee);
+  return origin && /std\b.*\/testing\b/.test(origin.specifier) ? origin.name : undefined;
+}
+
 export function markReplacement(context: Context, node: Node): void {
   const { tree, marks } = context;
   const watch = (host: string, key: string, what: string): void =>
@@ -67,16 +72,22 @@ export function markReplacement(context: Context, node: Node): void {
     if (/^(globalThis|global|window)$/.test(host) && key && !more && isMock)
       watch(host, key, `a stub of the global ${key}`);
   }
+  const watchClock = (): void => {
+    for (const each of ["Date", "setTimeout"]) watch("globalThis", each, "a fake clock");
+  };
+  const stdName = "callee" in node ? nameInStd(context, node.callee) : undefined;
+  if (node.type === "NewExpression" && stdName === "FakeTime") watchClock();
   if (node.type !== "CallExpression") return;
   const callee = calleeOf(node);
+  const isSpy = SPIES.test(callee) || stdName === "spy" || stdName === "stub";
   const [first, second] = node.arguments;
   const host = first && tree.text.slice(unwrap(first).start, unwrap(first).end);
   const [key, global] = [stringOf(second), stringOf(first)];
-  if (SPIES.test(callee) && first && key !== undefined && outlivesTest(context, first) && !host?.includes("\n")) {
+  if (isSpy && first && key !== undefined && outlivesTest(context, first) && !host?.includes("\n")) {
     watch(host as string, key, `a spy on ${namePath(first)?.join(".")}.${key}`);
   } else if (/^(vi|vitest)\.stubGlobal$/.test(callee) && global !== undefined) {
     watch("globalThis", global, `a stub of the global ${global}`);
   } else if (CLOCKS.test(callee)) {
-    for (const each of ["Date", "setTimeout"]) watch("globalThis", each, "a fake clock");
+    watchClock();
   }
 }

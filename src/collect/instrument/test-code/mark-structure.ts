@@ -20,7 +20,7 @@ function markSteps({ marks }: Context, statements: readonly Node[], from = 0): v
 }
 
 export function markDeclarations(context: Context): void {
-  const { tree, declarations, marks, plan } = context;
+  const { tree, origins, declarations, marks, plan } = context;
   const first = firstStatement(tree.program);
   if (first) marks.before(first, tell(OP.top));
   markSteps(context, tree.program.body, first?.start);
@@ -34,6 +34,8 @@ export function markDeclarations(context: Context): void {
       continue;
     }
     const lineage = lineageOf(declaration);
+    if (body && declaration.parent && /\bbdd\b/.test(origins.of(chainOf(call).root)?.specifier ?? ""))
+      marks.first(call, tell(OP.declare, plan.tests.length));
     if (body)
       marks.atStart(
         body,

@@ -9,6 +9,8 @@ import type { Binding, Tree } from "./tree.ts";
 export interface Target {
   path: string;
   kind: "source" | "product" | "support";
+  /** The test library's export that one of its own really is. */
+  passesOn?(name: string): Origin | undefined;
 }
 
 export interface Origin {
@@ -48,7 +50,7 @@ export class Origins {
   readonly #tree: Tree;
   readonly #known = new Map<Binding, Origin>();
 
-  constructor(tree: Tree) {
+  constructor(tree: Tree, targetOf?: (specifier: string) => Target | undefined) {
     this.#tree = tree;
     walk(tree.program, (node) => {
       if (node.type === "VariableDeclarator" && node.init) this.#bind(node.id, node.init);
@@ -62,7 +64,8 @@ export class Origins {
             : each.type === "ImportDefaultSpecifier"
               ? "default"
               : undefined;
-        this.#note(each.local, { specifier: node.source.value, name });
+        const specifier = node.source.value;
+        this.#note(each.local, (name && targetOf?.(specifier)?.passesOn?.(name)) || { specifier, name });
       }
     });
   }
@@ -86,6 +89,9 @@ export class Origins {
       return origin && { origin };
     }
     if (node.type === "MemberExpression") {
+      // `const { equal } = t.assert`
+      if (keyName(node.property, node.computed) === "assert" && this.#tree.bindingOf(unwrap(node.object))?.isParameter)
+        return { origin: { specifier: "node:assert" } };
       const [whole, name] = [this.#valueOf(node.object), keyName(node.property, node.computed)];
       return whole && !whole.origin.name && name ? { ...whole, origin: { ...whole.origin, name } } : undefined;
     }

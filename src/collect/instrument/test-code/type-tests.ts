@@ -14,10 +14,11 @@ function isForCompiler({ tree }: Context, node: Node): boolean {
     return Boolean(node.typeArguments) && /assert|expect|equal|check/i.test(chainOf(node).names.at(-1) ?? "");
   if (node.type === "ExpressionStatement") {
     const expression = node.expression.type === "UnaryExpression" ? node.expression.argument : node.expression;
-    const { calls, root } = chainOf(expression);
+    const { calls, root, names } = chainOf(expression);
     return (
       /\.[cm]?tsx?$/.test(tree.path) &&
       calls.length === 0 &&
+      !names.includes("assert") &&
       root.type === "Identifier" &&
       unwrap(expression).type === "MemberExpression"
     );
