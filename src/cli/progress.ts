@@ -7,8 +7,13 @@ function describe({ runner, files, tests }: Progress): string {
   return `${runner}: ${files.ended}/${files.all} files, ${counts.map((each) => `${tests[each]} ${each}`).join(", ")}`;
 }
 
+export interface LiveLine<State> {
+  show(progress: State): void;
+  end(): void;
+}
+
 /** On a terminal, one line that rewrites itself. In a log, a line now and then. Both go to standard error. */
-export function progressLine(): { show(progress: Progress): void; end(): void } {
+export function liveLine<State>(describe: (progress: State) => string): LiveLine<State> {
   const { stderr } = process;
   let loggedAt = Number.NEGATIVE_INFINITY;
   return {
@@ -24,4 +29,8 @@ export function progressLine(): { show(progress: Progress): void; end(): void } 
       if (stderr.isTTY) stderr.write("\r\x1b[K");
     },
   };
+}
+
+export function progressLine(): LiveLine<Progress> {
+  return liveLine(describe);
 }

@@ -38,10 +38,22 @@ function launchOf(root: string, { path }: Unit, launches: Launch[]): Launch | un
 
 /** Stands in where there is no engine, so that the other runners' test files are still used. */
 function refusing(error: unknown): Engine {
-  return { reruns: () => false, serial: false, groupOf: () => "", start: () => Promise.reject(error), close: async () => {} };
+  return {
+    reruns: () => false,
+    serial: false,
+    groupOf: () => "",
+    start: () => Promise.reject(error),
+    close: async () => {},
+  };
 }
 
-export async function openEngine(bench: Bench, facts: Combined, plan: Plan, units: Unit[], means: Means): Promise<Engine> {
+export async function openEngine(
+  bench: Bench,
+  facts: Combined,
+  plan: Plan,
+  units: Unit[],
+  means: Means,
+): Promise<Engine> {
   if (means.commandFor) return copyEngine(bench, facts, plan, means.commandFor, means.outputs);
   const setup = compileAll(bench, plan, new Set(units.flatMap(({ loaded }) => [...loaded])));
   const launches = new Map(units.map((unit) => [unit, launchOf(bench.root, unit, means.launches)]));

@@ -90,7 +90,8 @@ export async function judge(lane: Lane, survey: Survey, mutant: number, reached:
     if (!(await passesUnmutated(lane, survey, passed))) {
       const cause = await diagnose(lane, survey, passed);
       if (cause === "changed") return judge(lane, survey, mutant, reached);
-      if (cause === "unsteady") return { status: "error", cause: `${survey.unit.path} fails now and then with no mutant.` };
+      if (cause === "unsteady")
+        return { status: "error", cause: `${survey.unit.path} fails now and then with no mutant.` };
       isSpoiling = true;
     }
     outcome = await firstTry(lane, survey, mutant, all);

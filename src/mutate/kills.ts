@@ -42,12 +42,18 @@ function launchesOf({ root, config, runner, args = [] }: Omit<KillsRequest, "tar
 export async function killsOf({ target, testFiles, baseline, signal, ...request }: KillsRequest): Promise<Kills> {
   const began = performance.now();
   const first = baseline
- ? { evidence: baseline, stop: null, launches: launchesOf(request) }
- : await collect({ ...request, only: testFiles });
+    ? { evidence: baseline, stop: null, launches: launchesOf(request) }
+    : await collect({ ...request, only: testFiles });
   const cap = request.cap && request.cap - (performance.now() - began) / 1000;
   const { evidence, stop } = first.stop
     ? first
-    : await mutate(first.evidence, { ...request, launches: first.launches, cap, signal, scope: scopeOfFunctions([target]) });
+    : await mutate(first.evidence, {
+        ...request,
+        launches: first.launches,
+        cap,
+        signal,
+        scope: scopeOfFunctions([target]),
+      });
   const { mutation, tests, faults } = combine(evidence);
   const mutants = mutation?.mutants ?? [];
   return {

@@ -9,8 +9,8 @@ import { pack } from "../model/int-set.ts";
 import { evidenceOf, sealPart } from "../model/union.ts";
 import type { Stop } from "../model/words.ts";
 import type { Limits } from "../system/watchdog.ts";
-import { openEngine } from "./engines.ts";
 import type { Launch } from "./engines/workshop.ts";
+import { openEngine } from "./engines.ts";
 import { fingerprintsOf } from "./fingerprints.ts";
 import { createLane } from "./lane.ts";
 import { isOpen, type Ledger, openLedger } from "./ledger.ts";
@@ -75,7 +75,11 @@ async function judgeAll(
   }, TICK_MILLISECONDS);
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "proofline-mutate-")));
   try {
-    const engine = await openEngine({ root, folder, signal }, facts, plan, busy, { launches, commandFor, outputs: cache ? [dirname(cache)] : [] });
+    const engine = await openEngine({ root, folder, signal }, facts, plan, busy, {
+      launches,
+      commandFor,
+      outputs: cache ? [dirname(cache)] : [],
+    });
     const length = Math.min(options.workers ?? (engine.serial ? 1 : availableParallelism()), busy.length);
     const lanes = Array.from({ length }, (_, at) => createLane(root, engine, at + 1, signal, stopper.alive));
     try {

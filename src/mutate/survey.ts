@@ -43,7 +43,10 @@ export function failuresIn({ tests }: Outcome, keys: string[]): string[] {
 
 export async function tryOut(lane: Lane, survey: Survey, order: Order): Promise<Outcome> {
   if (survey.alone) await lane.retire();
-  return lane.run(survey.unit, { budget: survey.budget, ...order }, survey.milliseconds);
+  const { tests } = survey.unit;
+  const isWhole = !order.survey && order.tests?.length === reliableKeys(survey.unit).length;
+  const leftOut = isWhole ? tests.filter(({ reliable }) => !reliable).map(({ key }) => key) : undefined;
+  return lane.run(survey.unit, { budget: survey.budget, leftOut, ...order }, survey.milliseconds);
 }
 
 /**
@@ -92,7 +95,16 @@ function reachedIn({ tests, shared = [] }: Outcome, keys: string[]): Map<number,
 export async function surveyOf(lane: Lane, unit: Unit): Promise<Survey> {
   const milliseconds = LEAST_MILLISECONDS + TIME_FACTOR * unit.milliseconds;
   const budget = Number.MAX_SAFE_INTEGER;
-  const survey: Survey = { unit, reached: new Map(), budget, milliseconds, ordered: false, alone: false, spoiled: 0, noisy: false };
+  const survey: Survey = {
+    unit,
+    reached: new Map(),
+    budget,
+    milliseconds,
+    ordered: false,
+    alone: false,
+    spoiled: 0,
+    noisy: false,
+  };
   const unmutated = (more?: Partial<Order>): Promise<Outcome> =>
     tryOut(lane, survey, { mutant: null, tests: reliableKeys(unit), survey: true, ...more });
   const isClean = (outcome: Outcome): boolean =>

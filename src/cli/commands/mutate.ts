@@ -8,7 +8,7 @@ import type { RunnerName } from "../../model/words.ts";
 import { MUTATING_RUNNERS } from "../../mutate/engines.ts";
 import { type Mutated, mutate } from "../../mutate/mutate.ts";
 import type { Scope } from "../../mutate/plan.ts";
-import { describeProgress, type Progress } from "../../mutate/progress.ts";
+import { describeProgress } from "../../mutate/progress.ts";
 import { allOf, scopeOfChanges, scopeOfFunctions, scopeOfPaths } from "../../mutate/scope.ts";
 import { missingTargets } from "../../mutate/targets/missing.ts";
 import { renderMutationElements } from "../../render/mutation-elements.ts";
@@ -27,7 +27,7 @@ import {
   withRoot,
 } from "../flags.ts";
 import { mutableSources, parseSeed, readTargets } from "../mutation-flags.ts";
-import { progressLine } from "../progress.ts";
+import { liveLine, progressLine } from "../progress.ts";
 
 interface Flags extends RootFlags, ReportFlags, LimitFlags, PartFlags {
   runner?: RunnerName;
@@ -40,7 +40,6 @@ interface Flags extends RootFlags, ReportFlags, LimitFlags, PartFlags {
 
 const ELEMENTS_FILE = "mutation.json";
 const CACHE_FILE = "mutation-cache.jsonl";
-const LOG_EVERY_MILLISECONDS = 10_000;
 
 /** Worked out before the tests run, so that a wrong path is refused at once. */
 async function scopeOf(root: string, config: Config, paths: string[], { base, targets }: Flags): Promise<Scope> {
@@ -60,21 +59,6 @@ async function scopeOf(root: string, config: Config, paths: string[], { base, ta
   return allOf(scopes);
 }
 
-/** One line that is rewritten in a terminal, and a line now and then in a log. */
-function mutantProgress(): { show(progress: Progress): void; end(): void } {
-  const { stderr } = process;
-  let logged = performance.now();
-  return {
-    show(progress) {
-      if (stderr.isTTY) stderr.write(`\r${describeProgress(progress)}\u001b[K`);
-      if (stderr.isTTY || performance.now() - logged < LOG_EVERY_MILLISECONDS) return;
-      logged = performance.now();
-      stderr.write(`${describeProgress(progress)}\n`);
-    },
-    end: () => void (stderr.isTTY && stderr.write("\r\u001b[K")),
-  };
-}
-
 async function runMutate(operands: string[], flags: Flags): Promise<void> {
   // Commander drops the `--`, so the runner's arguments are counted from the end.
   const dashes = process.argv.indexOf("--");
@@ -85,7 +69,7 @@ async function runMutate(operands: string[], flags: Flags): Promise<void> {
   const scope = await scopeOf(root, config, paths, flags);
 
   const began = performance.now();
-  const [tests, mutants] = [progressLine(), mutantProgress()];
+  const [tests, mutants] = [progressLine(), liveLine(describeProgress)];
   // A shard is of the mutants. Each needs the whole suite, as any test may be the one that kills.
   const request = { ...flags, root, config, args, shard: undefined, diagnosticsFile: join(out, "diagnostics.txt") };
   const baseline = await collect({ ...request, progress: tests.show }).finally(tests.end);

@@ -7,7 +7,8 @@ import { lastWords, socketWorker } from "./socket-worker.ts";
 import type { Workshop } from "./workshop.ts";
 
 /** These are for the process that `node --test` is, and a worker is the process of one file. */
-const NOT_FOR_WORKERS = /^--(test-(reporter|concurrency|shard|update-snapshots|rerun|random|force-exit|name-pattern)|watch)/;
+const NOT_FOR_WORKERS =
+  /^--(test-(reporter|concurrency|shard|update-snapshots|rerun|random|force-exit|name-pattern)|watch)/;
 
 /** node:test. A worker is one process that imports each test file anew, as `node file` would run it. */
 export function nodeEngine(workshop: Workshop): Engine {
@@ -25,7 +26,11 @@ export function nodeEngine(workshop: Workshop): Engine {
     start: (unit) =>
       socketWorker(workshop, unit, () => {
         const ours = new AbortController();
-        const flags = [`--import=${preload}`, ...theirs.filter((flag) => !NOT_FOR_WORKERS.test(flag)), `--test-reporter=${reporter}`];
+        const flags = [
+          `--import=${preload}`,
+          ...theirs.filter((flag) => !NOT_FOR_WORKERS.test(flag)),
+          `--test-reporter=${reporter}`,
+        ];
         const { done } = workshop.node([...flags, worker, join(root, unit.path)], {
           env: { ...scripted.env, TS_NODE_LOG_ERROR: "true", BABEL_DISABLE_CACHE: "1", NODE_TEST_CONTEXT: undefined },
           signal: AbortSignal.any([workshop.signal, ours.signal]),

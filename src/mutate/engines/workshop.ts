@@ -1,8 +1,8 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Start } from "../../collect/detect/starts.ts";
-import { nodePath } from "../../system/node-path.ts";
 import { groupBy } from "../../model/lists.ts";
+import { nodePath } from "../../system/node-path.ts";
 import { type Watched, type WatchOptions, watch } from "../../system/watchdog.ts";
 import { compileMutants } from "../javascript/compile.ts";
 import type { Plan } from "../plan.ts";

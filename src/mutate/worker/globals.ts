@@ -46,13 +46,16 @@ const { defineProperty, deleteProperty, getOwnPropertyDescriptor, ownKeys } = Re
 
 /** The same for the language's own objects, which a mutant that walks one prototype too far writes to. */
 export function rememberBuiltIns(): () => void {
-  const shapes = BUILT_INS.map((object) => new Map(ownKeys(object).map((key) => [key, getOwnPropertyDescriptor(object, key)])));
+  const shapes = BUILT_INS.map(
+    (object) => new Map(ownKeys(object).map((key) => [key, getOwnPropertyDescriptor(object, key)])),
+  );
   return () =>
     BUILT_INS.forEach((object, at) => {
       for (const key of ownKeys(object)) if (!shapes[at]?.has(key)) deleteProperty(object, key);
       for (const [key, was] of shapes[at] ?? []) {
         const now = getOwnPropertyDescriptor(object, key);
-        const isSame = now && Object.is(now.value, was?.value) && now.get === was?.get && now.writable === was?.writable;
+        const isSame =
+          now && Object.is(now.value, was?.value) && now.get === was?.get && now.writable === was?.writable;
         if (was && !isSame) defineProperty(object, key, { __proto__: null, ...was } as PropertyDescriptor);
       }
     });

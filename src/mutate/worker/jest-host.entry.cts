@@ -4,6 +4,7 @@ const { fork } = require("node:child_process") as typeof import("node:child_proc
 const { existsSync } = require("node:fs") as typeof import("node:fs");
 const { createRequire } = require("node:module") as typeof import("node:module");
 const { dirname, join, relative } = require("node:path") as typeof import("node:path");
+const { locateJest } = require("../../collect/jest/locate.ts") as typeof import("../../collect/jest/locate.ts");
 
 type FromHost = import("./protocol.ts").FromHost;
 type ToHost = import("./protocol.ts").ToHost;
@@ -14,13 +15,13 @@ interface Context {
 }
 
 const tell = (message: FromHost): void => void process.send?.(message);
-const jestFile = createRequire(join(process.cwd(), "package.json")).resolve("jest");
+const { cli, core } = locateJest(process.cwd());
 const args = process.argv.slice(2);
 const isSerial = args.some((arg) => /^(-i|--runInBand|--maxWorkers=1)$/.test(arg));
 
 /** The project of that name, or else the nearest above the file. */
 function contextFor(contexts: Context[], file: string, project: string | undefined): Context | undefined {
-  const named = contexts.filter(({ config }) => project !== undefined && config.displayName?.name === project);
+  const named = contexts.filter(({ config }, at) => project === (config.displayName?.name ?? `project ${at + 1}`));
   const above = contexts.filter(({ config }) => !relative(config.rootDir, file).startsWith(".."));
   return named[0] ?? above.sort((a, b) => b.config.rootDir.length - a.config.rootDir.length)[0] ?? contexts[0];
 }
@@ -43,7 +44,7 @@ class Host {
           lastOutput = String(chunk).slice(-300);
         });
         worker.on("error", () => {}).on("exit", () => tell({ ended: message.start, reason: lastOutput }));
-        worker.send({ ...message, jestFile, config, globalConfig: this.#globalConfig, moduleMap: moduleMap.toJSON() });
+        worker.send({ ...message, core, config, globalConfig: this.#globalConfig, moduleMap: moduleMap.toJSON() });
       });
       tell({ serial: isSerial || isSetToOne });
     });
@@ -54,12 +55,12 @@ class Host {
 let isSetToOne = false;
 
 async function main(): Promise<void> {
-  const requireFromJest = createRequire(jestFile);
-  const cli = dirname(requireFromJest.resolve("jest-cli"));
-  const { buildArgv } = requireFromJest(join(cli, existsSync(join(cli, "run.js")) ? "run.js" : "index.js"));
+  const requireFromJest = createRequire(cli);
+  const built = join(dirname(cli), "../build");
+  const { buildArgv } = requireFromJest(join(built, existsSync(join(built, "run.js")) ? "run.js" : "index.js"));
   process.env.NODE_ENV ??= "test";
   const argv = await buildArgv(args);
-  const { config } = await createRequire(join(cli, "index.js"))("jest-config").readInitialOptions(argv.config);
+  const { config } = await requireFromJest("jest-config").readInitialOptions(argv.config);
   isSetToOne = Number(argv.maxWorkers ?? config.maxWorkers) === 1;
   // Any file will do for a test here, so that every project comes to the runner.
   const any = { _: [], testMatch: ["**/*.?([cm])[jt]s?(x)"], testRegex: [], shard: undefined, runTestsByPath: false };
@@ -72,7 +73,7 @@ async function main(): Promise<void> {
     watchman: false,
     bail: 0,
   };
-  await requireFromJest(jestFile).runCLI(
+  await requireFromJest(core).runCLI(
     { ...argv, ...any, ...quiet, runner: __filename },
     argv.projects ?? [process.cwd()],
   );

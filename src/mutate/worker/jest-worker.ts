@@ -9,7 +9,7 @@ import { createSwitchboard } from "./switchboard.ts";
 interface Start {
   file: string;
   project?: string;
-  jestFile: string;
+  core: string;
   config: { testRunner: string; globals: object };
   globalConfig: object;
   moduleMap: unknown;
@@ -98,7 +98,7 @@ function serveCompiled(from: NodeJS.Require): void {
 
 /** `self` is the built entry, which exports `testRunner`. */
 export async function serve(start: Start, self: string): Promise<never> {
-  const core = createRequire(createRequire(start.jestFile).resolve("@jest/core"));
+  const core = createRequire(start.core);
   const runner = core.resolve("jest-runner");
   serveCompiled(createRequire(runner));
   const jest = core(join(dirname(runner), "testWorker.js"));
@@ -106,7 +106,7 @@ export async function serve(start: Start, self: string): Promise<never> {
   circus = loaded.default ?? loaded;
   const config = { ...start.config, testRunner: self, globals: { ...start.config.globals, ...board.globals } };
   const globalConfig = { ...start.globalConfig, updateSnapshot: "none" };
-  jest.setup({ serializableModuleMaps: [{ config, serializableModuleMap: start.moduleMap }] });
+  await jest.setup({ serializableResolvers: [{ config, serializableModuleMap: start.moduleMap }] });
   // Jest's worker would report each test to a parent that is not there.
   process.send = () => true;
   for (const name of ["uncaughtException", "unhandledRejection"])

@@ -1,7 +1,7 @@
 // What a test file gets in place of `node:test`. The real one runs every test; this only hangs what the file declares
 // below the trial's own test, skips what the trial leaves out, and tells the switchboard whose code is running.
 import { AsyncLocalStorage, type AsyncResource } from "node:async_hooks";
-import type { Reach, Trial } from "./protocol.ts";
+import { type Reach, type Trial, testKey } from "./protocol.ts";
 import type { Switchboard } from "./switchboard.ts";
 
 type Fn = (this: unknown, ...args: unknown[]) => unknown;
@@ -108,7 +108,8 @@ export function standIn(real: Api, board: Switchboard, current: () => Load): Api
       const name = titles.join(" > ");
       const reach = load.reach.get(name) ?? [];
       if (!isSuite) load.reach.set(name, reach);
-      const skip = load.wanted && !load.wanted.has(name) ? { skip: true } : {};
+      const isNew = load.trial.leftOut !== undefined && (isSuite || board.wants(testKey(name, 0)));
+      const skip = (load.wanted?.has(name) ?? true) || isNew ? {} : { skip: true };
       const body = fn && (isSuite ? suiteBody(fn, titles) : testBody(fn, titles, reach));
       const call = (): unknown => declare(title, { ...options, ...skip }, body);
       const start = (): unknown => {

@@ -2,6 +2,7 @@
 // process's reporter, so the outcomes are Node's own.
 import { AsyncResource } from "node:async_hooks";
 import Module from "node:module";
+import { basename } from "node:path";
 import real from "node:test";
 import { setImmediate } from "node:timers";
 import { pathToFileURL } from "node:url";
@@ -68,6 +69,9 @@ async function runTrial(trial: Trial, number: number): Promise<void> {
     } while (load.started.length + load.held.length > 0);
   });
   await reported;
+  // As Node counts it, a file that declares no test is one, named by its path.
+  const key = trial.tests?.find((each) => each.endsWith(basename(trial.file)));
+  if (key && load.reach.size === 0) board.record({ key, outcome: "passed" });
 }
 
 async function serve(): Promise<never> {

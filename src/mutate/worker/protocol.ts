@@ -24,6 +24,8 @@ export interface Trial {
   mutant: number | null;
   /** The keys of the tests to run. Null for all. */
   tests: string[] | null;
+  /** Where given, any test in neither list runs too: a mutant can rename the tests that are made from a table. */
+  leftOut?: string[];
   /** Run them again in the modules that are loaded, if they are this file's and the runner can. */
   warm?: boolean;
   reversed?: boolean;

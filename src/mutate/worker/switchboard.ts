@@ -29,6 +29,7 @@ export function createSwitchboard(mutants: number): Switchboard {
   let [active, steps, budget, surveying] = [-1, 0, Number.POSITIVE_INFINITY, false];
   let [bail, failed] = [false, false];
   let wanted: Set<string> | null = null;
+  let leftOut: Set<string> | undefined;
   let result: TrialResult = { tests: [], steps: 0 };
   let restoreBuiltIns: (() => void) | undefined;
   let trials = 0;
@@ -66,8 +67,12 @@ export function createSwitchboard(mutants: number): Switchboard {
   /** What was reached is the running test's only if it ran alone. */
   const settle = (): void => credit(running.size === 1 ? running.values().next().value : undefined);
 
+  const wants = (key: string): boolean => !wanted || wanted.has(key) || leftOut?.has(key) === false;
+
   function record(test: TestResult): void {
-    failed ||= test.outcome !== "passed" && (wanted?.has(test.key) ?? true);
+    const counts = test.outcome !== "passed" && wants(test.key);
+    failed ||= counts;
+    if (counts && wanted && !wanted.has(test.key)) result.broken ??= "a test that the baseline does not have failed";
     result.tests.push(surveying ? test : { ...test, reach: undefined });
   }
 
@@ -79,13 +84,14 @@ export function createSwitchboard(mutants: number): Switchboard {
       [active, steps, budget] = [trial.mutant ?? -1, 0, trial.budget ?? Number.POSITIVE_INFINITY];
       [surveying, bail, failed] = [trial.survey === true, trial.bail === true, false];
       wanted = trial.tests && new Set(trial.tests);
+      leftOut = trial.leftOut && new Set(trial.leftOut);
       result = { tests: [], steps: 0, shared: surveying ? [] : undefined, missed: active !== -1 };
       // What a file's first load adds may be a package's polyfill, which no later load would add again.
       restoreBuiltIns = active !== -1 && loadedBefore.has(trial.file) ? rememberBuiltIns() : undefined;
       loadedBefore.add(trial.file);
       running.clear();
     },
-    wants: (key) => wanted?.has(key) ?? true,
+    wants,
     isOver: () => (bail && failed) || result.endless === true,
     testBegan(key) {
       settle();

@@ -1,6 +1,7 @@
 // Runs in the project: its own Vitest, with compiled text in place of the source and our runner in each worker.
-import { readFileSync, writeFileSync } from "node:fs";
+
 import childProcess from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire, syncBuiltinESMExports } from "node:module";
 import { join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
@@ -126,7 +127,10 @@ async function close(): Promise<void> {
 }
 
 // A worker that is killed in the middle of a call leaves that call to fail here.
-process.removeAllListeners("unhandledRejection").on("unhandledRejection", () => {}).on("disconnect", close);
+process
+  .removeAllListeners("unhandledRejection")
+  .on("unhandledRejection", () => {})
+  .on("disconnect", close);
 process.on("uncaughtException", (error: NodeJS.ErrnoException) => {
   if (!/^(EPIPE|ECONNRESET|ERR_IPC_CHANNEL_CLOSED)$/.test(error.code ?? "")) throw error;
 });

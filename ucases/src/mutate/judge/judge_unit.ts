@@ -16,7 +16,13 @@ type Behaviour = (world: World) => string[] | Partial<Outcome>;
 /** A file with tests a, b and c, of which a and b reach the mutant. The behaviour gives those that fail. */
 async function judged(behaviour: Behaviour, { usedBefore = 0 } = {}) {
   const tests = ["a", "b", "c"].map((key) => ({ key, reliable: true }));
-  const survey = { unit: { path: "t.ts", tests }, ordered: false, alone: false, spoiled: 0, noisy: false } as unknown as Survey;
+  const survey = {
+    unit: { path: "t.ts", tests },
+    ordered: false,
+    alone: false,
+    spoiled: 0,
+    noisy: false,
+  } as unknown as Survey;
   const orders: Order[] = [];
   let inProcess = usedBefore;
   const lane: Lane = {
