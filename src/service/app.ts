@@ -22,7 +22,14 @@ import { projectListPages } from "./pages/project-list.ts";
 import { settingsPages } from "./pages/settings.ts";
 import { sharePages } from "./pages/shares.ts";
 import { signInPages } from "./pages/sign-in.ts";
+import { jobRoutes } from "./pool/job-routes.ts";
+import { workerRoutes } from "./pool/worker-routes.ts";
+import { repositoryRoutes } from "./repository/routes.ts";
+import { candidatePages } from "./review/candidate-page.ts";
+import { queuePages } from "./review/queue-page.ts";
+import { candidateRoutes } from "./review/routes.ts";
 import type { Service } from "./service.ts";
+import { assetRoutes } from "./watch/routes.ts";
 
 const ROUTES: ((app: App) => void)[] = [
   reportRoutes,
@@ -34,6 +41,13 @@ const ROUTES: ((app: App) => void)[] = [
   projectRoutes,
   tokenRoutes,
   operationRoutes,
+  repositoryRoutes,
+  candidateRoutes,
+  workerRoutes,
+  jobRoutes,
+  assetRoutes,
+  queuePages,
+  candidatePages,
   signInPages,
   projectListPages,
   projectPages,

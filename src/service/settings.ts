@@ -27,6 +27,8 @@ export interface Settings {
   rateLimit: number;
   /** 0 keeps commits for ever. */
   retentionDays: number;
+  /** How long a worker, or an instance that is pushing, may be silent before its work goes to another. */
+  leaseSeconds: number;
 }
 
 const whole = (least: number, most: number) => {
@@ -51,6 +53,7 @@ const environmentSchema = z.object({
   PROOFLINE_MAX_UPLOAD_MB: whole(1, 500).default(100),
   PROOFLINE_RATE_LIMIT: whole(1, 1e9).default(1200),
   PROOFLINE_RETENTION_DAYS: whole(0, 36_500).default(0),
+  PROOFLINE_LEASE_SECONDS: whole(2, 200).default(30),
   PROOFLINE_S3_URL: webUrl.optional(),
   PROOFLINE_S3_REGION: z.string().default("us-east-1"),
   PROOFLINE_S3_ACCESS_KEY_ID: z.string().optional(),
@@ -85,5 +88,6 @@ export function readSettings(env: NodeJS.ProcessEnv, data: string): Settings {
     maxUploadBytes: given.PROOFLINE_MAX_UPLOAD_MB * MEGABYTE,
     rateLimit: given.PROOFLINE_RATE_LIMIT,
     retentionDays: given.PROOFLINE_RETENTION_DAYS,
+    leaseSeconds: given.PROOFLINE_LEASE_SECONDS,
   };
 }

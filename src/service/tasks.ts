@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../model/errors.ts";
 import { settleCommits } from "./reports.ts";
+import { REVIEW_TASKS } from "./review/tasks.ts";
 import type { Service } from "./service.ts";
 import { applyRetention } from "./store/retention.ts";
 
@@ -20,6 +21,7 @@ async function retain(service: Service): Promise<void> {
 const TASKS: Task[] = [
   { name: "settle", everySeconds: 5, run: settleCommits },
   { name: "retention", everySeconds: 3600, run: retain },
+  ...REVIEW_TASKS,
 ];
 
 async function repeat(service: Service, { name, everySeconds, run }: Task): Promise<void> {

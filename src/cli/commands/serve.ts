@@ -4,6 +4,8 @@ import { startServer } from "../../service/server.ts";
 import { openService } from "../../service/service.ts";
 import { DEFAULT_DATA, readSettings } from "../../service/settings.ts";
 import { threadedWork } from "../../service/work/threads.ts";
+import { startLocalWorker } from "../../service/worker/local.ts";
+import { firstSignal } from "../first-signal.ts";
 import { withRoot } from "../flags.ts";
 import { dataOf } from "../service-flags.ts";
 
@@ -12,22 +14,12 @@ interface Flags {
   host: string;
   port: number;
   data?: string;
+  worker?: boolean;
 }
 
 function parsePort(text: string): number {
   if (!/^\d{1,5}$/.test(text) || Number(text) > 65_535) throw new InvalidArgumentError("Give a port from 0 to 65535.");
   return Number(text);
-}
-
-/** A second signal finds no handler, and ends the process at once. */
-function firstSignal(): Promise<void> {
-  return new Promise((resolve) => {
-    const heard = (): void => {
-      process.off("SIGTERM", heard).off("SIGINT", heard);
-      resolve();
-    };
-    process.on("SIGTERM", heard).on("SIGINT", heard);
-  });
 }
 
 async function serve(flags: Flags): Promise<void> {
@@ -42,7 +34,11 @@ async function serve(flags: Flags): Promise<void> {
   if (running.newAdminToken) console.log(`Admin token (shown only this once): ${running.newAdminToken}`);
   console.log(`Proofline is listening on ${running.url}`);
 
+  const worker = flags.worker ? await startLocalWorker(service, running.url) : undefined;
+
   await signalled;
+  // First, so that it can still give its job back.
+  await worker?.stop();
   await running.stop();
 }
 
@@ -51,6 +47,7 @@ export function define(command: Command): void {
     .addOption(new Option("--port <n>", "0 takes any free port").env("PORT").default(4680).argParser(parsePort))
     .option("--host <address>", "0.0.0.0 lets other machines in", "127.0.0.1")
     .option("--data <dir>", `where SQLite and the blobs are kept (default: ${DEFAULT_DATA})`)
+    .option("--worker", "also run one slot of the pool here, with no sandbox")
     .addHelpText("after", "\nThe other settings are environment variables: see docs/operations.md.")
     .action(serve);
 }

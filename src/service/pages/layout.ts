@@ -11,7 +11,11 @@ import { assetUrl } from "./assets.ts";
 /** A project's tabs. Each path follows `/p/<project>`. */
 const NAV: { label: string; path: string; needs: Scope }[] = [
   { label: "History", path: "", needs: "read" },
+  { label: "Assets", path: "/assets", needs: "read" },
+  { label: "Review", path: "/review", needs: "review" },
+  { label: "Pool", path: "/pool", needs: "review" },
   { label: "Share links", path: "/shares", needs: "review" },
+  { label: "Repository", path: "/repository", needs: "admin" },
   { label: "Settings", path: "/settings", needs: "admin" },
 ];
 

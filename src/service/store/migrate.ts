@@ -1,10 +1,11 @@
 import { PostgresAdapter, sql } from "kysely";
 import { UsageError } from "../../model/errors.ts";
 import { coverage } from "./migrations/001-coverage.ts";
+import { review } from "./migrations/002-review.ts";
 import type { Database } from "./tables.ts";
 
 /** Version N is the first N of these. Each is SQL that both databases take. Append only: a released one never changes. */
-const MIGRATIONS: string[][] = [coverage];
+const MIGRATIONS: string[][] = [coverage, review];
 
 export const SCHEMA_VERSION: number = MIGRATIONS.length;
 const MIGRATION_LOCK = 0x70726f6f;

@@ -1,4 +1,5 @@
 import type { Kysely } from "kysely";
+import type { ReviewTables } from "./review-tables.ts";
 
 // Columns are text or whole numbers, so that SQLite, PostgreSQL and a backup hold the same values. Times are
 // milliseconds since 1970, flags are 0 or 1, and no key is made by the database.
@@ -97,7 +98,7 @@ export interface MarkRow {
   markedAt: number;
 }
 
-export interface Tables {
+export interface Tables extends ReviewTables {
   settings: { name: string; value: string };
   projects: Project;
   tokens: TokenRow;
@@ -123,6 +124,15 @@ export const TABLES: { [Name in keyof Tables]: (keyof Tables[Name] & string)[] }
   shares: ["pageBlob"],
   marks: [],
   garbage: [],
+  repositories: [],
+  locks: [],
+  workers: [],
+  jobs: ["resultBlob"],
+  jobLogs: [],
+  candidates: [],
+  candidateEvents: [],
+  landings: [],
+  watchedCommits: [],
 };
 
 /** A connection or a transaction. On SQLite a transaction holds the only connection: inside one, use it alone. */

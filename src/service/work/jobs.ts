@@ -1,5 +1,8 @@
+import { checkResult, prepareShard } from "../pool/results.ts";
+import { mutantPlan, rerunFacts } from "../review/facts.ts";
 import type { Settings } from "../settings.ts";
 import { openBlobs } from "../store/blobs.ts";
+import { assetsOf } from "../watch/assets.ts";
 import { createLoader, type Loader, preload } from "./loader.ts";
 import { prepareEvidence, prepareFault, prepareUpload } from "./prepare.ts";
 import { comparisonOf, listOf, whoRan } from "./queries.ts";
@@ -19,6 +22,11 @@ const JOBS = {
   listOf,
   whoRan,
   comparisonOf,
+  checkResult,
+  prepareShard,
+  mutantPlan,
+  rerunFacts,
+  assetsOf,
 };
 export type Jobs = typeof JOBS;
 

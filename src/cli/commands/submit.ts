@@ -1,0 +1,67 @@
+import { readFileSync, statSync } from "node:fs";
+import { join } from "node:path";
+import type { Command } from "commander";
+import { messageOf, UsageError } from "../../model/errors.ts";
+import { decodeText } from "../../model/json.ts";
+import { plural } from "../../model/phrases.ts";
+import { MOST_BYTES, MOST_FILES, refusalsOf, refusalText } from "../../service/review/admission.ts";
+import type { Submitted } from "../../service/review/routes.ts";
+import { commitOf, currentBranch, headCommit } from "../../system/git.ts";
+import { printColumns } from "../columns.ts";
+import { loadConfig } from "../config-file.ts";
+import { type RootFlags, rootOf, withRoot } from "../flags.ts";
+import { projectPath } from "../project-path.ts";
+import { clientOf, projectPathOf, type ServiceFlags, withService } from "../service-flags.ts";
+
+interface Flags extends RootFlags, ServiceFlags {
+  branch?: string;
+  commit?: string;
+}
+
+function read(root: string, path: string): { path: string; content: string } {
+  const stats = statSync(join(root, path), { throwIfNoEntry: false });
+  if (!stats?.isFile()) throw new UsageError(`${path} is ${stats ? "not a file" : "not there"}. Name each owner file.`);
+  if (stats.size > 2 * MOST_BYTES) throw new UsageError(`${path} is larger than the limit of ${MOST_BYTES / 1024} KB.`);
+  try {
+    return { path, content: decodeText(readFileSync(join(root, path))) };
+  } catch (error) {
+    throw new UsageError(`${path} cannot be read: ${messageOf(error)}. Check its permissions.`);
+  }
+}
+
+/** For another branch than the one checked out, HEAD says nothing: the service takes that branch's newest commit. */
+function placeOf(root: string, flags: Flags): { branch?: string; sha?: string } {
+  const here = currentBranch(root);
+  const { branch = here, commit } = flags;
+  if (commit) return { branch, sha: /^([0-9a-f]{40}|[0-9a-f]{64})$/i.test(commit) ? commit : commitOf(root, commit) };
+  return { branch, sha: branch === here || here === undefined ? headCommit(root) : undefined };
+}
+
+async function submit(typed: string[], flags: Flags): Promise<void> {
+  const root = rootOf(flags);
+  const paths = [...new Set(typed.map((each) => projectPath(root, each)))];
+  if (paths.length > MOST_FILES)
+    throw new UsageError(`That is ${paths.length} files. Submit at most ${MOST_FILES} at a time.`);
+  const files = paths.map((path) => read(root, path));
+  const refusals = refusalsOf(files, loadConfig(root).conventions);
+  if (refusals.length > 0) throw new UsageError(`Nothing was submitted.\n${refusals.map(refusalText).join("\n")}`);
+
+  const client = clientOf(flags);
+  const body = { ...placeOf(root, flags), files };
+  const { candidates } = await client.json<Submitted>("POST", `${await projectPathOf(client, flags)}/candidates`, {
+    body,
+  });
+  printColumns(
+    ["FILE", "OWNS", "REVIEW AT"],
+    candidates.map(({ path, owner, url }) => [path, `${owner.target}#${owner.name}`, url]),
+  );
+  console.log(`Submitted ${plural(candidates.length, "candidate")}. A reviewer decides what goes into the repository.`);
+}
+
+export function define(command: Command): void {
+  withService(withRoot(command))
+    .argument("<file...>", "owner files")
+    .option("--branch <name>", "the branch that they are for (default: the one checked out)")
+    .option("--commit <ref>", "the pushed commit that they were written for (default: HEAD)")
+    .action(submit);
+}

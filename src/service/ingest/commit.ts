@@ -1,0 +1,68 @@
+// Makes a commit from git's objects alone. With no working tree, no hook, filter or link of the repository can act.
+import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { GitError, gitLine, gitOutput } from "../repository/git.ts";
+import { entriesAt, isPlainFile, type Mirror, readBlob } from "../repository/mirror.ts";
+import { inRepository } from "../repository/repository.ts";
+
+export interface Change {
+  path: string;
+  content: string;
+  /** The id of the file that the content was written in place of. */
+  base: string | null;
+  message: string;
+}
+
+/** Git's own variables, set for the service, replace these. */
+const IDENTITY = ["-c", "user.name=Proofline", "-c", "user.email=proofline@localhost"];
+
+function conflict(cause: string): GitError {
+  return new GitError(`Conflict: ${cause} Run it again on this branch's newest commit, or discard it.`);
+}
+
+function storeBlob({ store }: Mirror, input: string | Buffer): Promise<string> {
+  return gitLine(store, ["hash-object", "-w", "--stdin"], { input });
+}
+
+/** The branch changed the file too. Changes to different lines are both kept, as a cherry-pick would. */
+async function merged(mirror: Mirror, scratch: string, path: string, ids: string[]): Promise<string> {
+  const files = ids.map((_, at) => join(scratch, String(at)));
+  for (const [at, id] of ids.entries()) await writeFile(files[at] as string, await readBlob(mirror, id));
+  try {
+    return await storeBlob(mirror, await gitOutput(mirror.store, ["merge-file", "--stdout", "--quiet", ...files]));
+  } catch (error) {
+    throw error instanceof GitError ? conflict(`the branch has changed the same lines of ${path}.`) : error;
+  }
+}
+
+/** A child of `tip` with the change. Undefined where it would change nothing. Throws a GitError on a conflict. */
+export async function commitChange(mirror: Mirror, tip: string, change: Change): Promise<string | undefined> {
+  const { path, content, base, message } = change;
+  const folders = [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
+  const entries = await entriesAt(mirror, tip, [...folders, path]);
+  const obstacle = entries.find((entry) =>
+    entry.path === path ? !isPlainFile(entry) : folders.includes(entry.path) && entry.mode !== "040000",
+  );
+  if (obstacle) throw conflict(`${obstacle.path} is in the way on the branch, as a link, file, folder or submodule.`);
+  const theirs = entries.find((entry) => entry.path === path);
+  let blob = await storeBlob(mirror, content);
+  if (theirs?.id === blob) return undefined;
+  if (!theirs && base) throw conflict(`it changes ${path}, which the branch does not have.`);
+  if (theirs && !base) throw conflict(`the branch already has another ${path}.`);
+
+  const scratch = await mkdtemp(join(tmpdir(), "proofline-ingest-"));
+  try {
+    if (theirs && base && theirs.id !== base) blob = await merged(mirror, scratch, path, [theirs.id, base, blob]);
+    if (theirs?.id === blob) return undefined;
+    const { store } = mirror;
+    const env = { GIT_INDEX_FILE: join(scratch, "index") };
+    await gitOutput(store, ["read-tree", tip], { env });
+    const entry = `${theirs?.mode ?? "100644"},${blob},${inRepository(mirror, path)}`;
+    await gitOutput(store, ["update-index", "--add", "--cacheinfo", entry], { env });
+    const tree = await gitLine(store, ["write-tree"], { env });
+    return await gitLine(store, [...IDENTITY, "commit-tree", "-p", tip, tree], { input: message });
+  } finally {
+    await rm(scratch, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,103 @@
+import { messageOf } from "../../model/errors.ts";
+import { lookUntil } from "../bell.ts";
+import { hasCommit } from "../repository/git.ts";
+import { fetchBranch, type Mirror, mirrorOf } from "../repository/mirror.ts";
+import { type Repository, repositoryOf } from "../repository/repository.ts";
+import { move, SERVICE } from "../review/candidates.ts";
+import type { Decision } from "../review/decide.ts";
+import { hashSecret } from "../secrets.ts";
+import type { Service } from "../service.ts";
+import type { CandidateRow } from "../store/review-tables.ts";
+import type { Change } from "./commit.ts";
+import { type Landing, land } from "./land.ts";
+import { withLock } from "./lock.ts";
+
+function changeOf({ id, path, target, name, content, base, submittedBy }: CandidateRow, { by }: Decision): Change {
+  const trailers = [`Submitted-by: ${submittedBy}`, `Approved-by: ${by}`, `Proofline-Candidate: ${id}`];
+  const message = `${base ? "Change" : "Add"} the tests of ${name} in ${target}\n\n${trailers.join("\n")}\n`;
+  return { path, content, base, message };
+}
+
+async function landOn(
+  { db }: Service,
+  mirror: Mirror,
+  candidateId: string,
+  branch: string,
+  change: Change,
+): Promise<Landing> {
+  const key = { candidateId, branch };
+  const earlier = await db
+    .selectFrom("landings")
+    .selectAll()
+    .where((is) => is.and(key))
+    .executeTakeFirst();
+  if (earlier?.state === "pushed") return earlier;
+  async function save(landing: Landing): Promise<void> {
+    await db
+      .insertInto("landings")
+      .values({ ...key, ...landing })
+      .onConflict((conflict) => conflict.columns(["candidateId", "branch"]).doUpdateSet(landing))
+      .execute();
+  }
+  const ledger = {
+    pending: earlier?.sha ?? null,
+    record: (sha: string) => save({ state: "pushing", sha, cause: null }),
+  };
+  const landing = await land(mirror, branch, change, ledger);
+  await save(landing);
+  return landing;
+}
+
+/** Each branch is tried, whatever became of the others. */
+async function ingest(service: Service, mirror: Mirror, candidate: CandidateRow): Promise<void> {
+  const decision = JSON.parse(candidate.decision as string) as Decision;
+  // A merge needs the file that it replaces. Where that stays out of reach, the merge says so.
+  if (candidate.base && !(await hasCommit(mirror.store, candidate.sha)))
+    await fetchBranch(mirror, candidate.branch).catch(() => {});
+  const [told, causes]: [string[], string[]] = [[], []];
+  for (const branch of decision.branches) {
+    const { state, sha, cause } = await landOn(service, mirror, candidate.id, branch, changeOf(candidate, decision));
+    told.push(`${branch}: ${cause ?? (state === "pushed" ? `pushed ${sha}` : "no difference")}`);
+    if (cause) causes.push(`${branch}: ${cause}`);
+  }
+  const event = causes.length > 0 ? "fail" : "ingest";
+  const changes = event === "fail" ? { cause: causes.join("\n") } : {};
+  await move(service.db, candidate, { event, actor: SERVICE, detail: told.join("\n"), changes });
+  service.metrics.count("proofline_ingests_total", `result="${event === "fail" ? "merge-failed" : "ingested"}"`);
+}
+
+/** One at a time, in the order of approval. The lock is the remote's, which projects of a monorepo share. */
+export function ingestApproved(service: Service, repository: Repository): Promise<void> {
+  const { db, settings, stopping } = service;
+  const approved = db
+    .selectFrom("candidates")
+    .selectAll()
+    .where((is) => is.and({ projectId: repository.projectId, state: "approved" }));
+  const next = approved.orderBy("updatedAt").orderBy("id").limit(1);
+  return withLock(service, `ingest ${hashSecret(repository.url)}`, async (lost) => {
+    while (!stopping.signal.aborted && !lost.aborted) {
+      const candidate = await next.executeTakeFirst();
+      if (!candidate) return;
+      await ingest(service, mirrorOf(settings, repository), candidate);
+    }
+  });
+}
+
+/** Until shutdown. Repositories go side by side, so a slow remote holds up only its own. */
+export async function keepIngesting(service: Service): Promise<void> {
+  const { db, log } = service;
+  const busy = new Map<string, Promise<void>>();
+  const waiting = db.selectFrom("candidates").select("projectId").where("state", "=", "approved");
+  async function startAll(): Promise<undefined> {
+    for (const row of await db.selectFrom("repositories").selectAll().where("projectId", "in", waiting).execute()) {
+      if (busy.has(row.projectId)) continue;
+      const failed = (error: unknown): void => log("error", "ingest-failure", { cause: messageOf(error) });
+      const work = ingestApproved(service, repositoryOf(row)).catch(failed);
+      busy.set(
+        row.projectId,
+        work.finally(() => busy.delete(row.projectId)),
+      );
+    }
+  }
+  await lookUntil(service, "approval", { pause: 2000 }, startAll).finally(() => Promise.all(busy.values()));
+}

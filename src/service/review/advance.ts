@@ -1,0 +1,115 @@
+// Takes candidates from `submitted` to `in-review`. Every step follows from what is stored, so any instance may take
+// it, and a crash between two loses nothing.
+import { messageOf } from "../../model/errors.ts";
+import { problemOf } from "../http/problem.ts";
+import { findJob, isOpen, newJob, offerJobs, placementIn, taskOf } from "../pool/jobs.ts";
+import { printable } from "../pool/logs.ts";
+import type { CandidateTask } from "../pool/protocol.ts";
+import { resultsOf } from "../pool/results.ts";
+import { endedSuite, suiteJobs } from "../pool/suite.ts";
+import { type Repository, requireRepository } from "../repository/repository.ts";
+import type { Service } from "../service.ts";
+import type { CandidateRow, JobRow } from "../store/review-tables.ts";
+import { jobIdOf, move, requireCandidate, SERVICE } from "./candidates.ts";
+
+const TURNED_OFF = "Running candidates is off for this project. An admin can turn it on, on the Repository page.";
+
+function ownedBy({ path, target, name }: CandidateRow): Pick<CandidateRow, "path" | "target" | "name"> {
+  return { path, target, name };
+}
+
+function withoutFacts({ db }: Service, candidate: CandidateRow, why: string): Promise<unknown> {
+  const [event, cause] = [candidate.state === "submitted" ? "skip" : "finish", printable(why)] as const;
+  return move(db, candidate, { event, actor: SERVICE, detail: cause, changes: { cause } });
+}
+
+async function startJob(
+  service: Service,
+  repository: Repository,
+  candidate: CandidateRow,
+  suite: JobRow[],
+): Promise<void> {
+  const { id, version, projectId, branch, sha, path, content } = candidate;
+  const asked = { suite: resultsOf(suite), owned: ownedBy(candidate) };
+  const mutants = repository.mutate ? await service.work.run("analysing", "mutantPlan", asked) : null;
+  const { publicAt } = await placementIn(service.db, repository);
+  const task: CandidateTask = { kind: "candidate", path, content, runs: repository.runs, mutants };
+  const job = newJob({ id: jobIdOf(candidate), projectId, branch, sha, publicAt }, task);
+  const started = await service.db.transaction().execute(async (trx) => {
+    const { numUpdatedRows } = await trx
+      .updateTable("candidates")
+      .set({ jobId: job.id })
+      .where((is) => is.and({ id, version, jobId: null }))
+      .executeTakeFirst();
+    if (numUpdatedRows > 0) await trx.insertInto("jobs").values(job).execute();
+    return numUpdatedRows > 0;
+  });
+  if (started) await offerJobs(service, [job]);
+}
+
+async function conclude(service: Service, candidate: CandidateRow, job: JobRow | undefined): Promise<unknown> {
+  // Another instance started it a moment ago.
+  if (job && isOpen(job)) return;
+  if (job?.state !== "done") return withoutFacts(service, candidate, job?.fault ?? "Its job is gone. Run it again.");
+  const suite = await suiteJobs(service.db, candidate.projectId, candidate.sha);
+  const facts = await service.work.run("analysing", "rerunFacts", {
+    owned: ownedBy(candidate),
+    task: taskOf(job) as CandidateTask,
+    result: resultsOf([job]),
+    suite: resultsOf(suite),
+    shardsMissing: suite.some(({ state }) => state !== "done"),
+  });
+  if ("cause" in facts) return withoutFacts(service, candidate, facts.cause);
+  const changes = { facts: JSON.stringify(facts) };
+  return move(service.db, candidate, { event: "finish", actor: SERVICE, detail: facts.outcome, changes });
+}
+
+async function advance(service: Service, candidate: CandidateRow): Promise<unknown> {
+  const { db } = service;
+  if (candidate.jobId) return conclude(service, candidate, await findJob(db, candidate.jobId));
+  const repository = await requireRepository(db, candidate.projectId);
+  if (!repository.runCandidates) return withoutFacts(service, candidate, TURNED_OFF);
+  const started =
+    candidate.state === "submitted" ? await move(db, candidate, { event: "start", actor: SERVICE }) : candidate;
+  // What it adds is measured against the commit's own suite, so that comes first.
+  const suite = await endedSuite(service, repository, candidate);
+  if (started && suite) await startJob(service, repository, started, suite);
+}
+
+export async function advanceCandidates(service: Service): Promise<void> {
+  const { db, log, stopping } = service;
+  const openJobs = db.selectFrom("jobs as j").select("j.id").where("j.state", "in", ["queued", "running"]);
+  const due = await db
+    .selectFrom("candidates as c")
+    .select(["c.id", "c.projectId", "c.version"])
+    .where("c.state", "in", ["submitted", "re-running"])
+    .where(({ or, and, not, exists, eb, ref }) =>
+      or([
+        eb("c.state", "=", "submitted"),
+        and([
+          not(exists(openJobs.where("j.id", "=", ref("c.jobId").$notNull()))),
+          not(
+            exists(
+              openJobs
+                .where("j.kind", "=", "suite")
+                .where("j.projectId", "=", ref("c.projectId"))
+                .where("j.sha", "=", ref("c.sha")),
+            ),
+          ),
+        ]),
+      ]),
+    )
+    .orderBy("c.createdAt")
+    .execute();
+  for (const { id, projectId, version } of due) {
+    if (stopping.signal.aborted) return;
+    const candidate = await requireCandidate(db, projectId, id);
+    if (candidate.version !== version) continue;
+    await advance(service, candidate).catch((error: unknown) => {
+      // The store being down passes. Anything else would stop the queue at this candidate for ever.
+      if (problemOf(error).status > 500 || stopping.signal.aborted) throw error;
+      log("error", "rerun-failure", { candidate: id, cause: messageOf(error) });
+      return withoutFacts(service, candidate, "The service could not judge its re-run. Its log has the cause.");
+    });
+  }
+}

@@ -1,0 +1,105 @@
+import { Problem } from "../http/problem.ts";
+import { cancelJob } from "../pool/jobs.ts";
+import type { Window } from "../store/commits.ts";
+import type { CandidateRow } from "../store/review-tables.ts";
+import type { Database } from "../store/tables.ts";
+import { type CandidateEvent, type CandidateState, stateAfter } from "./states.ts";
+
+/** The "who" of the service's own events. */
+export const SERVICE = "proofline";
+
+export interface Move {
+  event: CandidateEvent;
+  actor: string;
+  /** For the audit trail. */
+  detail?: string;
+  changes?: Partial<CandidateRow>;
+  /** More to do in the same transaction. */
+  also?(trx: Database): Promise<unknown>;
+}
+
+/**
+ * The one way to change a candidate: by the table of transitions, with its line in the audit trail, and only from the
+ * version that `candidate` was read at. Undefined where someone else changed it first.
+ */
+export async function move(db: Database, candidate: CandidateRow, given: Move): Promise<CandidateRow | undefined> {
+  const { event, actor, detail = "", changes, also } = given;
+  const { id, state: fromState } = candidate;
+  const toState = stateAfter(fromState, event);
+  if (!toState) throw new Problem(409, `${candidate.path} is ${fromState}, and "${event}" is not open to it then.`);
+  const [version, now] = [candidate.version + 1, Date.now()];
+  return db.transaction().execute(async (trx) => {
+    const moved = await trx
+      .updateTable("candidates")
+      .set({ ...changes, state: toState, version, updatedAt: now })
+      .where((is) => is.and({ id, version: candidate.version }))
+      .returningAll()
+      .executeTakeFirst();
+    if (!moved) return undefined;
+    const line = { candidateId: id, version, event, fromState, toState, actor, detail, createdAt: now };
+    await trx.insertInto("candidateEvents").values(line).execute();
+    if (fromState === "re-running") await cancelJob(trx, jobIdOf(candidate), `the candidate is now ${toState}.`);
+    await also?.(trx);
+    return moved;
+  });
+}
+
+/** Each version is run by at most one job, whichever instance starts it. */
+export function jobIdOf({ id, version }: Pick<CandidateRow, "id" | "version">): string {
+  return `${id}-${version}`;
+}
+
+export async function requireCandidate(db: Database, projectId: string, id: string): Promise<CandidateRow> {
+  const found = await db
+    .selectFrom("candidates")
+    .selectAll()
+    .where((is) => is.and({ projectId, id }))
+    .executeTakeFirst();
+  if (!found) throw new Problem(404, `This project has no candidate ${id}.`);
+  return found;
+}
+
+async function overtaken(db: Database, { id, path }: CandidateRow): Promise<Problem> {
+  const trail = db.selectFrom("candidateEvents").selectAll().where("candidateId", "=", id);
+  const { actor, event, toState, version } = await trail.orderBy("version", "desc").limit(1).executeTakeFirstOrThrow();
+  const detail = `${path} has changed since you saw it ("${event}" by ${actor}), and is now ${toState}. Look at it again.`;
+  return new Problem(409, detail, { members: { version, state: toState } });
+}
+
+/** The candidate as the reviewer saw it, or a refusal that says who changed it since. */
+export async function candidateAsSeen(
+  db: Database,
+  projectId: string,
+  { id, version }: { id: string; version: number },
+): Promise<CandidateRow> {
+  const candidate = await requireCandidate(db, projectId, id);
+  if (candidate.version !== version) throw await overtaken(db, candidate);
+  return candidate;
+}
+
+export async function moveOrRefuse(db: Database, candidate: CandidateRow, given: Move): Promise<CandidateRow> {
+  const moved = await move(db, candidate, given);
+  if (!moved) throw await overtaken(db, candidate);
+  return moved;
+}
+
+/** Without the texts, which a list does not show. */
+export type CandidateLine = Omit<CandidateRow, "content" | "submittedContent">;
+
+const LINE_COLUMNS = [
+  ...["id", "projectId", "state", "version", "branch", "sha", "path", "target", "name", "base", "digest"],
+  ...["submittedPath", "submittedBy", "jobId", "facts", "decision", "cause", "createdAt", "updatedAt"],
+] as (keyof CandidateLine)[];
+
+/** Oldest first, as a queue is worked through. */
+export async function listCandidates(
+  db: Database,
+  projectId: string,
+  states: readonly CandidateState[],
+  { limit, offset }: Window,
+): Promise<{ rows: CandidateLine[]; total: number }> {
+  const some = db.selectFrom("candidates").where("projectId", "=", projectId).where("state", "in", states);
+  const { total } = await some.select(({ fn }) => fn.countAll<number>().as("total")).executeTakeFirstOrThrow();
+  const ordered = some.select(LINE_COLUMNS).orderBy("createdAt").orderBy("path").orderBy("id");
+  return { rows: await ordered.limit(limit).offset(offset).execute(), total };
+}

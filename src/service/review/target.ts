@@ -1,0 +1,36 @@
+import { posix } from "node:path";
+import type { FunctionEvidence } from "../../model/file-evidence.ts";
+import { decodeText } from "../../model/json.ts";
+import { familyOf, withoutExtension } from "../../ownership/owner-path.ts";
+import { entriesAt, isPlainFile, type Mirror, readBlob } from "../repository/mirror.ts";
+import type { CandidateRow } from "../store/review-tables.ts";
+
+const MOST_BYTES = 2 * 1024 * 1024;
+
+export interface TargetFile {
+  path: string;
+  text: string;
+  /** Undefined where it cannot be parsed. */
+  functions: FunctionEvidence[] | undefined;
+}
+
+/** The source file that an owner file's path names, as the commit has it. Of several, the one with the function. */
+export async function targetAt(
+  mirror: Mirror,
+  { sha, path, target, name }: Pick<CandidateRow, "sha" | "path" | "target" | "name">,
+): Promise<TargetFile | undefined> {
+  const { outline } = await import("../../source/outline.ts");
+  const folder = posix.dirname(target);
+  const siblings = await entriesAt(mirror, sha, [folder === "." ? "" : `${folder}/`]);
+  const found: TargetFile[] = [];
+  for (const entry of siblings.filter((each) => isPlainFile(each) && withoutExtension(each.path) === target)) {
+    const bytes = await readBlob(mirror, entry.id);
+    const text = decodeText(bytes);
+    const parsed = bytes.length > MOST_BYTES ? undefined : await outline(entry.path, text).catch(() => undefined);
+    found.push({ path: entry.path, text, functions: parsed?.functions });
+  }
+  return (
+    found.find(({ functions }) => functions?.some((each) => each.name === name)) ??
+    found.find((file) => familyOf(file.path) === familyOf(path))
+  );
+}

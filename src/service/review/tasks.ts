@@ -1,0 +1,27 @@
+import { lookUntil } from "../bell.ts";
+import { keepIngesting } from "../ingest/ingest.ts";
+import { forgetOldJobs, keepPoolMoving } from "../pool/upkeep.ts";
+import type { Service } from "../service.ts";
+import type { Task } from "../tasks.ts";
+import { pollBranches } from "../watch/poll.ts";
+import { publishWatched } from "../watch/publish.ts";
+import { advanceCandidates } from "./advance.ts";
+
+/** Until shutdown: whenever a job ends or something new comes in. */
+function onProgress(pass: (service: Service) => Promise<void>): Task["run"] {
+  return (service) => lookUntil(service, "progress", { pause: 2000 }, () => pass(service));
+}
+
+/** While the service was down, no worker could renew its lease. They get the time of one to do so. */
+async function upkeep(service: Service): Promise<void> {
+  if (process.uptime() > service.settings.leaseSeconds) await keepPoolMoving(service);
+}
+
+export const REVIEW_TASKS: Task[] = [
+  { name: "rerun", everySeconds: 2, run: onProgress(advanceCandidates) },
+  { name: "ingest", everySeconds: 2, run: keepIngesting },
+  { name: "poll", everySeconds: 1, run: pollBranches },
+  { name: "publish", everySeconds: 2, run: onProgress(publishWatched) },
+  { name: "leases", everySeconds: 2, run: upkeep },
+  { name: "old-jobs", everySeconds: 3600, run: forgetOldJobs },
+];

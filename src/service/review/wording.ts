@@ -1,0 +1,57 @@
+// How the pages put a candidate's state and facts. What is not known never looks like zero.
+import { distinct } from "../../model/lists.ts";
+import type { Finding } from "../../model/report.ts";
+import { short } from "../pages/commit-row.ts";
+import { timeText } from "../pages/layout.ts";
+import { REASONS } from "./decide.ts";
+import type { RerunFacts } from "./facts-schema.ts";
+import type { CandidateState } from "./states.ts";
+import type { CandidateView } from "./views.ts";
+
+const LOOKS: Partial<Record<CandidateState | RerunFacts["outcome"], string>> = {
+  "in-review": "warn",
+  "merge-failed": "bad",
+  ingested: "good",
+  passed: "good",
+  failed: "bad",
+  flaky: "warn",
+  "no-result": "lost",
+};
+
+/** For the partial `service/review/tag`. */
+export function tagOf(word: CandidateState | RerunFacts["outcome"]): { word: string; look: string } {
+  return {
+    word: word === "in-review" || word === "no-result" ? word.replace("-", " ") : word,
+    look: LOOKS[word] ?? "",
+  };
+}
+
+export function findingTag({ code, level }: Finding): { word: string; look: string } {
+  return { word: code, look: level === "block" ? "bad" : "warn" };
+}
+
+function bounded(count: number, exact: boolean): string {
+  return exact || count === 0 ? String(count) : `at most ${count}`;
+}
+
+export function candidateLine(candidate: CandidateView): object {
+  const { facts, state, sha, createdAt } = candidate;
+  const pending = state === "submitted" || state === "re-running";
+  return {
+    ...candidate,
+    pending,
+    short: short(sha),
+    time: timeText(createdAt),
+    stateTag: tagOf(state),
+    outcomeTag: facts ? tagOf(facts.outcome) : { word: pending ? "waiting" : "not run", look: "" },
+    addedText: facts?.added && bounded(facts.added.lines, facts.added.exact),
+    killsText: facts?.mutants && bounded(facts.mutants.newlyKilled.length, facts.mutants.exact),
+    codes: distinct(facts?.findings.map(findingTag) ?? []),
+  };
+}
+
+/** For the partial `service/review/decision`. */
+export const REASON_CHOICES = {
+  approveReasons: Object.entries(REASONS.approve).map(([value, words]) => ({ value, words })),
+  discardReasons: Object.entries(REASONS.discard).map(([value, words]) => ({ value, words })),
+};
