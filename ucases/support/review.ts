@@ -47,8 +47,10 @@ export function remote(files: Record<string, string> = { "src/cart.js": CART_TEX
 }
 
 /** Waits for what `look` finds. The limit only ends a hang. */
-export function eventually<Found>(look: () => Found | Promise<Found>): Promise<Exclude<Found, false | undefined | null>> {
-  return vi.waitUntil(look, { timeout: Number(process.env.W ?? 240_000), interval: 100 }) as never;
+export function eventually<Found>(
+  look: () => Found | Promise<Found>,
+): Promise<Exclude<Found, false | undefined | null>> {
+  return vi.waitUntil(look, { timeout: 240_000, interval: 100 }) as never;
 }
 
 export function reaches(calls: Calls, project: string, id: string, ...states: string[]) {
@@ -77,10 +79,15 @@ export async function desk(settings: object = {}, repo = remote(), env = {}) {
       await advanceCandidates(service);
       return get(candidates[0].id);
     },
-    decide: ({ id, version }: { id: string; version: number }, body: object = { decision: "approve" }, token?: string) =>
-      call("POST", "shop/decisions", { body: { candidates: [{ id, version }], ...body }, token }),
-    claim: (token?: string, name = "w", slots = 1) => json("POST", "/api/v1/pool/claims", { token, body: { id: name, name, slots } }),
-    answer: (job: { id: string; lease: string }, evidence: Evidence) => asWorker(job, "PUT", "evidence", encodeEvidence(evidence)),
+    decide: (
+      { id, version }: { id: string; version: number },
+      body: object = { decision: "approve" },
+      token?: string,
+    ) => call("POST", "shop/decisions", { body: { candidates: [{ id, version }], ...body }, token }),
+    claim: (token?: string, name = "w", slots = 1) =>
+      json("POST", "/api/v1/pool/claims", { token, body: { id: name, name, slots } }),
+    answer: (job: { id: string; lease: string }, evidence: Evidence) =>
+      asWorker(job, "PUT", "evidence", encodeEvidence(evidence)),
   };
 }
 
