@@ -9,7 +9,9 @@ const OTHER_LANGUAGE =
   /\.(lua|py|go|rb|php|java|kt|scala|groovy|cs|fs|c|cc|cpp|cxx|m|mm|rs|swift|dart|exs?|erl|pl|pm)$/;
 const DECLARATIONS = /\.d\.([^./]+\.)?[cm]?ts$/;
 
-const TEST_NAME = /(^|\/)(test[_-][^/]*|tests?|conftest|[^/]*[._-](test|spec)(-d)?|[^/]*\.(e2e|cy))\.[^./]+$/;
+const TEST_NAME = /(^|\/)(conftest|[^/]*[._](test|spec)(-d)?|[^/]*\.(e2e|cy))\.[^./]+$/;
+/** `test-runner.js` and `type-spec.ts` are as likely product code, so in JavaScript these count only outside `src/`. */
+const LOOSE_TEST_NAME = /(^|\/)(test[_-][^/]*|tests?|[^/]*-(test|spec))\.[^./]+$/;
 const JVM_TEST_NAME = /[a-z\d](Tests?|Spec)\.(java|kt|scala|groovy|cs|php|swift)$/;
 const TEST_FOLDER = /(^|\/)(tests?|__tests__|__mocks__|__fixtures__|__snapshots__|testdata|test-d)\//;
 const TEST_SUPPORT =
@@ -34,7 +36,8 @@ export function isJavaScript(path: string): boolean {
 export function isTestFile(path: string, { folder, suffix }: Conventions): boolean {
   const stem = path.replace(/\.[^./]+$/, "");
   if (`/${path}`.includes(`/${folder}/`) && stem.endsWith(suffix)) return true;
-  return TEST_NAME.test(path) || JVM_TEST_NAME.test(path);
+  const isInSource = isJavaScript(path) && path.split("/").some((each) => SOURCE_FOLDERS.has(each));
+  return TEST_NAME.test(path) || (!isInSource && LOOSE_TEST_NAME.test(path)) || JVM_TEST_NAME.test(path);
 }
 
 /** Whether the file is a test, or lives among them. */

@@ -161,8 +161,14 @@ export class Coverage {
   }
 
   /** Files of types alone, and wholly ignored ones, are left out. `indexOf` turns a position into an index of `files`. */
-  finish(): { files: FileEvidence[]; faults: Fault[]; indexOf(position: number): number | undefined } {
-    const all = [...this.#inventory.sources].map(([path, text]) => this.#fileOf(path, text));
+  finish(testFiles: ReadonlySet<string>): {
+    files: FileEvidence[];
+    faults: Fault[];
+    indexOf(position: number): number | undefined;
+  } {
+    // What the runner takes for a test is no source, unless it ran as both.
+    const sources = [...this.#inventory.sources].filter(([path]) => !testFiles.has(path) || this.#tallies.has(path));
+    const all = sources.map(([path, text]) => this.#fileOf(path, text));
     const files = all.filter(
       (file) => file.lines || file.functions.length + file.branches.length > 0 || this.#faults.has(file.path),
     );

@@ -30,7 +30,7 @@ export function factsOf(
   journal: Journal,
   wasStopped: boolean,
 ): { facts: Facts; sources: Record<string, string> } {
-  const { files, faults, indexOf } = coverage.finish();
+  const { files, faults, indexOf } = coverage.finish(new Set([...journal.specs.values()].map(({ spec }) => spec.file)));
   const sources = Object.fromEntries(files.map(({ path, hash }) => [hash, inventory.sources.get(path) as string]));
   const byFile = new Map<string, SpecEntry[]>(inventory.ownerFiles.map((path) => [path, []]));
   for (const key of [...journal.specs.keys()].sort()) {

@@ -10,12 +10,23 @@ test.each([
   "lib/a.cjs",
   "src/build/step.ts",
   "src/app.config.ts",
+  "src/test-error.ts",
+  "lib/type-spec.js",
   "packages/a/src/latest.mts",
   "shop/cart.py",
 ])("%s is source", (path) => expect(isSourcePath(path, defaults)).toBe(true));
 
 test.each([
-  ...["src/a.test.ts", "src/__tests__/a.ts", "test/a.js", "pkg/ucases/support.ts", "a_test.go", "src/a.stories.tsx"],
+  ...[
+    "src/a.test.ts",
+    "src/__tests__/a.ts",
+    "test/a.js",
+    "pkg/ucases/support.ts",
+    "a_test.go",
+    "test.js",
+    "src/test_cart.py",
+    "src/a.stories.tsx",
+  ],
   ...[
     "src/a.d.ts",
     "dist/a.js",
