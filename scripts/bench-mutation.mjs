@@ -2,7 +2,8 @@
 //
 //   node scripts/bench-mutation.mjs [--tests GLOB] [--only proofline|stryker] [SOURCE...]
 //
-// The default is small, as Stryker needs minutes for it. `--tests 'src/**/*.test.ts'` takes zod's whole suite.
+// Run `npm run build` first. The default is small, as Stryker needs about a second of CPU for each mutant.
+// `--tests 'src/**/*.test.ts'` takes zod's whole suite.
 import { spawnSync } from "node:child_process";
 import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { availableParallelism } from "node:os";
@@ -11,7 +12,7 @@ import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { installed } from "./installed.mjs";
 
-const DEFAULT_SOURCES = ["errors", "registries", "doc"].map((name) => `src/v4/core/${name}.ts`);
+const DEFAULT_SOURCES = ["registries", "doc"].map((name) => `src/v4/core/${name}.ts`);
 const DEFAULT_TESTS = "src/v4/classic/tests/{error,error-utils,registries,object}.test.ts";
 const NEED_MORE_PACKAGES = /\/(polyfill-collision|treeshake|file|redos|to-json-schema)\.test\.ts$/;
 

@@ -1,5 +1,6 @@
 // One engine for each way in which the baseline started a runner: a monorepo has several.
 import { join, sep } from "node:path";
+import type { EachPlan } from "../collect/each/run-files.ts";
 import type { Combined } from "../model/combine.ts";
 import { distPath } from "../system/package-files.ts";
 import { type Engine, EngineError } from "./engine.ts";
@@ -23,8 +24,8 @@ export const MUTATING_RUNNERS = Object.keys(ENGINES);
 
 export interface Means {
   launches: Launch[];
-  /** Gives the shell line that runs one test file, where the baseline came from `--each`. */
-  commandFor?(path: string): string;
+  /** Where the baseline came from `--each`. */
+  each?: EachPlan;
   /** Absolute paths of our own output. */
   outputs: string[];
 }
@@ -54,7 +55,7 @@ export async function openEngine(
   units: Unit[],
   means: Means,
 ): Promise<Engine> {
-  if (means.commandFor) return copyEngine(bench, facts, plan, means.commandFor, means.outputs);
+  if (means.each) return copyEngine(bench, facts, plan, means.each, means.outputs);
   const setup = compileAll(bench, plan, new Set(units.flatMap(({ loaded }) => [...loaded])));
   const launches = new Map(units.map((unit) => [unit, launchOf(bench.root, unit, means.launches)]));
   const engines = new Map<Launch | undefined, Engine>();

@@ -1,7 +1,9 @@
 import { type CollectRequest, collect } from "../collect/collect.ts";
 import { detect } from "../collect/detect/detect.ts";
 import { type Start, startsOf } from "../collect/detect/starts.ts";
+import { capLeft } from "../collect/ending.ts";
 import { inventoryOf } from "../collect/inventory.ts";
+import { methodOf } from "../collect/method.ts";
 import { combine } from "../model/combine.ts";
 import type { Evidence } from "../model/evidence.ts";
 import { unpack } from "../model/int-set.ts";
@@ -41,15 +43,18 @@ function launchesOf({ root, config, runner, args = [] }: Omit<KillsRequest, "tar
 /** Which mutants of one function a set of test files kills. `cap` holds for the tests and the mutants together. */
 export async function killsOf({ target, testFiles, baseline, signal, ...request }: KillsRequest): Promise<Kills> {
   const began = performance.now();
+  const method = methodOf(request, request.config);
+  const each = method.kind === "each" ? method : undefined;
   const first = baseline
-    ? { evidence: baseline, stop: null, launches: launchesOf(request) }
+    ? { evidence: baseline, stop: null, launches: each ? [] : launchesOf(request) }
     : await collect({ ...request, only: testFiles });
-  const cap = request.cap && request.cap - (performance.now() - began) / 1000;
+  const cap = capLeft(request.cap, began);
   const { evidence, stop } = first.stop
     ? first
     : await mutate(first.evidence, {
         ...request,
         launches: first.launches,
+        each,
         cap,
         signal,
         scope: scopeOfFunctions([target]),

@@ -2,6 +2,7 @@
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
+import type { EachPlan } from "../collect/each/run-files.ts";
 import { testKey } from "../model/combine/attempts.ts";
 import { type Combined, combine } from "../model/combine.ts";
 import type { Evidence, Fault, Part } from "../model/evidence.ts";
@@ -28,8 +29,8 @@ export interface MutateOptions extends Choice, Limits {
   root: string;
   /** How the baseline started its runners. */
   launches: Launch[];
-  /** Gives the shell line that runs one test file, where the baseline came from `--each`. */
-  commandFor?(path: string): string;
+  /** Where the baseline came from `--each`. */
+  each?: EachPlan;
   workers?: number;
   /** The file that keeps results between runs. Without it, nothing is reused or kept. */
   cache?: string;
@@ -62,7 +63,7 @@ async function judgeAll(
   ledger: Ledger,
   options: MutateOptions,
 ): Promise<Ending> {
-  const { root, launches, cache, commandFor, onProgress } = options;
+  const { root, launches, cache, each, onProgress } = options;
   const busy = units.filter((unit) => ledger.suspects.has(unit) || ledger.pairsOfUnit.get(unit)?.some(isOpen));
   if (busy.length === 0) return { stop: null, faults: [] };
 
@@ -77,7 +78,7 @@ async function judgeAll(
   try {
     const engine = await openEngine({ root, folder, signal }, facts, plan, busy, {
       launches,
-      commandFor,
+      each,
       outputs: cache ? [dirname(cache)] : [],
     });
     const length = Math.min(options.workers ?? (engine.serial ? 1 : availableParallelism()), busy.length);
@@ -101,14 +102,14 @@ async function judgeAll(
 
 /** `baseline` is one run of the tests in `root`, as `collect` gives it. The project's files are only read. */
 export async function mutate(baseline: Evidence, options: MutateOptions): Promise<Mutated> {
-  const { root, launches, cache, commandFor, shard, reuse = true } = options;
+  const { root, launches, cache, each, shard, reuse = true } = options;
   const facts = combine(baseline);
   const plan = await planMutants(root, facts, options);
   const units = unitsOf(facts);
 
   const findSuspects = suspectFinder(facts, plan.candidates);
   const isOurs = (unit: Unit): boolean => !shard || units.indexOf(unit) % shard.count === shard.index - 1;
-  const settings = [launches.map(({ runner, args, env }) => [runner, args, env]), commandFor?.("")];
+  const settings = [launches.map(({ runner, args, env }) => [runner, args, env]), each?.each];
   const ledger = openLedger(units, plan.chosen, {
     suspectsOf: (unit) => (isOurs(unit) ? findSuspects(unit) : []),
     cache: cache
@@ -137,7 +138,7 @@ export async function mutate(baseline: Evidence, options: MutateOptions): Promis
     faults: [...part.faults, ...plan.faults, ...faults],
     notes: [...part.notes, ...notesOn(plan, ledger, unreliable, options)],
   });
-  const parts = baseline.parts.map((each) => (each === part ? mutated : each));
-  const dealt = shard ? parts.map((each) => sealPart({ ...each, shard })) : parts;
+  const parts = baseline.parts.map((other) => (other === part ? mutated : other));
+  const dealt = shard ? parts.map((other) => sealPart({ ...other, shard })) : parts;
   return { evidence: evidenceOf(dealt, baseline.sources), stop, reused };
 }

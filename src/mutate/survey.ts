@@ -30,7 +30,7 @@ export interface Survey {
   noisy: boolean;
 }
 
-const LEAST_STEPS = 5_000_000;
+const LEAST_STEPS = 2_000_000;
 const STEP_FACTOR = 100;
 const LEAST_MILLISECONDS = 10_000;
 const TIME_FACTOR = 10;

@@ -1,6 +1,8 @@
 import { join } from "node:path";
 import { type Command, Option } from "commander";
 import { collect } from "../../collect/collect.ts";
+import { capLeft } from "../../collect/ending.ts";
+import { methodOf } from "../../collect/method.ts";
 import type { Config } from "../../model/config.ts";
 import { UsageError } from "../../model/errors.ts";
 import { listSome, plural } from "../../model/phrases.ts";
@@ -14,6 +16,7 @@ import { missingTargets } from "../../mutate/targets/missing.ts";
 import { renderMutationElements } from "../../render/mutation-elements.ts";
 import { renderSurvivors } from "../../render/terminal-survivors.ts";
 import { plain } from "../../render/terminal-text.ts";
+import { type EachFlags, withEach } from "../collect-flags.ts";
 import { conclude, outOf, type ReportFlags, withReportFlags } from "../conclude.ts";
 import { loadConfig } from "../config-file.ts";
 import {
@@ -29,7 +32,7 @@ import {
 import { mutableSources, parseSeed, readTargets } from "../mutation-flags.ts";
 import { liveLine, progressLine } from "../progress.ts";
 
-interface Flags extends RootFlags, ReportFlags, LimitFlags, PartFlags {
+interface Flags extends RootFlags, ReportFlags, LimitFlags, PartFlags, EachFlags {
   runner?: RunnerName;
   targets?: string;
   sample?: number;
@@ -66,18 +69,27 @@ async function runMutate(operands: string[], flags: Flags): Promise<void> {
   const [paths, args] = [operands.slice(0, split), operands.slice(split)];
   const root = rootOf(flags);
   const [config, out] = [loadConfig(root), outOf(root, flags)];
+  const method = methodOf(flags, config);
+  if (method.kind === "command") {
+    throw new UsageError(
+      '"command" in the config gives no per-test facts, which mutants need. Give --runner or --each.',
+    );
+  }
+  const each = method.kind === "each" ? method : undefined;
   const scope = await scopeOf(root, config, paths, flags);
 
+  const announce = (line: string): void => console.error(plain(line));
   const began = performance.now();
   const [tests, mutants] = [progressLine(), liveLine(describeProgress)];
   // A shard is of the mutants. Each needs the whole suite, as any test may be the one that kills.
   const request = { ...flags, root, config, args, shard: undefined, diagnosticsFile: join(out, "diagnostics.txt") };
-  const baseline = await collect({ ...request, progress: tests.show }).finally(tests.end);
-  const cap = flags.cap && flags.cap - (performance.now() - began) / 1000;
+  const baseline = await collect({ ...request, progress: tests.show, announce }).finally(tests.end);
+  const cap = capLeft(flags.cap, began);
   const options = {
     ...flags,
     root,
     launches: baseline.launches,
+    each,
     scope,
     cap,
     cache: join(out, CACHE_FILE),
@@ -114,7 +126,7 @@ export function define(command: Command): void {
     .option("--seed <n>", "another seed draws another sample", parseSeed, 1)
     .option("--workers <n>", "how many test files run at once (default: one for each core)", parseCount)
     .option("--no-reuse", "judge every mutant anew, whatever an earlier run found");
-  withReportFlags(withLimits(withPart(command))).action(runMutate);
+  withReportFlags(withLimits(withPart(withEach(command)))).action(runMutate);
   const describe = {
     "--base": "mutate only the functions that changed since this commit",
     "--shard": "judge part I of N of the mutants",

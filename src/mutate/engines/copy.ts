@@ -1,12 +1,15 @@
 // For a runner that we cannot enter: each mutant is written into a copy of the project, and the command runs there.
-import { cpSync, existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { eachCommand, numbered } from "../../collect/each/command.ts";
+import type { EachPlan } from "../../collect/each/run-files.ts";
+import { environmentFor } from "../../collect/shell-line.ts";
 import type { Combined } from "../../model/combine.ts";
 import { unpack } from "../../model/int-set.ts";
 import { countBelow } from "../../model/lists.ts";
-import { watch } from "../../system/watchdog.ts";
+import { type Ended, watch } from "../../system/watchdog.ts";
 import { applyEdit, type Candidate } from "../candidate.ts";
-import type { Engine, Outcome } from "../engine.ts";
+import { type Engine, EngineError, type Outcome } from "../engine.ts";
 import type { Plan } from "../plan.ts";
 import { mayReach, touchesOf, type Unit } from "../units.ts";
 import type { Reach, Trial } from "../worker/protocol.ts";
@@ -53,50 +56,81 @@ function reachOf(facts: Combined, { candidates }: Plan, unit: Unit): Reach {
   return candidates.filter((each) => mayReach(unit, each) && isReached(each)).map(({ number }) => [number, 1, 1]);
 }
 
-/** `commandFor` gives the shell line that runs one test file. `leftOut` are absolute paths not worth copying. */
-export function copyEngine(
-  bench: Bench,
-  facts: Combined,
-  plan: Plan,
-  commandFor: (path: string) => string,
-  leftOut: string[],
-): Engine {
+/** Fails to load in Lua and in JavaScript alike. */
+const UNLOADABLE = "error(proofline.checks.that.the.copy.is.used)";
+
+/** `leftOut` are absolute paths not worth copying. */
+export function copyEngine(bench: Bench, facts: Combined, plan: Plan, each: EachPlan, leftOut: string[]): Engine {
   const { root, folder, signal } = bench;
 
-  async function run(unit: Unit, trial: Trial, milliseconds: number): Promise<Outcome> {
-    const copy = join(folder, `copy-${trial.slot}`, basename(root));
-    if (!existsSync(copy)) {
-      mkdirSync(copy, { recursive: true });
-      copyProject(root, copy, [...leftOut, folder]);
-    }
-    const mutant = plan.candidates[trial.mutant ?? -1];
-    const original = mutant && readFileSync(join(root, mutant.file));
-    if (mutant) {
-      const text = applyEdit(mutant.file, plan.files.get(mutant.file)?.text ?? "", mutant);
-      writeFileSync(join(copy, mutant.file), mutant.file.endsWith(".lua") ? withStepBudget(text, unit) : text);
-    }
-    const options = {
-      cwd: copy,
-      env: { ...process.env, PWD: copy },
-      shell: true,
-      cap: milliseconds / 1000,
-      grace: 0,
-      signal,
-    };
-    const { code, stop, lastOutput } = await watch(commandFor(unit.path), [], options).done;
-    if (mutant && original) writeFileSync(join(copy, mutant.file), original);
+  function copyFor(slot: number): string {
+    const copy = join(folder, `copy-${slot}`, basename(root));
+    if (existsSync(copy)) return copy;
+    mkdirSync(copy, { recursive: true });
+    copyProject(root, copy, [...leftOut, folder]);
+    mkdirSync(dirname(resolve(copy, numbered(each.coverage, slot))), { recursive: true });
+    return copy;
+  }
 
+  /** Runs a test file with these texts in place of the copy's. */
+  async function runWith(unit: Unit, slot: number, texts: [path: string, text: string][], cap: number): Promise<Ended> {
+    const cwd = copyFor(slot);
+    function put(path: string, content: string | Uint8Array): void {
+      // Removed first, so that nothing is ever written through a link.
+      rmSync(join(cwd, path), { force: true });
+      writeFileSync(join(cwd, path), content, { mode: statSync(join(root, path)).mode });
+    }
+    for (const [path, text] of texts) put(path, text);
+    const options = { cwd, env: { ...environmentFor(root), PWD: cwd }, shell: true, cap, grace: 0, signal };
+    const ended = await watch(eachCommand(each.each, unit.path, slot, each.coverage), [], options).done;
+    for (const [path] of texts) put(path, readFileSync(join(root, path)));
+    return ended;
+  }
+
+  /** A command that finds the project by an absolute path would let every mutant survive. */
+  async function checkCopy(unit: Unit, slot: number, reach: Reach, cap: number): Promise<void> {
+    const paths = new Set(reach.flatMap(([number]) => plan.candidates[number]?.file ?? []));
+    if (paths.size === 0) return;
+    const { code } = await runWith(
+      unit,
+      slot,
+      [...paths].map((path) => [path, UNLOADABLE]),
+      cap,
+    );
+    if (code !== 0) return;
+    throw new EngineError(
+      `${unit.path} passes with the copy's source broken, so it cannot notice a mutant there. Have it load the source by a relative path, and exit with an error when it fails.`,
+    );
+  }
+
+  async function run(unit: Unit, trial: Trial, cap: number): Promise<Outcome> {
+    const { slot = 1 } = trial;
+    const texts = [plan.candidates[trial.mutant ?? -1] ?? []].flat().map((mutant): [string, string] => {
+      const text = applyEdit(mutant.file, plan.files.get(mutant.file)?.text ?? "", mutant);
+      return [mutant.file, mutant.file.endsWith(".lua") ? withStepBudget(text, unit) : text];
+    });
+    const { code, stop, lastOutput } = await runWith(unit, slot, texts, cap);
     if (stop) return { tests: [], steps: 0, lost: "hung" };
     const reach = trial.survey ? reachOf(facts, plan, unit) : undefined;
+    if (reach && !trial.reversed) {
+      if (code !== 0)
+        throw new EngineError(
+          `${unit.path} passed in the project and fails in a copy of it. It may be flaky, or need a file outside the root.`,
+        );
+      await checkCopy(unit, slot, reach, cap);
+    }
     const tests = unit.tests.map(({ key }) => ({ key, reach, outcome: code === 0 ? "passed" : "failed" }) as const);
     return { tests, steps: 0, endless: lastOutput.includes(ENDLESS) };
   }
 
   return {
     reruns: () => false,
-    serial: false,
+    serial: each.jobs === 1,
     groupOf: ({ path }) => path,
-    start: async (unit) => ({ run: (trial, milliseconds) => run(unit, trial, milliseconds), close: async () => {} }),
+    start: async (unit) => ({
+      run: (trial, milliseconds) => run(unit, trial, milliseconds / 1000),
+      close: async () => {},
+    }),
     close: async () => {},
   };
 }
