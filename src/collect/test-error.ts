@@ -25,7 +25,10 @@ export function testErrorOf(root: string, thrown: unknown): TestError {
     .split("\n")
     .filter(
       (line) =>
-        /^\s+at /.test(line) && !/node_modules|dist[\\/]collect[\\/]/.test(line) && relativeTo(root, line) !== line,
+        /^\s+at /.test(line) &&
+        !/node_modules|dist[\\/]collect[\\/]/.test(line) &&
+        relativeTo(root, line) !== line &&
+        !/[ (]vendor\//.test(relativeTo(root, line)),
     )
     .map((line) => relativeTo(root, line))
     .slice(0, MOST_FRAMES);

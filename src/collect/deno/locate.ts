@@ -2,7 +2,7 @@ import { spawnSync } from "node:child_process";
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { UsageError } from "../../model/errors.ts";
-import { isDeno, programOnPath } from "../../system/node-path.ts";
+import { isDeno, programsOnPath } from "../../system/node-path.ts";
 
 /** The first with `module.registerHooks` and `deno transpile`. */
 const OLDEST_MINOR = 8;
@@ -18,7 +18,7 @@ function installedFor(folder: string): string | undefined {
 
 /** The project's own Deno from npm, else the one that runs this command, else the one on the PATH. */
 export function locateDeno(cwd: string): string {
-  const deno = installedFor(cwd) ?? (isDeno ? process.execPath : programOnPath("deno"));
+  const deno = installedFor(cwd) ?? (isDeno ? process.execPath : programsOnPath("deno")[0]);
   if (!deno) throw new UsageError("Deno is not on the PATH. Install it, or name another runner with --runner.");
   const { stdout } = spawnSync(deno, ["--version"], { encoding: "utf8" });
   const [version, major = 0, minor = 0] = /(\d+)\.(\d+)\.\d+/.exec(stdout ?? "") ?? [];

@@ -58,6 +58,8 @@ export class Probe implements ProbeGlobal {
   #describing: Frame | undefined;
   /** The `describe` bodies in which each site declared a test, where the runner cannot tell. */
   readonly #declared = new Map<string, Set<Frame | undefined>>();
+  /** The open frame behind each value of `#describing`. */
+  readonly #bodies = new WeakMap<Frame, Frame>();
   #running: RunningTest[] = [];
   /** Ledgers that may still get entries before the file ends. */
   #unwritten: Ledger[] = [];
@@ -159,12 +161,13 @@ export class Probe implements ProbeGlobal {
   /** Runners call a `describe` body at once or later, so the body around it may be open or long over. */
   #describe(declaredIn: Frame | undefined, body: Callback, self: unknown, args: unknown[]): unknown {
     const outer = this.#describing;
-    const frame = this.#open("describe", outer ?? this.#lone()?.frame);
+    const frame = this.#open("describe", (outer && this.#bodies.get(outer)) ?? this.#lone()?.frame);
     const declared = { ...frame, parent: declaredIn };
     const end = (): void => {
       closeFrame(frame);
       if (this.#describing === declared) this.#describing = outer;
     };
+    this.#bodies.set(declared, frame);
     this.#describing = declared;
     let result: unknown;
     try {
