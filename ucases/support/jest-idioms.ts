@@ -98,7 +98,7 @@ test("swallowed-assertion before done", (done) => {
 
 export const JEST_IDIOMS = {
   "src/cart.js": CART,
-  "src/rates.js": "exports.rate = function rate() {\n  return 2;\n};\n",
+  "src/rates.js": "exports.CURRENCY = 'USD';\nexports.rate = function rate() {\n  return 2;\n};\n",
   "src/__mocks__/rates.js": "exports.rate = () => 5;\nexports.CURRENCY = 'EUR';\n",
   "test/idioms.test.js": HONEST,
   "test/hoisted.test.js": `const { taxed } = require("../src/cart");
@@ -107,6 +107,11 @@ const mockRate = 3;
 jest.mock("../src/rates", () => ({ rate: () => mockRate }));
 test("honest with a factory hoisted above the require", () => { expect(taxed(2)).toBe(6); });
 test("zero-over-zero calls the factory's function", () => { expect(rate()).toBe(3); });
+test("zero-over-zero calls it, required in place", () => { expect(require("../src/rates").rate()).toBe(3); });
+test("honest constant behind the factory", () => {
+  const { CURRENCY } = jest.requireActual("../src/rates");
+  expect(CURRENCY).toBe("USD");
+});
 `,
   "test/automock.test.js": `const { total, Cart } = require("../src/cart");
 jest.mock("../src/cart");
@@ -140,10 +145,6 @@ test("zero-over-zero part that is mocked", () => { expect(cart.taxed(1)).toBe(9)
   "test/late.test.js": `beforeEach(() => { jest.resetModules(); });
 test("zero-over-zero mocked late", () => {
   jest.doMock("../src/cart", () => ({ total: () => 8 }));
-  const { total } = require("../src/cart");
-  expect(total([])).toBe(8);
-});
-test("zero-over-zero still mocked from the test before", () => {
   const { total } = require("../src/cart");
   expect(total([])).toBe(8);
 });

@@ -3,6 +3,7 @@ import { readFileSync } from "node:fs";
 import { join, posix } from "node:path";
 import picomatch from "picomatch";
 import { CONFIG_FILE, type Config } from "../../model/config.ts";
+import { decodeText } from "../../model/json.ts";
 import { isSourcePath } from "../../source/kinds.ts";
 import { manifestIn } from "./manifest.ts";
 import { DENO_CONFIGS } from "./signs.ts";
@@ -20,7 +21,7 @@ const USUAL_PLACES = ["packages/*", "apps/*"];
 
 function textOf(root: string, name: string): string {
   try {
-    return readFileSync(join(root, name), "utf8");
+    return decodeText(readFileSync(join(root, name)));
   } catch {
     return "";
   }

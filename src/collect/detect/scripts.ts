@@ -36,6 +36,9 @@ const LONG_NAMES: Partial<Record<RunnerName, Record<string, string>>> = {
 const NODE_FLAG =
   /^--(experimental-[\w-]+|no-warnings|expose-gc|max-old-space-size=\d+|(conditions|require|import)=\S+)$/;
 
+/** A bare name or an installed script. Any other path that ends in a runner's name is a file of the project. */
+const PROGRAM = /^\w+(@[\w.]+)?$|node_modules\//;
+
 function flagName(runner: RunnerName, word: string): string {
   const name = word.split("=", 1)[0] as string;
   return LONG_NAMES[runner]?.[name] ?? name;
@@ -56,7 +59,7 @@ function keptFlags(runner: RunnerName, words: string[]): string[][] {
 function scriptedBy({ words, env }: ScriptCommand): Scripted[] {
   if (words[0] === "echo") return [];
   const programs = words.map((word) => basename(word).replace(/(\.[cm]?js|@[\w.]+)$/, ""));
-  const at = programs.findIndex((name, index) => /^(vitest|jest)$/.test(name) && !words[index]?.startsWith("-"));
+  const at = programs.findIndex((name, index) => /^(vitest|jest)$/.test(name) && PROGRAM.test(words[index] ?? ""));
   if (at >= 0) {
     const runner = programs[at] as RunnerName;
     const forNode = programs.includes("node") ? words.slice(0, at).filter((word) => NODE_FLAG.test(word)) : [];

@@ -87,7 +87,7 @@ export function read(module: TestModule, index: number): void {
 function isMocked(site: UseSite, name: string | undefined, value: unknown): boolean {
   const mock = mocks.get(site.path);
   if (isMock(value)) return true;
-  if (!mock || (mock.late && !site.dynamic)) return false;
+  if (!mock || site.actual || (mock.late && !site.dynamic)) return false;
   if (mock.extent === "auto") return Object(value) === value;
   return mock.extent === "whole" || (name !== undefined && mock.keys.includes(name));
 }

@@ -93,6 +93,8 @@ export interface UseSite {
   source?: true;
   /** It was imported at run time, so `doMock` applies. */
   dynamic?: true;
+  /** It was loaded past any mock, as by `requireActual`. */
+  actual?: true;
 }
 
 export interface MockSite {

@@ -5,7 +5,7 @@ import { isFunction, keyName, namePath, unwrap, walk } from "../../../source/jav
 import { OP, type UseSite } from "../../probe/protocol.ts";
 import { chainOf, isLiteral, stringOf } from "./chains.ts";
 import { type Context, tell } from "./context.ts";
-import { loadedBy } from "./origins.ts";
+import { loadedBy, type Origin, originOfLoad } from "./origins.ts";
 import { type Binding, targetsOf } from "./tree.ts";
 
 const GLOBAL_OBJECT = /^(globalThis|global|window|self)$/;
@@ -83,8 +83,7 @@ export function contactMarker(context: Context): (node: Node) => void {
     marks.value(id, op, index, extra);
   }
 
-  function useSite(id: Node, use: Pick<UseSite, "key" | "how" | "copied">): number | undefined {
-    const origin = origins.of(id);
+  function useSite(origin: Origin | undefined, use: Pick<UseSite, "key" | "how" | "copied">): number | undefined {
     const target = origin && targetOf(origin.specifier);
     if (!target) return undefined;
     const traits = {
@@ -92,6 +91,7 @@ export function contactMarker(context: Context): (node: Node) => void {
       support: target.kind === "support",
       source: target.kind === "source",
       dynamic: origin.dynamic,
+      actual: origin.actual,
     };
     const flags = Object.fromEntries(Object.entries(traits).filter(([, value]) => value));
     return module.uses.push({ path: target.path, name: origin.name, ...use, ...flags }) - 1;
@@ -118,7 +118,7 @@ export function contactMarker(context: Context): (node: Node) => void {
           : "read";
     if (how !== "read" && STARTS_PROCESSES.test(origins.of(id)?.specifier ?? "")) wrap(id, OP.spawn, 0);
     const holder = parent?.type === "SpreadElement" ? tree.useOf(tree.parentOf(parent) as Node).parent : undefined;
-    const index = useSite(id, { key, how, ...(holder?.type === "VariableDeclarator" && { copied: true }) });
+    const index = useSite(origins.of(id), { key, how, ...(holder?.type === "VariableDeclarator" && { copied: true }) });
     if (index !== undefined) wrap(id, OP.use, index);
   }
 
@@ -158,7 +158,7 @@ export function contactMarker(context: Context): (node: Node) => void {
       const id = node.name.type === "JSXMemberExpression" ? node.name.object : node.name;
       if (id.type !== "JSXIdentifier" || (id === node.name && /^[a-z]/.test(id.name))) return false;
       const key = node.name.type === "JSXMemberExpression" ? node.name.property.name : undefined;
-      const [variable, use] = [indexOf(id), useSite(id, { key, how: "call" })];
+      const [variable, use] = [indexOf(id), useSite(origins.of(id), { key, how: "call" })];
       if (use !== undefined) marks.first(element, tell(OP.use, use, id.name));
       else if (variable !== undefined) marks.first(element, tell(OP.read, variable));
       return false;
@@ -198,6 +198,24 @@ export function contactMarker(context: Context): (node: Node) => void {
     }
   }
 
+  /** `require("./cart").total` uses one export, as an import does. False where the load is used in another way. */
+  function markMemberOfLoad(load: Node, specifier: string): boolean {
+    const awaited = tree.useOf(load).parent;
+    const isSync = load.type === "CallExpression" && namePath(load.callee)?.at(-1) !== "importActual";
+    const loaded = awaited?.type === "AwaitExpression" ? awaited : isSync ? load : undefined;
+    const { parent: member, child } = tree.useOf(loaded ?? load);
+    if (!loaded || member?.type !== "MemberExpression" || member.object !== child) return false;
+    const key = keyName(member.property, member.computed);
+    const { parent: user, child: used } = tree.useOf(member);
+    const isCalled = user?.type === "CallExpression" && user.callee === used;
+    // A member of the member, or a name that it is given, is out of sight again.
+    const isArgument = user?.type === "CallExpression" && !isCalled;
+    if (key === undefined || key === "default" || !(isCalled || isArgument)) return false;
+    const index = useSite(originOfLoad(load, specifier), { key, how: isCalled ? "call" : "read" });
+    if (index !== undefined) marks.value(loaded, OP.use, index);
+    return index !== undefined;
+  }
+
   /** `import(name)` or `import("./cart").then(…)`: what is done with the module cannot be followed. */
   function markLoad(node: Node, argument: Node): void {
     const { parent } = tree.useOf(node);
@@ -207,7 +225,7 @@ export function contactMarker(context: Context): (node: Node) => void {
     const target = specifier === undefined ? undefined : targetOf(specifier);
     if (isDropped && target && !tree.functionAround(node)) module.effects.push(target.path);
     if (isDropped || origins.followed.has(node) || (specifier !== undefined && !target)) return;
-    marks.value(argument, OP.contact);
+    if (specifier === undefined || !markMemberOfLoad(node, specifier)) marks.value(argument, OP.contact);
   }
 
   return (node) => {

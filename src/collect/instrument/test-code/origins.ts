@@ -18,6 +18,8 @@ export interface Origin {
   /** The export's name. Absent for the module as a whole. */
   name?: string;
   dynamic?: true;
+  /** It was loaded past any mock. */
+  actual?: true;
 }
 
 const LOADERS = /^(require|(vi|vitest)\.importActual|jest\.requireActual)$/;
@@ -30,6 +32,11 @@ export function loadedBy(node: Node): Node | undefined {
   return node.type === "CallExpression" && LOADERS.test(namePath(node.callee)?.join(".") ?? "")
     ? node.arguments[0]
     : undefined;
+}
+
+export function originOfLoad(load: Node, specifier: string): Origin {
+  const isActual = load.type === "CallExpression" && namePath(load.callee)?.at(-1)?.endsWith("Actual");
+  return { specifier, dynamic: true, ...(isActual && { actual: true }) };
 }
 
 export function specifiersOf({ program }: Parsed): string[] {
@@ -96,7 +103,7 @@ export class Origins {
       return whole && !whole.origin.name && name ? { ...whole, origin: { ...whole.origin, name } } : undefined;
     }
     const specifier = stringOf(loadedBy(node));
-    return specifier === undefined ? undefined : { origin: { specifier, dynamic: true }, load: node };
+    return specifier === undefined ? undefined : { origin: originOfLoad(node, specifier), load: node };
   }
 
   #bind(pattern: Node, value: Node): void {

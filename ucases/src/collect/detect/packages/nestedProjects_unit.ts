@@ -1,0 +1,24 @@
+import { expect, test } from "vitest";
+import { nestedProjects } from "../../../../../src/collect/detect/packages.ts";
+import { scratch } from "../../../../support/scratch.ts";
+
+const files = ["libs/a/package.json", "libs/old/package.json", "packages/b/deno.json"];
+
+test.each([
+  ["package.json", '{ "workspaces": { "packages": ["./libs/*/", "!libs/old"] } }'],
+  ["package.json", '\uFEFF{ "workspaces": ["libs/a"] }'],
+  [
+    "pnpm-workspace.yaml",
+    "packages:\r\n  # ours\r\n  - 'libs/*' # all\r\n\r\n  - \"!**/old\"\r\ncatalog:\r\n  - packages/b",
+  ],
+  ["pnpm-workspace.yaml", "\uFEFFpackages: [libs/a]"],
+  ["lerna.json", '{\n  "packages": [\n    "libs/a"\n  ]\n}'],
+  ["deno.jsonc", '{ "workspace": [ // ours\n "./libs/a" ] }'],
+])("reads the members from %s: %j", (name, text) => {
+  const members = nestedProjects(scratch({ [name]: text }), files).filter(({ isMember }) => isMember);
+  expect(members.map(({ folder }) => folder)).toEqual(["libs/a/"]);
+});
+
+test("takes packages/ for members where no workspace is declared", () => {
+  expect(nestedProjects(scratch(), files).map(({ isMember }) => isMember)).toEqual([false, false, true]);
+});

@@ -1,0 +1,26 @@
+import { expect, test } from "vitest";
+import { scriptedIn } from "../../../../../src/collect/detect/scripts.ts";
+
+test.each([
+  ["vitest run src --config 'my config.ts' --coverage --reporter dot", ["--config=my config.ts"]],
+  ["pnpm exec vitest -c=x.ts --watch --globals", ["-c=x.ts", "--globals"]],
+  ["jest --selectProjects a b -i --watchAll", ["--selectProjects=a", "--selectProjects=b", "-i"]],
+])("of `%s` keeps the flags that set the tests up", (line, flags) => {
+  expect(scriptedIn({ test: line }, "test")[0]?.flags.flat()).toEqual(flags);
+});
+
+test("keeps variables, and passes Node's own flags on in NODE_OPTIONS", () => {
+  const line = "cross-env TZ=UTC NODE_OPTIONS=--no-warnings node --experimental-vm-modules node_modules/.bin/jest";
+  const env = { TZ: "UTC", NODE_OPTIONS: "--no-warnings --experimental-vm-modules" };
+  expect(scriptedIn({ test: line }, "test")).toEqual([{ runner: "jest", flags: [], env }]);
+});
+
+test.each([
+  "echo use jest",
+  "eslint jest.config.js",
+  "rm -rf .cache/jest",
+  "mocha --require ./setup/jest.js",
+  "tsc -p test/vitest",
+])("finds no runner in `%s`", (line) => {
+  expect(scriptedIn({ test: line }, "test")).toEqual([]);
+});
