@@ -63,6 +63,15 @@ export function commandsOfScript(
       /^(npm|pnpm|yarn|run-[sp]|npm-run-all)$/.test(program) ||
       /^(node --run|deno task)$/.test(`${program} ${rest[0]}`);
     if (!startsScripts) return command;
+    // `yarn jest` and `pnpm exec vitest` start a program, unless a script has that name.
+    const isExec = rest[0] === "exec";
+    if (
+      isExec ||
+      (/^(pnpm|yarn)$/.test(program) &&
+        /^(jest|vitest|tsx|node)$/.test(rest[0] ?? "") &&
+        !((rest[0] as string) in scripts))
+    )
+      return { ...command, words: rest.slice(Number(isExec)).filter((word) => word !== "--") };
     const passed = rest.includes("--") ? rest.slice(rest.indexOf("--") + 1) : [];
     return rest
       .flatMap((word) => commandsOfScript(scripts, word, [...above, name]))

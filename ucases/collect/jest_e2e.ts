@@ -165,6 +165,7 @@ test("reads the page", () => { expect(document.querySelector("p")).not.toBeNull(
     expect(facts.sort()).toEqual(
       ["babel", "swc", "ts"].flatMap((name) => [`${name} adds passed 1`, `${name} only mocks passed 0`]),
     );
+    expect(run.report.tests.filter(({ assertions }) => assertions !== 1)).toEqual([]);
     expect([codesOn(run.report, "adds"), [...new Set(codesOn(run.report, "only mocks"))]]).toEqual([
       [],
       ["zero-over-zero"],

@@ -65,6 +65,11 @@ function isRunFromRoot(root: string, folder: string, runner: RunnerName, atRoot:
   return hasProjects(root, runner) || !configIn(root, folder, runner);
 }
 
+/** A config may name test files that do not look like any. */
+function hasOwnPatterns(root: string, folder: string, signs: Sign[]): boolean {
+  return signs.some(({ runner }) => (runner === "vitest" || runner === "jest") && configIn(root, folder, runner));
+}
+
 /** Owner files make their home a project, even where it has no manifest. */
 export function foldersAside({ all, config }: Project, nested: readonly Nested[]): string[] {
   const homes = all.flatMap((path) => ownerOf(path, config.conventions)?.home || []);
@@ -106,7 +111,7 @@ export function detect(project: Project, named?: RunnerName): Detected {
     if (signs.length === 0 || signs.some(({ runner }) => isRunFromRoot(root, folder, runner, atRoot))) continue;
     if (!isMember && atRoot.some((sign) => sign.isSetUp)) {
       apart.push(folder);
-    } else if (tests.length > 0) {
+    } else if (tests.length > 0 || hasOwnPatterns(root, folder, signs)) {
       const { runner, why } = theOne(signs, folder, named) as Sign;
       packages.push(folder);
       if (!named || runner === named) suites.unshift({ runner, folder, why });

@@ -31,8 +31,13 @@ export function probedRuntime(load: NodeJS.Require, built: string): unknown {
     // A test that starts its own Jest or Proofline must not write to this run's logs.
     delete environment.global.process.env[LAUNCH_VARIABLE];
 
-    const seen = instrumentTransforms(transformer, instrumenter, config, resolver, settings.modules);
+    const seen = new Set<string>();
     const sandbox = openSandbox(environment, seen);
+    instrumentTransforms(transformer, instrumenter, config, resolver, settings.modules, (path) => {
+      // Jest compiles without a pause, which in a large project would look like an endless loop.
+      if (!seen.has(path)) sandbox.probe.guard.release();
+      seen.add(path);
+    });
     const spec = specOf(settings.root, testPath, config);
     sandbox.probe.beginFile(spec);
     followEvents(environment, sandbox, spec, settings.root);

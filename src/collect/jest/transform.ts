@@ -46,19 +46,19 @@ function writeMap(file: string, instrumented: Instrumented, theirs: string | nul
   return path;
 }
 
-/** Gives the set of the project's paths that pass through, which grows as they do. */
+/** `onPath` is told of each of the project's files that passes through. */
 export function instrumentTransforms(
   transformer: ScriptTransformer,
   instrumenter: Instrumenter,
   config: ProjectConfig,
   resolver: JestResolver,
   folder: string,
-): Set<string> {
-  const seen = new Set<string>();
+  onPath: (path: string) => void,
+): void {
   function moduleOf(file: string, source: string | undefined): Module | undefined {
     const path = instrumenter.pathOf(file);
     if (path === undefined || source === undefined) return undefined;
-    seen.add(path);
+    onPath(path);
     const key = `${config.id}\0${file}`;
     const known = modules.get(key);
     if (known?.source === source) return known;
@@ -98,5 +98,4 @@ export function instrumentTransforms(
     }
     return transformAsync.call(transformer, file, options, source);
   };
-  return seen;
 }

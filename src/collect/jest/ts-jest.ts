@@ -6,6 +6,7 @@ import { PROBE_GLOBAL } from "../probe/protocol.ts";
 
 interface Options {
   config: object;
+  cacheFS?: Map<string, string>;
 }
 interface Output {
   code: string;
@@ -45,9 +46,11 @@ export function typeCheckingAsWritten(
       return set;
     };
     let config: object | undefined;
+    // A file that it has not met before is read from here or from the disk, whatever text it is given.
+    const cacheFS = new Map<string, string>();
     return (text, file, options) => {
       config ??= { ...options.config, compiler: isolated ? "isolated" : "whole" };
-      return compiler.process(text, file, { ...options, config });
+      return compiler.process(text, file, { ...options, config, cacheFS: cacheFS.set(file, text) });
     };
   }
   const [isolated, whole] = [compilerOf(true), compilerOf(false)];

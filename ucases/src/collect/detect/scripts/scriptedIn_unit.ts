@@ -4,6 +4,7 @@ import { scriptedIn } from "../../../../../src/collect/detect/scripts.ts";
 test.each([
   ["vitest run src --config 'my config.ts' --coverage --reporter dot", ["--config=my config.ts"]],
   ["pnpm exec vitest -c=x.ts --watch --globals", ["-c=x.ts", "--globals"]],
+  ["yarn jest --ci", ["--ci"]],
   ["jest --selectProjects a b -i --watchAll", ["--selectProjects=a", "--selectProjects=b", "-i"]],
 ])("of `%s` keeps the flags that set the tests up", (line, flags) => {
   expect(scriptedIn({ test: line }, "test")[0]?.flags.flat()).toEqual(flags);
