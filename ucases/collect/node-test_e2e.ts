@@ -16,6 +16,8 @@ let count = 0;
 exports.place = () => mail.send(++count);
 exports.count = () => count;
 exports.soon = (done) => setTimeout(done, 1, true);`,
+  "src/outer.mjs": 'import { inner } from "./inner.mjs";\nexport const outer = () => inner();',
+  "src/inner.mjs": "export const inner = () => 1;",
   "src/child.js": "process.send([process.execArgv, process.env.PROOFLINE_LAUNCH, typeof globalThis.__proofline]);",
   "test/idioms.test.js": `const assert = require("node:assert");
 const { before, test } = require("node:test");
@@ -40,6 +42,7 @@ test("loaded afresh", () => {
   delete require.cache[require.resolve("../src/order")];
   assert.equal(require("../src/order").count(), 0);
 });
+test("requires a module", () => assert.equal(require("../src/outer.mjs").outer(), 1));
 test("calls only a mock", (t) => { t.mock.method(order, "count", () => 5); assert.equal(order.count(), 5); });
 test("to do", { todo: true }, () => assert.fail("not yet"));
 test("skips itself", (t) => t.skip());
@@ -103,6 +106,10 @@ describe("a CommonJS suite", () => {
 
   test("modules that are proxied or loaded afresh are still measured", () => {
     expect([ask.entered("proxied"), ask.entered("loaded afresh")]).toEqual([["place"], ["count"]]);
+  });
+
+  test("what a required ES module imports is measured too", () => {
+    expect(ask.entered("requires a module")).toEqual(["inner", "outer"]);
   });
 
   test("the file's slow before hook counts for each of its tests", () => {

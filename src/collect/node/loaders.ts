@@ -1,6 +1,8 @@
 // Puts the instrumenter below every way in which a test process loads a module.
 import fs from "node:fs";
 import Module, { type LoadFnOutput } from "node:module";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 import { type Instrument, isOwnScript } from "../module-cache.ts";
 import { withInstrumented } from "./loaded.ts";
 import { instrumentFor, type Options } from "./options.ts";
@@ -53,10 +55,38 @@ function instrumentRequire(root: string, instrument: Instrument): void {
   };
 }
 
+/**
+ * Before `registerHooks`, what a `require`d ES module imports passes no hook. Node opens each such file by its URL,
+ * and gets an instrumented copy instead.
+ */
+function instrumentRequiredImports({ root, modules }: Options, instrument: Instrument): void {
+  const prototype = Module.prototype as unknown as CommonJsModule;
+  const compile = prototype._compile;
+  prototype._compile = function (code, file, ...rest) {
+    if (!isOwnScript(root, file) || !/^\s*(import|export)\b[^(]/m.test(code))
+      return compile.call(this, code, file, ...rest);
+    const open = fs.openSync;
+    fs.openSync = (path, ...flags) => {
+      const imported = path instanceof URL && path.protocol === "file:" ? fileURLToPath(path) : "";
+      const text = isOwnScript(root, imported) && instrument(imported, fs.readFileSync(imported, "utf8"));
+      if (!text) return open(path, ...flags);
+      const copy = join(modules, `${process.pid}.copy`);
+      fs.writeFileSync(copy, text);
+      return open(copy, ...flags);
+    };
+    try {
+      return compile.call(this, code, file, ...rest);
+    } finally {
+      fs.openSync = open;
+    }
+  };
+}
+
 export function instrumentLoads(launch: string, options: Options): void {
   const instrument = instrumentFor(launch, options);
   instrumentRequire(options.root, instrument);
   const { registerHooks } = Module as { registerHooks?(hooks: { load: SyncLoad }): unknown };
+  if (!registerHooks) instrumentRequiredImports(options, instrument);
   if (options.needsThread) Module.register(options.hooks, { data: launch });
   else
     registerHooks?.({
