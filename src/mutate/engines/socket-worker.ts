@@ -62,7 +62,8 @@ export async function socketWorker(workshop: Workshop, unit: Unit, launch: () =>
     if (pid && !(socket as Socket).destroyed) killTree(pid, "SIGKILL");
     (socket as Socket).destroy();
     stop?.();
-    if (stop) await ended;
+    // Its ports and files are free only once it is gone.
+    await within(5000, ended);
   }
   workshop.signal.addEventListener("abort", close);
 

@@ -1,16 +1,18 @@
 // Runs trials as Jest's own workers run test files: each in a new sandbox, which makes each a fresh load.
 import fs from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { openLine, readSetup } from "./line.ts";
 import { keyMaker, socketFor, type Trial } from "./protocol.ts";
 import { createSwitchboard } from "./switchboard.ts";
+
+type Transform = [pattern: string, path: string, options?: object];
 
 interface Start {
   file: string;
   project?: string;
   core: string;
-  config: { testRunner: string; globals: object };
+  config: { testRunner: string; globals: object; transform: Transform[] };
   globalConfig: object;
   moduleMap: unknown;
 }
@@ -83,17 +85,20 @@ function serveCompiled(from: NodeJS.Require): void {
   const readers = ["jest-runtime", "@jest/transform"].map((name) => createRequire(from.resolve(name))("graceful-fs"));
   const read = fs.readFileSync;
   for (const reader of new Set(readers as (typeof fs)[])) {
-    reader.readFileSync = ((path: string, options?: BufferEncoding) => {
-      const copy = setup.compiled[path];
-      if (!copy) return read(path, options);
-      // ts-jest checks types, and mutants do not keep them.
-      const text = read(copy, "utf8").replace(/^(#!.*\n)?/, /\.[cm]?tsx?$/.test(path) ? "$1// @ts-nocheck\n" : "$1");
-      return options ? text : Buffer.from(text);
-    }) as typeof read;
+    reader.readFileSync = ((path: string, ...rest: []) => read(setup.compiled[path] ?? path, ...rest)) as typeof read;
   }
   // Jest rewrites a snapshot file whenever some of its tests were left out.
   const write = fs.writeFileSync;
   fs.writeFileSync = (path, ...rest) => (String(path).endsWith(".snap") ? undefined : write(path, ...rest));
+}
+
+/** ts-jest may read a file for itself, and checks types, which mutants do not keep. The baseline has checked them. */
+function forMutants([pattern, path, options]: Transform): Transform {
+  if (!/[\\/]node_modules[\\/]ts-jest[\\/]/.test(path)) return [pattern, path, options];
+  const { sys } = createRequire(path)("typescript") as { sys: { readFile(path: string): unknown } };
+  const { readFile } = sys;
+  sys.readFile = (file) => readFile(setup.compiled[resolve(file)] ?? file);
+  return [pattern, path, { ...options, diagnostics: false }];
 }
 
 /** `self` is the built entry, which exports `testRunner`. */
@@ -104,7 +109,13 @@ export async function serve(start: Start, self: string): Promise<never> {
   const jest = core(join(dirname(runner), "testWorker.js"));
   const loaded = core(start.config.testRunner);
   circus = loaded.default ?? loaded;
-  const config = { ...start.config, testRunner: self, globals: { ...start.config.globals, ...board.globals } };
+  const transform = start.config.transform.map(forMutants);
+  const config = {
+    ...start.config,
+    transform,
+    testRunner: self,
+    globals: { ...start.config.globals, ...board.globals },
+  };
   const globalConfig = { ...start.globalConfig, updateSnapshot: "none" };
   await jest.setup({ serializableResolvers: [{ config, serializableModuleMap: start.moduleMap }] });
   // Jest's worker would report each test to a parent that is not there.
