@@ -87,10 +87,11 @@ export function compareWriters(a: Run[], b: Run[], wanted?: { file: string; name
   const seen = asked ?? new Set(judged.flatMap((each) => [...each.values()].map(({ target }) => target)));
   const leftOut = [...seen].filter((target) => !targets.has(target)).sort();
   const nextStep = "Run proofline mutate on one commit, with the same --targets, for each.";
-  if (targets.size === 0) throw new UsageError(`The reports have no mutated function in common. ${nextStep}`);
   if (asked && leftOut.length > 0) {
-    throw new UsageError(`Not every report has the same mutants of ${listSome(leftOut)}. ${nextStep}`);
+    const names = listSome(leftOut.map((target) => JSON.stringify(target)));
+    throw new UsageError(`Not every report has the same mutants of ${names}. ${nextStep}`);
   }
+  if (targets.size === 0) throw new UsageError(`The reports have no mutated function in common. ${nextStep}`);
 
   const kills = judged.map((each) => ({
     covered: common.filter(([id]) => each.get(id)?.killed).length,

@@ -48,7 +48,7 @@ test("a function that only some runs mutated is left out and named", () => {
       { file: "a.ts", name: "f" },
       { file: "a.ts", name: "g" },
     ]),
-  ).toThrow(/same mutants of a.ts#g/);
+  ).toThrow(/same mutants of "a.ts#g"/);
 });
 
 test("reports with no mutants, none in common, or a stopped run are refused", () => {
