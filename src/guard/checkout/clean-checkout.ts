@@ -6,7 +6,7 @@ import type { Stop } from "../../model/words.ts";
 import { git, treeAt, withoutGitLocation } from "../../system/git.ts";
 import { describeStop, type Limits, type WatchOptions, watch } from "../../system/watchdog.ts";
 import { foldersUpFrom } from "../hooks/last-verdict.ts";
-import { installFor, whyNotReusable } from "./dependencies.ts";
+import { installFor, whyIncomplete, whyNotReusable } from "./dependencies.ts";
 import { type Loan, lendNodeModules } from "./node-modules.ts";
 
 export interface CheckoutOptions extends Limits, Pick<WatchOptions, "env" | "signal" | "diagnosticsFile"> {
@@ -65,7 +65,10 @@ async function prepare(options: CheckoutOptions, scratch: string): Promise<Check
     .map((each) => loanOf(join(top, each), join(checkout, each)))
     .filter(({ from }) => existsSync(from));
   const outer = above.map((folder, at) => loanOf(folder, parents[at] as string));
-  const obstacle = own.length + outer.length === 0 ? "none are installed" : whyNotReusable(top, checkout, folders);
+  const obstacle =
+    own.length + outer.length === 0
+      ? "none are installed"
+      : (whyNotReusable(top, checkout, folders) ?? whyIncomplete(top, checkout, toRoot));
   lendNodeModules(obstacle ? outer : [...own, ...outer], top, checkout);
 
   const install = config.setup ? { command: config.setup, cwd: root } : installFor(root, checkout);

@@ -1,6 +1,7 @@
 // Whether what is installed in the working tree is what a commit asks for.
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { foldersUpFrom } from "../hooks/last-verdict.ts";
 
 const INSTALLS: Record<string, string> = {
   "package-lock.json": "npm ci --no-audit --no-fund",
@@ -30,12 +31,12 @@ function wantedIn(folder: string): string[] {
   return KINDS.flatMap((kind) => Object.entries(manifest[kind] ?? {}).map((entry) => entry.join("@"))).sort();
 }
 
+type Packages = Record<string, { version?: string; optional?: boolean; devOptional?: boolean } | undefined> | undefined;
+
 /** npm and pnpm each leave a record of what they installed. */
 function isStale(folder: string): boolean {
   const byPnpm = textOf(join(folder, "node_modules/.pnpm/lock.yaml"));
   if (byPnpm !== undefined) return byPnpm !== (textOf(join(folder, "pnpm-lock.yaml")) ?? byPnpm);
-  type Packages =
-    Record<string, { version?: string; optional?: boolean; devOptional?: boolean } | undefined> | undefined;
   const locked = jsonOf(join(folder, "package-lock.json")).packages as Packages;
   const installed = jsonOf(join(folder, "node_modules/.package-lock.json")).packages as Packages;
   if (!locked || !installed) return false;
@@ -57,6 +58,31 @@ export function whyNotReusable(workingTree: string, checkout: string, folders: r
     if (wantedIn(here).join() !== wantedIn(there).join())
       return `${join(folder, "package.json")} asks for other packages`;
     if (isStale(here)) return `${join(folder, "node_modules")} does not match the lockfile`;
+  }
+  return undefined;
+}
+
+/**
+ * A node_modules need not be this project's: it may lie above the repository, or hold only a tool's cache. So where there
+ * is a lockfile, each package that the project names is looked for as Node would. `folders` lead from the root to the top.
+ */
+export function whyIncomplete(workingTree: string, checkout: string, folders: readonly string[]): string | undefined {
+  const hasLockfile = (folder: string): boolean =>
+    Object.keys(INSTALLS).some((name) => existsSync(join(checkout, folder, name)));
+  for (const folder of folders.slice(0, folders.findLastIndex(hasLockfile) + 1)) {
+    const { dependencies, devDependencies, optionalDependencies } = jsonOf(join(checkout, folder, "package.json"));
+    const locked = jsonOf(join(checkout, folder, "package-lock.json")).packages as Packages;
+    for (const name of Object.keys({ ...dependencies, ...devDependencies })) {
+      if (optionalDependencies?.[name]) continue;
+      const found = foldersUpFrom(join(workingTree, folder))
+        .map((each) => join(each, "node_modules", name))
+        .find((path) => existsSync(path));
+      if (!found) return `${name} is not installed`;
+      const wanted = locked?.[`node_modules/${name}`]?.version;
+      const version: unknown = jsonOf(join(found, "package.json")).version;
+      if (wanted && version && version !== wanted)
+        return `${name} ${version} is installed, and the lockfile has ${wanted}`;
+    }
   }
   return undefined;
 }

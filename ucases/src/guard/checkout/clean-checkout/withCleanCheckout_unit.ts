@@ -60,6 +60,42 @@ test("the set-up runs only where what is installed is not what the lockfile says
   ]);
 });
 
+test("a node_modules above the repository stands in only with the packages that the lockfile names", async () => {
+  const outer = scratch({ "node_modules/other/index.js": "" });
+  const lock = { lockfileVersion: 3, packages: { "node_modules/dep": { version: "2.0.0" } } };
+  const files = { "package.json": '{ "dependencies": { "dep": "2" } }', "package-lock.json": JSON.stringify(lock) };
+  const root = repository(files, outer);
+  const how = () => inCheckout(root, ({ dependencies }) => dependencies, { setup: "echo" });
+  writeTree(root, { "node_modules/.vite/results.json": "{}" });
+  expect(await how()).toMatch(/as dep is not installed/);
+  writeTree(outer, { "node_modules/dep/package.json": '{ "version": "1.0.0" }' });
+  expect(await how()).toMatch(/dep 1.0.0 is installed, and the lockfile has 2.0.0/);
+  writeTree(outer, { "node_modules/dep/package.json": '{ "version": "2.0.0" }' });
+  expect(await how()).toMatch(/reused/);
+});
+
+test("with nothing installed, npm ci gives a project below the top its packages", async () => {
+  const manifest = { name: "app", dependencies: { dep: "file:../dep" } };
+  const packages = {
+    "": manifest,
+    "../dep": { version: "1.0.0" },
+    "node_modules/dep": { resolved: "../dep", link: true },
+  };
+  const files = {
+    "app/package.json": JSON.stringify(manifest),
+    "app/package-lock.json": JSON.stringify({ lockfileVersion: 3, packages }),
+    "app/.npmrc": "offline=true\nupdate-notifier=false\n",
+    "dep/package.json": '{ "name": "dep", "version": "1.0.0" }',
+    "dep/index.js": "module.exports = 'installed'",
+  };
+  const top = repository(files, scratch({ "node_modules/other/index.js": "" }));
+  const seen = await inCheckout(join(top, "app"), (checkout) => [
+    checkout.dependencies,
+    evaluated("require('dep')")(checkout),
+  ]);
+  expect(seen).toEqual([expect.stringMatching(/came from `npm ci/), "installed"]);
+}, 60_000);
+
 test("a build that fails is a failure with its output", async () => {
   const failure = await inCheckout(repository({}), (checkout) => checkout.failure, { build: "echo broken; exit 4" });
   expect(failure).toEqual({ message: expect.stringMatching(/exit 4.*broken$/), stop: null });
