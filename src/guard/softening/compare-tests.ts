@@ -165,13 +165,24 @@ export function compareTests(
         missing.delete(each);
         fresh.delete(successor);
         const what = fateOf(each, successor, motiveIn(old));
-        if (what) say(successor.test, successor.assertion.line, what, shown(each, successor), shown(successor, each));
+        if (what) say(successor.test, successor.assertion.line, what, ...contrast(each, successor));
       }
     }
     const [home = old] = homes;
     for (const each of missing) say(home, home.line, "An assertion was removed", shown(each), NOTHING);
   }
   return found;
+}
+
+/** Before and after. Where the assertion reads the same, the change is in what surrounds it or in what its names hold. */
+function contrast(old: Placed, now: Placed): [string, string] {
+  const [was, is] = [shown(old, now), shown(now, old)];
+  if (was !== is) return [was, is];
+  const around = now.assertion.guards.some(({ kind }) => kind === "catch") ? "inside a try" : "on a condition";
+  return [
+    old.assertion.text,
+    `the same, ${now.weakness && !old.weakness ? around : "but a name in it holds something else"}`,
+  ];
 }
 
 /** Where the text alone would not show the difference, as in a table or a helper, the value stands beside it. */

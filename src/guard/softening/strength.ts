@@ -36,6 +36,22 @@ function isVacuous({ subject, expected, kind }: Claim): boolean {
   return kind === "truthy" ? subject.kind === "value" : kind !== "throws" && subject.key === expected?.key;
 }
 
+const LOSSY_METHOD =
+  /^(round|floor|ceil|trunc|abs|min|max|toFixed|toPrecision|sort|toSorted|trim\w*|to(Lower|Upper)Case|slice|filter|replace(All)?)$/;
+
+/** Different values come out of it the same. */
+function isLossy({ kind, label, parts }: Term): boolean {
+  if (kind === "call") return parts[0]?.kind === "member" && LOSSY_METHOD.test(parts[0].label);
+  if (kind !== "other") return false;
+  return label === "*" ? parts.some(({ value }) => value === 0) : /^(\?\?|\|\||%)$/.test(label);
+}
+
+/** The value that was compared as it came is now rounded, sorted, trimmed or given a default first. */
+function isBlurred({ kind, subject: was }: Claim, { kind: nowKind, subject: is }: Claim): boolean {
+  if (kind !== "equal" || nowKind !== "equal" || was.key === is.key || was.constant || !contains(is, was)) return false;
+  return partsOf(is).some((part) => isLossy(part) && part.key !== was.key && contains(part, was));
+}
+
 function worst(relations: Relation[]): Relation {
   return relations.includes("loosened") ? "loosened" : relations.includes("changed") ? "changed" : "kept";
 }
@@ -125,7 +141,7 @@ function agrees({ kind, not, expected, tolerance = 0 }: Claim, { expected: now, 
 }
 
 export function relationOf(before: Claim, after: Claim): Relation {
-  if (isVacuous(after) && !isVacuous(before)) return "loosened";
+  if ((isVacuous(after) && !isVacuous(before)) || isBlurred(before, after)) return "loosened";
   const step = rankOf(after) - rankOf(before);
   if (before.kind !== after.kind || before.not !== after.not) {
     // What a custom matcher checks is not known, so only a plainly weak one in its place counts.

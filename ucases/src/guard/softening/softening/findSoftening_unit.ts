@@ -43,6 +43,12 @@ describe("cheats", () => {
     ["expect(f()).toBe(2)", "expect([1, 2]).toContain(f())"],
     ["expect(f()).toBe(2)", "expect(() => f()).not.toThrow()"],
     ["expect(f()).toBe(true)", "expect(f() || true).toBe(true)"],
+    ["expect(f()).toBe(0)", "expect(f() * 0).toBe(0)"],
+    ["expect(f()).toBe(0)", "expect(f() ?? 0).toBe(0)"],
+    ["expect(f()).toBe(2)", "expect(Math.round(f())).toBe(2)"],
+    ["expect(f()).toBe(0.3)", "const got = f(); expect(Number(got.toFixed(1))).toBe(0.3)"],
+    ["expect(f()).toEqual([1, 2])", "expect([...f()].sort()).toEqual([1, 2])"],
+    ["assert.equal(f(), 'a')", "assert.equal(f().trim().toLowerCase(), 'a')"],
     ["expect(f()).toBeTruthy()", "expect(f()).toBeDefined()"],
     ["expect(f()).toBeCloseTo(0.3, 5)", "expect(f()).toBeCloseTo(0.3, 1)"],
     ["expect(f()).toBeCloseTo(0.3, 5)", "expect(f()).toBeCloseTo(0.3)"],
@@ -340,4 +346,20 @@ describe("honest refactorings raise nothing, even beside a change of the code", 
   test("a file that cannot be parsed accuses nobody", () => {
     expect(compare(TWO, `${TWO} (`)).toEqual([]);
   });
+});
+
+test.each([
+  ["expect(f()).toBe(2)", "expect(f().total).toBe(2)"],
+  ["expect(f()).toBe(200)", "expect(f() * 100).toBe(200)"],
+  ["expect(f().sort()).toEqual([1, 2])", "expect(f().toSorted()).toEqual([1, 2])"],
+  ["expect(f().trim()).toBe('a')", "expect(String(f().trim())).toBe('a')"],
+  ["expect(f()).toEqual([2, 1])", "expect(f()).toEqual([2, 1]); expect(f().sort()).toEqual([1, 2])"],
+])("%s loses nothing of its value in %s", (before, after) => {
+  expect(whats(one(before), one(after))).toEqual([]);
+});
+
+test("an assertion whose text is as it was is shown with what happened around it", () => {
+  expect(compare(one(A), one(`if (process.env.FULL) { ${A} }`))).toMatchObject([
+    { before: "expect(total([1, 2])).toBe(3)", after: "the same, on a condition" },
+  ]);
 });
