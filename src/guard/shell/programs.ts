@@ -92,10 +92,11 @@ function runner({ args, shell }: Call): void {
 
 function packageManager(call: Call): string[] {
   const { operands } = parseArguments(call.args, "C w F dir prefix filter workspace", true);
-  const [verb = "", ...rest] = operands;
+  // The first `--` is the package manager's own, wherever it stands.
+  const [verb = "", ...rest] = operands.filter((_, at) => at !== operands.indexOf("--"));
   if (/^(exec|dlx|x)$/.test(verb)) return wrapper("p package")({ ...call, args: rest }) ?? [];
   // pnpm and Yarn also run an installed command by its bare name.
-  const words = verb === "run" ? rest : operands;
+  const words = verb === "run" ? rest : [verb, ...rest];
   if (/^(proofline|prettier|eslint|biome|rimraf)$/.test(words[0] ?? "")) return call.shell.command(words, call.shell);
   runner(call);
   return [];
@@ -103,12 +104,23 @@ function packageManager(call: Call): string[] {
 
 function proofline({ name, args: given, input, shell }: Call): void {
   const args = name === "proofline" ? given : given.slice(given.findIndex((arg) => PROOFLINE.test(arg)) + 1);
-  const { operands, has, values } = parseArguments(args.slice(1), "root cap stall diagnostics", args[0] === "watchdog");
+  const valued = "root cap stall diagnostics rubric reviewer repair";
+  const { operands, has, values } = parseArguments(args.slice(1), valued, args[0] === "watchdog");
   if (has("help", "h")) return;
   const root = values("root")[0] ?? ".";
   if (args[0] === "watchdog") shell.command(operands, { ...shell, cwd: pathIn(shell, root) }, input);
   else if (args[0] === "lock") touch(shell, "write", [`${root}/proofline.lock`]);
-  else if (args[0] === "verify" && has("accept")) {
+  else if (args[0] === "judge") {
+    // The reviewer's answer is printed, and may repeat all that it was given.
+    const inside = { ...shell, cwd: pathIn(shell, root) };
+    const artifacts = has("artifacts") ? [...values("artifacts"), ...operands] : [];
+    touch(
+      inside,
+      "read-under",
+      artifacts.flatMap((each) => expandGlob(each, inside)),
+    );
+    for (const script of values("repair")) shell.script(script, inside);
+  } else if (args[0] === "verify" && has("accept")) {
     throw new Blocked("--accept is for a person. Say which change needs accepting, and why.");
   } else runner({ name: "proofline", args, input, shell });
 }

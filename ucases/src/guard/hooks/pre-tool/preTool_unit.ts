@@ -277,3 +277,17 @@ describe("file tools", () => {
     expect(() => ask("Edit", { file_path: "a" }, scratch({ "proofline.lock": "{" }))).toThrow(/not JSON/);
   });
 });
+
+test.each([
+  ["npm exec proofline -- lock spec", true],
+  ["npm exec proofline verify -- --accept spec", true],
+  ["pnpm run proofline -- lock spec", true],
+  ["npm exec -- proofline watchdog -- rm LOCKED", true],
+  ["npx proofline judge --rubric r.md --artifacts src oracle --reviewer ./review.sh", true],
+  ["npx proofline judge look --repair 'rm LOCKED'", true],
+  ["npm exec vitest -- run HIDDEN", false],
+  ["npx proofline judge --rubric HIDDEN --artifacts src LOCKED --reviewer ./review.sh", false],
+  ["npx proofline judge oracle", false],
+])("Proofline's own command is followed through package managers and into a judge: %s", (command, blocked) => {
+  expect(ask("Bash", { command: filled(command) }) !== undefined).toBe(blocked);
+});
