@@ -1,13 +1,15 @@
 // Times each hook against a bare `node -e ""`, in turns, so that a busy machine slows both alike.
 // The hooks are only fed JSON about a scratch project. Run `npm run build` first. Exits 1 if one takes over 2×.
+// Arguments, both optional: the number of rounds, and of files.
 import { execFileSync, spawnSync } from "node:child_process";
-import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { stateOf, verdictPath } from "../dist/guard/hooks/last-verdict.js";
 
 const ROUNDS = Number(process.argv[2] ?? 30);
+const FILES = Number(process.argv[3] ?? 1000);
 const CLI = fileURLToPath(new URL("../dist/cli/bin.cjs", import.meta.url));
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "proofline-bench-")));
 const root = join(scratch, "project");
@@ -20,7 +22,7 @@ function write(path, text) {
 }
 
 function makeProject() {
-  for (let n = 0; n < 1000; n++) write(join(root, `${n < 100 ? "oracle" : "src"}/d${n % 20}/f${n}.js`), `// ${n}\n`);
+  for (let n = 0; n < FILES; n++) write(join(root, `${n < 100 ? "oracle" : "src"}/d${n % 20}/f${n}.js`), `// ${n}\n`);
   execFileSync(process.execPath, [CLI, "lock", "--hidden", "oracle"], { cwd: root });
   const identity = ["-c", "user.name=Benchmark", "-c", "user.email=bench@example.invalid"];
   for (const args of ["init -q", "add .", "commit -qm Start"])
@@ -54,6 +56,12 @@ function time(args, input, expected) {
   return { wall: wall - own - ownSystem, cpu: user + system };
 }
 
+/** As an editor saves: the text stays, but the file and its folder are both touched. */
+function saveAnew() {
+  write(join(root, "src/d0/swap"), "// uncommitted\n");
+  renameSync(join(root, "src/d0/swap"), join(root, "src/d0/f100.js"));
+}
+
 const median = (runs, key) => runs.map((run) => run[key]).sort((a, b) => a - b)[runs.length >> 1];
 
 try {
@@ -66,9 +74,11 @@ try {
     ["stop", "100 MB, no claim", transcript("none.jsonl", "Done."), 0],
     ["stop", '100 MB, "tests pass"', transcript("pass.jsonl", "All tests pass."), 0],
     ["stop", '100 MB, "still running"', transcript("running.jsonl", "It is still running."), 2],
+    ["stop", "the pass, a file saved anew", { transcript_path: join(scratch, "pass.jsonl") }, 0, saveAnew],
   ];
-  console.log(`Median of ${ROUNDS}, Node ${process.version}, a project of 1,000 files with 100 locked`);
-  for (const [hook, name, input, expected] of cases) {
+  console.log(`Median of ${ROUNDS}, Node ${process.version}, a project of ${FILES} files with 100 locked`);
+  for (const [hook, name, input, expected, prepare] of cases) {
+    prepare?.();
     const [bare, ours] = [[], []];
     for (let round = 0; round < ROUNDS; round++) {
       bare.push(time(["-e", ""], "", 0));

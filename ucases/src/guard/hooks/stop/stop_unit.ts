@@ -1,10 +1,10 @@
-import { rmSync } from "node:fs";
+import { mkdirSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { stateOf, verdictPath } from "../../../../../src/guard/hooks/last-verdict.ts";
 import { stop } from "../../../../../src/guard/hooks/stop.ts";
 import { atomicWrite } from "../../../../../src/system/atomic-write.ts";
-import { commit, repository } from "../../../../support/git.ts";
+import { commit, git, repository } from "../../../../support/git.ts";
 import { scratch, writeTree } from "../../../../support/scratch.ts";
 
 const entry = (type: string, content: unknown, more = {}) => ({ type, message: { role: type, content }, ...more });
@@ -79,4 +79,30 @@ test.each([repository, scratch])("a PASS holds for the tree that it was about, a
   expect(claim()).toMatch(/b.js changed/);
   record("FAIL");
   expect(claim()).toMatch(/the last verdict is FAIL/);
+});
+
+test("touching a file, converted line endings and an ignored file leave a PASS, and an edit of the same size ends it", () => {
+  const root = repository({ ".gitignore": "*.log\n", "src/a.js": "1\n" });
+  git(root, "config", "core.autocrlf", "true");
+  commit(root, { "src/windows.js": "1\r\n" });
+  atomicWrite(verdictPath(root), JSON.stringify({ verdict: "PASS", ...stateOf(root, []) }));
+  const claim = () => stop({ last_assistant_message: "The tests pass.", cwd: root }, []);
+  for (const path of ["src", "src/a.js", "src/windows.js"]) {
+    utimesSync(join(root, path), 1000, 1000);
+    expect(claim()).toBeUndefined();
+  }
+  writeTree(root, { "src/debug.log": "" });
+  expect(claim()).toBeUndefined();
+  writeTree(root, { "src/windows.js": "2\r\n" });
+  expect(claim()).toMatch(/windows.js changed/);
+  writeTree(root, { "src/a.js": "2\n" });
+  expect(claim()).toMatch(/a.js changed/);
+});
+
+test("a file put deep in folders that were empty at the PASS ends it", () => {
+  const root = repository({ "a.js": "1" });
+  mkdirSync(join(root, "test/unit/cart"), { recursive: true });
+  atomicWrite(verdictPath(root), JSON.stringify({ verdict: "PASS", ...stateOf(root, []) }));
+  writeTree(root, { "test/unit/cart/new.test.js": "" });
+  expect(stop({ last_assistant_message: "The tests pass.", cwd: root }, [])).toMatch(/new.test.js changed/);
 });
