@@ -33,7 +33,7 @@ const KINDS = {
 /** For pull request 7, until the test ends. `env` holds the variables that lead a job to it. */
 export async function startForge(kind: keyof typeof KINDS) {
   const api = KINDS[kind];
-  const comments: { id: number; body: string }[] = [];
+  const comments: { id: number; body: string; internal?: boolean }[] = [];
   const statuses: Record<string, string>[] = [];
   let lastId = 1000;
 
@@ -47,7 +47,8 @@ export async function startForge(kind: keyof typeof KINDS) {
       Number(c.req.query("page") ?? 1),
     ];
     const ordered = kind === "gitlab" && c.req.query("sort") !== "asc" ? comments.toReversed() : comments;
-    return c.json(ordered.slice((page - 1) * size, page * size));
+    // As in GitLab, a note that the token may not see still takes its place in the page.
+    return c.json(ordered.slice((page - 1) * size, page * size).filter(({ internal }) => !internal));
   });
   app.post(api.list, async (c) => {
     const { body } = await c.req.json();

@@ -56,7 +56,8 @@ async function findComment(forge: Forge, pullRequest: number, marker: string): P
     const comments = await forge.comments(pullRequest, page);
     // A reply that quotes ours holds the marker too, but not at its start.
     const ours = comments.find(({ body }) => body?.startsWith(marker));
-    if (ours || comments.length < PER_PAGE) return ours;
+    // A short page need not be the last: GitLab cuts the page first, and then drops the notes that the token may not see.
+    if (ours || comments.length === 0) return ours;
   }
 }
 

@@ -28,3 +28,10 @@ describe.for(["github", "gitlab"] as const)("on %s", (kind) => {
     );
   });
 });
+
+test("our note is found past a page that GitLab has shortened", async () => {
+  const { env, comments } = await startForge("gitlab");
+  comments.push(...Array.from({ length: 130 }, (_, id) => ({ id, body: "A remark", internal: id === 5 })));
+  for (const text of ["first", "second"]) await keepComment(ciJobOf(env, undefined).forge(), 7, "proofline", text);
+  expect(comments.slice(130)).toEqual([{ id: 1001, body: "<!-- proofline -->\nsecond" }]);
+});
