@@ -96,6 +96,21 @@ test("projects and tokens are managed from the command line", async () => {
   expect((await service.call("GET", "cli", { token })).status).toBe(401);
 });
 
+test("a mistyped name makes no project, and a name that is taken changes none", async () => {
+  const project = (...args: string[]) =>
+    proofline(["admin", "project", ...args], { env: { PROOFLINE_URL: service.url, PROOFLINE_TOKEN: ADMIN } });
+  expect(await project("set", "taken")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("no such project"),
+  });
+  expect((await project("create", "taken")).status).toBe(0);
+  expect(await project("create", "taken", "--visibility", "public")).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining("exists already"),
+  });
+  expect((await project("set", "taken", "--retention", "3")).stdout).toMatch(/taken +private +main +3 days/);
+});
+
 /** A checkout of a pull request's merge commit, whose base has a report. */
 async function pullRequest(project: string) {
   const [root, env] = [repository({ "src/a.ts": SOURCE }), await envFor(project)];

@@ -32,29 +32,42 @@ function parseRetention(text: string): string {
   throw new InvalidArgumentError("Give a number of days, 0 for ever, or `default`.");
 }
 
+function withSettings(command: Command): Command {
+  return withUrl(command)
+    .addOption(new Option("--visibility <kind>", "what opens with no token").choices(["private", "badges", "public"]))
+    .option("--default-branch <name>", "the branch of its badge and first page")
+    .option(
+      "--retention <days>",
+      "how long it keeps a commit: 0 is for ever, `default` as the service",
+      parseRetention,
+    );
+}
+
+type ProjectFlags = ServiceFlags & { visibility?: string; defaultBranch?: string; retention?: string };
+
+/** The route does either, so a mistyped name would make a project, and a taken one would change someone else's. */
+async function saveProject(verb: "create" | "set", name: string, flags: ProjectFlags): Promise<void> {
+  const client = clientOf(flags);
+  if (verb === "set") await client.json("GET", pathOf(name));
+  else if ((await client.send("GET", pathOf(name))).status === 200) {
+    throw new UsageError(`The project ${name} exists already. Change it with \`proofline admin project set\`.`);
+  }
+  const { visibility, defaultBranch, retention } = flags;
+  const retentionDays = retention === "default" ? null : retention && Number(retention);
+  printProjects([await client.json("PUT", pathOf(name), { body: { visibility, defaultBranch, retentionDays } })]);
+}
+
 function defineProject(project: Command): void {
   withUrl(project.command("list").description("List projects")).action(async (flags: ServiceFlags) =>
     printProjects(await clientOf(flags).all("/projects")),
   );
 
-  withUrl(project.command("set <name>").alias("create").description("Create a project, or change its settings"))
-    .addOption(new Option("--visibility <kind>", "what opens with no token").choices(["private", "badges", "public"]))
-    .option("--default-branch <name>", "the branch of its badge and first page")
-    .option("--retention <days>", "how long it keeps a commit: 0 is for ever, `default` as the service", parseRetention)
-    .action(
-      async (
-        name: string,
-        flags: ServiceFlags & { visibility?: string; defaultBranch?: string; retention?: string },
-      ) => {
-        const { visibility, defaultBranch, retention } = flags;
-        const body = {
-          visibility,
-          defaultBranch,
-          retentionDays: retention === "default" ? null : retention && Number(retention),
-        };
-        printProjects([await clientOf(flags).json("PUT", pathOf(name), { body })]);
-      },
-    );
+  withSettings(project.command("create <name>").description("Create a project")).action((name, flags) =>
+    saveProject("create", name, flags),
+  );
+  withSettings(project.command("set <name>").description("Change a project's settings")).action((name, flags) =>
+    saveProject("set", name, flags),
+  );
 
   withUrl(project.command("delete <name>").description("Delete a project with all its reports, tokens and links"))
     .option("--yes", "it cannot be undone")
