@@ -6,7 +6,7 @@ import type { RunnerName } from "../../model/words.ts";
 import { ownerOf } from "../../ownership/owner-path.ts";
 import { isJavaScript, isTestFile } from "../../source/kinds.ts";
 import { configIn, hasProjects } from "./configs.ts";
-import { manifestIn } from "./manifest.ts";
+import { manifestIn, refuseBrokenManifest } from "./manifest.ts";
 import { isAside, type Nested, nestedProjects } from "./packages.ts";
 import { type Sign, signsIn, signsInstalled, signsInTests } from "./signs.ts";
 
@@ -96,6 +96,7 @@ function refuse({ root, all, config }: Project, apart: string[], tests: string[]
 /** A project with no test at all has no suite. `named` keeps only the suites of that runner. */
 export function detect(project: Project, named?: RunnerName): Detected {
   const { root, all } = project;
+  if (all.includes("package.json")) refuseBrokenManifest(root);
   const nested = nestedProjects(root, all);
   const apart = foldersAside(project, nested);
   const atRoot = signsIn(root, named);

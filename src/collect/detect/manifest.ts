@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { decodeText } from "../../model/json.ts";
+import { decodeText, parseJson } from "../../model/json.ts";
 
 export interface Manifest {
   type?: unknown;
@@ -18,4 +18,10 @@ export function manifestIn(folder: string): Manifest {
   } catch {
     return {};
   }
+}
+
+/** The root's package.json names the runner and the packages, so a run must not go on without it. */
+export function refuseBrokenManifest(root: string): void {
+  const text = decodeText(readFileSync(join(root, "package.json")));
+  parseJson(text, "package.json", "Fix it: it says which runner to start.");
 }

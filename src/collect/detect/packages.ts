@@ -21,7 +21,7 @@ const USUAL_PLACES = ["packages/*", "apps/*"];
 
 function textOf(root: string, name: string): string {
   try {
-    return decodeText(readFileSync(join(root, name)));
+    return decodeText(readFileSync(join(root, name))).replace(/\r\n?/g, "\n");
   } catch {
     return "";
   }
@@ -30,9 +30,8 @@ function textOf(root: string, name: string): string {
 /** These files are YAML or JSON with comments, and one list of strings is all that is wanted from each. */
 function listIn(text: string, key: string): string[] {
   const [, inline, block] =
-    new RegExp(`(?:^|")${key}"?\\s*:[ \\t]*(?:[^[\\n]*\\[([^\\]]*)\\]|.*((?:\\r?\\n(?:[ \\t#-].*)?)*))`, "m").exec(
-      text,
-    ) ?? [];
+    new RegExp(`(?:^|")${key}"?\\s*:[ \\t]*(?:[^[\\n]*\\[([^\\]]*)\\]|.*((?:\\n(?:[ \\t#-].*)?)*))`, "m").exec(text) ??
+    [];
   const items = inline?.replace(/\/\/.*/g, "").split(",") ?? block?.match(/(?<=^\s*- ).*/gm) ?? [];
   return items
     .map((item) =>

@@ -21,7 +21,7 @@ test.each([
   ["jest", { "package.json": json({ jest: {} }), "vite.config.ts": "export default {};" }],
   ["jest", { "package.json": json({ scripts: { test: "npm run lint && npm run unit", unit: "jest" }, ...BOTH }) }],
   ["node", { "package.json": script("c8 tsx --test test/*.ts") }],
-  ["node", { "package.json": "{ broken", "test/a.js": 'require("node:test");' }],
+  ["node", { "test/fixture/package.json": "{ broken", "test/a.js": 'require("node:test");' }],
   ["deno", { "deno.jsonc": "{}" }],
   ["deno", { "a_test.ts": 'Deno.test("a", () => {});' }],
 ])("picks %s for %j", (runner, files) => {
@@ -32,6 +32,10 @@ test("asks for --runner where two fit, and takes the answer", () => {
   const files = { "package.json": json(BOTH), "a.test.js": "" };
   expect(() => picked(files)).toThrow(/vitest \(a dependency.*jest \(a dependency.*--runner vitest\|jest/);
   expect(picked(files, "jest")).toEqual(["jest"]);
+});
+
+test("refuses a package.json that it cannot read, rather than pick a runner without it", () => {
+  expect(() => picked({ "package.json": '{ "jest": {}, }', "vitest.config.ts": "" })).toThrow(/^package.json.*Fix it/s);
 });
 
 test("points a Mocha project to --command, though a Jest is installed", () => {
