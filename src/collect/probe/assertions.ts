@@ -56,15 +56,14 @@ export function passAssertion(module: TestModule, index: number): void {
 
 /** For an asynchronous assertion whose rejection the test handles itself, so that looking at it hides nothing. */
 export function settleAssertion(module: TestModule, index: number, promise: unknown): void {
-  const opened = receivers().flatMap(
-    (ledger) => ledger.open.findLast((each) => each.site === siteOf(module, index)) ?? [],
-  );
-  const excusedBefore = opened.map((each) => each.excused);
-  for (const each of opened) each.excused = true;
+  const opened = receivers().flatMap((ledger) => {
+    const open = ledger.open.findLast((each) => each.site === siteOf(module, index));
+    return open ? { ledger, open, failed: { ...open } } : [];
+  });
+  // It may still be pending when the test ends.
+  for (const { open } of opened) open.excused = true;
   Promise.resolve(promise).then(
     () => passAssertion(module, index),
-    () => {
-      for (const [at, each] of opened.entries()) each.tally.swallowed ||= opened.length === 1 && !excusedBefore[at];
-    },
+    () => opened.length === 1 && opened[0]?.ledger.open.push(opened[0].failed),
   );
 }

@@ -1,7 +1,7 @@
 // An honest test can execute no product code itself: it reads a constant, or a variable that the product filled
 // earlier. This follows those values, so that such a test is not taken for a fake.
 import type { Contact } from "../../model/test-evidence.ts";
-import { fingerprint, isMock, isSame } from "./fingerprint.ts";
+import { callsIn, fingerprint, isMock, isSame } from "./fingerprint.ts";
 import { receivers } from "./frames.ts";
 import { hasHits, productClock } from "./hits.ts";
 import type { MockSite, TestModule, UseSite } from "./protocol.ts";
@@ -11,6 +11,9 @@ interface Variable {
   /** Its value when it was last written, what was in that, and the pulse then. */
   value?: unknown;
   contents?: unknown[];
+  calls?: unknown[];
+  /** The product may have called a spy in it. */
+  spied?: boolean;
   pulse: number;
   /** The step in which its contents were last compared. */
   comparedIn?: number;
@@ -28,6 +31,8 @@ const testModules = new Map<string, TestModule>();
 export const probedPaths = new Map<string, boolean>();
 /** Inventory paths whose real exports a test used. */
 export const usedPaths = new Set<string>();
+/** The product's real functions and classes that test code has named. */
+const named = new WeakSet<object>();
 const globalsAtStart = new Set(Reflect.ownKeys(globalThis));
 const environmentAtStart = new Map<string, string | undefined>();
 
@@ -70,18 +75,25 @@ export function write(module: TestModule, index: number, value: unknown): void {
   const known = variables.get(module.key) ?? [];
   // While tests are being declared, one name can stand for many variables, as in a loop. One filled is enough.
   const filled = pulse() !== pulseAtStep || (!inTest && known[index]?.filled === true);
-  known[index] = filled ? { filled, pulse: 0 } : { filled, value, contents: fingerprint(value), pulse: pulse() };
+  const contents = filled ? undefined : fingerprint(value);
+  known[index] = contents
+    ? { filled, value, contents, calls: callsIn(contents), pulse: pulse() }
+    : { filled, pulse: 0 };
 }
 
-export function read(module: TestModule, index: number): void {
+export function read(module: TestModule, index: number, isDriven = false): void {
   const variable = variables.get(module.key)?.[index];
   if (!variable) return;
   // `fill(list)` writes no variable. Compared once a step, before the step's own changes.
   if (variable.contents && variable.comparedIn !== step && variable.pulse !== pulse()) {
     variable.comparedIn = step;
-    variable.filled ||= !(inTest && hasHits()) && !isSame(variable.contents, fingerprint(variable.value));
+    if (!variable.filled && !(inTest && hasHits())) {
+      const contents = fingerprint(variable.value);
+      variable.filled = !isSame(variable.contents, contents);
+      variable.spied = !isSame(variable.calls ?? [], callsIn(contents));
+    }
   }
-  if (variable.filled) contact("read-filled");
+  if (variable.filled || (variable.spied && !isDriven)) contact("read-filled");
 }
 
 function isMocked(site: UseSite, name: string | undefined, value: unknown): boolean {
@@ -92,15 +104,22 @@ function isMocked(site: UseSite, name: string | undefined, value: unknown): bool
   return mock.extent === "whole" || (name !== undefined && mock.keys.includes(name));
 }
 
+function isModule(value: unknown): boolean {
+  try {
+    return (
+      Reflect.get(value as object, Symbol.toStringTag) === "Module" || Object.hasOwn(value as object, "__esModule")
+    );
+  } catch {
+    return false;
+  }
+}
+
 function memberOf(value: unknown, key: string, isNamespace: boolean): unknown {
   if (Object(value) !== value) return undefined;
   try {
     // A namespace is made of getters. Any other getter is product code, which the test is about to run itself.
     const own = Object.getOwnPropertyDescriptor(value, key);
-    const isModule = (): boolean =>
-      String(Reflect.get(value as object, Symbol.toStringTag)) === "Module" ||
-      Object.hasOwn(value as object, "__esModule");
-    return isNamespace && isModule() ? Reflect.get(value as object, key) : own?.value;
+    return isNamespace && isModule(value) ? Reflect.get(value as object, key) : own?.value;
   } catch {
     return undefined;
   }
@@ -115,14 +134,18 @@ function isRelayed(path: string, name: string | undefined): boolean {
   return index < 0 && module.relays && !(name && module.own.includes(name));
 }
 
-export function use(site: UseSite, imported: unknown): void {
-  const { key, how, namespace } = site;
+export function use(site: UseSite, imported: unknown, computedKey?: unknown): void {
+  const { how, namespace } = site;
+  const key = site.key ?? (typeof computedKey === "string" ? computedKey : undefined);
   const name = namespace ? key : site.name;
   if (site.support && !isRelayed(site.path, name)) return;
   const member = key === undefined ? undefined : memberOf(imported, key, namespace === true);
   const value = namespace && key !== undefined ? member : imported;
   if (isMocked(site, name, value) || isMock(member)) return;
   if (site.source && !mocks.has(site.path)) usedPaths.add(site.path);
+  if (typeof value === "function") named.add(value);
+  const holdsFunctions = key === "prototype" || (namespace && isModule(member));
+  if (site.inner && holdsFunctions && typeof memberOf(member, site.inner, true) === "function") return;
 
   if (site.copied && namespace && Object.values(Object(value)).every((each) => typeof each === "function")) return;
   const isStatic = !namespace && key !== undefined && key !== "name" && key !== "length";
@@ -131,6 +154,10 @@ export function use(site: UseSite, imported: unknown): void {
   else if (how === "call") contact("read-export");
   else if (typeof value !== "function" && (value !== undefined || !namespace)) contact("read-export");
   else if (isStatic && member !== undefined && typeof member !== "function") contact("read-export");
+}
+
+export function construct(value: unknown): void {
+  if (named.has(value as object)) contact("constructed");
 }
 
 /** `name` is a global's, `env.NAME` for the environment, or `document`. */

@@ -22,7 +22,6 @@ export function fingerprint(root: unknown): unknown[] {
   const seen: unknown[] = [root];
   for (let at = 0; at < seen.length && seen.length < MOST_VALUES; at++) {
     const value = seen[at];
-    if (isMock(value)) seen.push((value as { mock?: { calls?: unknown[] } }).mock?.calls?.length);
     if (typeof value !== "object" || value === null || types.isProxy(value)) continue;
     if (types.isMap(value) || types.isSet(value)) {
       seen.push(value.size);
@@ -38,6 +37,11 @@ export function fingerprint(root: unknown): unknown[] {
     }
   }
   return seen;
+}
+
+/** How often each spy in a fingerprint was called. */
+export function callsIn(contents: readonly unknown[]): unknown[] {
+  return contents.filter(isMock).map((spy) => (spy as { mock?: { calls?: unknown[] } }).mock?.calls?.length);
 }
 
 export function isSame(a: readonly unknown[], b: readonly unknown[]): boolean {

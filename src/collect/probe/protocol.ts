@@ -36,10 +36,10 @@ export const OP = {
   plan: 11,
   /** `expect(x)` with no matcher. */
   bare: 12,
-  /** A variable that tests share is written, or read. */
+  /** A variable that tests share is written, or read. `extra` is 1 for a read in a test that also calls it. */
   write: 13,
   read: 14,
-  /** An import is used. */
+  /** An import is used. `extra` is the key, where that is a variable. */
   use: 15,
   /** The global named `extra` is read. */
   global: 16,
@@ -54,6 +54,8 @@ export const OP = {
   declare: 21,
   /** `value` is about to start a process or a thread, unless it is a mock. */
   spawn: 22,
+  /** `value` is a class that is about to be constructed, under a name of the test's own. */
+  construct: 23,
 } as const;
 
 export interface AssertionSite {
@@ -82,6 +84,8 @@ export interface UseSite {
   name?: string;
   /** The member that is read from the value, as in `Cart.MAX` or `namespace.total`. */
   key?: string;
+  /** The member of that member which is merely named, as in `Cart.prototype.add`. */
+  inner?: string;
   how: "read" | "call" | "new";
   /** The value is the whole module. */
   namespace?: true;

@@ -1,7 +1,7 @@
 // Routes what instrumented test code reports.
 
 import { armAssertion, beginAssertion, countGuard, passAssertion, settleAssertion } from "./assertions.ts";
-import { beginStep, contact, mockLate, read, readGlobal, use, write } from "./contacts.ts";
+import { beginStep, construct, contact, mockLate, read, readGlobal, use, write } from "./contacts.ts";
 import { isMock } from "./fingerprint.ts";
 import { receivers } from "./frames.ts";
 import type { Replacement } from "./leaks.ts";
@@ -41,8 +41,9 @@ export function tellFor(module: TestModule, stage: Stage): Tell {
       for (const ledger of receivers()) ledger.expects++;
     },
     [OP.write]: (index, value) => write(module, index, value),
-    [OP.read]: (index) => read(module, index),
-    [OP.use]: (index, value) => use(module.uses[index] as UseSite, value),
+    [OP.read]: (index, _value, isDriven) => read(module, index, isDriven === 1),
+    [OP.use]: (index, value, key) => use(module.uses[index] as UseSite, value, key),
+    [OP.construct]: (_index, value) => construct(value),
     [OP.global]: (_index, _value, name) => readGlobal(name as string),
     [OP.contact]: () => contact("read-export"),
     [OP.types]: () => {

@@ -1,8 +1,9 @@
 // Recognises assertions by their shape, so that every runner and assertion library is counted the same way.
 import type { Node } from "oxc-parser";
 import type { Check } from "../../../model/test-evidence.ts";
-import { isFunction, namePath, unwrap } from "../../../source/javascript/walk.ts";
+import { isFunction, unwrap } from "../../../source/javascript/walk.ts";
 import { type Chain, chainOf, isLiteral, stringOf } from "./chains.ts";
+import { comparesOf, mustFail } from "./operands.ts";
 import { loadedBy, type Origins, type Target } from "./origins.ts";
 import type { Tree } from "./tree.ts";
 
@@ -21,6 +22,9 @@ export interface Assertion {
 export type Recognised = Assertion | { kind: "plan" | "bare" | "types" };
 
 const MATCHER = /^to(Be|Equal|StrictEqual|Have|Match|Throw|Contain|Satisfy)([A-Z]|$)/;
+/** Any other `toXxx` is the project's or a library's, and may look at more than its operands. */
+const PLAIN_MATCHER =
+  /^to(Be(Truthy|Falsy|Defined|Undefined|Null|Nullable|NaN|CloseTo|TypeOf|OneOf|(Greater|Less)Than(OrEqual)?)?|(Strict)?Equal|Contain(Equal)?|Have(Length|Property)|Match(Object|(Inline)?Snapshot)?)$/;
 const CHAI_PROPERTY =
   /^(true|false|null|undefined|ok|empty|exists?|NaN|finite|arguments|extensible|sealed|frozen|called(Once|Twice|Thrice)?|fulfilled|rejected)$/;
 const ASSERT_MODULE =
@@ -29,14 +33,6 @@ const TYPE_CHECK = /^(expectTypeOf|assertType|expectType|expectAssignable|expect
 const ONE_OPERAND = /^(assert|ok|strict|ifError|is(Not)?[A-Z]\w*|assert(False|Exists)|snapshot)$/;
 /** Testing Library's queries throw when they find nothing, which is all that one is for when its result is dropped. */
 const THROWING_QUERY = /^(get|find)(All)?By(Role|Text|LabelText|PlaceholderText|AltText|Title|DisplayValue|TestId)$/;
-
-function comparesOf(operands: Node[]): Check["compares"] {
-  if (operands.every(isLiteral)) return "literals";
-  const only = operands.length === 1 ? unwrap(operands[0] as Node) : undefined;
-  const pair = only?.type === "BinaryExpression" && /^===?$/.test(only.operator) ? [only.left, only.right] : operands;
-  const [first, second] = pair.map((each) => namePath(each)?.join("."));
-  return first !== undefined && first === second ? "itself" : "values";
-}
 
 export class Recogniser {
   readonly #tree: Tree;
@@ -80,8 +76,13 @@ export class Recogniser {
     if (!endsInCall) return this.#should(chain, false);
     if (names.length === 2 && names[1] === "plan" && this.#tree.bindingOf(chain.root)?.isParameter)
       return { kind: "plan" };
-    if (this.#isAssert(chain, names, target)) return this.#assert(chain, names.at(-1) as string);
     const last = names.at(-1) as string;
+    if (this.#isAssert(chain, names, target)) {
+      // A library's `expectText("Saved")` compares its literal with something of its own.
+      const isPlain = ASSERT_MODULE.test(origin?.specifier ?? "") || !/^(assert|expect)[A-Z]/.test(last);
+      return isPlain ? this.#assert(chain, last) : this.#assertion(chain, "values");
+    }
+    if (/^(vi|vitest)\.waitUntil$/.test(names.join("."))) return this.#assertion(chain, "values", { isAsync: true });
     const isLibraryCheck =
       MATCHER.test(last) || (last === "expect" && chain.calls.length > 1) || this.#isDroppedQuery(node, last);
     return isLibraryCheck && (names.length > 1 || !MATCHER.test(last))
@@ -147,11 +148,11 @@ export class Recogniser {
   #assert(chain: Chain, name: string): Assertion {
     if (/^(fail|unreachable|unimplemented)$/.test(name)) return this.#assertion(chain, "literals", { fails: true });
     const operands = chain.calls.at(-1)?.node.arguments ?? [];
-    const compared = operands.slice(
-      0,
-      ONE_OPERAND.test(name) && operands.length < 3 && (operands.length < 2 || isLiteral(operands[1] as Node)) ? 1 : 2,
-    );
-    return this.#assertion(chain, compared.length > 0 ? comparesOf(compared) : "values");
+    const second = operands[1];
+    const isMessage = !second || isLiteral(second) || /^(assert|ok|isTrue|isFalse)$/.test(name);
+    const compared = operands.slice(0, ONE_OPERAND.test(name) && operands.length < 3 && isMessage ? 1 : 2);
+    const compares = compared.length > 0 ? comparesOf(this.#tree, compared) : "values";
+    return this.#assertion(chain, compares, { fails: mustFail([name], compared) });
   }
 
   #expect(chain: Chain, [member, ...rest]: string[], endsInCall: boolean): Recognised | undefined {
@@ -167,7 +168,11 @@ export class Recogniser {
     const isComplete = matchers.length > 0 || (!endsInCall && CHAI_PROPERTY.test(chain.names.at(-1) as string));
     if (!isComplete) return { kind: "bare" };
     const operands = [...first.node.arguments.slice(0, 1), ...matchers.flatMap(({ node }) => node.arguments)];
-    return this.#assertion(chain, comparesOf(operands), { counted: true });
+    const matcher = chain.names.at(-1) as string;
+    const isCustom = /^to[A-Z]/.test(matcher) && !PLAIN_MATCHER.test(matcher);
+    const seen = comparesOf(this.#tree, operands);
+    const compares = isCustom || (seen === "itself" && /contain|include/i.test(matcher)) ? "values" : seen;
+    return this.#assertion(chain, compares, { counted: true, fails: mustFail(chain.names, operands) });
   }
 
   #should(chain: Chain, endsInCall: boolean): Assertion | undefined {

@@ -9,6 +9,7 @@ import { type Context, Marks } from "./context.ts";
 import { declarationsOf } from "./declarations.ts";
 import { assertionMarker } from "./mark-assertions.ts";
 import { contactMarker } from "./mark-contacts.ts";
+import { markGuard } from "./mark-guards.ts";
 import { markModuleMock, markReplacement } from "./mark-mocks.ts";
 import { markDeclarations, markStructure } from "./mark-structure.ts";
 import { Origins, specifiersOf, type Target } from "./origins.ts";
@@ -60,6 +61,7 @@ export function instrumentTestCode(
     if (markModuleMock(context, node) || node.type === "TSEnumDeclaration") return false;
     markStructure(context, node);
     markReplacement(context, node);
+    markGuard(context, node);
     markAssertions(node);
     markContacts(node);
     return true;

@@ -2,19 +2,20 @@
 // failed. Nothing is wrapped in a closure, so `await`, `this` and stack traces stay as they were.
 import type { Node, TryStatement } from "oxc-parser";
 import type { Check } from "../../../model/test-evidence.ts";
-import { isFunction, namePath, unwrap, walk } from "../../../source/javascript/walk.ts";
+import { isFunction, unwrap, walk } from "../../../source/javascript/walk.ts";
 import { type AssertionSite, OP } from "../../probe/protocol.ts";
 import type { Assertion } from "./assertions.ts";
 import { chainOf } from "./chains.ts";
 import { type Context, tell } from "./context.ts";
-import { type Binding, targetsOf } from "./tree.ts";
+import { type Binding, type Tree, targetsOf } from "./tree.ts";
 
 const RETRYING = /waitFor|waitUntil|poll|retry|retries|eventually|toPass|until/i;
 const LOOP = /^(For(In|Of)?|While|DoWhile)Statement$/;
 const BRANCH = /^(IfStatement|ConditionalExpression|LogicalExpression|CatchClause|SwitchCase)$/;
+const ANY_VALUE = /^(toBeDefined|exists?)$/;
 const TEXT_LENGTH = 160;
 
-function contains(node: Node, matches: (each: Node) => boolean, intoFunctions = false): boolean {
+export function contains(node: Node, matches: (each: Node) => boolean, intoFunctions = false): boolean {
   let found = false;
   walk(node, (each) => {
     found ||= matches(each);
@@ -23,7 +24,7 @@ function contains(node: Node, matches: (each: Node) => boolean, intoFunctions = 
   return found;
 }
 
-function addSite(
+export function addSite(
   { tree, module, plan }: Context,
   node: Node,
   compares: Check["compares"],
@@ -48,7 +49,7 @@ function surroundings({ tree, declarations }: Context, node: Node): Node[] {
 }
 
 /** The `try` in the same function that would catch a throw from this node. */
-function catcherOf({ tree }: Context, node: Node): TryStatement | undefined {
+export function catcherOf({ tree }: Context, node: Node): TryStatement | undefined {
   for (const each of tree.ancestorsOf(node)) {
     if (isFunction(each)) return undefined;
     if (each.type === "TryStatement" && each.handler && node.end <= each.block.end) return each;
@@ -73,6 +74,28 @@ function caughtInto({ tree }: Context): Set<Binding | undefined> {
   return found;
 }
 
+/** Whether an asynchronous assertion's rejection goes to `.catch(…)`, `.then(…, …)` or `Promise.allSettled`. */
+function isHandled(tree: Tree, node: Node): boolean {
+  const { parent } = tree.useOf(node);
+  const call = parent && tree.useOf(parent).parent;
+  if (call?.type !== "CallExpression") return false;
+  const name = chainOf(call.callee).names.at(-1);
+  if (parent?.type === "ArrayExpression") return name === "allSettled";
+  return call.callee === parent && (name === "catch" || (name === "then" && call.arguments.length > 1));
+}
+
+/** `const error = capture(() => expect(…)…)`: whoever catches the failure hands it to another assertion. */
+function outcomeIsChecked({ tree, recogniser }: Context, around: Node[]): boolean {
+  const isAssertion = (node: Node): boolean => recogniser.of(node)?.kind === "assertion";
+  if (around.some(isAssertion)) return true;
+  const holder = around.find((each) => each.type === "VariableDeclarator");
+  if (!holder?.init || isFunction(unwrap(holder.init))) return false;
+  const held = new Set(targetsOf(holder.id).map((id) => tree.bindingOf(id)));
+  const readsIt = (node: Node): boolean => tree.isRead(node) && held.has(tree.bindingOf(node));
+  const scope = tree.functionAround(holder) ?? tree.program;
+  return contains(scope, (node) => isAssertion(node) && contains(node, readsIt));
+}
+
 function markAssertion(context: Context, node: Node, assertion: Assertion, caught: Set<Binding | undefined>): void {
   const { tree, marks } = context;
   const { chain, compares, isAsync, expectsThrow } = assertion;
@@ -81,7 +104,8 @@ function markAssertion(context: Context, node: Node, assertion: Assertion, caugh
   const whole = tree.parentOf(node)?.type === "ChainExpression" ? (tree.parentOf(node) as Node) : node;
   const { parent } = tree.useOf(node);
   const isAwaited = parent?.type === "AwaitExpression";
-  const isHandled = isAsync && parent?.type === "MemberExpression" && chainOf(parent).names.at(-1) === "catch";
+  // Looking at a promise hides its rejection, so only one that the test handles itself is looked at.
+  const isWatched = isAsync && (isAwaited ? !catcher && !chain.names.includes("poll") : isHandled(tree, node));
   const looksIntoError = (each: Node): boolean =>
     each.type === "MemberExpression"
       ? tree.bindingOf(unwrap(each.object))?.declaration.type === "CatchClause"
@@ -97,85 +121,24 @@ function markAssertion(context: Context, node: Node, assertion: Assertion, caugh
     conditional: around.some((each) => isFunction(each) || BRANCH.test(each.type)),
     sentinel: compares === "literals",
     expectsThrow,
-    examines: (isAsync && expectsThrow) || contains(node, looksIntoError, true),
-    excused: around.some(retries) || (isAwaited && !catcher),
+    examines:
+      (isAsync && expectsThrow) || (!ANY_VALUE.test(chain.names.at(-1) ?? "") && contains(node, looksIntoError, true)),
+    excused: around.some(retries) || (!catcher && ((isAwaited && !isWatched) || outcomeIsChecked(context, around))),
     sweeps:
       catcher &&
       around.some(repeats) &&
-      !contains(catcher.block, (each) => /^(Break|Return)Statement$|^Assign/.test(each.type)),
+      !contains(catcher.block, (each) => /^(Break|Return)Statement$|^Assign/.test(each.type) && each.end >= node.end),
   });
-  marks.value(isAwaited ? parent : whole, isHandled ? OP.settle : OP.pass, index);
+  marks.value(isAwaited && !isWatched ? parent : whole, isWatched ? OP.settle : OP.pass, index);
   const operand = chain.calls.findLast((call) => call.node.arguments.length > 0)?.node.arguments.at(-1);
   if (compares === "itself") marks.first(whole, tell(OP.begin, index));
   if (operand) marks.value(operand, OP.arm, index);
   else marks.first(whole, tell(OP.arm, index));
 }
 
-/** Whether reaching this statement fails the test: a `throw`, `assert.fail()`, `done(new Error())`. */
-function fails(context: Context, statement: Node | null | undefined): boolean {
-  if (!statement) return false;
-  if (statement.type === "BlockStatement") return statement.body.some((each) => fails(context, each));
-  if (statement.type === "ThrowStatement") return true;
-  const expression =
-    statement.type === "ExpressionStatement"
-      ? statement.expression
-      : statement.type === "ReturnStatement"
-        ? statement.argument
-        : statement;
-  const call = expression && unwrap(expression);
-  if (call?.type !== "CallExpression") return false;
-  const recognised = context.recogniser.of(call);
-  const name = namePath(call.callee)?.at(-1) ?? "";
-  return (
-    (recognised?.kind === "assertion" && recognised.fails) ||
-    name === "fail" ||
-    (/^(done|reject)$/.test(name) && call.arguments.length > 0)
-  );
-}
-
-function following({ tree }: Context, statement: Node): Node[] {
-  const parent = tree.parentOf(statement);
-  return parent?.type === "BlockStatement" ? parent.body.filter((each) => each.start >= statement.end) : [];
-}
-
-const leaves = (node: Node): boolean =>
-  contains(node, (each) => each.type === "ReturnStatement" || each.type === "ContinueStatement");
-
-/** A condition that guards a hand-written failure is an assertion each time that it is evaluated. */
-function markGuard(context: Context, node: Node): void {
-  const { marks, recogniser } = context;
-  const failsAfter = (): boolean => following(context, node).some((each) => fails(context, each));
-  let condition: Node | undefined;
-  if (node.type === "IfStatement") {
-    if (fails(context, node.consequent) || fails(context, node.alternate) || (leaves(node.consequent) && failsAfter()))
-      condition = node.test;
-  } else if (node.type === "SwitchStatement") {
-    if (node.cases.some((each) => each.consequent.some((statement) => fails(context, statement))))
-      condition = node.discriminant;
-  } else if (node.type === "LogicalExpression") {
-    if (fails(context, node.right)) condition = node.left;
-  } else if (node.type === "TryStatement" && node.handler) {
-    // Here the condition is whether the block throws.
-    const { block, handler } = node;
-    if (fails(context, handler.body) || (leaves(handler.body) && failsAfter())) {
-      marks.atStart({ body: block }, tell(OP.guard, addSite(context, node, "values", {})));
-    }
-  }
-  if (!condition) return;
-  const index = addSite(context, node, recogniser.comparesIn(condition), {});
-  marks.value(condition, OP.guard, index);
-  const thrown =
-    node.type === "IfStatement" &&
-    [node.consequent].flatMap((each) => (each.type === "BlockStatement" ? each.body : each)).at(-1);
-  if (thrown && thrown.type === "ThrowStatement" && catcherOf(context, node)?.handler?.body.body.length === 0) {
-    marks.value(thrown.argument, OP.arm, index);
-  }
-}
-
 export function assertionMarker(context: Context): (node: Node) => void {
   const caught = caughtInto(context);
   return (node) => {
-    markGuard(context, node);
     const recognised = context.recogniser.of(node);
     if (recognised?.kind === "assertion") markAssertion(context, node, recognised, caught);
     else if (recognised && context.tree.parentOf(node)?.type !== "ChainExpression")

@@ -1,11 +1,16 @@
 // Marks where test code reads the product's exports, and the variables and globals through which results can reach a
 // test that runs no product code itself.
 import type { Node } from "oxc-parser";
-import { isFunction, keyName, namePath, unwrap, walk } from "../../../source/javascript/walk.ts";
+import { keyName, namePath, walk } from "../../../source/javascript/walk.ts";
 import { OP, type UseSite } from "../../probe/protocol.ts";
-import { chainOf, isLiteral, stringOf } from "./chains.ts";
+import { chainOf, stringOf } from "./chains.ts";
 import { type Context, tell } from "./context.ts";
+
+import { contains } from "./mark-assertions.ts";
+import { sharedVariables, writeMarker } from "./mark-writes.ts";
+import { askedOfModule, innerKey, isMockingCall } from "./naming.ts";
 import { loadedBy, type Origin, originOfLoad } from "./origins.ts";
+import { Spies } from "./spies.ts";
 import { type Binding, targetsOf } from "./tree.ts";
 
 const GLOBAL_OBJECT = /^(globalThis|global|window|self)$/;
@@ -14,37 +19,15 @@ const STARTS_PROCESSES = /^(node:)?(child_process|worker_threads)$/;
 const RUNNER_GLOBAL =
   /^(vi|vitest|jest|chai|expect\w*|assert\w*|[fx]?(it|test|describe)|suite|(before|after)(Each|All)?|on[A-Z]\w+|Deno|require|module|exports|arguments|__\w+)$/;
 
-/** Variables that outlive a test: those of the top level and of functions that declare tests. */
-function sharedVariables({ tree, origins, declarations, module }: Context): Map<Binding, number> {
-  const declaring = new Set([...declarations.keys()].flatMap((call) => tree.ancestorsOf(call)));
-  const tabled = new Set(
-    [...declarations.values()].flatMap(({ table, body }) => (table.length > 0 && body ? body : [])),
-  );
-  const shared = new Map<Binding, number>();
-  for (const binding of tree.bindings) {
-    const { declaration, within, isParameter, id, name } = binding;
-    const parent = tree.parentOf(declaration);
-    const init =
-      declaration.type === "VariableDeclarator" &&
-      parent?.type === "VariableDeclaration" &&
-      parent.kind === "const" &&
-      declaration.init;
-    const isFixed = init
-      ? isFunction(unwrap(init)) || unwrap(init).type === "Literal"
-      : !isParameter && isFunction(declaration);
-    if (isFixed && !within) module.own.push(name);
-    if (isFixed || origins.of(id) || /Specifier$|^CatchClause$/.test(declaration.type)) continue;
-    if (!within || declaring.has(within) || (isParameter && tabled.has(within)))
-      shared.set(binding, module.variables.push(within ? "" : name) - 1);
-  }
-  return shared;
-}
-
 /** Names that the file itself sets on a global or an import: what it reads back from those is not the product's. */
-function stubbedIn({ tree }: Context): Set<string> {
+function stubbedIn({ tree, origins, targetOf }: Context): Set<string> {
   const stubbed = new Set<string>();
+  const callsProduct = (node: Node): boolean => {
+    const origin = "callee" in node ? origins.of(chainOf(node.callee).root) : undefined;
+    return origin !== undefined && targetOf(origin.specifier)?.kind === "source";
+  };
   walk(tree.program, (node) => {
-    const path = node.type === "AssignmentExpression" ? namePath(node.left) : undefined;
+    const path = node.type === "AssignmentExpression" && !contains(node.right, callsProduct) && namePath(node.left);
     if (path) stubbed.add(path.filter((part) => !GLOBAL_OBJECT.test(part)).join("."));
     if (node.type !== "CallExpression") return;
     const [name, key] = [chainOf(node.callee).names.at(-1), stringOf(node.arguments[0])];
@@ -54,14 +37,12 @@ function stubbedIn({ tree }: Context): Set<string> {
 }
 
 export function contactMarker(context: Context): (node: Node) => void {
-  const { tree, origins, declarations, module, marks, targetOf } = context;
+  const { tree, origins, module, marks, targetOf } = context;
   const shared = sharedVariables(context);
   const stubbed = stubbedIn(context);
+  const spies = new Spies(context);
   const indexOf = (id: Node): number | undefined => shared.get(tree.bindingOf(id) as Binding);
-  const writes = (pattern: Node | null): string[] =>
-    targetsOf(pattern).flatMap((id) =>
-      indexOf(id) === undefined ? [] : tell(OP.write, indexOf(id), (id as { name: string }).name),
-    );
+  const markWrites = writeMarker(context, indexOf);
 
   /** Wraps a name where it stands. `{ a }` needs its key spelled out, and `new` must not take our call for its own. */
   function wrap(
@@ -83,7 +64,10 @@ export function contactMarker(context: Context): (node: Node) => void {
     marks.value(id, op, index, extra);
   }
 
-  function useSite(origin: Origin | undefined, use: Pick<UseSite, "key" | "how" | "copied">): number | undefined {
+  function useSite(
+    origin: Origin | undefined,
+    use: Pick<UseSite, "key" | "inner" | "how" | "copied">,
+  ): number | undefined {
     const target = origin && targetOf(origin.specifier);
     if (!target) return undefined;
     const traits = {
@@ -118,8 +102,16 @@ export function contactMarker(context: Context): (node: Node) => void {
           : "read";
     if (how !== "read" && STARTS_PROCESSES.test(origins.of(id)?.specifier ?? "")) wrap(id, OP.spawn, 0);
     const holder = parent?.type === "SpreadElement" ? tree.useOf(tree.parentOf(parent) as Node).parent : undefined;
-    const index = useSite(origins.of(id), { key, how, ...(holder?.type === "VariableDeclarator" && { copied: true }) });
-    if (index !== undefined) wrap(id, OP.use, index);
+    const asked = member ? undefined : askedOfModule(tree, id);
+    if (asked === "") return;
+    const index = useSite(origins.of(id), {
+      key: asked ?? key,
+      inner: member && innerKey(tree, member),
+      how,
+      ...(holder?.type === "VariableDeclarator" && { copied: true }),
+    });
+    const computed = member?.computed && member.property.type === "Identifier" ? member.property.name : undefined;
+    if (index !== undefined) wrap(id, OP.use, index, computed);
   }
 
   function markGlobal(id: Node & { name: string }): void {
@@ -143,8 +135,9 @@ export function contactMarker(context: Context): (node: Node) => void {
   function markRead(id: Node & { name: string }): void {
     const index = indexOf(id);
     // Runners read fixture names from a callback's parameters, so those stay as written.
-    if (tree.functionAround(id)?.params.some((each) => each.start <= id.start && id.end <= each.end)) return;
-    if (index !== undefined) wrap(id, OP.read, index);
+    const parameter = tree.functionAround(id)?.params.find((each) => each.start <= id.start && id.end <= each.end);
+    if (parameter && (parameter.type !== "AssignmentPattern" || parameter.left.type !== "Identifier")) return;
+    if (index !== undefined) wrap(id, OP.read, index, spies.isDriven(id) ? "1" : undefined);
     else if (id.name === "screen" && origins.of(id)) wrap(id, OP.global, 0, '"document"');
     else if (origins.of(id)) markImport(id);
     else if (!tree.bindingOf(id)) markGlobal(id);
@@ -163,39 +156,6 @@ export function contactMarker(context: Context): (node: Node) => void {
       else if (variable !== undefined) marks.first(element, tell(OP.read, variable));
       return false;
     });
-  }
-
-  function markWrites(node: Node): void {
-    const parent = tree.parentOf(node);
-    if (node.type === "VariableDeclaration") {
-      const code = node.declarations
-        .flatMap((each) => (each.init || parent?.type.startsWith("For") ? writes(each.id) : []))
-        .join();
-      const statement = parent?.type === "ExportNamedDeclaration" ? parent : node;
-      if (
-        !code ||
-        node.declarations.some(({ init }) => init && /\bhoisted\b/.test(tree.text.slice(init.start, init.start + 24)))
-      )
-        return;
-      if (parent?.type === "ForOfStatement" || parent?.type === "ForInStatement" || parent?.type === "ForStatement") {
-        if (parent.body !== node) marks.atStart(parent, code);
-      } else if (/^(Program|BlockStatement)$/.test(tree.parentOf(statement)?.type ?? "")) marks.after(statement, code);
-    } else if (node.type === "ClassDeclaration" && node.superClass && node.id && indexOf(node.id) !== undefined) {
-      marks.value(node.superClass, OP.write, indexOf(node.id));
-    } else if (node.type === "AssignmentExpression" || node.type === "UpdateExpression") {
-      for (const id of targetsOf(node.type === "UpdateExpression" ? node.argument : node.left)) {
-        if (indexOf(id) !== undefined) marks.value(node, OP.write, indexOf(id));
-      }
-    } else if (isFunction(node)) {
-      const declaration = declarations.get(tree.useOf(node).parent as Node);
-      const indexes = node.params.flatMap(targetsOf).flatMap((id) => indexOf(id) ?? []);
-      if (declaration?.body !== node) {
-        if (indexes.length > 0) marks.atStart(node, node.params.flatMap(writes).join());
-      } else {
-        for (const cell of declaration.table)
-          if (!isLiteral(cell)) for (const index of indexes) marks.value(cell, OP.write, index);
-      }
-    }
   }
 
   /** `require("./cart").total` uses one export, as an import does. False where the load is used in another way. */
@@ -228,19 +188,25 @@ export function contactMarker(context: Context): (node: Node) => void {
     if (specifier === undefined || !markMemberOfLoad(node, specifier)) marks.value(argument, OP.contact);
   }
 
+  /** A class can reach `new` under another name, as from a table. The probe knows it by its value. */
+  function markConstruction(node: Node): void {
+    if (node.type === "CallExpression" && namePath(node.callee)?.join(".") === "Reflect.construct") {
+      if (node.arguments[0]) marks.value(node.arguments[0], OP.construct);
+    } else if (node.type === "NewExpression") {
+      const { root } = chainOf(node.callee);
+      if (!tree.bindingOf(root) || origins.of(root)) return;
+      marks.around(node.callee, "(", ")");
+      marks.value(node.callee, OP.construct);
+    }
+  }
+
   return (node) => {
+    markConstruction(node);
+    if (spies.asksOfLoading(node)) marks.first(node, tell(OP.contact));
     const argument = loadedBy(node);
     if (argument) markLoad(node, argument);
     if (node.type === "Identifier" && tree.isRead(node)) markRead(node);
     else if (node.type === "JSXElement" || node.type === "JSXFragment") markComponents(node);
     else markWrites(node);
   };
-}
-
-/** `vi.spyOn(cart, "total")` and `vi.mocked(total)` name the product only to replace it. */
-function isMockingCall(node: Node | undefined): boolean {
-  return (
-    node?.type === "CallExpression" &&
-    /\.(spyOn|mocked|mock\.method)$|^(mock\.method|stub)$/.test(namePath(node.callee)?.join(".") ?? "")
-  );
 }

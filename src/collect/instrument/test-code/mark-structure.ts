@@ -36,11 +36,11 @@ export function markDeclarations(context: Context): void {
     const lineage = lineageOf(declaration);
     if (body && declaration.parent && /\bbdd\b/.test(origins.of(chainOf(call).root)?.specifier ?? ""))
       marks.first(call, tell(OP.declare, plan.tests.length));
-    if (body)
-      marks.atStart(
-        body,
-        tell(OP.body, plan.tests.length, body.params.some((each) => each.type === "ObjectPattern") ? "1" : "0"),
-      );
+    // A table's row comes first, and is no fixture.
+    const takesFixtures = body?.params
+      .slice(declaration.table.length > 0 ? 1 : 0)
+      .some((each) => each.type === "ObjectPattern");
+    if (body) marks.atStart(body, tell(OP.body, plan.tests.length, takesFixtures ? "1" : "0"));
     plan.tests.push({
       line: tree.lineOf(call.start),
       endLine: tree.lineOf(call.end - 1),

@@ -100,7 +100,9 @@ export class Origins {
       if (keyName(node.property, node.computed) === "assert" && this.#tree.bindingOf(unwrap(node.object))?.isParameter)
         return { origin: { specifier: "node:assert" } };
       const [whole, name] = [this.#valueOf(node.object), keyName(node.property, node.computed)];
-      return whole && !whole.origin.name && name ? { ...whole, origin: { ...whole.origin, name } } : undefined;
+      const isWhole =
+        !whole?.origin.name || (whole.origin.name === "default" && /^(node:)?assert\b/.test(whole.origin.specifier));
+      return whole && isWhole && name ? { ...whole, origin: { ...whole.origin, name } } : undefined;
     }
     const specifier = stringOf(loadedBy(node));
     return specifier === undefined ? undefined : { origin: originOfLoad(node, specifier), load: node };

@@ -13,6 +13,8 @@ export interface Binding {
   /** The identifier in the declaration. */
   id: Node;
   reads: number;
+  /** Something besides its declaration assigns to it. */
+  isReassigned: boolean;
 }
 
 export interface Tree extends Parsed {
@@ -74,7 +76,15 @@ export function treeOf(parsed: Parsed): Tree {
     isParameter = false,
   ): void {
     for (const id of targetsOf(pattern)) {
-      const binding = { name: (id as { name: string }).name, declaration, isParameter, within, id, reads: 0 };
+      const binding = {
+        name: (id as { name: string }).name,
+        declaration,
+        isParameter,
+        within,
+        id,
+        reads: 0,
+        isReassigned: false,
+      };
       written.add(id);
       bindings.push(binding);
       scopes.set(scope, (scopes.get(scope) ?? new Map()).set(binding.name, binding));
@@ -127,6 +137,10 @@ export function treeOf(parsed: Parsed): Tree {
   for (const identifier of reads) {
     const binding = bindingOf(identifier);
     if (binding) binding.reads++;
+  }
+  for (const identifier of written) {
+    const binding = bindingOf(identifier);
+    if (binding && binding.id !== identifier) binding.isReassigned = true;
   }
   return {
     ...parsed,

@@ -24,23 +24,32 @@ function isForCompiler({ tree }: Context, node: Node): boolean {
     );
   }
   if (node.type !== "VariableDeclarator" || !node.id.typeAnnotation) return false;
-  const { start, end } = node.id.typeAnnotation;
-  return !PLAIN_TYPE.test(tree.text.slice(start, end)) && tree.bindingOf(node.id)?.reads === 0;
+  const type = tree.text.slice(node.id.typeAnnotation.start, node.id.typeAnnotation.end);
+  // `const same: Equal<A, B> = true` compiles only if the answer is right, whatever is done with it afterwards.
+  const isAnswer = node.init?.type === "Literal" && typeof node.init.value === "boolean";
+  return !PLAIN_TYPE.test(type) && (isAnswer || tree.bindingOf(node.id)?.reads === 0);
 }
+
+const isPartOfCheck = (call: Node): boolean => chainOf(call).names.some((name) => /^(expect|assert)/.test(name));
 
 export function typesIn(context: Context, body: FunctionNode): TestSite["types"] {
   const { tree, recogniser } = context;
-  let checks = tree.comments.some(
+  let hints = tree.comments.some(
     ({ start, end, value }) => body.start < start && end < body.end && value.includes("@ts-expect-error"),
   );
-  let [asserts, names] = [false, false];
+  let [checks, asserts, compares, names, computes] = [false, false, false, false, false];
   walk(body, (node) => {
     const recognised = recogniser.of(node);
     asserts ||= recognised?.kind === "assertion" || recognised?.kind === "bare";
-    checks ||= recognised?.kind === "types" || isForCompiler(context, node);
+    compares ||= recognised?.kind === "assertion" && recognised.compares === "values";
+    checks ||= recognised?.kind === "types";
+    hints ||= isForCompiler(context, node);
+    computes ||= node.type === "CallExpression" && tree.functionAround(node) === body && !isPartOfCheck(node);
     if (node.type === "BlockStatement")
       names ||= node.body.some((each) => /^TS(TypeAlias|Interface)Declaration$/.test(each.type));
     if (node.type === "VariableDeclarator") names ||= Boolean(node.id.typeAnnotation);
   });
+  // In a test that works something out and asserts on it, these only quiet the compiler, as for a mock.
+  checks ||= hints && !(compares && computes);
   return checks ? "checks" : names && !asserts ? "names" : undefined;
 }

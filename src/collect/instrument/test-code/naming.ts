@@ -1,0 +1,38 @@
+// Ways in which test code names the product without using it.
+import type { Node } from "oxc-parser";
+import { keyName, namePath } from "../../../source/javascript/walk.ts";
+import { chainOf, stringOf } from "./chains.ts";
+import type { Tree } from "./tree.ts";
+
+/** `vi.spyOn(cart, "total")` and `vi.mocked(total)` name the product only to replace it. */
+export function isMockingCall(node: Node | undefined): boolean {
+  return (
+    node?.type === "CallExpression" &&
+    /\.(spyOn|mocked|mock\.method)$|^(mock\.method|stub)$/.test(namePath(node.callee)?.join(".") ?? "")
+  );
+}
+
+/** `add` in `Cart.prototype.add`, or in `all.cart.add` where that is neither called nor looked into. */
+export function innerKey(tree: Tree, member: Node): string | undefined {
+  const { parent, child } = tree.useOf(member);
+  if (parent?.type !== "MemberExpression" || parent.object !== child) return undefined;
+  const use = tree.useOf(parent);
+  const isAsked = use.parent?.type === "CallExpression" && namePath(use.parent.callee)?.at(-1) === "expect";
+  const isMethod = chainOf(member).names.at(-1) === "prototype";
+  return isMethod || isAsked || use.parent?.type === "UnaryExpression"
+    ? keyName(parent.property, parent.computed)
+    : undefined;
+}
+
+/** For `import * as cart`: the export that `expect(cart).toHaveProperty("total")` names, and "" for `toBeDefined()`. */
+export function askedOfModule(tree: Tree, id: Node): string | undefined {
+  if (tree.bindingOf(id)?.declaration.type !== "ImportNamespaceSpecifier") return undefined;
+  const subject = tree.useOf(id).parent;
+  if (subject?.type === "BinaryExpression" && subject.operator === "in") return stringOf(subject.left);
+  const whole = subject && tree.ancestorsOf(subject)[1];
+  if (whole?.type !== "CallExpression" || chainOf(whole).calls[0]?.node !== subject) return undefined;
+  const asks = chainOf(whole).names.join(".");
+  if (/^expect\.toBe(Defined|Truthy)$/.test(asks)) return "";
+  const key = asks === "expect.toHaveProperty" && whole.arguments.length === 1 && stringOf(whole.arguments[0]);
+  return key && /^[\w$]+$/.test(key) ? key : undefined;
+}

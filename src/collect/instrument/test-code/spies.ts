@@ -1,0 +1,68 @@
+// Whether the calls that a spy holds can be the product's, made before the test or while a module loaded.
+import type { Node } from "oxc-parser";
+import { type FunctionNode, unwrap, walk } from "../../../source/javascript/walk.ts";
+import { chainOf } from "./chains.ts";
+import type { Context } from "./context.ts";
+import type { Binding } from "./tree.ts";
+
+const WAS_CALLED = /^(to(HaveBeen|Be)(Last|Nth)?Called\w*|called(Once|Twice|With)?)$/;
+
+/** Assertions, and calls that only set mocks up. */
+function callsNoSpy(call: Node & { callee: Node }): boolean {
+  const { names, calls } = chainOf(call);
+  const isRunners =
+    /^(expect|assert|vi|vitest|jest)/.test(names[0] ?? "") && unwrap(call.callee).type !== "CallExpression";
+  return isRunners || names.includes("mock") || calls.every(({ name }) => /^mock[A-Z]/.test(name));
+}
+
+export class Spies {
+  readonly #context: Context;
+  /** The last name of each callee in the file. */
+  readonly #called = new Set<string | undefined>();
+  /** For each test, the variables that it calls, or calls a member of. */
+  readonly #driven = new Map<FunctionNode | undefined, Set<Binding | undefined>>();
+
+  constructor(context: Context) {
+    this.#context = context;
+    walk(context.tree.program, (node) => {
+      if (node.type !== "CallExpression" && node.type !== "NewExpression") return;
+      const { root, names } = chainOf(node.callee);
+      this.#called.add(names.at(-1));
+      const test = this.#testAround(node);
+      if (!test || names.includes("mock") || /^(expect|assert)/.test(names[0] ?? "")) return;
+      this.#driven.set(test, (this.#driven.get(test) ?? new Set()).add(context.tree.bindingOf(root)));
+    });
+  }
+
+  #testAround(node: Node): FunctionNode | undefined {
+    const { tree, declarations } = this.#context;
+    const declaration = tree
+      .ancestorsOf(node)
+      .map((each) => declarations.get(each))
+      .find(Boolean);
+    return declaration?.kind === "test" ? declaration.body : undefined;
+  }
+
+  /** A test that calls a spy itself is not asking what the product did with it earlier. */
+  isDriven(identifier: Node): boolean {
+    return this.#driven.get(this.#testAround(identifier))?.has(this.#context.tree.bindingOf(identifier)) === true;
+  }
+
+  /** `expect(connect).toHaveBeenCalled()`, where neither the test nor its file can have made the call. */
+  asksOfLoading(node: Node): boolean {
+    if (node.type !== "CallExpression") return false;
+    const { names, calls } = chainOf(node);
+    if (names[0] !== "expect" || !WAS_CALLED.test(names.at(-1) ?? "") || names.includes("not")) return false;
+    const subject = calls[0]?.node.arguments[0];
+    const test = this.#testAround(node);
+    const isNever = node.arguments.some((each) => each.type === "Literal" && each.value === 0);
+    if (!subject || !test || isNever) return false;
+    const inner = chainOf(subject).calls.find(({ name }) => name === "mocked")?.node.arguments[0];
+    let isQuiet = !this.#called.has(chainOf(inner ?? subject).names.at(-1));
+    walk(test, (each) => {
+      if (each.type === "CallExpression" || each.type === "NewExpression") isQuiet &&= callsNoSpy(each);
+      return isQuiet;
+    });
+    return isQuiet;
+  }
+}

@@ -1,0 +1,35 @@
+// How values that were worked out while tests were declared reach a callback's parameters.
+import type { Node } from "oxc-parser";
+import { type FunctionNode, isFunction, unwrap } from "../../../source/javascript/walk.ts";
+import { chainOf, isLiteral } from "./chains.ts";
+import type { Context } from "./context.ts";
+import type { Declaration } from "./declarations.ts";
+
+export interface Feed {
+  callback: FunctionNode;
+  /** The expressions by whose end its parameters are settled. */
+  feeders: Node[];
+}
+
+/** What a name was declared as: a function, or a variable's first value. */
+function declaredAs({ tree }: Context, name: Node | undefined): Node | undefined {
+  const binding = name && tree.bindingOf(name);
+  if (!binding || binding.isParameter) return undefined;
+  const { declaration } = binding;
+  return declaration.type === "VariableDeclarator" && declaration.init ? unwrap(declaration.init) : declaration;
+}
+
+export function feedOf(context: Context, { call, body, table }: Declaration): Feed | undefined {
+  const callback = body ?? declaredAs(context, call.arguments[1]);
+  if (!callback || !isFunction(callback)) return undefined;
+  if (table.length > 0) return { callback, feeders: table.filter((cell) => !isLiteral(cell)) };
+
+  // The values were given earlier, to `test.extend({ … })` or to a kept `test.each(…)`. The title is read after those.
+  const { root } = chainOf(call);
+  const origin = context.origins.of(root);
+  const maker = origin ? undefined : declaredAs(context, root);
+  const isExtended = origin ? context.targetOf(origin.specifier) : maker;
+  const hasTable = maker && /^(each|for)$/.test(chainOf(maker).names.at(-1) ?? "");
+  const isFed = hasTable || (isExtended && callback.params[0]?.type === "ObjectPattern");
+  return isFed ? { callback, feeders: call.arguments.slice(0, 1) } : undefined;
+}
