@@ -153,6 +153,15 @@ async function destinationsOf(
   return destinations;
 }
 
+/** The test files that an unreadable input named were to run, so what they own has failed to collect. */
+export async function addLostTests(fold: Fold, { announced, test }: Reading, origin: Origin): Promise<void> {
+  for (const label of test === undefined ? announced : []) {
+    const { isTest } = await kindsOf(origin.config);
+    const { file, isFile } = await testNamed(label, origin, isTest);
+    if (isFile && isTest(file)) fold.testFiles.add(file);
+  }
+}
+
 /** Adds an input that was read to its end. */
 export async function addReading(fold: Fold, reading: Reading, origin: Origin): Promise<void> {
   for (const tool of reading.tools) fold.tools.add(tool);

@@ -5,7 +5,7 @@ import type { Evidence, Part } from "../model/evidence.ts";
 import type { Shard } from "../model/primitives.ts";
 import { DEFAULT_SUITE, evidenceOf, sealPart, union } from "../model/union.ts";
 import type { Outcome } from "../model/words.ts";
-import { addReading, type Fold, startFold } from "./fold.ts";
+import { addLostTests, addReading, type Fold, startFold } from "./fold.ts";
 import type { Input } from "./input/bytes.ts";
 import { expandInputs } from "./input/expand.ts";
 import { Unreadable } from "./limits.ts";
@@ -126,6 +126,7 @@ export async function readInputs(inputs: readonly Input[], options: ReadOptions 
       await readInput(input, reading);
     } catch (error) {
       refuse(fold, name, error);
+      await addLostTests(fold, reading, { ...where, name, config });
       continue;
     }
     if (reading.isRaw && reading.files.size === 0) idle.push(name);

@@ -61,6 +61,8 @@ export interface Reading extends Surroundings {
   files: Map<string, Named & { tally: Tally }>;
   /** By the test's label. */
   trails: Map<string, Map<Tally, Trail>>;
+  /** The tests that it has named so far. If it proves unreadable, their data is what is missing. */
+  announced: Set<string>;
   cases: Case[];
   evidence: Evidence[];
   notes: string[];
@@ -74,7 +76,7 @@ export interface Reading extends Surroundings {
 
 export function startReading(surroundings: Surroundings): Reading {
   const found = { tools: new Set<string>(), files: new Map(), trails: new Map(), cases: [], evidence: [], notes: [] };
-  return { ...surroundings, ...found, unnamed: new Map(), allowance: LIMITS.implied };
+  return { ...surroundings, ...found, announced: new Set(), unnamed: new Map(), allowance: LIMITS.implied };
 }
 
 /** A few bytes can stand for millions of lines, so what they stand for is counted before it is built. */

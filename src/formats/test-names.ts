@@ -48,7 +48,10 @@ export async function testNamed(
   where: Whereabouts,
   isTest: (path: string) => boolean,
 ): Promise<TestName> {
-  const [first = "", ...titles] = label.split("::");
+  // A parameter's id, in brackets at the end, may hold anything.
+  const id = /(?<=::\w{1,500})\[.*\]$/s.exec(label)?.[0] ?? "";
+  const [first = "", ...titles] = label.slice(0, label.length - id.length).split("::");
+  if (id) titles.push(`${titles.pop()}${id}`);
   // A static context stands before the dynamic one: `linux|tests/test_cart.py::test_total`.
   const name = first.slice(first.lastIndexOf("|") + 1);
   const file = FILE_NAME.test(name) ? await testFileAt(name, where) : undefined;

@@ -27,3 +27,15 @@ export function fileLevelTargets(testPath: string): string[] {
   const targets = places.map((place) => [...place, name].join("/"));
   return [...targets, ...targets.map((target) => `${target}/index`)];
 }
+
+/**
+ * Python's tests seldom mirror the package, so `tests/test_cart.py` may be for a `cart.py` anywhere in the folder that
+ * holds `tests/`. Undefined for any other test file.
+ */
+export function unmirroredTarget(testPath: string): { home: string; name: string } | undefined {
+  if (!testPath.endsWith(".py") || !hasTestMark(testPath)) return undefined;
+  const folders = withoutExtension(testPath).split("/");
+  const name = `${(folders.pop() as string).replace(TEST_MARK, "")}.py`;
+  const at = folders.findLastIndex((folder) => TEST_FOLDER.test(folder));
+  return { home: [...(at < 0 ? folders : folders.slice(0, at)), ""].join("/"), name };
+}

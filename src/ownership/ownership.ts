@@ -1,7 +1,7 @@
 import { shortName } from "../model/combine/functions.ts";
 import type { FileEvidence } from "../model/file-evidence.ts";
 import { groupBy } from "../model/lists.ts";
-import { fileLevelTargets } from "./file-level.ts";
+import { fileLevelTargets, unmirroredTarget } from "./file-level.ts";
 import { type Conventions, familyOf, type Owner, ownerOf, withoutExtension } from "./owner-path.ts";
 
 export interface OwnerFile extends Owner {
@@ -52,6 +52,14 @@ export function ownershipOf(
   const byTarget = groupBy(files.keys(), (index) => withoutExtension((files[index] as FileEvidence).path));
   const kin = (target: string, family: string): number[] =>
     (byTarget.get(target) ?? []).filter((index) => familyOf((files[index] as FileEvidence).path) === family);
+  let byName: Map<string, FileEvidence[]> | undefined;
+  const onlyNamesake = (testPath: string): string | undefined => {
+    const wanted = unmirroredTarget(testPath);
+    if (!wanted) return undefined;
+    byName ??= groupBy(files, ({ path }) => path.slice(path.lastIndexOf("/") + 1));
+    const [only, ...rivals] = (byName.get(wanted.name) ?? []).filter(({ path }) => path.startsWith(wanted.home));
+    return only && rivals.length === 0 ? withoutExtension(only.path) : undefined;
+  };
   let count = 0;
   const firstFunction = files.map(({ functions }) => {
     count += functions.length;
@@ -75,7 +83,8 @@ export function ownershipOf(
       for (const index of functions) named[index] = [...(named[index] ?? []), path];
       ownerFiles.set(path, { ...owner, files: targets, functions });
     } else if (conventions.fileLevel) {
-      const target = fileLevelTargets(path).find((each) => byTarget.has(each) && kin(each, family).length > 0);
+      const mirrored = fileLevelTargets(path).find((each) => byTarget.has(each) && kin(each, family).length > 0);
+      const target = mirrored ?? onlyNamesake(path);
       if (target === undefined) continue;
       fileLevel.set(path, kin(target, family));
       for (const index of kin(target, family)) ownersOfFile[index]?.push(path);

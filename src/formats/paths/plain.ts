@@ -26,7 +26,7 @@ export function plainPath(written: string): string {
     const address = path.replace(/^file:(\/\/(localhost(?=\/))?)?|[?#].*/gi, "");
     path = unescaped(address).normalize("NFC");
   }
-  path = path.replace(/^webpack:\/\/[^/]*\//, "");
+  path = path.replace(/^webpack:\/\/[^/]*\/([^?]*).*/, "$1");
   if (isUrl(path)) return path;
   path = posix.normalize(path.replace(/^\/\/\?\/(UNC(?=\/))?/, "").replace(/^\/(?=[A-Za-z]:\/)/, ""));
   return path.replace(/^[a-z]:\//, (drive) => drive.toUpperCase());

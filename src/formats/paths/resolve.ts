@@ -1,7 +1,7 @@
 // From the paths in one input to files under the root. docs/formats.md gives the rules in order.
 import { posix } from "node:path";
 import { groupBy } from "../../model/lists.ts";
-import { type Checkout, folded } from "./checkout.ts";
+import { type Checkout, folded, remembered } from "./checkout.ts";
 import { bestFits, inGoModules } from "./fits.ts";
 import { isAbsolute, isUrl, mapped, type PathMap, plainPath } from "./plain.ts";
 
@@ -30,6 +30,9 @@ export interface Whereabouts {
 const DEPENDENCY = /(^|\/)(node_modules|\.cargo\/registry|pkg\/mod)\/|^\/(usr\/(local\/)?(include|lib(64)?)|rustc)\//;
 /** The project itself may be installed in these, so more than a file's name has to fit. */
 const INSTALLED = /(^|\/)((site|dist)-packages|gems)\//;
+
+/** A Go import path starts with a host's name. */
+const MODULE_PATH = /^[a-z\d-]+(\.[a-z\d-]+)+\/.*\.go$/;
 
 function oneOf(path: string, candidates: string[]): Resolution {
   const [first, ...others] = [...new Set(candidates)].sort();
@@ -98,10 +101,23 @@ function byPrefix(path: string, checkout: Checkout, votes: Votes): { path: strin
   return best > 0 ? { path: path.slice(best), exists: true } : undefined;
 }
 
-async function search(named: Named, where: Whereabouts, checkout: Checkout, votes: Votes): Promise<Resolution> {
+/** Whether a go.mod under the root names any of these files. Then a file of another module is a dependency's. */
+async function hasOwnModule(names: readonly Named[], checkout: Checkout): Promise<boolean> {
+  for (const { path } of names) if (MODULE_PATH.test(path) && (await inGoModules(path, checkout))) return true;
+  return false;
+}
+
+async function search(
+  named: Named,
+  where: Whereabouts,
+  checkout: Checkout,
+  votes: Votes,
+  knowsModules: () => Promise<boolean>,
+): Promise<Resolution> {
   const { spellings, fallback } = spellingsOf(named, where);
   const inModules = await inGoModules(fallback, checkout);
   if (inModules) return oneOf(inModules.path, inModules.found);
+  if (MODULE_PATH.test(fallback) && (await knowsModules())) return { kind: "foreign", path: fallback };
 
   const cut = spellings.flatMap((path) => byPrefix(path, checkout, votes) ?? []);
   const [only] = cut;
@@ -139,8 +155,9 @@ export async function resolvePaths(names: readonly Named[], where: Whereabouts):
     }
     return undefined;
   });
+  const knowsModules = remembered<void, Promise<boolean>>(() => hasOwnModule(names, checkout as Checkout));
   for (const [at, answer] of answers.entries()) {
-    if (!answer) answers[at] = await search(names[at] as Named, where, checkout as Checkout, votes);
+    if (!answer) answers[at] = await search(names[at] as Named, where, checkout as Checkout, votes, knowsModules);
   }
   return keptApart(names, answers as Resolution[]);
 }

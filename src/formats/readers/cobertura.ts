@@ -12,6 +12,9 @@ interface Method {
   hit: boolean;
 }
 
+/** A constructor's lines include those of the fields, anywhere in the class, so they do not show where it ends. */
+const INITIALISER = /(\.cc?tor|<(cl)?init>)$/;
+
 /** `Cart.Add`, where the class is a real one. Languages without classes name it after the file. */
 function methodName(owner: Attributes, { name = "" }: Attributes): string {
   const { name: className = "", filename = "" } = owner;
@@ -65,7 +68,8 @@ function visitor(reading: Reading): XmlVisitor {
         const { line, endLine, hit } = method;
         // Istanbul lists only a function's first line, which says nothing of where it ends.
         const isPlaced = line > 0 || method.name === PLACEHOLDER;
-        if (isPlaced) file?.functions.push(mark(line || 1, method.name, hit, endLine > line ? endLine : 0));
+        const hasEnd = endLine > line && !INITIALISER.test(method.name);
+        if (isPlaced) file?.functions.push(mark(line || 1, method.name, hit, hasEnd ? endLine : 0));
         method = undefined;
       } else if (name === "class" && file) {
         const { attributes, codes, functions } = file;

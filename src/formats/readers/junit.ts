@@ -26,6 +26,17 @@ function visitor(reading: Reading): XmlVisitor {
   const suites: Attributes[] = [];
   let test: Case | undefined;
   let inFailure = false;
+  let isTodo = false;
+  /** The suites that count a failure, which matters only where the document lists none. */
+  const troubled: Case[] = [];
+  let hasFailure = false;
+  let depth = 0;
+
+  function addCounts({ failures, errors }: Attributes): void {
+    if (!(Number(failures) > 0 || Number(errors) > 0)) return;
+    const error = { message: "The suite counts a failure or an error, and does not say in which test." };
+    troubled.push({ ...caseOf({ name: "(suite)" }, suites), outcome: "failed", error });
+  }
 
   function fail(failed: Case, { message, type }: Attributes): void {
     failed.outcome = "failed";
@@ -35,7 +46,11 @@ function visitor(reading: Reading): XmlVisitor {
 
   return {
     open(name, attributes) {
+      depth++;
+      hasFailure ||= /failure$|error$/i.test(name);
+      isTodo ||= test !== undefined && name === "skipped" && attributes.type === "todo";
       if (name === "testsuite") suites.push(attributes);
+      if (name === "testsuite" || name === "testsuites") addCounts(attributes);
       else if (name === "testcase") test = caseOf(attributes, suites);
       else if (name === "failure" || name === "error") {
         // A suite can fail outside any test, in a hook or while it loads.
@@ -53,9 +68,13 @@ function visitor(reading: Reading): XmlVisitor {
     close(name) {
       inFailure = false;
       if (name === "testsuite") suites.pop();
+      const last = --depth === 0 && !hasFailure && reading.cases.length > 0 ? troubled.pop() : undefined;
+      if (last) reading.cases.push(last);
       if (name !== "testcase" || !test) return;
-      reading.cases.push(test);
-      test = undefined;
+      hasFailure ||= test.outcome === "failed";
+      // node:test runs a todo test, and its failure fails nothing.
+      reading.cases.push(isTodo ? { ...test, outcome: "skipped", error: undefined } : test);
+      [test, isTodo] = [undefined, false];
     },
   };
 }

@@ -133,7 +133,7 @@ function dataLine(state: State, tag: string, value: string): void {
   const [first, second] = [numberIn(fields[0]), numberIn(fields[1])];
   const rest = (from: number, to?: number): string => fields.slice(from, to).join(",");
   if (tag === "DA") {
-    if (Number.isNaN(first) || Number.isNaN(second)) {
+    if (!Number.isInteger(first) || Number.isNaN(second)) {
       throw new Unreadable(`its line ${quote(`DA:${value}`)} is cut off or damaged. Have its tool write it again.`);
     }
     if (!isLine(first)) return;
@@ -166,6 +166,8 @@ export function startRecord(state: State, path: string): void {
 }
 
 export function otherLine(state: State, text: string): void {
+  // A machine that died can leave a file at its full length, with zeros for what was never written.
+  if (text.includes("\0\0\0\0")) throw cutOff("where it is filled with zero bytes");
   let line = text.trim();
   if (line.startsWith("end_of_record")) {
     if (state.path !== undefined) endRecord(state, state.path);
@@ -179,6 +181,7 @@ export function otherLine(state: State, text: string): void {
   else if (tag === "TN") {
     state.test = value.replace(/,diff$/, "") || undefined;
     state.awaiting = state.path === undefined;
+    if (state.test && state.reading.byTest) state.reading.announced.add(state.test);
   } else if (state.path === undefined) {
     if (tag === "DA") throw cutOff(`above ${quote(line)}, which belongs to no file`);
   } else if (tag === "FN" || tag === "FNDA") functionLine(state, tag, value);

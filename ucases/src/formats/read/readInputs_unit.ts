@@ -309,3 +309,47 @@ test("damage anywhere in a file gives a fault of ours or a result, never an exce
   });
   await fc.assert(property, { seed: 3, numRuns: 250 });
 });
+
+test.each([
+  ["a tail of zero bytes", `${lcov("a.c", "DA:1,1")}${"\0".repeat(64)}`],
+  ["a fractional line number", lcov("a.c", "DA:1,1", "DA:2.5,0")],
+])("refuses LCOV with %s", async (_, text) => {
+  expect(await reportOn([text])).toMatchObject({ verdict: "INCONCLUSIVE", files: [] });
+});
+
+test("fails the collection of a function whose owner is named in a cut-off input", async () => {
+  const whole = lcov("a.c", "FN:1,3,add", "FN:5,7,drop", "DA:2,0", "DA:6,0");
+  const { functions } = await reportOn([whole, "TN:ucases/a/add_unit.c\nSF:a.c\nDA:2,"]);
+  expect(statesOf(functions)).toEqual({ add: "collection-failed", drop: "not-run" });
+});
+
+test("fails a JUnit suite that counts a failure and lists none, but not a todo test that fails", async () => {
+  const suite = (inside: string) =>
+    `<testsuites failures="1"><testsuite name="s" failures="1"><testcase name="a">${inside}</testcase></testsuite></testsuites>`;
+  const outcomesOf = async (inside: string) => (await reportOn([suite(inside)])).tests.map(({ outcome }) => outcome);
+  expect((await outcomesOf("")).sort()).toEqual(["failed", "passed"]);
+  expect(await outcomesOf("<failure/>")).toEqual(["failed"]);
+  expect(await outcomesOf("<flakyFailure/>")).toEqual(["passed"]);
+  expect(await outcomesOf('<skipped type="todo"/><failure/>')).toEqual(["skipped"]);
+});
+
+test("joins a pytest context to its outcome whatever its parameter's id holds", async () => {
+  const name = "test_a[::1|x]";
+  const file = { executed_lines: [2], missing_lines: [], functions: { f: { executed_lines: [2], missing_lines: [] } } };
+  const contexts = { 2: [`tests/test_a.py::${name}|run`] };
+  const { tests } = await reportOn([
+    JSON.stringify({ files: { "a.py": { ...file, contexts } } }),
+    `<testsuite><testcase file="tests/test_a.py" classname="tests.test_a" name="${name}"/></testsuite>`,
+  ]);
+  expect(tests).toMatchObject([{ name, entered: [0] }]);
+});
+
+test("keeps the methods that lie between a constructor's field initialisers", async () => {
+  const method = (name: string, hits: number, ...lines: number[]) =>
+    `<method name="${name}"><lines>${lines.map((line) => `<line number="${line}" hits="${hits}"/>`).join("")}</lines></method>`;
+  const methods = method(".ctor", 1, 2, 20) + method("Pay", 0, 5, 6);
+  const { functions } = await reportOn([
+    `<coverage><packages><class name="Cart" filename="Cart.cs"><methods>${methods}</methods></class></packages></coverage>`,
+  ]);
+  expect(statesOf(functions)).toEqual({ "Cart..ctor": "measured", "Cart.Pay": "not-run" });
+});

@@ -52,3 +52,13 @@ test("gives no file-level owner across packages or languages, or when that is tu
   expect(ownedBy("a/test/cart.test.ts", each("b/src/cart.ts", "src/cart.ts", "a/src/cart.py"))).toEqual([]);
   expect(ownedBy("src/cart.test.ts", [CART], { ...DEFAULT_RULES.conventions, fileLevel: false })).toEqual([]);
 });
+
+test("gives a Python test the only source of its name in its own project", () => {
+  expect(ownedBy("tests/test_cart.py", each("shop/cart.py", "web/cart.ts"))).toEqual(["shop/cart.py#total"]);
+  expect(ownedBy("a/tests/unit/cart_test.py", each("a/src/shop/cart.py", "b/shop/cart.py"))).toEqual([
+    "a/src/shop/cart.py#total",
+  ]);
+  expect(ownedBy("tests/test_cart.py", each("shop/cart.py", "admin/cart.py"))).toEqual([]);
+  expect(ownedBy("a/tests/test_cart.py", each("b/shop/cart.py"))).toEqual([]);
+  expect(ownedBy("tests/cart.py", each("shop/cart.py"))).toEqual([]);
+});

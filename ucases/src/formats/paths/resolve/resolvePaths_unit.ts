@@ -91,3 +91,12 @@ test("namesakes in two modules stay apart when the source is not at hand", async
   const answers = await resolvePaths(names, { checkout: undefined, map: [], folder: undefined });
   expect(answers.map(({ path }) => path)).toEqual(["core/com/A.java", "web/com/A.java"]);
 });
+
+test("does not take a dependency's Go file for the project's namesake", async () => {
+  const paths = ["example.com/shop/v2/cart/cart.go", "github.com/other/lib/cart/cart.go"];
+  expect(await resolved(paths)).toEqual(["backend/cart/cart.go", "foreign"]);
+});
+
+test("drops the query that webpack adds to a source's path", async () => {
+  expect(await resolved(["webpack://shop/./src/a.c?5f2e"])).toEqual(["src/a.c"]);
+});
