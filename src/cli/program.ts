@@ -29,7 +29,9 @@ const COMMANDS: Record<string, string> = {
   worker: "Take re-run jobs from the service",
 };
 
-async function programFor(args: string[]): Promise<Command> {
+type Load = (name: string) => Promise<{ define(command: Command): void }>;
+
+async function programFor(args: string[], load: Load): Promise<Command> {
   const { version } = JSON.parse(readFileSync(distPath("../package.json"), "utf8")) as { version: string };
   const program = new Command("proofline")
     .description('Turns "the tests pass" into facts.')
@@ -41,7 +43,7 @@ async function programFor(args: string[]): Promise<Command> {
   for (const [name, summary] of Object.entries(COMMANDS)) {
     const command = program.command(name).description(summary);
     if (name !== asked) continue;
-    const { define } = (await import(`./commands/${name}.js`)) as { define(command: Command): void };
+    const { define } = await load(name);
     define(command);
   }
   return program;
@@ -57,13 +59,13 @@ function exitCodeFor(error: unknown): number {
   return EXIT.INCONCLUSIVE;
 }
 
-export async function runProgram(args: string[]): Promise<void> {
+export async function runProgram(args: string[], load: Load): Promise<void> {
   // `proofline … | head` closes the pipe early, which is no fault.
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
     if (error.code !== "EPIPE") throw error;
   });
   try {
-    await (await programFor(args)).parseAsync(args, { from: "user" });
+    await (await programFor(args, load)).parseAsync(args, { from: "user" });
   } catch (error) {
     process.exitCode = exitCodeFor(error);
   }

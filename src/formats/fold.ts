@@ -7,6 +7,7 @@ import { quote } from "./limits.ts";
 import { isAbsolute, plainPath } from "./paths/plain.ts";
 import { type Named, type Resolution, resolvePaths, type Whereabouts } from "./paths/resolve.ts";
 import type { Case, Reading } from "./reading.ts";
+import { admit } from "./stow.ts";
 import { addTally, addTrail, type Tally, type Trail } from "./tally.ts";
 import { type TestName, testFileAt, testNamed } from "./test-names.ts";
 
@@ -38,12 +39,14 @@ export interface Fold {
   notes: Set<string>;
   /** Dependencies and system headers, which are left out. */
   foreign: Set<string>;
+  /** Of the files that are not stowed. */
+  weight: number;
   last?: { paths: string[]; folder: string | undefined; isAbsolute: boolean; destinations: Destination[] };
 }
 
 export function startFold(): Fold {
   const sets = { tools: new Set<string>(), testFiles: new Set<string>(), notes: new Set<string>() };
-  return { ...sets, files: new Map(), tests: new Map(), faults: [], foreign: new Set() };
+  return { ...sets, files: new Map(), tests: new Map(), faults: [], foreign: new Set(), weight: 0 };
 }
 
 export interface Origin extends Whereabouts {
@@ -180,6 +183,7 @@ export async function addReading(fold: Fold, reading: Reading, origin: Origin): 
   const hasTests = testFiles.size > 0 || reading.isRaw === true;
 
   const files = [...reading.files.values()];
+  reading.files.clear();
   const destinations = await destinationsOf(fold, files, origin, kinds?.isChosen);
   const paths = new Map<Tally, string>();
   for (let at = 0; at < files.length; at++) {
@@ -190,7 +194,8 @@ export async function addReading(fold: Fold, reading: Reading, origin: Origin): 
     const known = fold.files.get(path);
     if (known) addTally(known, tally);
     else fold.files.set(path, tally);
-    if (names.size > 0) paths.set(tally, path);
+    if (!known && !reading.byTest) admit(fold, tally);
+    if (names.size > 0 && reading.byTest) paths.set(tally, path);
   }
 
   const byPath = (trails: Map<Tally, Trail> | undefined, into: Trails = new Map()): Trails => {

@@ -59,10 +59,13 @@ function byLine(marks: Mark[]): Map<number, Mark[]> {
   return lines;
 }
 
-/** Adds one record's marks, which it takes over. */
-export function addMarks(layers: Mark[][], marks: Mark[]): void {
-  if (marks.length === 0 || (layers[0] && absorb(layers[0], marks))) return;
-  if (layers.length === 0) return void layers.push(marks);
+export type Layers = readonly Mark[][];
+export const NO_LAYERS: Layers = [];
+
+/** Adds one record's marks, which it takes over. May change and return `layers`. */
+export function addMarks(layers: Layers, marks: Mark[]): Layers {
+  if (marks.length === 0 || (layers[0] && absorb(layers[0], marks))) return layers;
+  if (layers.length === 0) return [marks];
   const left = byLine(marks);
   for (const layer of layers) {
     const known = byLine(layer);
@@ -71,7 +74,7 @@ export function addMarks(layers: Mark[][], marks: Mark[]): void {
       if (!there) for (const each of here) layer.push(each);
       if (!there || absorb(there, here)) left.delete(line);
     }
-    if (left.size === 0) return;
+    if (left.size === 0) return layers;
   }
-  layers.push([...left.values()].flat());
+  return [...layers, [...left.values()].flat()];
 }

@@ -1,4 +1,6 @@
 // A finished fold as Facts. A file may get several entries, such as its measurement and its outline; `combine` unites them.
+
+import { uniteFile } from "../model/combine/files.ts";
 import type { Facts } from "../model/evidence.ts";
 import type { FileEvidence } from "../model/file-evidence.ts";
 import { pack } from "../model/int-set.ts";
@@ -7,6 +9,7 @@ import type { TestEvidence, Touch } from "../model/test-evidence.ts";
 import type { Fold, Trails } from "./fold.ts";
 import { linesIn } from "./hits.ts";
 import { type Mark, survivorOf } from "./marks.ts";
+import { unstow } from "./stow.ts";
 import { settle, type Tally, type Trail } from "./tally.ts";
 
 /** Where a function or branch went. */
@@ -18,6 +21,7 @@ export function emptyEntry(path: string, listed: boolean): FileEvidence {
 }
 
 function addEntries(files: FileEvidence[], path: string, tally: Tally, places: Places | undefined): void {
+  unstow(tally);
   if (!tally.listed) {
     files.push({ ...emptyEntry(path, false), lines: linesIn(tally.placeholder ?? tally.lines, "all") });
     return;
@@ -98,6 +102,27 @@ export function factsOf(fold: Fold): Facts {
     faults: fold.faults.sort((a, b) => compareText(a.message, b.message)),
     notes: notes.sort(),
   };
+}
+
+function* united(tallies: Map<string, Tally>): Iterable<FileEvidence> {
+  for (const path of [...tallies.keys()].sort()) {
+    const entries: FileEvidence[] = [];
+    addEntries(entries, path, tallies.get(path) as Tally, undefined);
+    tallies.delete(path);
+    yield uniteFile(entries.map((file) => ({ file, origin: "input", foreign: true }))).file;
+  }
+}
+
+/** Takes the files of one version out of the fold, and gives each as `combine` would, only when it is asked for. */
+export function takeUndisputed(fold: Fold): Iterable<FileEvidence> {
+  const tallies = fold.files;
+  fold.files = new Map();
+  for (const [path, tally] of tallies) {
+    if (!settle(tally).rival) continue;
+    fold.files.set(path, tally);
+    tallies.delete(path);
+  }
+  return united(tallies);
 }
 
 export function unreadTestFile(path: string, selected: boolean): Facts["testFiles"][number] {

@@ -62,6 +62,13 @@ async function* counted(chunks: Chunks, reading: Reading): Chunks {
   }
 }
 
+function hasLines({ files }: Reading): boolean {
+  for (const { tally } of files.values()) {
+    if (tally.repeat || tally.stowed || tally.lines.length || tally.placeholder?.length) return true;
+  }
+  return false;
+}
+
 /** Detects the format by content, and reads the input to its end. Throws Unreadable. */
 export async function readInput(input: Input, reading: Reading): Promise<void> {
   const { head, from, close } = await peek(await textOf(input), LIMITS.headBytes);
@@ -71,10 +78,7 @@ export async function readInput(input: Input, reading: Reading): Promise<void> {
   } finally {
     await close();
   }
-  const hasLines = [...reading.files.values()].some(
-    ({ tally }) => tally.repeat || tally.lines.length || tally.placeholder?.length,
-  );
-  if (!hasLines && reading.cases.length === 0 && reading.evidence.length === 0 && !reading.isRaw) {
+  if (!hasLines(reading) && reading.cases.length === 0 && reading.evidence.length === 0 && !reading.isRaw) {
     const what = reading.tools.has("junit") ? "no test" : "no lines, at most a summary";
     throw new Unreadable(`it lists ${what}. Check that its tool measured something and wrote a full report.`);
   }

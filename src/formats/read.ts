@@ -2,6 +2,7 @@ import { dirname, isAbsolute, relative, sep } from "node:path";
 import type { Config } from "../model/config.ts";
 import { messageOf, UsageError } from "../model/errors.ts";
 import type { Evidence, Part } from "../model/evidence.ts";
+import type { FileEvidence } from "../model/file-evidence.ts";
 import type { Shard } from "../model/primitives.ts";
 import { DEFAULT_SUITE, evidenceOf, sealPart, union } from "../model/union.ts";
 import type { Outcome } from "../model/words.ts";
@@ -9,8 +10,8 @@ import { addLostTests, addReading, type Fold, startFold } from "./fold.ts";
 import type { Input } from "./input/bytes.ts";
 import { expandInputs } from "./input/expand.ts";
 import { Unreadable } from "./limits.ts";
-import { factsOf } from "./part.ts";
-import { openCheckout } from "./paths/checkout.ts";
+import { factsOf, takeUndisputed } from "./part.ts";
+import { type Checkout, openCheckout } from "./paths/checkout.ts";
 import { parseMap, plainPath } from "./paths/plain.ts";
 import { resolvePaths, type Whereabouts } from "./paths/resolve.ts";
 import { readInput } from "./read-input.ts";
@@ -91,12 +92,15 @@ async function testOption(written: string, where: Whereabouts): Promise<string> 
   throw new UsageError(`--test ${written} fits ${found.candidates.join(" and ")}. Give its path from the root.`);
 }
 
-/**
- * Coverage and evidence files of any format as one Evidence. All coverage files become one part. An input that cannot be
- * read becomes a fault of kind `input`, and adds nothing else. Only a path that does not exist throws.
- */
-export async function readInputs(inputs: readonly Input[], options: ReadOptions = {}): Promise<Evidence> {
-  const { root, config, detail = "project" } = options;
+interface Folded {
+  fold: Fold;
+  /** The inputs that were evidence already. */
+  stored: Evidence[];
+  checkout: Checkout | undefined;
+}
+
+async function foldInputs(inputs: readonly Input[], options: ReadOptions): Promise<Folded> {
+  const { root, config, detail } = options;
   const checkout = root === undefined ? undefined : openCheckout(root);
   const fromRoot: Whereabouts = { checkout, map: parseMap(options.map ?? []), folder: undefined };
   const test = options.test === undefined ? undefined : await testOption(options.test, { ...fromRoot, map: [] });
@@ -125,6 +129,7 @@ export async function readInputs(inputs: readonly Input[], options: ReadOptions 
     try {
       await readInput(input, reading);
     } catch (error) {
+      if (error instanceof UsageError) throw error;
       refuse(fold, name, error);
       await addLostTests(fold, reading, { ...where, name, config });
       continue;
@@ -136,10 +141,14 @@ export async function readInputs(inputs: readonly Input[], options: ReadOptions 
   if (idle[0] && idle.length === files.length) {
     refuse(fold, idle[0], new Unreadable("it has no script of the project. Give --root the folder in which they ran."));
   }
-  if (fold.tools.size === 0 && fold.faults.length === 0) return union(stored);
-
   if (test !== undefined) fold.testFiles.add(test);
   for (const each of fold.tests.values()) if (each.grain === "file") each.outcome ??= options.outcome ?? null;
+  return { fold, stored, checkout };
+}
+
+async function evidenceFrom({ fold, stored, checkout }: Folded, options: ReadOptions): Promise<Evidence> {
+  const { config, detail = "project" } = options;
+  if (fold.tools.size === 0 && fold.faults.length === 0) return union(stored);
   const facts = factsOf(fold);
   let sources: Evidence["sources"] = {};
   // Hashes are what shows that a coverage file and evidence are of different versions.
@@ -160,4 +169,27 @@ export async function readInputs(inputs: readonly Input[], options: ReadOptions 
     rules: config ? (await import("../model/config.ts")).rulesOf(config) : null,
   };
   return union([...stored, evidenceOf([sealPart(part)], sources)]);
+}
+
+/**
+ * Coverage and evidence files of any format as one Evidence. All coverage files become one part. An input that cannot be
+ * read becomes a fault of kind `input`, and adds nothing else. Only a path that does not exist throws.
+ */
+export async function readInputs(inputs: readonly Input[], options: ReadOptions = {}): Promise<Evidence> {
+  return evidenceFrom(await foldInputs(inputs, options), options);
+}
+
+/**
+ * The same union for a writer, without holding all of it as objects. The files on which no other evidence and no owner
+ * bears are left out of `evidence`, and come one at a time from `finished`.
+ */
+export async function readTotals(
+  inputs: readonly Input[],
+  options: Omit<ReadOptions, "detail"> = {},
+): Promise<{ evidence: Evidence; finished: Iterable<FileEvidence> }> {
+  const totals: ReadOptions = { ...options, detail: "totals" };
+  const folded = await foldInputs(inputs, totals);
+  const isAlone = folded.stored.length === 0 && folded.fold.testFiles.size === 0;
+  const finished = isAlone ? takeUndisputed(folded.fold) : [];
+  return { evidence: await evidenceFrom(folded, totals), finished };
 }

@@ -7,6 +7,7 @@ import { anyHit, type Hits, linesIn, NO_HITS, uniteHits } from "./hits.ts";
 import { LIMITS, pastLimit, Unreadable } from "./limits.ts";
 import { type Mark, PLACEHOLDER } from "./marks.ts";
 import type { Named } from "./paths/resolve.ts";
+import { admit } from "./stow.ts";
 import {
   addListing,
   addTrail,
@@ -68,6 +69,8 @@ export interface Reading extends Surroundings {
   notes: string[];
   /** How many more lines and branches it may imply. */
   allowance: number;
+  /** Of the files that are not stowed. */
+  weight: number;
   /** One process's raw data: it has the tests' own lines too, and rightly none if it loaded nothing of the project. */
   isRaw?: boolean;
   /** Calls made under no test's name. They may be the work of a `setUp` or a fixture. */
@@ -76,7 +79,7 @@ export interface Reading extends Surroundings {
 
 export function startReading(surroundings: Surroundings): Reading {
   const found = { tools: new Set<string>(), files: new Map(), trails: new Map(), cases: [], evidence: [], notes: [] };
-  return { ...surroundings, ...found, announced: new Set(), unnamed: new Map(), allowance: LIMITS.implied };
+  return { ...surroundings, ...found, announced: new Set(), unnamed: new Map(), allowance: LIMITS.implied, weight: 0 };
 }
 
 /** A few bytes can stand for millions of lines, so what they stand for is counted before it is built. */
@@ -126,7 +129,9 @@ export function addRecord(reading: Reading, record: FileRecord): Tally {
     return tally;
   }
   if (isMarked) functions = functions.filter(({ name }) => name !== PLACEHOLDER);
+  const isNew = !tally.listed;
   addListing(tally, { lines, functions, branches, stamps: record.stamps });
+  if (isNew && !reading.byTest) admit(reading, tally);
 
   addHitsOfTest(reading, record.test, tally, () => ({
     lines: linesIn(lines, "covered"),

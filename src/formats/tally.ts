@@ -1,6 +1,8 @@
 import { type IntSet, unite } from "../model/int-set.ts";
 import { type Hits, NO_HITS, uniteHits } from "./hits.ts";
-import { addMarks, type Mark, mark, survivorOf } from "./marks.ts";
+import { addMarks, type Layers, type Mark, mark, NO_LAYERS, survivorOf } from "./marks.ts";
+import type { Shelved } from "./shelf.ts";
+import { stow, unstow } from "./stow.ts";
 
 /** What a record lists. Its items are its lines, then its functions, then its branches. */
 export interface Listing {
@@ -24,13 +26,15 @@ export interface Tally {
   placeholder: Hits | undefined;
   /** Something other than a placeholder lists it. */
   listed: boolean;
-  functions: Mark[][];
-  branches: Mark[][];
+  functions: Layers;
+  branches: Layers;
   /** What inputs state of its version. */
   stamps: Map<string, string> | undefined;
   repeat: Repeat | undefined;
   /** A stamp that contradicts those. */
   rival: [string, string] | undefined;
+  /** Where its lines, functions, branches and stamps are while they are not here. */
+  stowed: Shelved | undefined;
 }
 
 /** What one test hit in one file. */
@@ -44,11 +48,12 @@ export function emptyTally(): Tally {
     lines: NO_HITS,
     placeholder: undefined,
     listed: false,
-    functions: [],
-    branches: [],
+    functions: NO_LAYERS,
+    branches: NO_LAYERS,
     stamps: undefined,
     repeat: undefined,
     rival: undefined,
+    stowed: undefined,
   };
 }
 
@@ -62,11 +67,13 @@ function addStamps(tally: Tally, stamps: Iterable<[string, string]>): void {
 }
 
 export function addListing(tally: Tally, { lines, functions, branches, stamps }: Listing): void {
+  const wasStowed = unstow(tally);
   tally.listed = true;
   tally.lines = uniteHits(tally.lines, lines);
-  addMarks(tally.functions, functions);
-  addMarks(tally.branches, branches);
+  tally.functions = addMarks(tally.functions, functions);
+  tally.branches = addMarks(tally.branches, branches);
   if (stamps) addStamps(tally, stamps);
+  if (wasStowed) stow(tally);
 }
 
 function flagsOf({ listing, hit }: Repeat): Uint8Array {
@@ -104,7 +111,7 @@ export function foldRepeat(tally: Tally, repeat: Repeat): void {
   const flags = flagsOf(tally.repeat);
   tally.repeat.hit = flags;
   const { hit } = repeat;
-  if (Array.isArray(hit)) for (const item of hit) flags[item] = 1;
+  if (Array.isArray(hit)) for (let at = 0; at < hit.length; at++) flags[hit[at] as number] = 1;
   else for (let item = 0; item < hit.length; item++) flags[item] ||= hit[item] as number;
 }
 
@@ -112,13 +119,16 @@ export function foldRepeat(tally: Tally, repeat: Repeat): void {
 export function addTally(into: Tally, from: Tally): void {
   if (from.repeat) foldRepeat(into, from.repeat);
   if (!from.listed && !from.placeholder) return;
+  const wasStowed = unstow(into);
+  unstow(from);
   into.lines = uniteHits(into.lines, from.lines);
   into.listed ||= from.listed;
   if (from.placeholder) into.placeholder = uniteHits(into.placeholder ?? NO_HITS, from.placeholder);
-  for (const layer of from.functions) addMarks(into.functions, layer);
-  for (const layer of from.branches) addMarks(into.branches, layer);
+  for (const layer of from.functions) into.functions = addMarks(into.functions, layer);
+  for (const layer of from.branches) into.branches = addMarks(into.branches, layer);
   if (from.stamps) addStamps(into, from.stamps);
   if (from.rival) addStamps(into, [from.rival]);
+  if (wasStowed) stow(into);
 }
 
 export function addTrail<Key>(trails: Map<Key, Trail>, key: Key, { lines, marks }: Trail): void {

@@ -10,6 +10,10 @@ const WRITERS = {
 export type Target = keyof typeof WRITERS;
 export const TARGETS = Object.keys(WRITERS) as Target[];
 
+function* measurable(files: Iterable<FileEvidence>): Iterable<FileEvidence> {
+  for (const file of files) if (file.lines !== "") yield file;
+}
+
 function* batches(pieces: Iterable<string>, encode: (text: string) => Buffer): Iterable<Buffer> {
   let text = "";
   for (const piece of pieces) {
@@ -27,12 +31,11 @@ function* batches(pieces: Iterable<string>, encode: (text: string) => Buffer): I
  */
 export async function encodeCoverage(
   target: Target,
-  files: readonly FileEvidence[],
+  files: Iterable<FileEvidence>,
   omitted: readonly string[] = [],
   gzip = false,
 ): Promise<Iterable<Buffer>> {
   const { write }: { write: Writer } = await WRITERS[target]();
   const zlib = gzip ? await import("node:zlib") : undefined;
-  const measurable = files.filter(({ lines }) => lines !== "");
-  return batches(write(measurable, omitted), (text) => zlib?.gzipSync(text) ?? Buffer.from(text));
+  return batches(write(measurable(files), omitted), (text) => zlib?.gzipSync(text) ?? Buffer.from(text));
 }

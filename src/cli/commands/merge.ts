@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { setFlagsFromString } from "node:v8";
 import { type Command, Option } from "commander";
-import { readInputs } from "../../formats/read.ts";
+import { readInputs, readTotals } from "../../formats/read.ts";
 import { encodeCoverage, TARGETS, type Target } from "../../formats/write.ts";
 import { type Combined, combine } from "../../model/combine.ts";
 import { messageOf, UsageError } from "../../model/errors.ts";
@@ -69,21 +70,38 @@ function write(path: string, pieces: Iterable<Uint8Array>): void {
   }
 }
 
+/**
+ * Left alone, V8 lets the heap grow to four times what is live. And because the first files' objects stay, it puts all
+ * later ones straight into the old heap, though those are stowed and die at once.
+ */
+function keepHeapSmall(): void {
+  setFlagsFromString("--heap-growing-percent=25");
+  setFlagsFromString("--no-allocation-site-pretenuring");
+}
+
 async function merge(inputs: string[], flags: Flags): Promise<void> {
   const { to, output } = flags;
   const root = rootOf(flags);
+  if (to !== "evidence") keepHeapSmall();
   // Reading a config loads zod, which takes as long as a small merge.
   const hasConfig = existsSync(join(root, "proofline.config.json"));
   const config = hasConfig ? (await import("../config-file.ts")).loadConfig(root) : undefined;
-  const evidence = await readInputs(inputs, {
-    ...flags,
-    root,
-    config,
-    detail: to === "evidence" ? "project" : "totals",
-  });
+  const options = { ...flags, root, config };
+  const { evidence, finished } =
+    to === "evidence"
+      ? { evidence: await readInputs(inputs, options), finished: [] }
+      : await readTotals(inputs, options);
   const combined = combine(evidence);
   const gaps = gapsIn(combined, flags.shard !== undefined);
   let { files } = combined;
+  let count = 0;
+  function* everyFile(): Iterable<FileEvidence> {
+    yield* files;
+    for (const file of finished) {
+      count++;
+      yield file;
+    }
+  }
 
   if (to === "evidence") {
     const { encodeEvidence, withoutSource } = await import("../../formats/evidence-file.ts");
@@ -94,12 +112,13 @@ async function merge(inputs: string[], flags: Flags): Promise<void> {
       files = kept.files;
       if (kept.omitted.length > 0) gaps.push(`Collection failed for ${listSome(kept.omitted, 20)}.`);
     }
-    write(output, await encodeCoverage(to, files, gaps, output.endsWith(".gz")));
+    write(output, await encodeCoverage(to, everyFile(), gaps, output.endsWith(".gz")));
   }
 
   for (const line of [...combined.notes, ...gaps]) console.error(`proofline: ${plain(line)}`);
   const ending = gaps.length > 0 ? " It is incomplete: what failed to collect is left out." : "";
-  console.error(`Wrote ${plain(output)}, with ${files.length} ${files.length === 1 ? "file" : "files"}.${ending}`);
+  count += files.length;
+  console.error(`Wrote ${plain(output)}, with ${count} ${count === 1 ? "file" : "files"}.${ending}`);
   if (gaps.length > 0) process.exitCode = EXIT.INCONCLUSIVE;
 }
 

@@ -1,5 +1,5 @@
-// The only way in which reading coverage touches the project's files. Every answer is remembered.
-import { readFileSync, realpathSync, statSync } from "node:fs";
+// The only way in which reading coverage touches the project's files. Answers are remembered.
+import { readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { join, posix, sep } from "node:path";
 import type { FileEvidence } from "../../model/file-evidence.ts";
 import { LIMITS } from "../limits.ts";
@@ -20,10 +20,15 @@ export interface Checkout {
   withStem(stem: string): Promise<string[]>;
 }
 
-export function remembered<Key, Value>(compute: (key: Key) => Value): (key: Key) => Value {
+/** An input can name any number of paths, so the answers about them are not all kept. */
+const RECENT = 20_000;
+
+export function remembered<Key, Value>(compute: (key: Key) => Value, most = Infinity): (key: Key) => Value {
   const known = new Map<Key, Value>();
   return (key) => {
-    if (!known.has(key)) known.set(key, compute(key));
+    if (known.has(key)) return known.get(key) as Value;
+    if (known.size >= most) known.clear();
+    known.set(key, compute(key));
     return known.get(key) as Value;
   };
 }
@@ -40,10 +45,15 @@ function orUndefined<Value>(attempt: () => Value): Value | undefined {
 
 export function openCheckout(folder: string): Checkout {
   const root = realpathSync(folder);
-  const has = remembered((path: string): boolean => {
-    if (isAbsolute(path) || path.startsWith("../")) return false;
-    return orUndefined(() => statSync(join(root, path), { throwIfNoEntry: false })?.isFile()) ?? false;
-  });
+  const statOf = (path: string): Stats | undefined =>
+    orUndefined(() => statSync(`${root}/${path}`, { throwIfNoEntry: false }));
+  const hasFolder = remembered((path: string) => statOf(path)?.isDirectory() ?? false, RECENT);
+  const hasFile = remembered((path: string) => statOf(path)?.isFile() ?? false, RECENT);
+  const has = (path: string): boolean =>
+    !isAbsolute(path) &&
+    !path.startsWith("../") &&
+    hasFolder(path.slice(0, path.lastIndexOf("/") + 1)) &&
+    hasFile(path);
   // An input can name any file, and a report gets published, so `.env` or a link to a key must not end up in one.
   const text = remembered((path: string): string | undefined =>
     orUndefined(() => {

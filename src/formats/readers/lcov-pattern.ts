@@ -1,5 +1,5 @@
 // Shards repeat each file's record with only the counts changed, and most of those are 0. So a record that was parsed
-// once is kept with every count at 0, and a repeat is compared with that, four bytes at a time, instead of parsed.
+// once is kept with every count at 0, and a repeat is compared with that, eight bytes at a time, instead of parsed.
 import { type Mark, PLACEHOLDER } from "../marks.ts";
 import type { Listing } from "../tally.ts";
 
@@ -99,7 +99,8 @@ export function matchPattern(pattern: Pattern, bytes: Buffer, view: DataView, fr
   let hole = 0;
   for (let at = 0; ; at++) {
     const end = Math.min(length, size - shift);
-    while (at + 4 <= end && view.getInt32(at + shift, true) === text.getInt32(at, true)) at += 4;
+    // A double is the widest read that allocates nothing. Text is never ±0, and a NaN only leaves the rest to the next loop.
+    while (at + 8 <= end && view.getFloat64(at + shift, true) === text.getFloat64(at, true)) at += 8;
     while (at < end && bytes[at + shift] === text.getUint8(at)) at++;
     if (at === length) return at + shift;
     while (hole < holes.length && (holes[hole] as number) < at) hole += 2;

@@ -133,7 +133,7 @@ export async function read(text: Chunks, reading: Reading): Promise<void> {
   const memory = memories.get(reading.batch) ?? { files: new Map(), last: undefined, room: 16 << 20 };
   memories.set(reading.batch, memory);
   let ending = "";
-  for await (const chunk of wholeLines(text)) {
+  for await (const chunk of wholeLines(text, { recordEnd: "end_of_record" })) {
     parse(chunk, state, memory);
     ending = chunk.toString("latin1", Math.max(0, chunk.length - 4));
   }

@@ -46,7 +46,9 @@ function classOf(file: FileEvidence): string {
   return `<class ${names} ${totalsOf([file]).rates}>\n<methods>\n${methods.join("")}</methods>\n<lines>\n${lines.join("")}</lines>\n</class>\n`;
 }
 
-export function* write(files: readonly FileEvidence[], omitted: readonly string[]): Iterable<string> {
+export function* write(given: Iterable<FileEvidence>, omitted: readonly string[]): Iterable<string> {
+  // The totals stand above the files, so this writer holds them all.
+  const files = [...given];
   const { lines, covered, branches, taken, rates } = totalsOf(files);
   const counts = `lines-covered="${covered}" lines-valid="${lines}" branches-covered="${taken}" branches-valid="${branches}"`;
   yield '<?xml version="1.0" encoding="UTF-8"?>\n';

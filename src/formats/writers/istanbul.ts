@@ -32,10 +32,12 @@ function dataOf(file: FileEvidence): object {
   return file.listed ? data : { ...data, all: true };
 }
 
-export function* write(files: readonly FileEvidence[]): Iterable<string> {
+export function* write(files: Iterable<FileEvidence>): Iterable<string> {
   yield "{";
-  for (const [at, file] of files.entries()) {
-    yield `${at > 0 ? "," : ""}${JSON.stringify(file.path)}:${JSON.stringify(dataOf(file))}\n`;
+  let separator = "";
+  for (const file of files) {
+    yield `${separator}${JSON.stringify(file.path)}:${JSON.stringify(dataOf(file))}\n`;
+    separator = ",";
   }
   yield "}\n";
 }

@@ -1,6 +1,7 @@
 // The records of LCOV 1.x, which 2.x and every other consumer read too.
 import type { FileEvidence } from "../../model/file-evidence.ts";
-import { countsOf, functionsOf } from "./writer.ts";
+import { unpack } from "../../model/int-set.ts";
+import { functionsOf } from "./writer.ts";
 
 const oneLine = (text: string): string => text.replace(/[\r\n]/g, " ");
 
@@ -33,15 +34,28 @@ function branchRecords({ branches, listed }: FileEvidence): string {
   return `${text}BRF:${branches.length}\nBRH:${branches.filter(({ taken }) => taken).length}\n`;
 }
 
-export function* write(files: readonly FileEvidence[]): Iterable<string> {
+/** By `line * 2 + count`. Every file has the low lines, so their text is made once. */
+const LOW_LINES: string[] = new Array(1 << 13).fill("");
+
+function lineRecords(file: FileEvidence): string {
+  const [lines, covered] = [unpack(file.lines), unpack(file.covered)];
+  let text = "";
+  let hit = 0;
+  for (let at = 0, next = 0; at < lines.length; at++) {
+    const line = lines[at] as number;
+    while (next < covered.length && (covered[next] as number) < line) next++;
+    const count = next < covered.length && covered[next] === line ? 1 : 0;
+    const code = line * 2 + count;
+    const record = LOW_LINES[code] || `DA:${line},${count}\n`;
+    if (code < LOW_LINES.length) LOW_LINES[code] = record;
+    text += record;
+    hit += count;
+  }
+  return `${text}LF:${lines.length}\nLH:${hit}\n`;
+}
+
+export function* write(files: Iterable<FileEvidence>): Iterable<string> {
   for (const file of files) {
-    const counts = countsOf(file);
-    let [lines, hit] = ["", 0];
-    for (const { line, count } of counts) {
-      lines += `DA:${line},${count}\n`;
-      hit += count;
-    }
-    yield `TN:\nSF:${oneLine(file.path)}\n${functionRecords(file)}${branchRecords(file)}`;
-    yield `${lines}LF:${counts.length}\nLH:${hit}\nend_of_record\n`;
+    yield `TN:\nSF:${oneLine(file.path)}\n${functionRecords(file)}${branchRecords(file)}${lineRecords(file)}end_of_record\n`;
   }
 }

@@ -3,7 +3,7 @@ import { unpack } from "../../model/int-set.ts";
 import { PLACEHOLDER } from "../marks.ts";
 
 /** Gives the file in pieces, so that no large string is built. `omitted` says what failed to collect and is left out. */
-export type Writer = (files: readonly FileEvidence[], omitted: readonly string[]) => Iterable<string>;
+export type Writer = (files: Iterable<FileEvidence>, omitted: readonly string[]) => Iterable<string>;
 
 /** Evidence holds sets, so a count is 1 or 0. */
 export function countsOf({ lines, covered }: FileEvidence): { line: number; count: number }[] {
