@@ -1,5 +1,6 @@
 // Merges and reports LCOV shards beside grcov, lcov and genhtml, and shows how time and memory grow with the input.
-// Usage: node scripts/bench-formats.mjs [--all]. `--all` adds lcov and genhtml, which take minutes. Needs GNU time.
+// Usage: node scripts/bench-formats.mjs [--all]. Needs GNU time.
+// `--all` adds lcov, genhtml and 1 GB of files that all differ, which take minutes.
 import { spawnSync } from "node:child_process";
 import {
   appendFileSync,
@@ -16,7 +17,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
-const CLI = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
+const CLI = fileURLToPath(new URL("../dist/cli/bin.cjs", import.meta.url));
 const [FILES, FUNCTIONS, LINES, SHARDS] = [1000, 20, 8, 64];
 const root = realpathSync(mkdtempSync(join(tmpdir(), "proofline-bench-")));
 process.on("exit", () => rmSync(root, { recursive: true, force: true }));
@@ -95,8 +96,22 @@ for (let shard = 0; statSync(join(root, "large.info")).size < 1 << 30; shard++) 
   appendFileSync(join(root, "large.info"), `TN:job${shard}\n${readFileSync(join(root, shards[shard % SHARDS]))}`);
 }
 merge("merge, one file of 1 GB", 1, "large.info");
+const lines = totalsOf("ours.info");
 
-console.log(`\nLines: ${totalsOf("ours.info")}, as grcov has them.`);
+if (process.argv.includes("--all")) {
+  write("large.info", "");
+  for (let first = 0; statSync(join(root, "large.info")).size < 1 << 30; first += FILES) {
+    appendFileSync(
+      join(root, "large.info"),
+      range(FILES)
+        .map((file) => recordOf(first + file))
+        .join(""),
+    );
+  }
+  merge("merge, 1 GB of distinct files", 1, "large.info");
+}
+
+console.log(`\nLines: ${lines}, as grcov has them.`);
 console.log(`merge against grcov: ${ratio(grcov, merged)}`);
 console.log(
   `Ten times the shards: ${ratio(many, merged)}, ${(many.megabytes / merged.megabytes).toFixed(2)}x the memory`,

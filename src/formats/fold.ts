@@ -156,6 +156,18 @@ async function destinationsOf(
   return destinations;
 }
 
+function addFiles(fold: Fold, files: { tally: Tally }[], destinations: Destination[], mayStow: boolean): void {
+  for (let at = 0; at < files.length; at++) {
+    const { tally } = files[at] as (typeof files)[number];
+    const path = destinations[at];
+    if (typeof path !== "string") continue;
+    const known = fold.files.get(path);
+    if (known) addTally(known, tally);
+    else fold.files.set(path, tally);
+    if (!known && mayStow) admit(fold, tally);
+  }
+}
+
 /** The test files that an unreadable input named were to run, so what they own has failed to collect. */
 export async function addLostTests(fold: Fold, { announced, test }: Reading, origin: Origin): Promise<void> {
   for (const label of test === undefined ? announced : []) {
@@ -180,30 +192,27 @@ export async function addReading(fold: Fold, reading: Reading, origin: Origin): 
   const testFiles = new Set([...names.values()].flatMap(({ file, isFile }) => (isFile ? file : [])));
   // Data that is by test has the tests' own lines too, and those must not pass for the product's.
   const isTest = (path: string): boolean => testFiles.has(path) || (kinds?.isTest(path) ?? false);
-  const hasTests = testFiles.size > 0 || reading.isRaw === true;
+  const hasTests = testFiles.size > 0 || reading.isRaw;
 
   const files = [...reading.files.values()];
   reading.files.clear();
   const destinations = await destinationsOf(fold, files, origin, kinds?.isChosen);
-  const paths = new Map<Tally, string>();
-  for (let at = 0; at < files.length; at++) {
-    const { tally } = files[at] as (typeof files)[number];
-    const path = destinations[at];
-    if (typeof path === "object") fold.faults.push(ambiguity(path, origin.name));
-    if (typeof path !== "string" || (hasTests && isTest(path))) continue;
-    const known = fold.files.get(path);
-    if (known) addTally(known, tally);
-    else fold.files.set(path, tally);
-    if (!known && !reading.byTest) admit(fold, tally);
-    if (names.size > 0 && reading.byTest) paths.set(tally, path);
-  }
+  for (const each of destinations.filter((path) => typeof path === "object"))
+    fold.faults.push(ambiguity(each, origin.name));
+  const kept = hasTests
+    ? destinations.map((path) => (typeof path === "string" && isTest(path) ? undefined : path))
+    : destinations;
+  addFiles(fold, files, kept, !reading.byTest);
+  if (names.size === 0 || !reading.byTest) return;
 
+  const paths = new Map<Tally, string>();
+  for (const [at, { tally }] of files.entries()) if (typeof kept[at] === "string") paths.set(tally, kept[at]);
   const byPath = (trails: Map<Tally, Trail> | undefined, into: Trails = new Map()): Trails => {
     for (const [tally, trail] of trails ?? []) if (paths.has(tally)) addTrail(into, paths.get(tally) as string, trail);
     return into;
   };
   const unnamed = byPath(reading.unnamed);
-  for (const [label, name] of reading.byTest ? names : []) {
+  for (const [label, name] of names) {
     const test = testIn(fold, name, 0, {});
     test.trails = byPath(reading.trails.get(label), test.trails ?? undefined);
     if (unnamed.size > 0 && mayHaveUnnamedWork(label, name, origin)) test.widened.push(unnamed);

@@ -73,7 +73,9 @@ function hasLines({ files }: Reading): boolean {
 export async function readInput(input: Input, reading: Reading): Promise<void> {
   const { head, from, close } = await peek(await textOf(input), LIMITS.headBytes);
   try {
-    const { format, offset } = detect(head.toString("latin1", 0, LIMITS.headBytes));
+    // Most shards show their format at once, and the whole head of each would be a large string for nothing.
+    const first = head.toString("latin1", 0, 3);
+    const { format, offset } = detect(/^(TN|SF):/.test(first) ? first : head.toString("latin1", 0, LIMITS.headBytes));
     await (await format.load()).read(counted(from(offset), reading), reading);
   } finally {
     await close();

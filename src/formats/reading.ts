@@ -72,14 +72,31 @@ export interface Reading extends Surroundings {
   /** Of the files that are not stowed. */
   weight: number;
   /** One process's raw data: it has the tests' own lines too, and rightly none if it loaded nothing of the project. */
-  isRaw?: boolean;
+  isRaw: boolean;
   /** Calls made under no test's name. They may be the work of a `setUp` or a fixture. */
   unnamed: Map<Tally, Trail>;
 }
 
-export function startReading(surroundings: Surroundings): Reading {
-  const found = { tools: new Set<string>(), files: new Map(), trails: new Map(), cases: [], evidence: [], notes: [] };
-  return { ...surroundings, ...found, announced: new Set(), unnamed: new Map(), allowance: LIMITS.implied, weight: 0 };
+/** One literal, as spreads would give readings several hidden classes and send the readers' loops back to the compiler. */
+export function startReading({ batch, hasRoot, sourcesOf, test, byTest }: Surroundings): Reading {
+  return {
+    batch,
+    hasRoot,
+    sourcesOf,
+    test,
+    byTest,
+    tools: new Set(),
+    files: new Map(),
+    trails: new Map(),
+    announced: new Set(),
+    cases: [],
+    evidence: [],
+    notes: [],
+    allowance: LIMITS.implied,
+    weight: 0,
+    isRaw: false,
+    unnamed: new Map(),
+  };
 }
 
 /** A few bytes can stand for millions of lines, so what they stand for is counted before it is built. */
@@ -104,7 +121,7 @@ function shortened(path: string): string {
   return path.length > LIMITS.pathLength ? `${path.slice(0, 100)}…${hashText(path).slice(0, 12)}` : path;
 }
 
-function tallyOf(reading: Reading, { path, bases, modules }: Named): Tally {
+function tallyOf(reading: Reading, path: string, bases?: Named["bases"], modules?: Named["modules"]): Tally {
   const key = bases || modules ? [path, bases, modules].join("\0") : path;
   let file = reading.files.get(key);
   if (!file) {
@@ -122,7 +139,7 @@ const NO_MARKS: Mark[] = [];
 export function addRecord(reading: Reading, record: FileRecord): Tally {
   const { lines, branches = NO_MARKS } = record;
   let { functions = NO_MARKS } = record;
-  const tally = tallyOf(reading, record);
+  const tally = tallyOf(reading, record.path, record.bases, record.modules);
   const isMarked = functions[0]?.name === PLACEHOLDER || functions.at(-1)?.name === PLACEHOLDER;
   if ((isMarked || record.neverLoaded) && !anyHit(lines)) {
     tally.placeholder = uniteHits(tally.placeholder ?? NO_HITS, lines);
@@ -144,6 +161,6 @@ export function addRecord(reading: Reading, record: FileRecord): Tally {
 export function addRepeat(reading: Reading, path: string, test: string | undefined, repeat: Repeat): void {
   const label = reading.test ?? test;
   const isPlain = label === undefined || (!reading.byTest && reading.trails.has(label));
-  if (isPlain) foldRepeat(tallyOf(reading, { path }), repeat);
+  if (isPlain) foldRepeat(tallyOf(reading, path), repeat);
   else addRecord(reading, { path, test, ...listingOf(repeat) });
 }

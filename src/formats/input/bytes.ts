@@ -10,12 +10,17 @@ export type Chunks = AsyncIterable<Buffer>;
 
 const CHUNK = 1 << 18;
 
+/** The buffer of the last file that was read to its end or closed. */
+let spare: Buffer | undefined;
+
 async function* fileChunks(path: string): Chunks {
+  const chunk = spare ?? Buffer.allocUnsafe(CHUNK);
+  spare = undefined;
   let file: number | undefined;
   try {
     file = openSync(path, "r");
     if (fstatSync(file).size > LIMITS.bytes) throw pastLimit("its size", LIMITS.bytes, "bytes");
-    for (const chunk = Buffer.allocUnsafe(CHUNK); ; ) {
+    for (;;) {
       const length = readSync(file, chunk);
       if (length === 0) return;
       yield chunk.subarray(0, length);
@@ -25,6 +30,7 @@ async function* fileChunks(path: string): Chunks {
     throw new Unreadable(`it could not be opened (${messageOf(error)}). Check its permissions.`);
   } finally {
     if (file !== undefined) closeSync(file);
+    spare = chunk;
   }
 }
 

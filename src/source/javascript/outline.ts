@@ -8,7 +8,9 @@ import { namePath, walk } from "./walk.ts";
 
 const THROWING_CALL = /^(assert|invariant|reject$)/;
 
-function canThrow({ node }: SourceFunction): boolean {
+function canThrow({ node }: SourceFunction, text: string): boolean {
+  // Most functions have none of these words, and a search costs far less than a walk.
+  if (!/throw|assert|invariant|reject/.test(text.slice(node.start, node.end))) return false;
   let found = false;
   walk(node, (each) => {
     found ||= each.type === "ThrowStatement";
@@ -38,7 +40,7 @@ export function outlineOf({ path, text, lineOf }: Parsed, { points, functions, b
       endLine: each.endLine,
       bodyLine: bodyLineOf(each, lineOf),
       hash: hashText(text.slice(each.start, each.node.end).replace(/\s+/g, "")).slice(0, 12),
-      canThrow: canThrow(each),
+      canThrow: canThrow(each, text),
       executed: false,
     })),
     branches: branches.map((branch) => ({ ...branch, taken: false })),
