@@ -18,9 +18,10 @@ import { logLastWord } from "./last-word.ts";
 import { locateDeno } from "./locate.ts";
 import type { DenoOptions } from "./options.ts";
 import { packModules } from "./pack.ts";
-import { withProbeAccess } from "./permissions.ts";
+import { withPermissionSet, withProbeAccess } from "./permissions.ts";
 import { denoResolvers, isTestLibrary } from "./resolve.ts";
 import { denoTestFiles, isExcluded } from "./test-files.ts";
+import { typesAreRight } from "./type-check.ts";
 
 function tasksIn(cwd: string): Record<string, unknown> {
   const tasks = Object.entries(denoConfigs(undefined)(cwd)[0]?.tasks ?? {});
@@ -71,12 +72,13 @@ function writePreload(
 
 export const deno: Runner = {
   name: "deno",
-  invocation(launch) {
+  async invocation(launch) {
     const { folder, cwd, settings } = launch;
     const command = locateDeno(cwd);
     const { flags, paths, asked, passed, env } = denoCommand(tasksIn(cwd), launch.args);
     refuseMissing(cwd, asked);
     const configsOf = denoConfigs(flags.includes("--no-config") ? null : pathAfter(flags, "--config", cwd));
+    const own = withPermissionSet(flags, configsOf(cwd));
     const ignored = valuesOf(flags, "--ignore").flatMap((list) => list?.split(",") ?? []);
     const { all, selected } = chooseFiles(launch, {
       scripted: paths,
@@ -86,12 +88,15 @@ export const deno: Runner = {
     });
     if (selected.length === 0) return { command, args: ["--version"] };
 
+    const files = selected.map((path) => join(settings.root, path));
+    const checking =
+      !flags.includes("--no-check") && typesAreRight(command, cwd, env, [...without(own, "--junit-path"), ...files]);
     const { pack } = writePreload(launch, command, flags, all, configsOf);
+    const rest = (await checking) ? [...without(own, "--check", "--no-check", "--reload"), "--no-check"] : own;
     const theirJunit = valuesOf(flags, "--junit-path").at(-1);
     const junit = theirJunit && theirJunit !== "-" ? resolve(cwd, theirJunit) : join(folder, "junit.xml");
     const ours = ["--no-prompt", `--preload=${join(folder, "preload.mjs")}`, `--junit-path=${junit}`];
-    const theirs = withProbeAccess(without(flags, "--no-prompt", "--junit-path"), configsOf(cwd), pack, folder);
-    const files = selected.map((path) => join(settings.root, path));
+    const theirs = withProbeAccess(without(rest, "--no-prompt", "--junit-path"), configsOf(cwd), pack, folder);
     return {
       command,
       args: ["test", ...ours, ...theirs, ...files, ...(passed.length > 0 ? ["--", ...passed] : [])],

@@ -63,10 +63,13 @@ function withAccess(flags: string[], configs: DenoConfig[], kind: "read" | "writ
   ];
 }
 
-export function withProbeAccess(given: string[], configs: DenoConfig[], readable: string, writable: string): string[] {
-  // Deno would refuse to run, and ask for -P.
+/** Where the config has permissions for tests and no flag gives any, Deno would refuse to run, and ask for -P. */
+export function withPermissionSet(flags: string[], configs: DenoConfig[]): string[] {
   const needsSet =
-    configs.some((config) => config.test?.permissions) && !given.some((flag) => PERMISSION_FLAG.test(flag));
-  const flags = needsSet ? [...given, "--permission-set"] : given;
+    configs.some((config) => config.test?.permissions) && !flags.some((flag) => PERMISSION_FLAG.test(flag));
+  return needsSet ? [...flags, "--permission-set"] : flags;
+}
+
+export function withProbeAccess(flags: string[], configs: DenoConfig[], readable: string, writable: string): string[] {
   return withAccess(withAccess(flags, configs, "read", readable), configs, "write", writable);
 }

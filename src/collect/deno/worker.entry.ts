@@ -24,9 +24,10 @@ function loadFromPack({ pack, index }: DenoOptions): void {
   const descriptor = openSync(pack, "r");
   (Module as unknown as { registerHooks(hooks: { load: SyncLoad }): void }).registerHooks({
     load(url, context, next) {
-      const loaded = next(url, context);
       const place = url.startsWith("file:") && !context.importAttributes?.type && index[fileURLToPath(url)];
-      if (!place) return loaded;
+      if (!place) return next(url, context);
+      // Only Deno knows whether one of these is CommonJS.
+      const loaded = /\.(c[jt]s|js)$/.test(url) ? next(url, context) : { format: "module" as const };
       const bytes = new Uint8Array(place[1]);
       readSync(descriptor, bytes, 0, bytes.length, place[0]);
       return { ...loaded, source: new TextDecoder().decode(bytes), shortCircuit: true };
