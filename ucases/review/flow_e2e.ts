@@ -33,7 +33,8 @@ async function isSound(page: Page, name: string): Promise<void> {
   await page.setViewportSize({ width: 390, height: 800 });
   expect(await scrollsSideways(page), name).toBe(false);
   await page.setViewportSize({ width: 1280, height: 900 });
-  if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true });
+  if (process.env.SCREENSHOTS)
+    await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}.png`), fullPage: true });
 }
 
 describe.skipIf(lacksPostgres() || lacksChromium())("a submitted test on its way into the repository", () => {
@@ -59,13 +60,20 @@ test("takes <b>ten</b> off for a member", async () => {
 
   beforeAll(async () => {
     const setup = `ln -s ${join(installed("vitest@4"), "node_modules")} node_modules`;
-    const files = { ...SHOP, ".gitignore": "node_modules\n", "proofline.config.json": JSON.stringify({ setup, runner: "vitest" }) };
+    const files = {
+      ...SHOP,
+      ".gitignore": "node_modules\n",
+      "proofline.config.json": JSON.stringify({ setup, runner: "vitest" }),
+    };
     repo = remote(files, ["main", "release"]);
     service = await startService({ env: { ...(await freshPostgres()), PROOFLINE_LEASE_SECONDS: "6" } });
     workerToken = await service.tokenFor("shop", ["worker"]);
     const sandbox = ["--sandbox", "env WRAPPED=yes"];
     workers = Object.fromEntries(
-      ["one", "two"].map((name) => [name, startWorker(service.url, workerToken, ["--name", name, ...sandbox], { CLOUD_KEY: "hush" })]),
+      ["one", "two"].map((name) => [
+        name,
+        startWorker(service.url, workerToken, ["--name", name, ...sandbox], { CLOUD_KEY: "hush" }),
+      ]),
     );
     await service.json("PUT", "shop/repository", { body: { url: repo.url } });
     ({ page, problems } = await openPage(`${service.url}/sign-in`));
@@ -82,7 +90,11 @@ test("takes <b>ten</b> off for a member", async () => {
     await page.getByLabel("Branches that an approval commits to").fill("main, release");
     await page.getByRole("button", { name: "Save" }).click();
     await isSound(page, "repository");
-    expect(await service.json("GET", "shop/repository")).toMatchObject({ url: repo.url, runCandidates: true, ingestBranches: ["main", "release"] });
+    expect(await service.json("GET", "shop/repository")).toMatchObject({
+      url: repo.url,
+      runCandidates: true,
+      ingestBranches: ["main", "release"],
+    });
   });
 
   test("submit refuses a damaged file and one outside the test folder, naming each place, and takes an owner file", async () => {
@@ -124,7 +136,11 @@ test("takes <b>ten</b> off for a member", async () => {
     expect(facts.mutants.newlyKilled).toContainEqual(expect.objectContaining({ line: 7 }));
     expect(facts.mutants.newlyKilled.length).toBeLessThan(facts.mutants.killed);
     const { items } = await service.json("GET", "shop/jobs");
-    expect(items.map(({ subject }: { subject: string }) => subject).sort()).toEqual(["Suite, shard 1/2", "Suite, shard 2/2", DISCOUNT]);
+    expect(items.map(({ subject }: { subject: string }) => subject).sort()).toEqual([
+      "Suite, shard 1/2",
+      "Suite, shard 2/2",
+      DISCOUNT,
+    ]);
   });
 
   test("the reviewer sees the test beside its function, and approving commits it to both branches", async () => {
@@ -151,9 +167,13 @@ test("takes <b>ten</b> off for a member", async () => {
     const { facts } = await reaches(service, "shop", id, "in-review");
     expect(facts).toMatchObject({ outcome: "flaky", runs: ["passed", "failed"], mutants: null });
 
-    await service.json("PUT", "shop/repository", { body: { watchBranches: ["main"], pollSeconds: 1, runCandidates: false } });
+    await service.json("PUT", "shop/repository", {
+      body: { watchBranches: ["main"], pollSeconds: 1, runCandidates: false },
+    });
     await eventually(async () => (await service.call("GET", "shop/assets")).ok);
-    const sha = repo.push({ "src/cart.js": `${CART_TEXT.replace("- 10", "- 20")}\nexport const tax = (price) => price / 5;\n` });
+    const sha = repo.push({
+      "src/cart.js": `${CART_TEXT.replace("- 10", "- 20")}\nexport const tax = (price) => price / 5;\n`,
+    });
     await eventually(async () => (await service.json("GET", "shop/assets")).sha === sha);
     expect((await service.json("GET", `shop/commits/${sha}`)).verdict).toBe("FAIL");
     await page.getByRole("link", { name: "Assets" }).click();
@@ -175,7 +195,7 @@ test("takes <b>ten</b> off for a member", async () => {
     await service.json("POST", `shop/candidates/${tax.id}/edit`, { body: { version, content: "// theirs\n" } });
     await reaches(service, "shop", tax.id, "in-review");
     await page.getByRole("button", { name: "Save and re-run" }).click();
-    expect(await page.getByRole("alert").innerText()).toContain("has changed since you saw it");
+    expect(await page.getByRole("alert").innerText()).toContain('has changed since you saw it ("edit" by admin)');
     expect(await page.getByLabel("Text of the test").inputValue()).toBe("// mine\n");
     await isSound(page, "overtaken");
     await page.getByRole("button", { name: "Save and re-run" }).click();
@@ -188,7 +208,12 @@ test("takes <b>ten</b> off for a member", async () => {
     await page.getByRole("button", { name: "Discard" }).click();
     await page.getByText("No candidates here").waitFor();
     const { candidates } = await service.json("GET", "shop/decisions");
-    expect(candidates.map(({ decision }: { decision: { reason: string } }) => decision.reason)).toEqual(["kills-mutants", "flaky", "flaky", "flaky"]);
+    expect(candidates.map(({ decision }: { decision: { reason: string } }) => decision.reason)).toEqual([
+      "kills-mutants",
+      "flaky",
+      "flaky",
+      "flaky",
+    ]);
 
     await page.getByRole("link", { name: "Pool" }).click();
     await isSound(page, "pool");

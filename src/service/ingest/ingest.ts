@@ -1,8 +1,8 @@
-import { messageOf } from "../../model/errors.ts";
 import { lookUntil } from "../bell.ts";
 import { hasCommit } from "../repository/git.ts";
 import { fetchBranch, type Mirror, mirrorOf } from "../repository/mirror.ts";
 import { type Repository, repositoryOf } from "../repository/repository.ts";
+import { sideBySide } from "../repository/side-by-side.ts";
 import { move, SERVICE } from "../review/candidates.ts";
 import type { Decision } from "../review/decide.ts";
 import { hashSecret } from "../secrets.ts";
@@ -83,21 +83,15 @@ export function ingestApproved(service: Service, repository: Repository): Promis
   });
 }
 
-/** Until shutdown. Repositories go side by side, so a slow remote holds up only its own. */
+/** Until shutdown. */
 export async function keepIngesting(service: Service): Promise<void> {
-  const { db, log } = service;
-  const busy = new Map<string, Promise<void>>();
+  const { db } = service;
+  const ingests = sideBySide(service, "ingest");
   const waiting = db.selectFrom("candidates").select("projectId").where("state", "=", "approved");
-  async function startAll(): Promise<undefined> {
+  async function startAll(): Promise<void> {
     for (const row of await db.selectFrom("repositories").selectAll().where("projectId", "in", waiting).execute()) {
-      if (busy.has(row.projectId)) continue;
-      const failed = (error: unknown): void => log("error", "ingest-failure", { cause: messageOf(error) });
-      const work = ingestApproved(service, repositoryOf(row)).catch(failed);
-      busy.set(
-        row.projectId,
-        work.finally(() => busy.delete(row.projectId)),
-      );
+      ingests.start(row.projectId, () => ingestApproved(service, repositoryOf(row)));
     }
   }
-  await lookUntil(service, "approval", { pause: 2000 }, startAll).finally(() => Promise.all(busy.values()));
+  await lookUntil(service, "approval", { pause: 2000 }, startAll).finally(ingests.ended);
 }

@@ -13,8 +13,8 @@ import { page, timeText } from "./layout.ts";
 
 const SCOPE_WORDS: Record<(typeof PROJECT_SCOPES)[number], string> = {
   read: "See reports, with their source",
-  upload: "Send and withdraw uploads",
-  review: "Read, mark and share",
+  upload: "Send and withdraw uploads, and submit candidates",
+  review: "Read, mark, share, and decide on candidates",
   admin: "Everything in this project",
   worker: "Take re-run jobs",
 };

@@ -68,6 +68,11 @@ export async function saveRepository(
     .values({ projectId, ...row })
     .onConflict((conflict) => conflict.column("projectId").doUpdateSet(row))
     .execute();
+  if (saved.publicPool && !old.publicPool) {
+    // Else they would go on waiting for a worker of the project's own.
+    const held = db.updateTable("jobs").where((is) => is.and({ projectId, publicAt: null }));
+    await held.set({ publicAt: Date.now(), offeredAt: 0 }).execute();
+  }
   return saved;
 }
 

@@ -1,7 +1,7 @@
 import { Problem } from "../http/problem.ts";
 import { cancelJob } from "../pool/jobs.ts";
 import type { Window } from "../store/commits.ts";
-import type { CandidateRow } from "../store/review-tables.ts";
+import type { CandidateEventRow, CandidateRow } from "../store/review-tables.ts";
 import type { Database } from "../store/tables.ts";
 import { type CandidateEvent, type CandidateState, stateAfter } from "./states.ts";
 
@@ -59,11 +59,18 @@ export async function requireCandidate(db: Database, projectId: string, id: stri
   return found;
 }
 
-async function overtaken(db: Database, { id, path }: CandidateRow): Promise<Problem> {
-  const trail = db.selectFrom("candidateEvents").selectAll().where("candidateId", "=", id);
-  const { actor, event, toState, version } = await trail.orderBy("version", "desc").limit(1).executeTakeFirstOrThrow();
-  const detail = `${path} has changed since you saw it ("${event}" by ${actor}), and is now ${toState}. Look at it again.`;
-  return new Problem(409, detail, { members: { version, state: toState } });
+async function overtaken(db: Database, { id, path }: CandidateRow, seen: number): Promise<Problem> {
+  const trail = await db
+    .selectFrom("candidateEvents")
+    .selectAll()
+    .where("candidateId", "=", id)
+    .orderBy("version", "desc")
+    .execute();
+  const last = trail[0] as CandidateEventRow;
+  // A person's change matters more than the service's steps that followed from it.
+  const { event, actor } = trail.find((each) => each.version > seen && each.actor !== SERVICE) ?? last;
+  const detail = `${path} has changed since you saw it ("${event}" by ${actor}), and is now ${last.toState}. Look at it again.`;
+  return new Problem(409, detail, { members: { version: last.version, state: last.toState } });
 }
 
 /** The candidate as the reviewer saw it, or a refusal that says who changed it since. */
@@ -73,13 +80,13 @@ export async function candidateAsSeen(
   { id, version }: { id: string; version: number },
 ): Promise<CandidateRow> {
   const candidate = await requireCandidate(db, projectId, id);
-  if (candidate.version !== version) throw await overtaken(db, candidate);
+  if (candidate.version !== version) throw await overtaken(db, candidate, version);
   return candidate;
 }
 
 export async function moveOrRefuse(db: Database, candidate: CandidateRow, given: Move): Promise<CandidateRow> {
   const moved = await move(db, candidate, given);
-  if (!moved) throw await overtaken(db, candidate);
+  if (!moved) throw await overtaken(db, candidate, candidate.version);
   return moved;
 }
 

@@ -3,7 +3,7 @@ import { keepIngesting } from "../ingest/ingest.ts";
 import { forgetOldJobs, keepPoolMoving } from "../pool/upkeep.ts";
 import type { Service } from "../service.ts";
 import type { Task } from "../tasks.ts";
-import { pollBranches } from "../watch/poll.ts";
+import { keepPolling } from "../watch/poll.ts";
 import { publishWatched } from "../watch/publish.ts";
 import { advanceCandidates } from "./advance.ts";
 
@@ -20,7 +20,7 @@ async function upkeep(service: Service): Promise<void> {
 export const REVIEW_TASKS: Task[] = [
   { name: "rerun", everySeconds: 2, run: onProgress(advanceCandidates) },
   { name: "ingest", everySeconds: 2, run: keepIngesting },
-  { name: "poll", everySeconds: 1, run: pollBranches },
+  { name: "poll", everySeconds: 2, run: keepPolling },
   { name: "publish", everySeconds: 2, run: onProgress(publishWatched) },
   { name: "leases", everySeconds: 2, run: upkeep },
   { name: "old-jobs", everySeconds: 3600, run: forgetOldJobs },

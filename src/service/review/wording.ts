@@ -46,6 +46,8 @@ export function candidateLine(candidate: CandidateView): object {
     outcomeTag: facts ? tagOf(facts.outcome) : { word: pending ? "waiting" : "not run", look: "" },
     addedText: facts?.added && bounded(facts.added.lines, facts.added.exact),
     killsText: facts?.mutants && bounded(facts.mutants.newlyKilled.length, facts.mutants.exact),
+    // Only a passing test can be found fake, so with none, "no findings" would say too much.
+    judged: facts && (facts.findings.length > 0 || facts.runs.includes("passed")),
     codes: distinct(facts?.findings.map(findingTag) ?? []),
   };
 }

@@ -1,7 +1,8 @@
-import { ring } from "../bell.ts";
+import { lookUntil, ring } from "../bell.ts";
 import { GitError, gitLine } from "../repository/git.ts";
 import { fetchBranch, isAncestor, type Mirror, mirrorOf, whyNotFetched } from "../repository/mirror.ts";
 import { type Repository, repositoryOf } from "../repository/repository.ts";
+import { type SideBySide, sideBySide } from "../repository/side-by-side.ts";
 import type { Service } from "../service.ts";
 
 /** Of a larger push, the newest are run. */
@@ -58,14 +59,21 @@ async function poll(service: Service, repository: Repository): Promise<void> {
 }
 
 /** Notes the new commits of each repository that is due. Of several instances, one gets each turn. */
-export async function pollBranches(service: Service, now: number = Date.now()): Promise<void> {
+export async function pollBranches(service: Service, polls: SideBySide, now: number = Date.now()): Promise<void> {
   const { db } = service;
-  const polls = (await db.selectFrom("repositories").selectAll().execute()).map(async (row) => {
+  for (const row of await db.selectFrom("repositories").selectAll().execute()) {
     const { projectId, polledAt } = row;
     const repository = repositoryOf(row);
-    if (repository.watchBranches.length === 0 || now - polledAt < repository.pollSeconds * 1000) return;
-    const turn = db.updateTable("repositories").where((is) => is.and({ projectId, polledAt }));
-    if ((await turn.set({ polledAt: now }).executeTakeFirst()).numUpdatedRows > 0) await poll(service, repository);
-  });
-  for (const polled of await Promise.allSettled(polls)) if (polled.status === "rejected") throw polled.reason;
+    if (repository.watchBranches.length === 0 || now - polledAt < repository.pollSeconds * 1000) continue;
+    polls.start(projectId, async () => {
+      const turn = db.updateTable("repositories").where((is) => is.and({ projectId, polledAt }));
+      if ((await turn.set({ polledAt: now }).executeTakeFirst()).numUpdatedRows > 0) await poll(service, repository);
+    });
+  }
+}
+
+/** Until shutdown. */
+export async function keepPolling(service: Service): Promise<void> {
+  const polls = sideBySide(service, "poll");
+  await lookUntil(service, "progress", {}, () => pollBranches(service, polls)).finally(polls.ended);
 }

@@ -23,7 +23,10 @@ interface Bench {
 }
 
 function tallyText(count: (outcome: (typeof OUTCOMES)[number]) => number): string {
-  return OUTCOMES.flatMap((outcome) => (count(outcome) ? `${count(outcome)} ${outcome}` : [])).join(", ") || "no tests";
+  return (
+    OUTCOMES.flatMap((outcome) => (count(outcome) ? `${count(outcome)} ${outcome}` : [])).join(", ") ||
+    "no test has ended"
+  );
 }
 
 /** One run, told in the job's log. */

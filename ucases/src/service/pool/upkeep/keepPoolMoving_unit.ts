@@ -55,7 +55,7 @@ describe.for(lacksPostgres() ? ["SQLite"] : ["SQLite", "PostgreSQL"])("on %s", a
   });
 });
 
-test("the public pool gets a job that the project's own workers left waiting, unless the project forbids it", async () => {
+test("the public pool gets a job that the project's own workers left waiting, but not while the project forbids it", async () => {
   for (const publicPool of [true, false]) {
     const api = await desk({ runCandidates: true, publicPool }, repo);
     await api.claim(await api.tokenFor("shop", ["worker"]));
@@ -63,6 +63,8 @@ test("the public pool gets a job that the project's own workers left waiting, un
     const clock = vi.spyOn(Date, "now").mockReturnValue(later());
     await keepPoolMoving(api.service);
     expect(Boolean(await api.claim())).toBe(publicPool);
+    await api.json("PUT", "shop/repository", { body: { publicPool: true } });
+    expect(Boolean(await api.claim())).toBe(!publicPool);
     clock.mockRestore();
   }
 });

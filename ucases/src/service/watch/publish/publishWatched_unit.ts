@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { sideBySide } from "../../../../../src/service/repository/side-by-side.ts";
 import { pollBranches } from "../../../../../src/service/watch/poll.ts";
 import { publishWatched } from "../../../../../src/service/watch/publish.ts";
 import { evidence, TOTAL } from "../../../../support/facts.ts";
@@ -10,7 +11,9 @@ test("each new commit runs once, in a shard for each slot, and a shard with no e
   let now = Date.now();
   async function round(lost?: string) {
     now += 61_000;
-    await pollBranches(api.service, now);
+    const polls = sideBySide(api.service, "poll");
+    await pollBranches(api.service, polls, now);
+    await polls.ended();
     await publishWatched(api.service);
     const shards = [];
     for (let job = await api.claim(undefined, "w", 2); job; job = await api.claim(undefined, "w", 2)) {
