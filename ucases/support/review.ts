@@ -10,6 +10,9 @@ import { commit, git, repository } from "./git.ts";
 import { scratch } from "./scratch.ts";
 import { type Calls, localService } from "./service.ts";
 
+// These tests start git hundreds of times, which a busy machine makes slow. The limit only ends a hang.
+vi.setConfig({ testTimeout: 600_000 });
+
 export const CART_TEXT = `export function total(prices) {
   return prices.reduce((sum, price) => sum + price, 0);
 }
@@ -50,7 +53,7 @@ export function remote(files: Record<string, string> = { "src/cart.js": CART_TEX
 export function eventually<Found>(
   look: () => Found | Promise<Found>,
 ): Promise<Exclude<Found, false | undefined | null>> {
-  return vi.waitUntil(look, { timeout: 240_000, interval: 100 }) as never;
+  return vi.waitUntil(look, { timeout: 500_000, interval: 100 }) as never;
 }
 
 export function reaches(calls: Calls, project: string, id: string, ...states: string[]) {

@@ -24,4 +24,5 @@ try {
   writeFileSync(join(job, JOB_FILES.fault), messageOf(error));
   process.exitCode = 1;
 }
-process.stdin.destroy();
+// On Deno, the open input would keep this process alive.
+process.stdout.write("\n", () => process.exit());

@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { type Collected, type CollectRequest, collect, type Progress } from "../../../collect/collect.ts";
 import { encodeEvidence } from "../../../formats/evidence-file.ts";
 import { withCleanCheckout } from "../../../guard/checkout/clean-checkout.ts";
+import { withoutHidden } from "../../../guard/lock/without-hidden.ts";
 import type { Config } from "../../../model/config.ts";
 import type { Evidence } from "../../../model/evidence.ts";
 import { union } from "../../../model/union.ts";
@@ -24,8 +25,7 @@ interface Bench {
 
 function tallyText(count: (outcome: (typeof OUTCOMES)[number]) => number): string {
   return (
-    OUTCOMES.flatMap((outcome) => (count(outcome) ? `${count(outcome)} ${outcome}` : [])).join(", ") ||
-    "no test has ended"
+    OUTCOMES.flatMap((outcome) => (count(outcome) ? `${count(outcome)} ${outcome}` : [])).join(", ") || "no results"
   );
 }
 
@@ -109,6 +109,8 @@ export function runTask({ sha, folder, capSeconds, task }: Order, cache: string)
     const bench = { root, config, limits };
     if (task.kind === "candidate") return encodeEvidence(await runCandidate(bench, task));
     const title = task.shard ? `Shard ${task.shard.index} of ${task.shard.count}` : "The whole suite";
-    return encodeEvidence((await run(bench, title, { suite: POOL_SUITE, shard: task.shard ?? undefined })).evidence);
+    const { evidence } = await run(bench, title, { suite: POOL_SUITE, shard: task.shard ?? undefined });
+    // This is what gets published.
+    return encodeEvidence(withoutHidden(evidence, root));
   });
 }
