@@ -11,12 +11,20 @@ export type LineKind = "owner" | "stranger" | "loading" | "covered" | "missed" |
 export interface LineFact {
   kind: LineKind;
   tests: number;
-  branches?: { taken: number; total: number };
+}
+
+export interface Branches {
+  taken: number;
+  total: number;
+  /** The evidence's keys. */
+  untaken: string[];
 }
 
 export interface LineFacts {
   /** Coverable lines only, ascending. */
   byLine: Map<number, LineFact>;
+  /** Lines in code that ran with a branch that did not. A condition's later lines are not coverable, and can be here. */
+  partial: Map<number, Branches>;
   /** Owners first. */
   ranBy(line: number): Ran[];
   linesOf(test: number): Set<number>;
@@ -70,13 +78,15 @@ export function lineFacts(project: Project, path: string, coverage: Coverage): L
     ...unpack(coverage.missed).map((line) => [line, miss(line)] as const),
   ];
   const byLine = new Map(facts.sort(([a], [b]) => a - b));
-  const covered = new Set(unpack(coverage.covered));
-  for (const [line, taken, total] of coverage.partial) {
+  const partial = new Map<number, Branches>();
+  for (const [line, total, untaken] of coverage.partial) {
     const fact = byLine.get(line);
-    if (fact && covered.has(line)) fact.branches = { taken, total };
+    const ran = fact ? !isGap(fact) : (around(line).at(-1) ?? file)?.state === "measured";
+    if (ran) partial.set(line, { taken: total - untaken.length, total, untaken });
   }
   return {
     byLine,
+    partial,
     ranBy(line) {
       const owners = ownersAt(line);
       const found = new Map<number, Ran>();

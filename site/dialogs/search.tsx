@@ -1,7 +1,10 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
+import type { FileRow } from "../../src/render/chunks.ts";
 import { linkToFile, linkToTest, placeText } from "../../src/render/links.ts";
+import { testTitle } from "../../src/render/wording.ts";
 import type { Project } from "../data/project.ts";
+import { Covered, OutcomeTag } from "../parts/labels.tsx";
 import { matcher } from "../parts/toolbar.tsx";
 import { closeDialog, Dialog } from "./dialog.tsx";
 
@@ -10,9 +13,15 @@ interface Hit {
   name: string;
   place: string;
   href: string;
+  /** How it fared, so that the right one of several can be chosen unopened. */
+  status?: VNode;
 }
 
 const PER_KIND = 6;
+
+function coveredOf(code?: Pick<FileRow, "state" | "lines">): VNode | undefined {
+  return code && <Covered state={code.state} lines={code.lines} />;
+}
 
 function search(project: Project, query: string): Hit[] {
   const matches = matcher(query);
@@ -35,6 +44,7 @@ function search(project: Project, query: string): Hit[] {
       name: baseName(path),
       place: path,
       href: linkToFile(path),
+      status: coveredOf(project.file(path)),
     })),
     ...best(
       project.functions,
@@ -45,12 +55,19 @@ function search(project: Project, query: string): Hit[] {
       name: each.name,
       place: placeText(each),
       href: linkToFile(each.file, each.line),
+      status: coveredOf(each),
     })),
     ...best(
       project.tests,
       (each) => each.name,
       (each) => each.file,
-    ).map((each) => ({ kind: "Test", name: each.name, place: each.file, href: linkToTest(each) })),
+    ).map((each) => ({
+      kind: "Test",
+      name: testTitle(each.name),
+      place: each.file,
+      href: linkToTest(each),
+      status: <OutcomeTag outcome={each.outcome} />,
+    })),
   ];
   return hits.sort((a, b) => Number(rank(a.name) > 0) - Number(rank(b.name) > 0));
 }
@@ -93,7 +110,7 @@ export function SearchDialog({ project }: { project: Project }): VNode {
         }}
       />
       <div id="hits" role="listbox" aria-label="Results" hidden={hits.length === 0}>
-        {hits.map(({ kind, name, place, href }, index) => (
+        {hits.map(({ kind, name, place, href, status }, index) => (
           <a
             key={href}
             id={`hit-${index}`}
@@ -107,6 +124,7 @@ export function SearchDialog({ project }: { project: Project }): VNode {
             <span>
               {name} <span class="place">{place}</span>
             </span>
+            {status}
           </a>
         ))}
       </div>

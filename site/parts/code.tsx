@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
+import { withOverridesShown } from "../../src/render/wording.ts";
 import { highlight, type Span } from "../data/highlight.ts";
 import type { OpenText } from "../data/project.ts";
 
@@ -14,10 +15,10 @@ export function coloured(spans: Span[] = []): ComponentChildren {
   return spans.map(([text, look], index) =>
     look ? (
       <span key={index} class={look}>
-        {text}
+        {withOverridesShown(text)}
       </span>
     ) : (
-      text
+      withOverridesShown(text)
     ),
   );
 }

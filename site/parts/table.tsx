@@ -16,7 +16,7 @@ export interface Column<Row> {
 }
 
 const keyOf = ({ title }: { title: string }): string => title.toLowerCase().replaceAll(" ", "-");
-const collator = new Intl.Collator("en", { numeric: true });
+export const collator = new Intl.Collator("en", { numeric: true });
 
 /** `sort` is a column's key, with a leading minus for largest first. */
 export function sorted<Row>(rows: Row[], columns: Column<Row>[], sort = ""): Row[] {
@@ -32,7 +32,7 @@ export function sorted<Row>(rows: Row[], columns: Column<Row>[], sort = ""): Row
     .map(({ row }) => row);
 }
 
-function Heading<Row>({ column, sort }: { column: Column<Row>; sort?: string }): VNode {
+function Heading<Row>({ column, sort, sortKey }: { column: Column<Row>; sort?: string; sortKey: string }): VNode {
   const key = keyOf(column);
   const direction = sort === key ? "ascending" : sort === `-${key}` ? "descending" : undefined;
   const next = (direction ? direction === "ascending" : column.descending) ? `-${key}` : key;
@@ -40,7 +40,7 @@ function Heading<Row>({ column, sort }: { column: Column<Row>; sort?: string }):
   return (
     <th scope="col" class={column.look} aria-sort={direction}>
       {column.order ? (
-        <button type="button" onClick={() => setQuery({ sort: next })}>
+        <button type="button" onClick={() => setQuery({ [sortKey]: next })}>
           {title}
         </button>
       ) : (
@@ -54,6 +54,8 @@ interface TableProps<Row> {
   rows: Row[];
   columns: Column<Row>[];
   sort?: string;
+  /** The key of `sort` in the URL's query, where a view has several tables. */
+  sortKey?: string;
   /** The rows are in order already, as a tree's are. */
   presorted?: boolean;
   empty?: string;
@@ -64,6 +66,7 @@ export function Table<Row>({
   rows,
   columns,
   sort,
+  sortKey = "sort",
   presorted,
   empty = "Nothing matches.",
   size = 150,
@@ -76,7 +79,7 @@ export function Table<Row>({
         <thead>
           <tr>
             {columns.map((column) => (
-              <Heading key={column.title} column={column} sort={sort} />
+              <Heading key={column.title} column={column} sort={sort} sortKey={sortKey} />
             ))}
           </tr>
         </thead>

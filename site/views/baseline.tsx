@@ -1,13 +1,14 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { Count } from "../../src/model/primitives.ts";
 import type { Finding } from "../../src/model/report.ts";
-import type { Outcome, State } from "../../src/model/words.ts";
+import { OUTCOMES, type Outcome, STATES, type State } from "../../src/model/words.ts";
 import { linkToFile, linkToTest, placeText } from "../../src/render/links.ts";
 import { changeOf, figure, percentOf } from "../../src/render/numbers.ts";
 import { FINDING_WORDS, testTitle } from "../../src/render/wording.ts";
-import { Fraction, Nothing, OutcomeTag, StateLabel } from "../parts/labels.tsx";
+import { Fraction, Nothing, OutcomeTag, StateLabel, shareKey } from "../parts/labels.tsx";
 import { type Column, Table } from "../parts/table.tsx";
 import { matcher, Toolbar } from "../parts/toolbar.tsx";
+import type { Route } from "../router.ts";
 import { FindingGroups } from "./findings.tsx";
 import { Absent, Card, Head, type View } from "./view.tsx";
 
@@ -22,31 +23,50 @@ interface ChangesProps<Value, Row> {
   name(row: Row & Change<Value>): ComponentChildren;
   show(value: Value): ComponentChildren;
   change?(before: Value, after: Value): string | undefined;
+  /** Makes the table sortable, under its title in the URL's query. `rank` is what a value sorts by. */
+  sorting?: { query: Route["query"]; text(row: Row): string; rank(value: Value): number | undefined };
 }
 
-function Changes<Value, Row>({ title, rows, name, show, change }: ChangesProps<Value, Row>): VNode | null {
+function Changes<Value, Row>({ title, rows, name, show, change, sorting }: ChangesProps<Value, Row>): VNode | null {
   if (rows.length === 0) return null;
   const side = (value: Value | null, absent: string): ComponentChildren =>
     value === null ? <span class="muted">{absent}</span> : show(value);
   const points = ({ before, after }: Change<Value>): ComponentChildren =>
     (before !== null && after !== null && change?.(before, after)) || <Nothing />;
+  const rank = (value: Value | null): number | undefined => (value === null ? undefined : sorting?.rank(value));
+  const gain = ({ before, after }: Change<Value>): number | undefined => {
+    const [from, to] = [rank(before), rank(after)];
+    return from === undefined || to === undefined ? undefined : to - from;
+  };
+  const sortKey = title.toLowerCase();
   const columns: Column<Row & Change<Value>>[] = [
-    { title: "Name", cell: (row) => <div class="what">{name(row)}</div> },
-    { title: "Before", look: "num", cell: (row) => side(row.before, "absent") },
-    { title: "Now", look: "num", cell: (row) => side(row.after, "removed") },
-    ...(change ? [{ title: "Points", look: "num wide", cell: points }] : []),
+    { title: "Name", order: sorting?.text, cell: (row) => <div class="what">{name(row)}</div> },
+    {
+      title: "Before",
+      look: "num",
+      order: sorting && ((row) => rank(row.before)),
+      cell: (row) => side(row.before, "absent"),
+    },
+    {
+      title: "Now",
+      look: "num",
+      order: sorting && ((row) => rank(row.after)),
+      cell: (row) => side(row.after, "removed"),
+    },
+    ...(change ? [{ title: "Points", look: "num wide", order: sorting && gain, cell: points }] : []),
   ];
   return (
     <Card title={title} aside={figure(rows.length)}>
-      <Table rows={rows} columns={columns} size={25} />
+      <Table rows={rows} columns={columns} sort={sorting?.query[sortKey]} sortKey={sortKey} size={25} />
     </Card>
   );
 }
 
 const FIXED_COLUMNS: Column<Finding>[] = [
-  { title: "Was", cell: ({ code }) => FINDING_WORDS[code].title },
+  { title: "Was", order: ({ code }) => FINDING_WORDS[code].title, cell: ({ code }) => FINDING_WORDS[code].title },
   {
     title: "On",
+    order: placeText,
     cell: (finding) => (
       <div class="what">
         {finding.test} <span class="place">{placeText(finding)}</span>
@@ -55,10 +75,10 @@ const FIXED_COLUMNS: Column<Finding>[] = [
   },
 ];
 
-export const baselineView: View = (project, { query: { q } }) => {
+export const baselineView: View = (project, { query }) => {
   const { baseline, totals } = project;
   if (!baseline) return <Absent>It has no baseline. Run with --baseline to compare two reports.</Absent>;
-  const matches = matcher(q);
+  const matches = matcher(query.q);
   const fresh = new Set(baseline.newFindings);
   const raised = project.findings.filter(({ id, file, test }) => fresh.has(id) && matches(file, test));
   const fixed = baseline.fixedFindings.filter(({ file, test }) => matches(file, test));
@@ -80,7 +100,7 @@ export const baselineView: View = (project, { query: { q } }) => {
   return (
     <>
       <Head title="Since the baseline" about={about}>
-        <Toolbar what="changes" filter={q} />
+        <Toolbar what="changes" filter={query.q} />
       </Head>
       <div class="stack">
         <Changes
@@ -100,7 +120,7 @@ export const baselineView: View = (project, { query: { q } }) => {
         )}
         {fixed.length > 0 && (
           <Card title="Findings that are gone" aside={figure(fixed.length)}>
-            <Table rows={fixed} columns={FIXED_COLUMNS} size={25} />
+            <Table rows={fixed} columns={FIXED_COLUMNS} sort={query.gone} sortKey="gone" size={25} />
           </Card>
         )}
         <Changes
@@ -111,6 +131,7 @@ export const baselineView: View = (project, { query: { q } }) => {
               {linked(row.after, linkToTest(row), row.name)} <span class="place">{row.file}</span>
             </>
           )}
+          sorting={{ query, text: (row) => row.name, rank: (outcome: Outcome) => -OUTCOMES.indexOf(outcome) }}
           show={(outcome: Outcome) => <OutcomeTag outcome={outcome} />}
         />
         <Changes
@@ -128,12 +149,14 @@ export const baselineView: View = (project, { query: { q } }) => {
               <span class="place">{row.file}</span>
             </>
           )}
+          sorting={{ query, text: (row) => row.name, rank: (state: State) => -STATES.indexOf(state) }}
           show={(state: State) => <StateLabel state={state} />}
         />
         <Changes
           title="Files"
           rows={baseline.files.filter(({ path }) => matches(path))}
           name={(row) => linked(row.after, linkToFile(row.path), row.path)}
+          sorting={{ query, text: (row) => row.path, rank: (count: Count) => shareKey(count) }}
           show={(count: Count) => <Fraction count={count} />}
           change={changeOf}
         />

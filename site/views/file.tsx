@@ -19,6 +19,7 @@ import { Absent, Crumbs, Head, Sides, type View, type ViewProps } from "./view.t
 function listingOf(project: Project, text: OpenText, facts: LineFacts | undefined, marks: Marks, by?: Test): Listing {
   const { path } = text;
   const byLine = facts?.byLine ?? new Map();
+  const partial = facts?.partial ?? new Map();
   const starts = groupBy(project.functionsIn(path), (each) => each.line);
   const survivors = groupBy(
     project.mutants.filter((each) => each.file === path && each.status === "survived"),
@@ -31,9 +32,10 @@ function listingOf(project: Project, text: OpenText, facts: LineFacts | undefine
   return {
     text,
     facts: byLine,
+    partial,
     lines:
       text.lines?.map((_, index) => index + 1) ??
-      [...new Set([...starts.keys(), ...byLine.keys()])].sort((a, b) => a - b),
+      [...new Set([...starts.keys(), ...byLine.keys(), ...partial.keys()])].sort((a, b) => a - b),
     traced: by && facts?.linesOf(by.index),
     lens: (line) =>
       starts.get(line)?.map((each) => (
@@ -43,10 +45,10 @@ function listingOf(project: Project, text: OpenText, facts: LineFacts | undefine
         </span>
       )),
     flags(line): ComponentChildren {
-      const [branches, survived] = [byLine.get(line)?.branches, survivors.get(line)];
+      const [branches, survived] = [partial.get(line), survivors.get(line)];
       const placed = marks.on({ kind: "line", file: path, line });
       const flags = [
-        branches && ["warn", `${branches.taken} of ${branches.total} branches`],
+        branches && ["warn", `${branches.taken} of ${counted(branches.total, "branch", "branches")}`],
         survived && ["warn", counted(survived.length, "survivor")],
         ...new Map(
           findings.get(line)?.map((each) => [each.code, [levelOf(each).tone, FINDING_WORDS[each.code].title]]),
@@ -66,17 +68,21 @@ function listingOf(project: Project, text: OpenText, facts: LineFacts | undefine
 }
 
 /** Where in the file its gaps are, from its first line to its last. */
-function Ruler({ listing: { facts, lines }, selected }: { listing: Listing; selected?: number }): VNode {
+function Ruler({ listing: { facts, partial, lines }, selected }: { listing: Listing; selected?: number }): VNode {
   const at = (line: number): string => `${((line - 1) * 100) / (lines.at(-1) ?? 1)}%`;
   const gaps = rangesOf([...facts].filter(([, fact]) => isGap(fact)).map(([line]) => line));
+  const spans = [
+    ...rangesOf([...partial.keys()].sort((a, b) => a - b)).map(([from, to]) => ({ from, to, kind: "partial" })),
+    ...gaps.map(([from, to]) => ({ from, to, kind: facts.get(from)?.kind })),
+  ];
   return (
     <div class="ruler" aria-hidden="true">
-      {gaps.map(([from, to]) => (
+      {spans.map(({ from, to, kind }) => (
         <button
           key={from}
           type="button"
           tabIndex={-1}
-          class={`is-${facts.get(from)?.kind}`}
+          class={`is-${kind}`}
           title={`Line ${from}`}
           style={{ left: at(from), width: at(to - from + 2) }}
           onClick={() => setQuery({ line: from })}
@@ -102,6 +108,11 @@ function Legend({ listing, selected, owned }: { listing: Listing; selected?: num
             <span class="count">{figure(kinds.get(kind)?.length ?? 0)}</span>
           </span>
         ))}
+      {listing.partial.size > 0 && (
+        <span title="Its code ran, and a branch on it was never taken.">
+          <span class="key is-partial" /> Branch missed <span class="count">{figure(listing.partial.size)}</span>
+        </span>
+      )}
       {nextGap(listing, undefined, 1) !== undefined && (
         <button class="button scripted" type="button" onClick={() => step(1)}>
           Next gap <kbd class="wide">n</kbd>
@@ -173,7 +184,15 @@ function File({ project, route, text }: ViewProps & { text: OpenText }): VNode {
           {selected === undefined ? (
             <Outline project={project} path={path} />
           ) : (
-            <LinePanel key={selected} project={project} path={path} line={selected} facts={facts} />
+            <LinePanel
+              key={selected}
+              project={project}
+              path={path}
+              line={selected}
+              facts={facts}
+              filter={query.q}
+              code={text.lines?.[selected - 1]}
+            />
           )}
         </div>
       </div>

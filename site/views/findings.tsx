@@ -3,23 +3,31 @@ import { groupBy } from "../../src/model/lists.ts";
 import type { Finding, WaiverReport } from "../../src/model/report.ts";
 import { linkToFinding } from "../../src/render/links.ts";
 import { counted, figure } from "../../src/render/numbers.ts";
-import { FINDING_WORDS, findingTitle } from "../../src/render/wording.ts";
+import { FINDING_WORDS, findingTitle, levelOf } from "../../src/render/wording.ts";
 import type { Project } from "../data/project.ts";
 import { MarkButton } from "../marks/mark-button.tsx";
 import { LevelTag, PlaceLink } from "../parts/labels.tsx";
+import { byPlace, OrderMenu, type Orders, ordered, orderOf } from "../parts/order.tsx";
 import { usePaged } from "../parts/paged.tsx";
 import { type Column, Table } from "../parts/table.tsx";
 import { ALL, Chips, type Choice, chosenOf, matcher, Toolbar } from "../parts/toolbar.tsx";
 import { Card, Head, type View } from "./view.tsx";
 
+const ORDERS: Orders<Finding> = [
+  { value: "", label: "Worst first" },
+  { value: "file", label: "By file", compare: byPlace },
+];
+
 const WAIVER_COLUMNS: Column<WaiverReport>[] = [
   {
     title: "Use",
     look: "fit",
+    order: ({ used }) => Number(!used),
     cell: ({ used }) => <span class={`tag ${used ? "warn" : ""}`}>{used ? "In use" : "Unused"}</span>,
   },
   {
     title: "Waives",
+    order: ({ code }) => code,
     cell: (waiver) => (
       <div class="what">
         <code>{waiver.code}</code>
@@ -30,7 +38,11 @@ const WAIVER_COLUMNS: Column<WaiverReport>[] = [
       </div>
     ),
   },
-  { title: "Its reason", cell: ({ reason }) => reason || <span class="muted">none given</span> },
+  {
+    title: "Its reason",
+    order: ({ reason }) => reason,
+    cell: ({ reason }) => reason || <span class="muted">none given</span>,
+  },
 ];
 
 function Group({ project, findings }: { project: Project; findings: Finding[] }): VNode {
@@ -79,6 +91,38 @@ export function FindingGroups({ project, findings }: { project: Project; finding
   );
 }
 
+/** For working through one file at a time. */
+function FindingsByFile({ findings }: { findings: Finding[] }): VNode {
+  const [shown, more] = usePaged(findings, 100);
+  return (
+    <>
+      {[...groupBy(shown, ({ file }) => file)].map(([file, those]) => (
+        <div key={file} class="step">
+          <h2>{findingTitle({ file })}</h2>
+          <ul class="rows">
+            {those.map((finding) => (
+              <li key={finding.id} class="row">
+                <span class="what">
+                  <span class={`tag ${levelOf(finding).tone}`}>
+                    {levelOf(finding).level}: {FINDING_WORDS[finding.code].title}
+                  </span>
+                  <a data-row href={linkToFinding(finding)}>
+                    {findingTitle(finding)}
+                  </a>
+                  {finding.line !== undefined && <span class="place">line {finding.line}</span>}
+                </span>
+                <MarkButton target={{ kind: "finding", finding }} />
+                <p class="message">{finding.message}</p>
+              </li>
+            ))}
+          </ul>
+        </div>
+      ))}
+      {more}
+    </>
+  );
+}
+
 /** The findings on one test or file, each with its message. */
 export function FindingNotices({ findings }: { findings: Finding[] }): VNode | null {
   if (findings.length === 0) return null;
@@ -98,35 +142,47 @@ export function FindingNotices({ findings }: { findings: Finding[] }): VNode | n
   );
 }
 
-export const findingsView: View = (project, { query: { q, code, show } }) => {
+export const findingsView: View = (project, { query: { q, code, show, sort, waivers: waiverSort } }) => {
   const codes = [...new Set(project.findings.map((finding) => finding.code))];
   const choices: Choice<Finding>[] = [
     ALL,
-    ...codes.map((value) => ({ value, label: value, keeps: (each: Finding) => each.code === value })),
+    ...codes.map((value) => ({
+      value,
+      label: FINDING_WORDS[value].title,
+      keeps: (each: Finding) => each.code === value,
+    })),
   ];
   const chosen = chosenOf(choices, code);
   const matches = matcher(q);
-  const matching = project.findings.filter((each) => matches(each.test, each.file, each.code, each.message));
-  const kept = matching.filter(chosen.keeps);
+  const matching = project.findings.filter((each) =>
+    matches(each.test, each.file, each.code, FINDING_WORDS[each.code].title, each.message),
+  );
+  const order = orderOf(ORDERS, sort);
+  const kept = ordered(matching.filter(chosen.keeps), order);
   const blocking = project.findings.filter(({ level }) => level === "block").length;
   const waivers = project.waivers.length > 0 && (
     <Card title="Waivers" aside="Comments in tests that hold a finding back">
-      <Table rows={project.waivers} columns={WAIVER_COLUMNS} />
+      <Table rows={project.waivers} columns={WAIVER_COLUMNS} sort={waiverSort} sortKey="waivers" />
     </Card>
   );
   return (
     <>
       <Head
         title="Findings"
-        about={`${counted(blocking, "blocks", "block")}, ${counted(project.findings.length - blocking, "warns", "warn")}. Worst first.`}
+        about={`${counted(blocking, "blocks", "block")}, ${counted(project.findings.length - blocking, "warns", "warn")}.`}
       />
       <div class="stack">
         {show === "waivers" && waivers}
         <div class="card">
           <Toolbar what="findings" filter={q}>
             <Chips name="code" choices={choices} chosen={chosen} rows={matching} />
+            <OrderMenu orders={ORDERS} chosen={order} />
           </Toolbar>
-          <FindingGroups project={project} findings={kept} />
+          {order.value === "file" ? (
+            <FindingsByFile findings={kept} />
+          ) : (
+            <FindingGroups project={project} findings={kept} />
+          )}
           {kept.length === 0 && (
             <p class="empty">{project.findings.length > 0 ? "Nothing matches." : "There are no findings."}</p>
           )}

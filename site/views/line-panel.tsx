@@ -1,28 +1,19 @@
 // What stands beside the source: the selected line's tests, or with none selected, the file's outline.
 import type { VNode } from "preact";
-import type { Ran } from "../../src/model/line-index.ts";
-import { groupBy } from "../../src/model/lists.ts";
 import type { FunctionReport } from "../../src/model/report.ts";
 import { linkToFile } from "../../src/render/links.ts";
 import { counted, figure } from "../../src/render/numbers.ts";
-import { FINDING_WORDS, levelOf } from "../../src/render/wording.ts";
-import { LINE_WORDS, type LineFacts } from "../data/line-facts.ts";
-import type { Project, Test } from "../data/project.ts";
+import { type Branches, LINE_WORDS, type LineFacts } from "../data/line-facts.ts";
+import type { Project } from "../data/project.ts";
+import { untakenOf } from "../data/untaken.ts";
 import { CloseIcon } from "../dialogs/dialog.tsx";
 import { MarkButton } from "../marks/mark-button.tsx";
 import { useMarks } from "../marks/store.ts";
-import { Covered, OutcomeTag, TestLink } from "../parts/labels.tsx";
+import { Covered } from "../parts/labels.tsx";
 import { MutantItem } from "../parts/mutant.tsx";
 import { usePaged } from "../parts/paged.tsx";
 import { setQuery } from "../router.ts";
-
-const VIA_WORDS: Record<Ran["via"], string> = {
-  test: "",
-  hook: "in a hook",
-  describe: "in its describe body",
-  file: "at its file’s top",
-  widened: "or one beside it",
-};
+import { Runners, TestItem } from "./runners.tsx";
 
 /** A function's figures in a few words. */
 export function functionSummary({ state, lines, branches, tests, kills, owners }: FunctionReport): string {
@@ -38,38 +29,32 @@ export function functionSummary({ state, lines, branches, tests, kills, owners }
     .join(" · ");
 }
 
-function TestItem({ project, test, via }: { project: Project; test: Test; via?: string }): VNode {
-  const [finding] = project.findingsOn(test);
-  return (
-    <li class="what">
-      <TestLink test={test} />
-      {via && <span class="count">{via}</span>}
-      {test.outcome && test.outcome !== "passed" && <OutcomeTag outcome={test.outcome} />}
-      {finding && <span class={`tag ${levelOf(finding).tone}`}>{FINDING_WORDS[finding.code].title}</span>}
-    </li>
+function UntakenBranches({
+  branches: { taken, total, untaken },
+  code = "",
+}: {
+  branches: Branches;
+  code?: string;
+}): VNode {
+  const [shown, more] = usePaged(
+    untaken.flatMap((key) => untakenOf(key, code) ?? []),
+    6,
   );
-}
-
-function Runners({ project, title, ran }: { project: Project; title: string; ran: Ran[] }): VNode | null {
-  const [shown, more] = usePaged(ran, 40);
-  if (ran.length === 0) return null;
   return (
-    <section>
-      <h3>
-        {title} <span class="count">{figure(ran.length)}</span>
-      </h3>
-      {[...groupBy(shown, ({ test }) => project.tests[test]?.file)].map(([file, those]) => (
-        <div key={file}>
-          <p class="place">{file}</p>
-          <ul class="rows tests">
-            {those.map(({ test, via }) => (
-              <TestItem key={test} project={project} test={project.tests[test] as Test} via={VIA_WORDS[via]} />
-            ))}
-          </ul>
-        </div>
-      ))}
+    <div>
+      <p>
+        <span class="key is-partial" /> {taken} of its {counted(total, "branch", "branches")}{" "}
+        {taken === 1 ? "was" : "were"} taken.
+      </p>
+      <ul class="rows untaken">
+        {shown.map(({ code, words }, index) => (
+          <li key={index}>
+            <strong>{words}</strong> <code class="muted">{code}</code>
+          </li>
+        ))}
+      </ul>
       {more}
-    </section>
+    </div>
   );
 }
 
@@ -78,15 +63,20 @@ export function LinePanel({
   path,
   line,
   facts,
+  code,
+  filter,
 }: {
   project: Project;
   path: string;
   line: number;
   facts?: LineFacts;
+  code?: string;
+  filter?: string;
 }): VNode {
   const target = { kind: "line", file: path, line } as const;
   const note = useMarks().on(target)?.judgment.note;
   const fact = facts?.byLine.get(line);
+  const branches = facts?.partial.get(line);
   const ran = facts?.ranBy(line) ?? [];
   const holder = project.functionAt(path, line);
   const mutants = project.mutants.filter((each) => each.file === path && each.line === line);
@@ -107,11 +97,12 @@ export function LinePanel({
               <span class={`key is-${fact.kind}`} /> {LINE_WORDS[fact.kind].meaning}
             </>
           ) : (
-            <span class="muted">{facts ? "Nothing on this line can be covered." : "Test files are not measured."}</span>
+            <span class="muted">
+              {facts ? "This line is not counted as coverable." : "Test files are not measured."}
+            </span>
           )}
-          {fact?.branches &&
-            ` ${fact.branches.taken} of its ${fact.branches.total} branches ${fact.branches.taken === 1 ? "was" : "were"} taken.`}
         </p>
+        {branches && <UntakenBranches branches={branches} code={code} />}
         {note && <p class="remark">{note}</p>}
         {here.length > 0 && (
           <ul class="rows tests">
@@ -138,12 +129,7 @@ export function LinePanel({
           </p>
         </section>
       )}
-      <Runners project={project} title="Its owner’s tests" ran={ran.filter(({ owner }) => owner)} />
-      <Runners
-        project={project}
-        title={ran[0]?.owner || holder?.owners.length ? "Other tests" : "Tests that ran it"}
-        ran={ran.filter(({ owner }) => !owner)}
-      />
+      <Runners project={project} ran={ran} owned={Boolean(holder?.owners.length)} filter={filter} />
       {mutants.length > 0 && (
         <section>
           <h3>
@@ -170,7 +156,7 @@ export function Outline({ project, path }: { project: Project; path: string }): 
       <section>
         <p class="muted">
           {project.perTest && project.file(path)
-            ? "Select a line to see the tests that ran it."
+            ? "The number beside a line is how many tests ran it. Select the line to see them."
             : "Select a line to mark it."}
         </p>
       </section>

@@ -10,6 +10,7 @@ import { changeMarks, useMarks } from "../marks/store.ts";
 import { titleOf } from "../marks/subjects.ts";
 import { CopyButton } from "../parts/copy-button.tsx";
 import { dateText } from "../parts/labels.tsx";
+import { byPlace, OrderMenu, type Orders, ordered, orderOf } from "../parts/order.tsx";
 import { matcher, Toolbar } from "../parts/toolbar.tsx";
 import { Card, Head, type View, type ViewProps } from "./view.tsx";
 
@@ -19,6 +20,12 @@ const STATUS_WORDS = {
   unchecked: "Without its text, whether it has changed is not known.",
   gone: "This report no longer has it.",
 };
+
+const ORDERS: Orders<Placed> = [
+  { value: "", label: "Newest first", compare: (a, b) => Date.parse(b.judgment.at) - Date.parse(a.judgment.at) },
+  { value: "file", label: "By file", compare: (a, b) => byPlace(a.judgment.subject, b.judgment.subject) },
+  { value: "mark", label: "By mark", compare: (a, b) => a.judgment.mark.localeCompare(b.judgment.mark) },
+];
 
 function download(name: string, text: string): void {
   const href = URL.createObjectURL(new Blob([text]));
@@ -103,6 +110,7 @@ function MarksPage({ project, route }: ViewProps): VNode {
     </label>
   );
   const matches = matcher(route.query.q);
+  const order = orderOf(ORDERS, route.query.sort);
   const shown = all.filter((placed) =>
     matches(titleOf(placed.judgment.subject), placed.judgment.subject.file, placed.judgment.note, markText(placed)),
   );
@@ -121,9 +129,13 @@ function MarksPage({ project, route }: ViewProps): VNode {
                 {trouble || refusal}
               </p>
             )}
-            {all.length > 0 && <Toolbar what="marks" filter={route.query.q} />}
+            {all.length > 0 && (
+              <Toolbar what="marks" filter={route.query.q}>
+                <OrderMenu orders={ORDERS} chosen={order} />
+              </Toolbar>
+            )}
             <ul class="rows notices">
-              {shown.toReversed().map((placed) => (
+              {ordered(shown, order).map((placed) => (
                 <MarkItem
                   key={placed.judgment.id}
                   placed={placed}

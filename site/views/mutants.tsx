@@ -7,6 +7,7 @@ import { linkTo } from "../../src/render/links.ts";
 import { counted, figure, percentOf } from "../../src/render/numbers.ts";
 import type { MutantRow, Project } from "../data/project.ts";
 import { MUTANT_WORDS, MutantItem } from "../parts/mutant.tsx";
+import { byPlace, OrderMenu, type Orders, ordered, orderOf } from "../parts/order.tsx";
 import { usePaged } from "../parts/paged.tsx";
 import { Chips, type Choice, chosenOf, matcher, Toolbar } from "../parts/toolbar.tsx";
 import { Absent, Head, type View } from "./view.tsx";
@@ -16,6 +17,11 @@ const CHOICES: Choice<MutantRow>[] = (Object.keys(MUTANT_WORDS) as MutantStatus[
   label: MUTANT_WORDS[status][0],
   keeps: (mutant) => mutant.status === status,
 }));
+
+const ORDERS: Orders<MutantRow> = [
+  { value: "", label: "By kind" },
+  { value: "file", label: "By file", compare: byPlace },
+];
 
 function Group({ project, title, mutants }: { project: Project; title: string; mutants: MutantRow[] }): VNode {
   const [shown, more] = usePaged(mutants, 8);
@@ -34,14 +40,17 @@ function Group({ project, title, mutants }: { project: Project; title: string; m
   );
 }
 
-export const mutantsView: View = (project, { query: { q, status, weakness } }) => {
+export const mutantsView: View = (project, { query: { q, status, weakness, sort } }) => {
   if (project.mutants.length === 0) return <Absent>It holds no mutants. The mutate command makes them.</Absent>;
   const chosen = chosenOf(CHOICES, status);
   const matches = matcher(q);
   const matching = project.mutants.filter((each) => matches(each.file, each.function, each.operator));
   const survivors = chosen.value === "";
+  const order = orderOf(ORDERS, sort);
+  const byFile = order.value === "file";
+  const kindOf = (each: MutantRow): string => (survivors ? WEAKNESS_TITLES[each.weakness] : each.operator);
   const groups = [
-    ...groupBy(matching.filter(chosen.keeps), (each) => (survivors ? WEAKNESS_TITLES[each.weakness] : each.operator)),
+    ...groupBy(ordered(matching.filter(chosen.keeps), order), (each) => (byFile ? each.file : kindOf(each))),
   ];
   // The weakness that a link asked for leads.
   const weight = (group: MutantRow[]): number =>
@@ -65,9 +74,10 @@ export const mutantsView: View = (project, { query: { q, status, weakness } }) =
       <div class="card">
         <Toolbar what="mutants" filter={q}>
           <Chips name="status" choices={CHOICES} chosen={chosen} rows={matching} />
+          <OrderMenu orders={ORDERS} chosen={order} />
         </Toolbar>
         {groups
-          .sort(([, a], [, b]) => weight(b) - weight(a))
+          .sort(([, a], [, b]) => (byFile ? 0 : weight(b) - weight(a)))
           .map(([title, mutants]) => (
             <Group key={`${status} ${title}`} project={project} title={title} mutants={mutants} />
           ))}

@@ -6,6 +6,7 @@ import { counted, figure, rangesText } from "../../src/render/numbers.ts";
 import type { OpenText, Project } from "../data/project.ts";
 import { Excerpt, linesBetween, type Remark } from "../parts/code.tsx";
 import { Ratio } from "../parts/labels.tsx";
+import { byPlace, OrderMenu, type Orders, ordered, orderOf } from "../parts/order.tsx";
 import { usePaged } from "../parts/paged.tsx";
 import { matcher, Toolbar } from "../parts/toolbar.tsx";
 import { Absent, Card, Head, type View, type ViewProps } from "./view.tsx";
@@ -14,6 +15,11 @@ type Changed = Patch["files"][number];
 
 const CONTEXT = 2;
 const gapsOf = ({ missed, notRun }: Changed): number[] => [...missed, ...notRun];
+
+const ORDERS: Orders<Changed> = [
+  { value: "", label: "Most missed first", compare: (a, b) => gapsOf(b).length - gapsOf(a).length },
+  { value: "file", label: "By file", compare: (a, b) => byPlace({ file: a.path }, { file: b.path }) },
+];
 
 function ChangedFile({ project, file }: { project: Project; file: Changed }): VNode {
   const [text, setText] = useState<OpenText>();
@@ -56,10 +62,8 @@ function ChangedFile({ project, file }: { project: Project; file: Changed }): VN
 function Changes({ project, route, patch }: ViewProps & { patch: Patch }): VNode {
   const matches = matcher(route.query.q);
   const matching = patch.files.filter((file) => matches(file.path) && file.covered.length + gapsOf(file).length > 0);
-  const [files, more] = usePaged(
-    matching.sort((a, b) => gapsOf(b).length - gapsOf(a).length),
-    15,
-  );
+  const order = orderOf(ORDERS, route.query.sort);
+  const [files, more] = usePaged(ordered(matching, order), 15);
   const { covered, missed, notRun, base } = patch;
   const about = (
     <>
@@ -73,7 +77,9 @@ function Changes({ project, route, patch }: ViewProps & { patch: Patch }): VNode
   return (
     <>
       <Head title="Patch" about={about}>
-        <Toolbar what="files" filter={route.query.q} />
+        <Toolbar what="files" filter={route.query.q}>
+          <OrderMenu orders={ORDERS} chosen={order} />
+        </Toolbar>
       </Head>
       <div class="stack">
         {files.map((file) => (

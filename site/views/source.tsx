@@ -1,7 +1,8 @@
 // A whole file, line by line. One line at a time is selected, by pointer or by key.
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { isGap, LINE_WORDS, type LineFact } from "../data/line-facts.ts";
+import { counted } from "../../src/render/numbers.ts";
+import { type Branches, isGap, LINE_WORDS, type LineFact } from "../data/line-facts.ts";
 import type { OpenText } from "../data/project.ts";
 import { isShortcut } from "../keys.ts";
 import { coloured, spansOf } from "../parts/code.tsx";
@@ -15,6 +16,7 @@ export interface Listing {
   /** The lines to show. Without the source, those are the coverable ones. */
   lines: number[];
   facts: ReadonlyMap<number, LineFact>;
+  partial: ReadonlyMap<number, Branches>;
   /** Shown above a line, and beside it. */
   lens(line: number): ComponentChildren;
   flags(line: number): ComponentChildren;
@@ -29,8 +31,12 @@ function gutterText({ kind, tests }: LineFact): string {
   return tests < 1000 ? `${tests}` : `${(Math.floor(tests / 100) / 10).toFixed(tests < 10_000 ? 1 : 0)}k`;
 }
 
+function gutterTitle({ kind, tests }: LineFact): string {
+  return tests > 0 ? `${counted(tests, "test")} ran it. ${LINE_WORDS[kind].meaning}` : LINE_WORDS[kind].meaning;
+}
+
 function Block({ listing, start, selected }: { listing: Listing; start: number; selected?: number }): VNode {
-  const { text, facts, lens, flags, traced } = listing;
+  const { text, facts, partial, lens, flags, traced } = listing;
   const lines = listing.lines.slice(start, start + BLOCK);
   const here = selected !== undefined && lines.includes(selected) ? selected : undefined;
   const element = useRef<HTMLDivElement>(null);
@@ -48,14 +54,21 @@ function Block({ listing, start, selected }: { listing: Listing; start: number; 
         const fact = facts.get(line);
         const [above, beside] = [lens(line), flags(line)];
         const plain = text.lines ? text.lines[line - 1] : fact && LINE_WORDS[fact.kind].title;
-        const look = `line ${fact ? `is-${fact.kind}` : ""} ${traced?.has(line) ? "traced" : ""}`;
+        const look = [
+          "line",
+          fact && `is-${fact.kind}`,
+          partial.has(line) && "is-partial",
+          traced?.has(line) && "traced",
+        ]
+          .filter(Boolean)
+          .join(" ");
         return (
           // biome-ignore lint/a11y/useFocusableInteractive: the list keeps the focus, and names its active line
           <div key={line} id={`L${line}`} role="option" aria-selected={line === here}>
             {above && <div class="lens">{above}</div>}
             <div class={look}>
               <span class="number">{line}</span>
-              <span class="gutter" title={fact && LINE_WORDS[fact.kind].title}>
+              <span class="gutter" title={fact && gutterTitle(fact)}>
                 {fact && gutterText(fact)}
               </span>
               <span class="text">{near && text.lines ? coloured(spansOf(text)[line - 1]) : plain}</span>
@@ -73,10 +86,17 @@ function Block({ listing, start, selected }: { listing: Listing; start: number; 
   );
 }
 
-/** The first line of the next or the previous run of lines that did not run, going round at the ends. */
-export function nextGap({ facts }: Listing, from: number | undefined, step: 1 | -1): number | undefined {
-  const all = [...facts];
-  const starts = all.filter(([, fact], index) => isGap(fact) && !isGap(all[index - 1]?.[1])).map(([line]) => line);
+/** The first line of the next or the previous run of lines that did not run, or not all of, going round at the ends. */
+export function nextGap({ facts, partial }: Listing, from: number | undefined, step: 1 | -1): number | undefined {
+  const all = [...new Set([...facts.keys(), ...partial.keys()])].sort((a, b) => a - b);
+  const starts = all.filter((line, index) => {
+    const before = all[index - 1] ?? 0;
+    // Lines missed just below an untaken branch are the same gap.
+    return (
+      partial.has(line) ||
+      (isGap(facts.get(line)) && !isGap(facts.get(before)) && !(before === line - 1 && partial.has(before)))
+    );
+  });
   return step === 1
     ? (starts.find((line) => line > (from ?? 0)) ?? starts[0])
     : (starts.findLast((line) => line < (from ?? 0)) ?? starts.at(-1));

@@ -25,6 +25,11 @@ export function TestTags({ test }: { test: Test }): VNode {
           Smoke test
         </span>
       )}
+      {test.types && (
+        <span class="tag" title="It executes no assertion. What it checks is for the type checker.">
+          Checks types
+        </span>
+      )}
       {test.traced && <span class="tag">Traced</span>}
     </>
   );
@@ -73,7 +78,7 @@ function columnsOf(project: Project): Column<Test>[] {
     },
     {
       title: "File",
-      look: "wide",
+      look: "wide file-cell",
       order: (test) => test.file,
       cell: (test) => <span class="place">{placeText(test)}</span>,
     },

@@ -122,6 +122,8 @@ function surroundingsOf(evidence: Evidence, root: string, out: string): Partial<
   return {
     title: titleOf(root),
     commit: evidence.parts.find((part) => part.commit)?.commit,
+    tools: [...new Set(evidence.parts.flatMap((part) => part.tools))],
+    writtenAt: new Date(),
     judgments: judgmentsOf(root),
     opinions: readOpinions(out),
   };

@@ -58,6 +58,8 @@ export interface TestRow extends Omit<TestReport, "entered" | "outcome" | "timeo
   /** Indexes into the functions. Null where the input has outcomes only. */
   entered: IntSet | null;
   traced?: true;
+  /** It executed no assertion, and checks types. */
+  types?: true;
 }
 
 /** Lines of one file that the same tests ran in the same way. */
@@ -72,8 +74,8 @@ export interface Coverage {
   covered: IntSet;
   missed: IntSet;
   loaded: IntSet;
-  /** Lines with a branch that was not taken. */
-  partial: [line: number, taken: number, total: number][];
+  /** Lines with a branch that was not taken, and the keys of those. */
+  partial: [line: number, total: number, untaken: string[]][];
   runs: Run[];
 }
 

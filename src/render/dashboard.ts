@@ -18,6 +18,10 @@ export interface DashboardOptions {
   title?: string;
   commit?: string;
   branch?: string;
+  /** The runners or formats that the evidence came from. */
+  tools?: string[];
+  /** When the page was written, so that an old one does not pass for today's. */
+  writtenAt?: Date;
   judgments?: Judgment[];
   opinions?: Opinion[];
   service?: ServiceLinks;

@@ -54,16 +54,24 @@ function ratio(label: string, href: string, count: Count, what: string, before?:
   };
 }
 
-function testsFigure({ totals: { tests }, tests: all }: Report): Figure {
-  const present = OUTCOMES.filter((outcome) => tests[outcome] > 0);
+function testsFigure({ totals: { tests }, tests: all, findings }: Report): Figure {
+  // A pass with a finding is not drawn green: that it passed is the very claim in doubt.
+  const named = new Set(findings.flatMap(({ file, test }) => (test === undefined ? [] : `${file}\0${test}`)));
+  const doubted = all.filter(({ outcome, file, name }) => outcome === "passed" && named.has(`${file}\0${name}`)).length;
+  const { passed, ...others } = tests;
   let from = 0;
-  const parts = present.map((look) => {
-    const part = { look, from, share: shareOf({ covered: tests[look], total: all.length }) };
-    from += part.share;
-    return part;
-  });
-  const detail = present
-    .map((outcome) => `${figure(tests[outcome])} ${OUTCOME_WORDS[outcome].toLowerCase()}`)
+  const parts = Object.entries({ passed: passed - doubted, doubted, ...others })
+    .filter(([, count]) => count > 0)
+    .map(([look, covered]) => {
+      const part = { look, from, share: shareOf({ covered, total: all.length }) };
+      from += part.share;
+      return part;
+    });
+  const detail = OUTCOMES.filter((outcome) => tests[outcome] > 0)
+    .map((outcome) => {
+      const but = outcome === "passed" && doubted > 0 ? `, ${figure(doubted)} with findings` : "";
+      return `${figure(tests[outcome])} ${OUTCOME_WORDS[outcome].toLowerCase()}${but}`;
+    })
     .join(" · ");
   const value = all.length > 0 ? figure(all.length) : "–";
   return { label: "Tests", href: linkTo("tests"), value, detail: detail || "no test results in this evidence", parts };
@@ -102,7 +110,19 @@ function asidesOf({ tests, waivers, baseline }: Report): { text: string; href: s
   ];
 }
 
-export function overviewOf(analysis: Analysis, { source, opinions = [] }: DashboardOptions): object {
+/** Which run this is. The page's bar has the commit too, but not on a phone. */
+function originOf({ tools = [], commit, writtenAt }: DashboardOptions): string {
+  return [
+    tools.length > 0 && `From ${tools.join(", ")}`,
+    commit && `Commit ${commit.slice(0, 8)}`,
+    writtenAt && `Report written ${writtenAt.toISOString().slice(0, 16).replace("T", " ")} UTC`,
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
+
+export function overviewOf(analysis: Analysis, options: DashboardOptions): object {
+  const { source, opinions = [] } = options;
   const { report } = analysis;
   const leaves = report.files.map(({ path, state, lines: { covered, missed } }) => ({
     path,
@@ -113,6 +133,7 @@ export function overviewOf(analysis: Analysis, { source, opinions = [] }: Dashbo
     verdict: report.verdict,
     headline: headlineOf(report),
     reasons: report.reasons,
+    origin: originOf(options),
     partial: report.verdict === "INCONCLUSIVE",
     notes: report.notes,
     asides: asidesOf(report),

@@ -33,6 +33,7 @@ function testRows({ report, facts }: Analysis, firstFunctions: number[]): TestRo
       milliseconds: test.milliseconds === undefined ? undefined : Math.round(test.milliseconds * 10) / 10,
       entered: test.touches === null ? null : pack(reported?.entered ?? enteredBy(test, firstFunctions)),
       traced: test.trace && true,
+      types: (assertions === 0 && test.contacts?.includes("types")) || undefined,
     };
   });
 }

@@ -4,7 +4,7 @@ import type { Report } from "../model/report.ts";
 import { MUTANT_STATUSES, OUTCOMES, STATES } from "../model/words.ts";
 import { placeText } from "./links.ts";
 import { changeOf, counted, figure, percentOf, rangesText } from "./numbers.ts";
-import { briefly, OUTCOME_WORDS, STATE_WORDS } from "./wording.ts";
+import { briefly, OUTCOME_WORDS, STATE_WORDS, withOverridesShown } from "./wording.ts";
 
 const ROWS = 15;
 const SIGNS = { PASS: "✅", FAIL: "❌", INCONCLUSIVE: "⚠️" };
@@ -24,7 +24,7 @@ function prose(text: string): string {
 
 /** A code span in a table's cell. A backslash before a pipe would undo the pipe's escape, so the two are parted. */
 function code(text: string): string {
-  const line = oneLine(text, 160).replaceAll("\\|", "\\\u2060|").replaceAll("|", "\\|");
+  const line = oneLine(withOverridesShown(text), 160).replaceAll("\\|", "\\\u2060|").replaceAll("|", "\\|");
   const fence = "`".repeat(Math.max(0, ...(line.match(/`+/g) ?? []).map((run) => run.length)) + 1);
   return line === "" ? "" : fence.length > 1 ? `${fence} ${line} ${fence}` : `\`${line}\``;
 }

@@ -29,12 +29,10 @@ function runsOf({ facts }: Analysis): Run[][] {
 function coverageOf({ report, facts }: Analysis, index: number, runs: Run[]): Coverage {
   const { covered = [], missed = [] } = report.files[index]?.lines ?? {};
   const { loaded = "", branches = [] } = facts.files[index] ?? {};
-  const byLine = new Map<number, Coverage["partial"][number]>();
-  for (const { line, taken } of branches) {
-    const [, before = 0, total = 0] = byLine.get(line) ?? [];
-    byLine.set(line, [line, before + Number(taken), total + 1]);
-  }
-  const partial = [...byLine.values()].filter(([, taken, total]) => taken < total);
+  const partial = [...groupBy(branches, ({ line }) => line)].flatMap(([line, all]): Coverage["partial"] => {
+    const untaken = all.filter(({ taken }) => !taken).map(({ key }) => key);
+    return untaken.length > 0 ? [[line, all.length, untaken]] : [];
+  });
   return { covered: pack(covered), missed: pack(missed), loaded, partial, runs };
 }
 

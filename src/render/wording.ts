@@ -70,9 +70,17 @@ export function withoutColours(text: string): string {
   return text.replace(/\p{Cc}\[[\d;]*m/gu, "");
 }
 
+/** These invisible characters reorder the text after them, so that it reads as something that it is not. */
+export function withOverridesShown(text: string): string {
+  return text.replace(
+    /[\u202A-\u202E\u2066-\u2069]/g,
+    (each) => `<U+${each.charCodeAt(0).toString(16).toUpperCase()}>`,
+  );
+}
+
 /** A test may have an empty name, and a link to it still needs words. */
 export function testTitle(name: string): string {
-  return name.trim() || "(no name)";
+  return withOverridesShown(name.trim()) || "(no name)";
 }
 
 export function findingTitle({ test, file }: Pick<Finding, "test" | "file">): string {

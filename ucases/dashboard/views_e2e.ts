@@ -15,6 +15,7 @@ const FAILING = linkToTest({ file: "ucases/src/pay/charge/charge_unit.ts", name:
 const VIEWS = [
   ["#/", "What to do next"],
   [linkTo("findings"), "it only must not hang"],
+  [linkTo("findings", "", { sort: "file" }), "line 11"],
   [linkTo("files"), "legacy.ts"],
   [linkTo("functions"), "oldTotal"],
   [linkTo("tests"), "ships abroad"],
@@ -35,7 +36,14 @@ const VIEWS = [
 describe.skipIf(lacksChromium())("the one file, offline", () => {
   let [url, bare] = ["", ""];
   beforeAll(async () => {
-    const page = (source: boolean) => renderDashboard(shop(), { source, title: "shop", opinions: [OPINION] });
+    const page = (source: boolean) =>
+      renderDashboard(shop(), {
+        source,
+        title: "shop",
+        opinions: [OPINION],
+        tools: ["vitest"],
+        writtenAt: new Date("2026-01-05T10:00:30Z"),
+      });
     const folder = scratch({ "index.html": await page(true), "bare.html": await page(false) });
     [url, bare] = ["index.html", "bare.html"].map((name) => pathToFileURL(join(folder, name)).href);
   });
@@ -63,6 +71,8 @@ describe.skipIf(lacksChromium())("the one file, offline", () => {
     expect(text).toMatch(/Measured.*Ran at 0%.*Not run.*Collection failed/s);
     expect(text).toMatch(/adds the fee.*copies the sum.*takes a tenth off.*refund_unit\.ts/s);
     expect(text).toContain(ODD_NAME);
+    expect(text).toContain("8 passed, 3 with findings · 2 failed");
+    expect(text).toContain("From vitest · Report written 2026-01-05 10:00 UTC");
     expect(await page.locator(".map .tile").count()).toBe(6);
   });
 
@@ -122,7 +132,9 @@ describe.skipIf(lacksChromium())("the one file, offline", () => {
     await page.keyboard.press("Enter");
     for (const [key, line] of [
       ["Shift", 22],
-      ["n", 9],
+      ["n", 23],
+      ["n", 8],
+      ["n", 15],
       ["n", 19],
       ["k", 18],
     ]) {

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { lineFacts } from "../../../../site/data/line-facts.ts";
 import { lineIndex } from "../../../../src/model/line-index.ts";
 import { projectOf } from "../../../support/dashboard.ts";
-import { shop } from "../../../support/shop.ts";
+import { CART, shop } from "../../../support/shop.ts";
 
 const analysis = shop();
 const project = await projectOf(analysis);
@@ -35,4 +35,11 @@ test("names the same tests for every line as `who` does", async () => {
 test("gives a test the lines that its hook ran", async () => {
   const { index } = project.tests.find(({ name }) => name === "has the sum from its hook");
   expect([...(await factsOf("src/cart.ts")).linesOf(index)]).toEqual([4, 5, 6, 8, 11, 15]);
+});
+
+test("keeps an untaken branch on a line that is not coverable, but none in code that did not run", async () => {
+  const cart = CART.replace("total(items)", "total(items = [])").replace("discount(amount)", "discount(amount = 1)");
+  const changed = await projectOf(shop(cart));
+  const { byLine, partial } = lineFacts(changed, "src/cart.ts", (await changed.text("src/cart.ts")).coverage);
+  expect([byLine.has(3), partial.get(3), partial.has(18)]).toMatchObject([false, { taken: 0, total: 1 }, false]);
 });

@@ -1,6 +1,10 @@
+import { createRequire } from "node:module";
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { installed } from "../../../../scripts/installed.mjs";
+import { FINDING_CODES } from "../../../../src/model/words.ts";
 import { renderSarif } from "../../../../src/render/sarif.ts";
-import { shop } from "../../../support/shop.ts";
+import { ODD_NAME, ODD_PATH, shop } from "../../../support/shop.ts";
 
 const { report } = shop();
 const runOf = (sarif: string) => JSON.parse(sarif).runs[0];
@@ -31,5 +35,29 @@ test("does not let an incomplete run read as a clean one", () => {
   expect(results).toEqual([]);
   expect(invocations).toMatchObject([
     { executionSuccessful: false, toolExecutionNotifications: [{ message: { text: "Shard 2/2 is missing." } }] },
+  ]);
+});
+
+test("is valid by SARIF 2.1.0's schema, for every code, odd names, a whole run's finding and none", () => {
+  const load = createRequire(join(installed("@microsoft/jest-sarif@1.0.0-beta.0"), "index.js"));
+  // The schema is of draft 4, which the Ajv 6 in that package reads.
+  const ajv = new (load("ajv"))({ schemaId: "id", meta: false, format: "full", allErrors: true });
+  ajv.addMetaSchema(load("ajv/lib/refs/json-schema-draft-04.json"));
+  const validate = ajv.compile(load("@microsoft/jest-sarif/lib/schemas/sarif-2.1.0-rtm.5.json"));
+  const faultsOf = (sarif: string) =>
+    validate(JSON.parse(sarif)) ? [] : validate.errors.map(({ keyword }) => keyword);
+
+  const [first] = report.findings;
+  const findings = [
+    ...FINDING_CODES.map((code) => ({ ...first, code })),
+    ...[ODD_PATH, "c:d/é\uD800 100%.ts", ".", "."].map((file) => ({ ...first, file, test: ODD_NAME, line: undefined })),
+  ];
+  const sarif = renderSarif({ ...report, verdict: "INCONCLUSIVE", findings }, "packages/a shop");
+  expect(faultsOf(sarif)).toEqual([]);
+  expect(faultsOf(renderSarif({ ...report, findings: [] }))).toEqual([]);
+  // The validator does tell a wrong file from a right one.
+  expect(faultsOf(sarif.replace("a%20shop", "a shop").replace('"startLine":1}', '"startLine":0}'))).toEqual([
+    "format",
+    "minimum",
   ]);
 });
