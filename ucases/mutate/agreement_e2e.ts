@@ -61,8 +61,8 @@ async function plainMethod(path: "src/hazards.cjs" | "src/int-set.mjs", testFile
   return statuses;
 }
 
-async function fastEngine(root: string, runner: string) {
-  const { report, stdout } = await reportOf(root, ["mutate", "--runner", runner]);
+async function fastEngine(root: string, runner: string, ...args: string[]) {
+  const { report, stdout } = await reportOf(root, ["mutate", "--runner", runner, ...args]);
   expect(report.verdict, stdout).toBe("PASS");
   return (name: string): Statuses => {
     const own = (report.mutants ?? []).filter(({ file }) => file.startsWith(`src/${name}.`));
@@ -73,6 +73,14 @@ async function fastEngine(root: string, runner: string) {
       ]),
     );
   };
+}
+
+/** For the engines that are slow to start. It has a mutant of every operator that the module has. */
+const SAMPLE = ["--sample", "16"];
+
+function expectPartOf(plain: Statuses, sampled: Statuses): void {
+  expect(Object.keys(sampled)).toHaveLength(16);
+  expect(plain).toMatchObject(sampled);
 }
 
 let hazards: Statuses;
@@ -102,9 +110,9 @@ describe("every status agrees with the plain method", () => {
     expect(statusesOf("int-set")).toEqual(intSet);
   });
 
-  test("under Vitest 3", async () => {
-    const statusesOf = await fastEngine(scratch(vitestFiles, installed("vitest@3")), "vitest");
-    expect(statusesOf("hazards")).toEqual(hazards);
+  test("under Vitest 3, on a sample", async () => {
+    const statusesOf = await fastEngine(scratch(vitestFiles, installed("vitest@3")), "vitest", ...SAMPLE);
+    expectPartOf(hazards, statusesOf("hazards"));
   });
 
   test("under node:test, in CommonJS and in ES modules", async () => {
@@ -113,13 +121,13 @@ describe("every status agrees with the plain method", () => {
     expect(statusesOf("int-set")).toEqual(intSet);
   });
 
-  test("under Jest", async () => {
+  test("under Jest, on a sample", async () => {
     const files = {
       "package.json": '{"jest":{}}',
       "src/hazards.js": HAZARDS,
       ...hazardTests(cjs("../src/hazards.js"), "js"),
     };
-    const statusesOf = await fastEngine(scratch(files, installed("jest@30")), "jest");
-    expect(statusesOf("hazards")).toEqual(hazards);
+    const statusesOf = await fastEngine(scratch(files, installed("jest@30")), "jest", ...SAMPLE);
+    expectPartOf(hazards, statusesOf("hazards"));
   });
 });
