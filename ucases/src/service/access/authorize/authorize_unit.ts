@@ -19,7 +19,19 @@ beforeAll(async () => {
     );
 });
 const at = (path: string, project: string) => path.replace("{project}", project).replace(/\{\w+\}/g, sha("a"));
-const PAGES = ["", "/shares", "/settings", "/review", "/review/a", "/pool", "/pool/a", "/assets", "/repository", `/commits/${sha("a")}`, `/commits/${sha("a")}/uploads`];
+const PAGES = [
+  "",
+  "/shares",
+  "/settings",
+  "/review",
+  "/review/a",
+  "/pool",
+  "/pool/a",
+  "/assets",
+  "/repository",
+  `/commits/${sha("a")}`,
+  `/commits/${sha("a")}/uploads`,
+];
 
 test("to another project's token, and to no token, a private project looks like a missing one on every route", async () => {
   expect(operations.length).toBeGreaterThan(25);
