@@ -1,5 +1,5 @@
 import { discardBlobs } from "./garbage.ts";
-import { sharedRead } from "./shared-read.ts";
+import { sharedRow } from "./shared-read.ts";
 import type { CommitRow, Database } from "./tables.ts";
 
 export type CommitKey = Pick<CommitRow, "projectId" | "sha">;
@@ -20,8 +20,8 @@ export function keyOf({ projectId, sha }: CommitKey): CommitKey {
   return { projectId, sha };
 }
 
-const commitRow = sharedRead((db, projectId: string, sha: string) =>
-  db.selectFrom("commits").selectAll().where("projectId", "=", projectId).where("sha", "=", sha).executeTakeFirst(),
+const commitRow = sharedRow((db, projectId: string, sha: string) =>
+  db.selectFrom("commits").selectAll().where("projectId", "=", projectId).where("sha", "=", sha),
 );
 
 export function findCommit(db: Database, { projectId, sha }: CommitKey): Promise<CommitRow | undefined> {

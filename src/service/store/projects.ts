@@ -1,13 +1,11 @@
 import { newId } from "../secrets.ts";
 import { BLOB_COLUMNS, discardBlobs } from "./garbage.ts";
-import { sharedRead } from "./shared-read.ts";
+import { sharedRow } from "./shared-read.ts";
 import type { AnyDatabase, Database, Project } from "./tables.ts";
 
 export type ProjectSettings = Partial<Pick<Project, "visibility" | "defaultBranch" | "retentionDays">>;
 
-const projectRow = sharedRead((db, name: string) =>
-  db.selectFrom("projects").selectAll().where("name", "=", name).executeTakeFirst(),
-);
+const projectRow = sharedRow((db, name: string) => db.selectFrom("projects").selectAll().where("name", "=", name));
 
 export function findProject(db: Database, name: string): Promise<Project | undefined> {
   return projectRow(db, name);

@@ -1,5 +1,5 @@
 import { hashSecret, newId, newSecret } from "../secrets.ts";
-import { sharedRead } from "./shared-read.ts";
+import { sharedRow } from "./shared-read.ts";
 import type { Database, TokenRow } from "./tables.ts";
 
 export const PROJECT_SCOPES = ["read", "upload", "review", "admin", "worker"] as const;
@@ -35,8 +35,8 @@ export async function createToken(
   return { row, secret };
 }
 
-const tokenRow = sharedRead((db, hash: string) =>
-  db.selectFrom("tokens").selectAll().where("hash", "=", hash).where("revokedAt", "is", null).executeTakeFirst(),
+const tokenRow = sharedRow((db, hash: string) =>
+  db.selectFrom("tokens").selectAll().where("hash", "=", hash).where("revokedAt", "is", null),
 );
 
 export function findToken(db: Database, hash: string): Promise<TokenRow | undefined> {
