@@ -63,7 +63,12 @@ export function readGivenEvidence(
   if (accepted.length > 0 && unknown.length > 0) {
     missing.push(`The evidence does not know ${listed(unknown)}, which HEAD has. Run the tests again on this commit.`);
   }
-  if (accepted.length > 0 && evidence.parts.every(({ tests }) => tests.every(({ outcome }) => outcome === null))) {
+  // A run whose test files all failed to load has no outcome either, and says why by itself.
+  const isCoverageAlone = evidence.parts.every(
+    ({ origin, tests, faults }) =>
+      tests.every(({ outcome }) => outcome === null) && (origin === "input" || faults.length === 0),
+  );
+  if (accepted.length > 0 && isCoverageAlone) {
     missing.push(
       "The evidence holds no test's outcome. Give the evidence of proofline run, not of coverage files alone.",
     );
