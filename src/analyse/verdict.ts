@@ -17,7 +17,8 @@ const STOPPED: Record<Stop, string> = {
 
 function withCauses(faults: { file: string; message: string }[], rest: string): string[] {
   const reasons = faults.slice(0, MOST_REASONS).map(({ file, message }) => {
-    const cause = message.trim().split("\n", 1)[0] as string;
+    // A last sentence that only leads in to the lines below, as "Its last words:" does, goes with them.
+    const cause = (message.trim().split("\n", 1)[0] as string).replace(/(?<=\.) [A-Z][a-z ]*:$/, "");
     return file === WHOLE_RUN || cause.startsWith(file) ? cause : `${file}: ${cause}`;
   });
   const others = faults.slice(MOST_REASONS).map(({ file }) => file);

@@ -41,9 +41,10 @@ function failureLines({ facts }: Analysis, colors: Colors): string[] {
   failed.sort((a, b) => Number(Boolean(b.timeout)) - Number(Boolean(a.timeout)));
   const lines = failed.slice(0, MOST_FAILURES).flatMap((test) => {
     const cause = causeOf(test);
-    const name = plain(`${test.project ? `[${test.project}] ` : ""}${test.name}`, 160);
+    const title = test.name === test.file ? "" : test.name;
+    const name = plain(`${test.project ? `[${test.project}] ` : ""}${title}`, 160);
     return [
-      `  ${colors.red("fail ")} ${colors.cyan(plain(placeText(test)))}  ${name}`,
+      `  ${colors.red("fail ")} ${colors.cyan(plain(placeText(test)))}  ${name}`.trimEnd(),
       ...(cause ? [`        ${cause}`] : []),
     ];
   });

@@ -188,3 +188,8 @@ test("counts kills by owner and by any test, with timeouts and without errors", 
   const [killer] = unpack(report.mutants.find(({ status }) => status === "killed").killedBy);
   expect(report.tests[killer].name).toBe("adds");
 });
+
+test("a reason does not end on the lead-in to output that it leaves out", () => {
+  const faults = [{ ...broken, message: "Its command was killed. Its last words:\nout of memory" }];
+  expect(run({ tests: [honest], faults }).reasons).toContain(`${DISCOUNT}: Its command was killed.`);
+});

@@ -48,3 +48,9 @@ test("lets no test name forge a line or drive the terminal", () => {
   expect(text).not.toMatch(/^\s*(VERDICT|::)|##\[/m);
   expect(text).not.toContain("\u001b");
 });
+
+test("names a failed file that is its own test once", () => {
+  const text = renderTerminal(of({ tests: [{ file: TOTAL, name: TOTAL, outcome: "failed" }] }), options);
+  const row = text.split("\n").find((line) => line.startsWith("  fail"));
+  expect(row.split(TOTAL)).toHaveLength(2);
+});
