@@ -9,12 +9,14 @@ const NAMED_TESTS = 20;
 /** What a reader of the counts should know. */
 export function notesOn(plan: Plan, ledger: Ledger, unreliable: UnitTest[], { sample, seed = 1 }: Choice): string[] {
   const notes: string[] = [];
-  if (plan.candidates.length === 0) notes.push("There was no code to mutate.");
+  if (plan.foreign.length > 0) {
+    notes.push(`Only JavaScript, TypeScript and Lua files are mutated. Left out: ${listSome(plan.foreign)}.`);
+  } else if (plan.candidates.length === 0) notes.push("There was no code to mutate.");
   if (sample !== undefined && sample < plan.candidates.length) {
     notes.push(`The mutants are a sample of ${sample} from ${plan.candidates.length}, with seed ${seed}.`);
   }
   if (unreliable.length > 0) {
-    const names = unreliable.map(({ evidence }) => `"${evidence.name}" in ${evidence.file}`);
+    const names = unreliable.map(({ evidence: { name, file } }) => (name === file ? file : `"${name}" in ${file}`));
     notes.push(`Red or flaky with no mutant, so counted as killing nothing: ${listSome(names, NAMED_TESTS)}.`);
   }
   const open = [...ledger.pairsOfMutant.values()].filter((pairs) => pairs.some(isOpen)).length;

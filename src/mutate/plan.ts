@@ -31,6 +31,8 @@ export interface Plan {
   candidates: Candidate[];
   /** Those left by the sample and the shard. */
   chosen: Candidate[];
+  /** Source files in scope whose language has no operators. */
+  foreign: string[];
   faults: Fault[];
 }
 
@@ -97,5 +99,8 @@ export async function planMutants(
   }
   const sampled = sample === undefined ? candidates : sampleOf(candidates, sample, seed);
   const chosen = shard ? sampled.filter((_, at) => at % shard.count === shard.index - 1) : sampled;
-  return { files, candidates, chosen, faults };
+  const foreign = facts.files
+    .map(({ path }) => path)
+    .filter((path) => !isMutable(path) && (scope?.hasFile(path) ?? true));
+  return { files, candidates, chosen, foreign, faults };
 }

@@ -65,7 +65,7 @@ function decisionsOf({ parsed, text }: MutableFile): number[] {
 function luaObstacle({ text }: MutableFile, { name, start, end }: FunctionSpan): Obstacle | undefined {
   const isLocal = /^local\b/.test(text.slice(start, start + 6));
   const isHandedOut = new RegExp(`(=|^return)\\s*${name.replace(/\W/g, "\\$&")}\\b(?!\\s*\\()`, "m").test(text);
-  if (isLocal && !isHandedOut) return { reason: "not-exported", detail: "a test cannot call it" };
+  if (isLocal && !isHandedOut) return { reason: "not-exported", detail: "local" };
   const locals = [...text.matchAll(/^local (\w+)\b/gm)].map(([, each]) => each);
   const isVariable = (each?: string): boolean => new RegExp(`^\\s+${each}\\s*=[^=]`, "m").test(text);
   const variable = locals.find((each) => isVariable(each) && new RegExp(`\\b${each}\\b`).test(text.slice(start, end)));

@@ -96,7 +96,7 @@ export function obstacleFinder({ program, text }: Parsed): (span: FunctionSpan) 
     });
     const isInExport = exporting.some((each) => each.start <= start && end <= each.end);
     if (isPrivate || !(isInExport || exported.has(name.split(".")[0] ?? ""))) {
-      return { reason: "not-exported", detail: "a test cannot call it" };
+      return { reason: "not-exported", detail: isPrivate ? "private" : "not exported" };
     }
     const detail = node && unmockableIn(node, new Set());
     return detail ? { reason: "unmockable", detail } : undefined;

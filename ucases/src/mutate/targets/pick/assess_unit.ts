@@ -34,3 +34,8 @@ test("Lua is assessed too, and words in its texts and comments are no branches",
   expect(await reasonFor(lua("local function f", code), "a.lua")).toBe("not-exported");
   expect(await reasonFor(lua("function M.f", 'a = a + 1 + 2 + #"if or and" -- if for'), "a.lua")).toBe("few-branches");
 });
+
+test("says why a test cannot call a function", async () => {
+  const found = assess(await parseMutable("a.ts", `function f${body(20)} export class A { private g${body(20)} }`));
+  expect(found).toMatchObject([{ detail: "not exported" }, { detail: "private" }]);
+});
