@@ -8,6 +8,7 @@ import type { Decision } from "../review/decide.ts";
 import { hashSecret } from "../secrets.ts";
 import type { Service } from "../service.ts";
 import type { CandidateRow } from "../store/review-tables.ts";
+import type { Database } from "../store/tables.ts";
 import type { Change } from "./commit.ts";
 import { type Landing, land } from "./land.ts";
 import { withLock } from "./lock.ts";
@@ -62,7 +63,12 @@ async function ingest(service: Service, mirror: Mirror, candidate: CandidateRow)
   }
   const event = causes.length > 0 ? "fail" : "ingest";
   const changes = event === "fail" ? { cause: causes.join("\n") } : {};
-  await move(service.db, candidate, { event, actor: SERVICE, detail: told.join("\n"), changes });
+  // A failure on a branch that the reviewer has since dropped is history, which the audit trail keeps.
+  const also = async (trx: Database) => {
+    if (event === "fail") return;
+    await trx.deleteFrom("landings").where("candidateId", "=", candidate.id).where("state", "=", "failed").execute();
+  };
+  await move(service.db, candidate, { event, actor: SERVICE, detail: told.join("\n"), changes, also });
   service.metrics.count("proofline_ingests_total", `result="${event === "fail" ? "merge-failed" : "ingested"}"`);
 }
 

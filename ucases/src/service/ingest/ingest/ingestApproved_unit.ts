@@ -44,8 +44,8 @@ test("a conflict on one branch is merge-failed and overwrites nothing, until a p
   await api.json("POST", `shop/candidates/${id}/rerun`, { body: { version, onto: "release" } });
   await advanceCandidates(api.service);
   expect((await approve(candidate, ["release", "main"])).landings).toMatchObject([
-    { state: "unchanged" },
-    { state: "pushed" },
+    { branch: "main", state: "pushed", sha: git(repo.url, "rev-parse", "main") },
+    { branch: "release", state: "pushed" },
   ]);
   expect(repo.show(at("clash"), "release")).toBe("ours\n");
 });
@@ -61,8 +61,22 @@ test("a rejected push waits with the remote's words, and a second approval pushe
     /^release: The push was rejected.*release is frozen.*\ngone: The repository has no branch/,
   );
   rmSync(hook);
-  expect(await approve(candidate, ["main", "release"])).toMatchObject({ state: "ingested", cause: null });
+  expect(await approve(candidate, ["main", "release"])).toMatchObject({
+    state: "ingested",
+    cause: null,
+    landings: [
+      { branch: "main", state: "pushed" },
+      { branch: "release", state: "pushed" },
+    ],
+  });
   expect([repo.commits(), repo.show(candidate.path, "release")]).toEqual([before + 1, "test();\n"]);
+});
+
+test("an edit after a push to one branch is not taken for pushed there", async () => {
+  const { id, version } = await approve(await api.submit(at("edited")), ["main", "gone"]);
+  await api.json("POST", `shop/candidates/${id}/edit`, { body: { version, content: "other();\n" } });
+  await advanceCandidates(api.service);
+  expect((await approve({ id })).landings).toMatchObject([{ branch: "main", state: "failed" }]);
 });
 
 test("a push that loses a race goes on top of the winner, never over it", async () => {
