@@ -17,14 +17,15 @@ import type { CandidateRow } from "../store/review-tables.ts";
 import type { Project } from "../store/tables.ts";
 import { candidateAsSeen, requireCandidate } from "./candidates.ts";
 import { decide } from "./decide.ts";
+import { type DecisionForm, decisionFields, readDecisionForm, requestOf } from "./decision-form.ts";
 import type { RerunFacts } from "./facts-schema.ts";
-import { REVIEW_FRAME, readDecisionForm } from "./queue-page.ts";
+import { REVIEW_FRAME } from "./queue-page.ts";
 import { edit, reassign, rerun } from "./revise.ts";
 import { functionFields } from "./routes.ts";
 import { stateAfter } from "./states.ts";
 import { targetAt } from "./target.ts";
 import { candidateDetail } from "./views.ts";
-import { candidateLine, findingTag, REASON_CHOICES, tagOf } from "./wording.ts";
+import { candidateLine, findingTag, tagOf } from "./wording.ts";
 
 interface Line {
   number: number;
@@ -85,21 +86,28 @@ function candidateIdOf(c: Exchange): string {
   return valid(idField, c.req.param("id"), "path");
 }
 
-/** After a refusal, `draft` gives the reviewer their text back. */
-async function candidatePage(c: Exchange, project: Project, refusal?: Problem, draft?: string): Promise<Response> {
+/** After a refusal, `draft` and `typed` give the reviewer their text and their decision back. */
+async function candidatePage(
+  c: Exchange,
+  project: Project,
+  refusal?: Problem,
+  draft?: string,
+  typed?: DecisionForm,
+): Promise<Response> {
   const { db, settings } = c.get("service");
   const candidate = await requireCandidate(db, project.id, candidateIdOf(c));
   const repository = await requireRepository(db, project.id);
   const detail = await candidateDetail(db, candidate);
   const { facts, decision, state } = detail;
   const job = candidate.jobId ? await findJob(db, candidate.jobId) : undefined;
+  const branches = [decision?.branches, repository.ingestBranches, [candidate.branch]].find((each) => each?.length);
   const moving = state === "submitted" || state === "re-running" || state === "approved";
   return page(
     c,
     "review/candidate",
     { ...REVIEW_FRAME, title: candidate.name, project, status: refusal?.status },
     {
-      ...REASON_CHOICES,
+      ...decisionFields(branches, typed),
       ...candidateLine(detail),
       ...(await fromRepository(mirrorOf(settings, repository), candidate, facts)),
       url: `/p/${project.name}/review/${candidate.id}`,
@@ -119,9 +127,6 @@ async function candidatePage(c: Exchange, project: Project, refusal?: Problem, d
       })),
       events: detail.events.map((event) => ({ ...event, time: timeText(event.at), tag: tagOf(event.to) })),
       log: job && (await logPanel(db, project, job)),
-      branches: [decision?.branches, repository.ingestBranches, [candidate.branch]]
-        .find((each) => each?.length)
-        ?.join(" "),
       mayApprove: stateAfter(state, "approve"),
       mayDiscard: stateAfter(state, "discard"),
       mayRerun: stateAfter(state, "rerun"),
@@ -152,9 +157,11 @@ export function candidatePages(app: App): void {
   app.post("/p/:project/review/:id/:form", async (c) => {
     const project = await authorize(c, "review");
     let draft: string | undefined;
+    let typed: DecisionForm | undefined;
     try {
       if (c.req.param("form") === "decision") {
-        await decide(c.get("service"), project.id, await readDecisionForm(c), nameOf(c.get("caller")));
+        typed = await readDecisionForm(c);
+        await decide(c.get("service"), project.id, requestOf(typed), nameOf(c.get("caller")));
       } else {
         const form = await readForm(c, revisionSchema);
         if (form.action === "edit") draft = form.content;
@@ -163,7 +170,7 @@ export function candidatePages(app: App): void {
       return c.redirect(`/p/${project.name}/review/${candidateIdOf(c)}`, 303);
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
-      return candidatePage(c, project, error, draft);
+      return candidatePage(c, project, error, draft, typed);
     }
   });
 }

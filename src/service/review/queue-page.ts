@@ -2,46 +2,29 @@ import { z } from "zod";
 import { authorize } from "../access/authorize.ts";
 import { nameOf } from "../access/caller.ts";
 import type { App, Exchange } from "../http/context.ts";
-import { readForm, valid } from "../http/input.ts";
+import { valid } from "../http/input.ts";
 import { pageOf, pagingSchema } from "../http/paging.ts";
 import { Problem } from "../http/problem.ts";
 import { page } from "../pages/layout.ts";
 import { findRepository } from "../repository/repository.ts";
-import { branchesIn } from "../repository/routes.ts";
 import type { Project } from "../store/tables.ts";
 import { listCandidates } from "./candidates.ts";
-import { type DecisionRequest, decide, decisionRequestSchema } from "./decide.ts";
+import { decide } from "./decide.ts";
+import { type DecisionForm, decisionFields, readDecisionForm, requestOf } from "./decision-form.ts";
 import { CANDIDATE_STATES, OPEN_STATES, stateAfter } from "./states.ts";
 import { candidateView } from "./views.ts";
-import { candidateLine, REASON_CHOICES, tagOf } from "./wording.ts";
+import { candidateLine, tagOf } from "./wording.ts";
 
 export const REVIEW_FRAME = { tab: "Review", assets: ["review.css", "review.js"] };
 
 const querySchema = pagingSchema.extend({ state: z.enum(CANDIDATE_STATES).optional() });
-
-/** From the partial `service/review/decision`. Each `candidate` is an id and a version, joined by a colon. */
-export async function readDecisionForm(c: Exchange): Promise<DecisionRequest> {
-  const text = z.string().default("");
-  const fields = { candidate: z.array(z.string()), decision: text, note: text, branches: text };
-  const form = await readForm(c, z.object({ ...fields, approveReason: text, discardReason: text }), ["candidate"]);
-  const { decision, note } = form;
-  if (form.candidate.length === 0) throw new Problem(400, "No candidate is chosen. Tick one or more.");
-  if (decision === "discard" && !form.discardReason) throw new Problem(400, "Choose a reason for discarding.");
-  const candidates = form.candidate
-    .map((each) => each.split(":"))
-    .map(([id, version]) => ({ id, version: Number(version) }));
-  const rest =
-    decision === "approve"
-      ? { reason: form.approveReason || undefined, branches: branchesIn(form.branches) }
-      : { reason: form.discardReason };
-  return valid(decisionRequestSchema, { candidates, decision, note, ...rest }, "form");
-}
 
 async function queuePage(
   c: Exchange,
   project: Project,
   faults: string[] = [],
   status?: Problem["status"],
+  typed?: DecisionForm,
 ): Promise<Response> {
   const { db } = c.get("service");
   const query = valid(querySchema, c.req.query(), "query");
@@ -61,10 +44,9 @@ async function queuePage(
     "review/queue",
     { ...REVIEW_FRAME, title: "Review", project, status },
     {
-      ...REASON_CHOICES,
+      ...decisionFields(repository?.ingestBranches, typed),
       faults,
       repository,
-      branches: repository?.ingestBranches.join(" "),
       filters: [
         { word: "open", query: "", count: countOf(OPEN_STATES), current: !query.state },
         ...CANDIDATE_STATES.map((state) => ({
@@ -74,7 +56,12 @@ async function queuePage(
           current: state === query.state,
         })),
       ],
-      candidates: rows.map((row) => ({ ...candidateLine(candidateView(row)), open: stateAfter(row.state, "discard") })),
+      candidates: rows.map((row) => ({
+        ...candidateLine(candidateView(row)),
+        open: stateAfter(row.state, "discard"),
+        // One that has changed since it was ticked must be chosen again.
+        ticked: typed?.candidate.includes(`${row.id}:${row.version}`),
+      })),
       mayApprove: rows.some(({ state }) => stateAfter(state, "approve")),
       mayDiscard: rows.some(({ state }) => stateAfter(state, "discard")),
       next: next && `?offset=${next}${query.state ? `&state=${query.state}` : ""}`,
@@ -87,23 +74,16 @@ export function queuePages(app: App): void {
 
   app.post("/p/:project/review", async (c) => {
     const project = await authorize(c, "review");
+    let typed: DecisionForm | undefined;
     try {
-      const { refused } = await decide(
-        c.get("service"),
-        project.id,
-        await readDecisionForm(c),
-        nameOf(c.get("caller")),
-      );
+      typed = await readDecisionForm(c);
+      const { refused } = await decide(c.get("service"), project.id, requestOf(typed), nameOf(c.get("caller")));
       if (refused.length === 0) return c.redirect(`/p/${project.name}/review`, 303);
-      return queuePage(
-        c,
-        project,
-        ["The others were decided, but not these:", ...refused.map(({ detail }) => detail)],
-        409,
-      );
+      const faults = ["The others were decided, but not these:", ...refused.map(({ detail }) => detail)];
+      return queuePage(c, project, faults, 409, typed);
     } catch (error) {
       if (!(error instanceof Problem)) throw error;
-      return queuePage(c, project, [error.message], error.status);
+      return queuePage(c, project, [error.message], error.status, typed);
     }
   });
 }

@@ -3,7 +3,6 @@ import { distinct } from "../../model/lists.ts";
 import type { Finding } from "../../model/report.ts";
 import { short } from "../pages/commit-row.ts";
 import { timeText } from "../pages/layout.ts";
-import { REASONS } from "./decide.ts";
 import type { RerunFacts } from "./facts-schema.ts";
 import type { CandidateState } from "./states.ts";
 import type { CandidateView } from "./views.ts";
@@ -51,9 +50,3 @@ export function candidateLine(candidate: CandidateView): object {
     codes: distinct(facts?.findings.map(findingTag) ?? []),
   };
 }
-
-/** For the partial `service/review/decision`. */
-export const REASON_CHOICES = {
-  approveReasons: Object.entries(REASONS.approve).map(([value, words]) => ({ value, words })),
-  discardReasons: Object.entries(REASONS.discard).map(([value, words]) => ({ value, words })),
-};
