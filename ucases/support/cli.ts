@@ -26,9 +26,14 @@ export function userEnvironment(extra: Options["env"] = {}): NodeJS.ProcessEnv {
 }
 
 export function execute(command: string, args: string[], { cwd, env, input }: Options = {}): Promise<Finished> {
+  // Extra certificates triple the time that Node takes to start, and only package managers reach a registry.
+  const certificates = /^(npm|npx|pnpm)$/.test(command) ? {} : { NODE_EXTRA_CA_CERTS: undefined };
   return new Promise((resolve) => {
-    const child = execFile(command, args, { cwd, env: userEnvironment(env), maxBuffer: 1 << 28 }, (_, stdout, stderr) =>
-      resolve({ status: child.exitCode, stdout, stderr }),
+    const child = execFile(
+      command,
+      args,
+      { cwd, env: userEnvironment({ ...certificates, ...env }), maxBuffer: 1 << 28 },
+      (_, stdout, stderr) => resolve({ status: child.exitCode, stdout, stderr }),
     );
     child.stdin?.on("error", () => {}).end(input);
   });
