@@ -3,9 +3,23 @@
 import { build } from "esbuild";
 import { globSync } from "glob";
 
-const bundle = (pattern, format, extension) =>
+const DENO_WORKER = "src/collect/deno/worker.entry.ts";
+
+/** To import one of Node's modules, Deno loads all that its exports lead to, and does so again for each test file. */
+const builtinsOnDemand = {
+  name: "builtins-on-demand",
+  setup({ onResolve, onLoad }) {
+    onResolve({ filter: /^node:/ }, ({ path }) => ({ path, namespace: "builtin" }));
+    onLoad({ filter: /./, namespace: "builtin" }, ({ path }) => ({
+      contents: `module.exports = process.getBuiltinModule(${JSON.stringify(path)});`,
+    }));
+  },
+};
+
+const bundle = (entryPoints, format, extension, plugins = []) =>
   build({
-    entryPoints: globSync(pattern),
+    entryPoints,
+    plugins,
     outbase: "src",
     outdir: "dist",
     outExtension: { ".js": extension },
@@ -17,4 +31,8 @@ const bundle = (pattern, format, extension) =>
     logLevel: "warning",
   });
 
-await Promise.all([bundle("src/**/*.entry.ts", "esm", ".js"), bundle("src/**/*.entry.cts", "cjs", ".cjs")]);
+await Promise.all([
+  bundle(globSync("src/**/*.entry.ts", { ignore: DENO_WORKER }), "esm", ".js"),
+  bundle([DENO_WORKER], "esm", ".js", [builtinsOnDemand]),
+  bundle(globSync("src/**/*.entry.cts"), "cjs", ".cjs"),
+]);

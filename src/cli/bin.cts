@@ -4,8 +4,8 @@ const [command, hook, ...rest] = process.argv.slice(2);
 
 if (command === "hook" && rest.length === 0 && (hook === "pre-tool" || hook === "stop")) {
   require(`../guard/hooks/${hook}.cjs`);
-} else if (command === "merge") {
-  require("./merge.cjs");
+} else if (command === "merge" || command === "run") {
+  require(`./${command}.cjs`);
 } else {
   void import("./main.ts");
 }

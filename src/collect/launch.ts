@@ -1,6 +1,7 @@
 // Starts a runner and follows its logs. Where a crash took other test files down with it, those get their own turn.
 import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
 import type { Stop } from "../model/words.ts";
 import { type Ended, type Limits, watch } from "../system/watchdog.ts";
 import type { Journal, SpecEntry, Worker } from "./assemble/journal.ts";
@@ -42,12 +43,33 @@ function killIfStuck(worker: Worker): void {
   }
 }
 
+async function workUntil(done: Promise<unknown>, steps: Iterable<unknown>): Promise<void> {
+  let isDone = false;
+  const end = (): void => {
+    isDone = true;
+  };
+  done.then(end, end);
+  try {
+    for (const _ of steps) {
+      await setImmediate();
+      if (isDone) return;
+    }
+  } catch {
+    // Whoever needs the result meets the same error, and tells of it.
+  }
+}
+
 async function launch(job: Job, settings: Settings, cap: number | undefined): Promise<Ended> {
   const { runner, cwd, journal, stall, diagnosticsFile } = job;
   const folder = mkdtempSync(join(job.work, "launch-"));
   mkdirSync(settings.modules, { recursive: true });
   writeFileSync(settingsPath(folder), JSON.stringify(settings));
-  const { command, args, env, shown, after } = await runner.invocation({ folder, cwd, args: job.args, settings });
+  const { command, args, env, shown, after, meanwhile } = await runner.invocation({
+    folder,
+    cwd,
+    args: job.args,
+    settings,
+  });
   const onOutput = (chunk: Buffer): unknown => shown && process.stderr.write(chunk);
   const child = watch(command, args, {
     cwd,
@@ -79,6 +101,7 @@ async function launch(job: Job, settings: Settings, cap: number | undefined): Pr
     if (overdue.length > 0) read(true);
     overdue.forEach(killIfStuck);
   }, POLL_MILLISECONDS);
+  await workUntil(child.done, meanwhile ?? []);
   const ended = await child.done;
   clearInterval(timer);
   after?.(ended);

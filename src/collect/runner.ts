@@ -21,6 +21,8 @@ export interface Invocation {
   shown?: boolean;
   /** Called when the runner has ended, to log what only its own report tells. */
   after?(ended: Ended): void;
+  /** Work for this process while it waits, in short steps. It only saves time, so it may be left unfinished. */
+  meanwhile?: Iterable<unknown>;
 }
 
 /** An adapter starts a runner so that its modules pass through the instrumenter and its tests report to the probe. */

@@ -19,10 +19,12 @@ const FILES_AT_ONCE = 1500;
 const EMIT_OPTION =
   /^(jsx(?!ImportSourceTypes)|experimentalDecorators|emitDecoratorMetadata|verbatimModuleSyntax|useDefineForClassFields)/;
 
+/** The map stays in a file, which Deno reads only for a stack trace. One inline is decoded in every isolate. */
 function compiledAt(path: string, file: string): string {
   const { version, names, mappings } = JSON.parse(readFileSync(`${path}.map`, "utf8"));
-  const map = Buffer.from(JSON.stringify({ version, names, mappings, sources: [pathToFileURL(file).href] }));
-  return `${readFileSync(path, "utf8")}\n//# sourceMappingURL=data:application/json;base64,${map.toString("base64")}\n`;
+  const map = `${path}.json`;
+  writeFileSync(map, JSON.stringify({ version, names, mappings, sources: [pathToFileURL(file).href] }));
+  return `${readFileSync(path, "utf8")}\n//# sourceMappingURL=${pathToFileURL(map).href}\n`;
 }
 
 /** A module that Deno rejects is left out. It then runs as written, or fails as it would without us. */

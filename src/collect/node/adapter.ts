@@ -8,6 +8,7 @@ import { isDeno, nodePath } from "../../system/node-path.ts";
 import { distPath } from "../../system/package-files.ts";
 import { chooseFiles, refuseMissing } from "../own-plan.ts";
 import type { Launch, Runner } from "../runner.ts";
+import { instrumentAhead } from "./ahead.ts";
 import { scriptedArguments, splitArguments } from "./command.ts";
 import { filesPath, type Options, optionsPath } from "./options.ts";
 import { asArgument, testFilesOf } from "./test-files.ts";
@@ -84,6 +85,7 @@ export const node: Runner = {
       args: [...first, "--test", ...flags, ...reporterFlags(flags), ...paths],
       // With this variable, Node takes itself for a test file's process and runs nothing.
       env: { ...scripted.env, ...variables, NODE_TEST_CONTEXT: undefined },
+      meanwhile: instrumentAhead(settings, files),
       shown: flags.some((flag) => flag.startsWith("--test-reporter=")),
     };
   },
