@@ -72,7 +72,7 @@ describe("outer", () => {
     test("honest: reads what the body filled", () => { ${same("inBody", "12")}; });
   });
   describe("idle", () => {
-    test("zero-over-zero: beside a busy body", () => { const n = 2; ${same("n * 2", "4")}; });
+    test("zero-over-zero: beside a busy body", () => { const copy = (n) => n * 2; ${same("copy(2)", "4")}; });
   });
 });
 test("zero-over-zero: copies the logic", () => { const copy = (n) => n * 2; ${same("copy(2)", "4")}; });
