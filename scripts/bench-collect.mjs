@@ -8,7 +8,7 @@ import { fileURLToPath } from "node:url";
 import { installed } from "./installed.mjs";
 import { zodSuite } from "./zod-suite.mjs";
 
-const CLI = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
+const CLI = fileURLToPath(new URL("../dist/cli/bin.cjs", import.meta.url));
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const reportIn = (root) => JSON.parse(readFileSync(join(root, "reports/proofline/report.json"), "utf8"));
 

@@ -63,7 +63,7 @@ function measure(root, args, reportPath) {
 
 const TOOLS = {
   proofline() {
-    const cli = fileURLToPath(new URL("../dist/cli/main.js", import.meta.url));
+    const cli = fileURLToPath(new URL("../dist/cli/bin.cjs", import.meta.url));
     return measure(project(), [cli, "mutate", ...sources], "reports/proofline/mutation.json");
   },
   stryker() {

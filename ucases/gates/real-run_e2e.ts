@@ -14,7 +14,7 @@ const [TOTAL, DISCOUNT, OLD] = [
 const HEAD = 'import { expect, test } from "vitest";\n';
 const owning = (name, gives) =>
   `${HEAD}import { ${name} } from "../../../src/cart.js";\ntest("works", () => {\n  expect(${name}(3)).toBe(${gives});\n});\n`;
-const fake = (name) => `test("${name}", () => {\n  const sum = 1 + 1;\n  expect(sum).toBe(2);\n});\n`;
+const fake = (name) => `test("${name}", () => {\n  const sum = Math.max(1, 2);\n  expect(sum).toBe(2);\n});\n`;
 
 test("one run answers who and affected, and strict then blocks on the new fake alone", async () => {
   const root = repository(
