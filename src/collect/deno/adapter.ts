@@ -34,13 +34,13 @@ function pathAfter(flags: string[], name: string, cwd: string): string | undefin
   return value && !/^\w\w+:/.test(value) ? resolve(cwd, value) : undefined;
 }
 
-function writePreload(
+async function writePreload(
   { folder, cwd, settings }: Launch,
   deno: string,
   flags: string[],
   tests: string[],
   configsOf: ConfigsOf,
-): DenoOptions {
+): Promise<DenoOptions> {
   const { root, conventions, sources, modules, trace } = settings;
   const instrumenter = new Instrumenter(settings);
   instrumenter.addTestFiles(tests);
@@ -52,7 +52,7 @@ function writePreload(
     .filter((file) => !isTestLibrary(file, configsOf));
   const pack = join(modules, `${hashText(cwd).slice(0, 12)}.pack`);
   const resolverOf = denoResolvers(configsOf, files, pathAfter(flags, "--import-map", cwd));
-  const index = packModules({ deno, path: pack, files, instrumenter, configsOf, resolverOf });
+  const index = await packModules({ deno, path: pack, files, instrumenter, configsOf, resolverOf });
   const options: DenoOptions = {
     launch: folder,
     root,
@@ -91,7 +91,7 @@ export const deno: Runner = {
     const files = selected.map((path) => join(settings.root, path));
     const checking =
       !flags.includes("--no-check") && typesAreRight(command, cwd, env, [...without(own, "--junit-path"), ...files]);
-    const { pack } = writePreload(launch, command, flags, all, configsOf);
+    const { pack } = await writePreload(launch, command, flags, all, configsOf);
     const rest = (await checking) ? [...without(own, "--check", "--no-check", "--reload"), "--no-check"] : own;
     const theirJunit = valuesOf(flags, "--junit-path").at(-1);
     const junit = theirJunit && theirJunit !== "-" ? resolve(cwd, theirJunit) : join(folder, "junit.xml");

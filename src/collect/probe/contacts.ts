@@ -118,8 +118,8 @@ function memberOf(value: unknown, key: string, isNamespace: boolean): unknown {
   if (Object(value) !== value) return undefined;
   try {
     // A namespace is made of getters. Any other getter is product code, which the test is about to run itself.
-    const own = Object.getOwnPropertyDescriptor(value, key);
-    return isNamespace && isModule(value) ? Reflect.get(value as object, key) : own?.value;
+    if (isNamespace && isModule(value)) return Reflect.get(value as object, key);
+    return Object.getOwnPropertyDescriptor(value, key)?.value;
   } catch {
     return undefined;
   }
@@ -144,7 +144,7 @@ export function use(site: UseSite, imported: unknown, computedKey?: unknown): vo
   if (isMocked(site, name, value) || isMock(member)) return;
   if (site.source && !mocks.has(site.path)) usedPaths.add(site.path);
   if (typeof value === "function") named.add(value);
-  const holdsFunctions = key === "prototype" || (namespace && isModule(member));
+  const holdsFunctions = site.inner && (key === "prototype" || (namespace && isModule(member)));
   if (site.inner && holdsFunctions && typeof memberOf(member, site.inner, true) === "function") return;
 
   if (site.copied && namespace && Object.values(Object(value)).every((each) => typeof each === "function")) return;
