@@ -1,6 +1,6 @@
 import { MagicString } from "magic-string";
 import type { Node, Program } from "oxc-parser";
-import { isErased } from "../../source/javascript/walk.ts";
+import { isDirective, isErased } from "../../source/javascript/walk.ts";
 
 export interface Instrumented {
   code: string;
@@ -44,7 +44,6 @@ export class Edits {
 
 /** Where a module's own work begins: after its directives and leading imports, whose modules load first. */
 export function firstStatement(program: Program): Node | undefined {
-  const isPrelude = (node: Node): boolean =>
-    node.type === "ImportDeclaration" || (node.type === "ExpressionStatement" && typeof node.directive === "string");
+  const isPrelude = (node: Node): boolean => node.type === "ImportDeclaration" || isDirective(node);
   return program.body.find((node) => !isPrelude(node) && !isErased(node));
 }

@@ -1,5 +1,6 @@
 // A spy, a stubbed global or a fake clock has leaked when a test's own body put it there, and the next test's body
 // finds the very same one. Hooks and the runner's own restoring have had their turn by then.
+import { isSame } from "./fingerprint.ts";
 
 /** Evaluated again later: where the expression gives a fresh object for each test, the old spy harms nobody. */
 export type Replacement = () => [host: unknown, key: PropertyKey, what: string];
@@ -20,8 +21,6 @@ function stateOf(host: object, key: PropertyKey): unknown[] {
   const found = Object.getOwnPropertyDescriptor(host, key);
   return [found?.value, found?.get, found?.set];
 }
-
-const same = (a: unknown[], b: unknown[]): boolean => a.every((value, index) => Object.is(value, b[index]));
 
 function locate(find: Replacement): ReturnType<Replacement> | undefined {
   try {
@@ -58,7 +57,9 @@ export function takeLeaks(): { test: string; what: string }[] {
   watched = watched.filter((each) => !each.left);
   return ended.filter(({ find, host, key, before, left = [] }) => {
     const state = stateOf(host, key);
-    return locate(find)?.[0] === host && same(state, left) && !same(state, before) && !isRestored(host, key, before);
+    return (
+      locate(find)?.[0] === host && isSame(state, left) && !isSame(state, before) && !isRestored(host, key, before)
+    );
   });
 }
 

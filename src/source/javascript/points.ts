@@ -4,7 +4,7 @@ import type { IfStatement, Node, Statement, VariableDeclaration } from "oxc-pars
 import { functionsOf, type SourceFunction } from "./functions.ts";
 import { type Ignores, ignoresOf } from "./ignores.ts";
 import type { Parsed } from "./parse.ts";
-import { eachChild, type FunctionNode, isErased, isFunction, unwrap } from "./walk.ts";
+import { eachChild, type FunctionNode, isDirective, isErased, isFunction, unwrap } from "./walk.ts";
 
 export interface Point {
   /** A probe goes in as a statement at `start`, around the expression up to `end`, or as a missing `else` at `end`. */
@@ -46,8 +46,6 @@ function takesName(value: Node): boolean {
   const node = unwrap(value);
   return (isFunction(node) || node.type === "ClassExpression") && !node.id;
 }
-
-const isDirective = (node: Node): boolean => node.type === "ExpressionStatement" && typeof node.directive === "string";
 
 class Finder {
   readonly found: Points = { sites: [], points: [], functions: [], ignored: [], branches: [] };

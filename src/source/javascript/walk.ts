@@ -49,6 +49,10 @@ export function walk(node: Node, visit: (node: Node, parent: Node | undefined) =
   if (visit(node, parent) !== false) eachChild(node, (child) => walk(child, visit, node));
 }
 
+export function isDirective(node: Node): boolean {
+  return node.type === "ExpressionStatement" && typeof node.directive === "string";
+}
+
 export function isFunction(node: Node): node is FunctionNode {
   return (
     node.type === "FunctionDeclaration" || node.type === "FunctionExpression" || node.type === "ArrowFunctionExpression"

@@ -1,6 +1,6 @@
 // Marks where tests, describe bodies, shared fixtures and loops begin.
 import type { Node } from "oxc-parser";
-import { isErased, isFunction, keyName, unwrap } from "../../../source/javascript/walk.ts";
+import { isDirective, isErased, isFunction, keyName, unwrap } from "../../../source/javascript/walk.ts";
 import { OP } from "../../probe/protocol.ts";
 import { firstStatement } from "../edits.ts";
 import { chainOf, stringOf } from "./chains.ts";
@@ -13,8 +13,7 @@ const lineageOf = (each: Declaration | undefined): Declaration[] => (each ? [...
 
 function markSteps({ marks }: Context, statements: readonly Node[], from = 0): void {
   for (const each of statements) {
-    const isDirective = each.type === "ExpressionStatement" && typeof each.directive === "string";
-    const runs = !isErased(each) && !isDirective && !/^(Import|Function|ExportAll)Declaration$/.test(each.type);
+    const runs = !isErased(each) && !isDirective(each) && !/^(Import|Function|ExportAll)Declaration$/.test(each.type);
     if (runs && each.start >= from) marks.before(each, tell(OP.statement));
   }
 }
