@@ -1,6 +1,5 @@
 // The way from a commit's row to what is computed from its uploads.
 import { messageOf } from "../model/errors.ts";
-import type { Evidence } from "../model/evidence.ts";
 import { Problem, problemOf } from "./http/problem.ts";
 import type { Service } from "./service.ts";
 import { type CommitKey, findCommit, listCommits, saveSummary } from "./store/commits.ts";
@@ -23,17 +22,6 @@ export async function storeUpload(
   if (created && shards > 1 && upload.size * shards > LIGHT_BYTES)
     service.work.run("analysing", "preload", factsBlob).catch(() => {});
   return created;
-}
-
-/** Stores evidence that the service itself came by, as an upload would be. Its parts keep their suite, shard and attempt. */
-export async function publishEvidence(
-  service: Service,
-  commit: CommitKey & CommitLabels,
-  evidence: Evidence,
-  uploadedBy: string,
-): Promise<{ id: string; created: boolean }> {
-  const upload = await service.work.run("reading", "prepareEvidence", evidence);
-  return { id: upload.id, created: await storeUpload(service, commit, upload, uploadedBy) };
 }
 
 export function commitPath(project: Project, sha: string): string {

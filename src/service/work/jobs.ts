@@ -4,7 +4,7 @@ import type { Settings } from "../settings.ts";
 import { openBlobs } from "../store/blobs.ts";
 import { assetsOf } from "../watch/assets.ts";
 import { createLoader, type Loader, preload } from "./loader.ts";
-import { prepareEvidence, prepareFault, prepareUpload } from "./prepare.ts";
+import { prepareFault, prepareUpload } from "./prepare.ts";
 import { comparisonOf, listOf, whoRan } from "./queries.ts";
 import { dashboardPage, evidenceFile, reportFile, summaryOf } from "./views.ts";
 import type { Work } from "./work.ts";
@@ -12,7 +12,6 @@ import type { Work } from "./work.ts";
 /** Each takes and gives plain data, as that must cross between threads. */
 const JOBS = {
   prepareUpload,
-  prepareEvidence,
   prepareFault,
   preload,
   summaryOf,
