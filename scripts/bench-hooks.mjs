@@ -6,7 +6,7 @@ import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, renameSync, rmSyn
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { stateOf, verdictPath } from "../dist/guard/hooks/last-verdict.js";
+import { stateOf, verdictPath } from "../dist/agents/hooks/last-verdict.js";
 
 const ROUNDS = Number(process.argv[2] ?? 30);
 const FILES = Number(process.argv[3] ?? 1000);

@@ -3,7 +3,7 @@
 import { build } from "esbuild";
 import { globSync } from "glob";
 
-const DENO_WORKER = "src/collect/deno/worker.entry.ts";
+const DENO_WORKER = "src/runners/deno/collect/worker.entry.ts";
 
 /** To import one of Node's modules, Deno loads all that its exports lead to, and does so again for each test file. */
 const builtinsOnDemand = {

@@ -6,9 +6,9 @@ const bundle = (name, check) =>
     stdin: {
       contents: `import { answerHook } from "./answer.ts"; import { ${check} } from "./${name}.ts";
         process.exitCode = answerHook("${name}", ${check});`,
-      resolveDir: "src/guard/hooks",
+      resolveDir: "src/agents/hooks",
     },
-    outfile: `dist/guard/hooks/${name}.cjs`,
+    outfile: `dist/agents/hooks/${name}.cjs`,
     bundle: true,
     packages: "external",
     platform: "node",

@@ -2,7 +2,6 @@ import { combine } from "../model/combine.ts";
 import type { Evidence, Facts } from "../model/evidence.ts";
 import type { Analysis, Report, TestReport } from "../model/report.ts";
 import { OUTCOMES, STATES } from "../model/words.ts";
-import { compareReports } from "./compare.ts";
 import { type Context, contextOf, type Test } from "./context.ts";
 import { isSmokeTest } from "./findings/no-assertion.ts";
 import { findingsOf } from "./findings.ts";
@@ -10,6 +9,7 @@ import { countKills } from "./kills.ts";
 import { notesOf } from "./notes.ts";
 import type { AnalyseOptions } from "./options.ts";
 import { patchOf } from "./patch.ts";
+import { compareReports } from "./queries/compare.ts";
 import { coverageOf } from "./states.ts";
 import { verdictOf } from "./verdict.ts";
 

@@ -4,7 +4,6 @@ import { compareText, distinct } from "../model/lists.ts";
 import { pointerTo } from "../model/phrases.ts";
 import type { Finding, WaiverReport } from "../model/report.ts";
 import { FINDING_CODES, type FindingCode } from "../model/words.ts";
-import { numbered } from "./compare.ts";
 import type { Context } from "./context.ts";
 import { collectionFailed } from "./findings/collection-failed.ts";
 import { leakedMock } from "./findings/leaked-mock.ts";
@@ -21,6 +20,7 @@ import { swallowedAssertion } from "./findings/swallowed-assertion.ts";
 import { tautology } from "./findings/tautology.ts";
 import { zeroOverZero } from "./findings/zero-over-zero.ts";
 import { type Novelty, noveltyOf } from "./novelty.ts";
+import { numbered } from "./queries/compare.ts";
 import { type Finder, type Raised, sameTest } from "./raised.ts";
 import { waive } from "./waivers.ts";
 

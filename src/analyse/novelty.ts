@@ -1,6 +1,6 @@
 import type { Report, TestReport, WaiverReport } from "../model/report.ts";
-import { numbered, testName } from "./compare.ts";
 import type { Context, Test } from "./context.ts";
+import { numbered, testName } from "./queries/compare.ts";
 
 /** What counts as new for `--strict`: what the baseline lacks, or without one, what the diff touched. */
 export interface Novelty {

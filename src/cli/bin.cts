@@ -3,7 +3,7 @@
 const [command, hook, ...rest] = process.argv.slice(2);
 
 if (command === "hook" && rest.length === 0 && (hook === "pre-tool" || hook === "stop")) {
-  require(`../guard/hooks/${hook}.cjs`);
+  require(`../agents/hooks/${hook}.cjs`);
 } else if (command === "merge" || command === "run") {
   require(`./${command}.cjs`);
 } else {

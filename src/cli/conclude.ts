@@ -1,11 +1,11 @@
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { basename, join, relative, sep } from "node:path";
 import type { Command } from "commander";
+import { recordVerdict } from "../agents/hooks/record-verdict.ts";
+import { readOpinions } from "../agents/judge/saved-opinions.ts";
 import { type AnalyseOptions, analyse } from "../analyse/analyse.ts";
 import { encodeEvidence, withoutSource } from "../formats/evidence-file.ts";
-import { readOpinions } from "../guard/judge/saved-opinions.ts";
 import { withoutHidden } from "../guard/lock/without-hidden.ts";
-import { recordVerdict } from "../guard/record-verdict.ts";
 import { messageOf } from "../model/errors.ts";
 import type { Evidence } from "../model/evidence.ts";
 import { decodeText } from "../model/json.ts";

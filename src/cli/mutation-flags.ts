@@ -4,7 +4,7 @@ import { InvalidArgumentError } from "commander";
 import type { Config } from "../model/config.ts";
 import { messageOf, UsageError } from "../model/errors.ts";
 import { decodeText, parseJson } from "../model/json.ts";
-import { isMutable } from "../mutate/mutable-file.ts";
+import { isMutable } from "../mutate/plan/mutable-file.ts";
 import { targetsFileSchema } from "../mutate/targets/pick.ts";
 import { isSourcePath, listFiles } from "../source/find.ts";
 

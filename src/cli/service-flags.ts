@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import type { Command } from "commander";
 import { UsageError } from "../model/errors.ts";
-import { type Client, createClient } from "../service/publish/client.ts";
+import { type Client, createClient } from "../service/client/client.ts";
 import { DEFAULT_DATA } from "../service/settings.ts";
 import { type RootFlags, rootOf } from "./flags.ts";
 

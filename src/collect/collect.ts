@@ -9,7 +9,7 @@ import type { Stop } from "../model/words.ts";
 import { headCommit } from "../system/git.ts";
 import { methodOf } from "./method.ts";
 import type { CollectRequest, Gathered, Launched } from "./request.ts";
-import { collectWithAdapters } from "./with-adapters.ts";
+import { collectWithAdapters } from "./with-runners.ts";
 
 export type { CollectRequest, Progress } from "./request.ts";
 

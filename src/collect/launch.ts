@@ -3,11 +3,11 @@ import { mkdirSync, mkdtempSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import type { Stop } from "../model/words.ts";
+import type { Runner } from "../runners/runner.ts";
 import { type Ended, type Limits, watch } from "../system/watchdog.ts";
 import type { Journal, SpecEntry, Worker } from "./assemble/journal.ts";
 import { capLeft, lastLines } from "./ending.ts";
 import { LogReader } from "./log-reader.ts";
-import type { Runner } from "./runner.ts";
 import { LAUNCH_VARIABLE, type Settings, settingsPath } from "./settings.ts";
 
 export interface Job extends Limits {

@@ -3,8 +3,8 @@ import { existsSync } from "node:fs";
 import { join, relative, resolve, sep } from "node:path";
 import { hasMagic } from "glob";
 import { UsageError } from "../model/errors.ts";
+import type { Launch } from "../runners/runner.ts";
 import { logOnce } from "./log-writer.ts";
-import type { Launch } from "./runner.ts";
 import { selectSpecs } from "./settings.ts";
 
 export interface Search {

@@ -26,7 +26,7 @@ export function testErrorOf(root: string, thrown: unknown): TestError {
     .filter(
       (line) =>
         /^\s+at /.test(line) &&
-        !/node_modules|dist[\\/]collect[\\/]/.test(line) &&
+        !/node_modules|dist[\\/](collect|runners)[\\/]/.test(line) &&
         relativeTo(root, line) !== line &&
         !/[ (]vendor\//.test(relativeTo(root, line)),
     )

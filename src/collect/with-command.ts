@@ -5,12 +5,12 @@ import { dirname, join, relative, sep } from "node:path";
 import type { Fault } from "../model/evidence.ts";
 import { isJavaScript, isSourcePath } from "../source/kinds.ts";
 import { nodePath } from "../system/node-path.ts";
+import { environmentFor, quoted } from "../system/shell/quote.ts";
 import { type Ended, watch } from "../system/watchdog.ts";
 import { ownProject } from "./detect/own-project.ts";
 import { lastLines, whyNoResult } from "./ending.ts";
 import { readLeft } from "./read-left.ts";
 import type { CollectRequest, Gathered } from "./request.ts";
-import { environmentFor, quoted } from "./shell-line.ts";
 
 const NOTE =
   "The command was measured through c8, which gives no per-test facts: which tests ran, what each executed and whether any is fake are not known.";

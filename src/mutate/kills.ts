@@ -10,7 +10,7 @@ import { unpack } from "../model/int-set.ts";
 import type { Mutant } from "../model/mutation.ts";
 import type { Stop } from "../model/words.ts";
 import { mutate } from "./mutate.ts";
-import { scopeOfFunctions } from "./scope.ts";
+import { scopeOfFunctions } from "./plan/scope.ts";
 
 export interface KillsRequest extends Pick<CollectRequest, "root" | "config" | "runner" | "args" | "cap" | "stall"> {
   /** The function, by its source file and the contract's name. */

@@ -4,7 +4,7 @@ import { createMetrics, type Metrics } from "./metrics.ts";
 import { hashSecret } from "./secrets.ts";
 import { MEGABYTE, type Settings } from "./settings.ts";
 import { openStore, type Store } from "./store/store.ts";
-import type { Work } from "./work/work.ts";
+import type { Work } from "./threads/work.ts";
 
 /** What routes and background tasks work with. All that instances share is in the store. */
 export interface Service extends Store {

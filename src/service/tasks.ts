@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { messageOf } from "../model/errors.ts";
-import { settleCommits } from "./reports.ts";
+import { settleCommits } from "./coverage/reports.ts";
 import { REVIEW_TASKS } from "./review/tasks.ts";
 import type { Service } from "./service.ts";
 import { applyRetention } from "./store/retention.ts";

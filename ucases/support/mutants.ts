@@ -1,5 +1,5 @@
-import { parseMutable } from "../../src/mutate/mutable-file.ts";
-import { candidatesOf } from "../../src/mutate/plan.ts";
+import { parseMutable } from "../../src/mutate/plan/mutable-file.ts";
+import { candidatesOf } from "../../src/mutate/plan/plan.ts";
 
 export async function mutantsOf(text: string, path = "src/a.ts") {
   return candidatesOf(await parseMutable(path, text));

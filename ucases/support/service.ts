@@ -7,7 +7,7 @@ import { afterAll } from "vitest";
 import { createApp } from "../../src/service/app.ts";
 import { closeService, openService, type Service } from "../../src/service/service.ts";
 import { readSettings } from "../../src/service/settings.ts";
-import { inlineWork } from "../../src/service/work/jobs.ts";
+import { inlineWork } from "../../src/service/threads/jobs.ts";
 import { CLI, userEnvironment } from "./cli.ts";
 import { lacks } from "./needs.ts";
 import { scratch } from "./scratch.ts";

@@ -3,7 +3,13 @@ import { join, resolve } from "node:path";
 import type { Command } from "commander";
 import { UsageError } from "../../model/errors.ts";
 import { listSome, plural } from "../../model/phrases.ts";
-import { compareWriters, LEAST_RUNS, type Measure, type Spread, type WriterComparison } from "../../mutate/compare.ts";
+import {
+  compareWriters,
+  LEAST_RUNS,
+  type Measure,
+  type Spread,
+  type WriterComparison,
+} from "../../mutate/targets/compare-writers.ts";
 import { tableLines } from "../../render/terminal-table.ts";
 import { plain } from "../../render/terminal-text.ts";
 import { type RootFlags, rootOf, withRoot } from "../flags.ts";

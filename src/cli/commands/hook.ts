@@ -1,7 +1,7 @@
 import { Argument, type Command } from "commander";
-import { answerHook, type HookName } from "../../guard/hooks/answer.ts";
-import { preTool } from "../../guard/hooks/pre-tool.ts";
-import { stop } from "../../guard/hooks/stop.ts";
+import { answerHook, type HookName } from "../../agents/hooks/answer.ts";
+import { preTool } from "../../agents/hooks/pre-tool.ts";
+import { stop } from "../../agents/hooks/stop.ts";
 import { type RootFlags, rootOf, withRoot } from "../flags.ts";
 
 export function define(command: Command): void {

@@ -1,16 +1,16 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import type { Command } from "commander";
+import { installClaudeHooks } from "../../agents/hooks/claude-settings.ts";
 import { runnersIn } from "../../collect/detect/signs.ts";
-import { installClaudeHooks } from "../../guard/claude-settings.ts";
 import { CONFIG_FILE } from "../../model/config.ts";
 import { DEFAULT_RULES } from "../../model/default-rules.ts";
 import { plain } from "../../render/terminal-text.ts";
+import { restoreMocks } from "../../runners/setup/runner-configs.ts";
 import { atomicWrite } from "../../system/atomic-write.ts";
+import { hasConfig, loadConfig } from "../../system/config-file.ts";
 import { tryGit } from "../../system/git.ts";
-import { hasConfig, loadConfig } from "../config-file.ts";
 import { type RootFlags, rootOf, withRoot } from "../flags.ts";
-import { restoreMocks } from "../init/runner-configs.ts";
 
 interface Flags extends RootFlags {
   claude?: boolean;

@@ -1,15 +1,15 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import type { Command } from "commander";
-import { runJudge } from "../../guard/judge/judge.ts";
-import { opinionsFolder, readOpinions } from "../../guard/judge/saved-opinions.ts";
+import { runJudge } from "../../agents/judge/judge.ts";
+import { opinionsFolder, readOpinions } from "../../agents/judge/saved-opinions.ts";
 import { CONFIG_FILE } from "../../model/config.ts";
 import { messageOf, UsageError } from "../../model/errors.ts";
 import { type Judge, judgeSchema } from "../../model/judge-config.ts";
 import type { Opinion } from "../../model/opinion.ts";
 import { EXIT } from "../../model/words.ts";
 import { plain } from "../../render/terminal-text.ts";
-import { loadConfig } from "../config-file.ts";
+import { loadConfig } from "../../system/config-file.ts";
 import { parseCount, type RootFlags, rootOf, withLimits, withRoot } from "../flags.ts";
 import { checkOut, EVIDENCE_FILE, type OutFlags, outOf, withOut } from "../out-folder.ts";
 

@@ -7,18 +7,18 @@ import type { Config } from "../../model/config.ts";
 import { UsageError } from "../../model/errors.ts";
 import { listSome, plural } from "../../model/phrases.ts";
 import type { RunnerName } from "../../model/words.ts";
-import { MUTATING_RUNNERS } from "../../mutate/engines.ts";
+import { MUTATING_RUNNERS } from "../../mutate/execute/open-engine.ts";
+import { describeProgress } from "../../mutate/execute/progress.ts";
 import { type Mutated, mutate } from "../../mutate/mutate.ts";
-import type { Scope } from "../../mutate/plan.ts";
-import { describeProgress } from "../../mutate/progress.ts";
-import { allOf, scopeOfChanges, scopeOfFunctions, scopeOfPaths } from "../../mutate/scope.ts";
+import type { Scope } from "../../mutate/plan/plan.ts";
+import { allOf, scopeOfChanges, scopeOfFunctions, scopeOfPaths } from "../../mutate/plan/scope.ts";
 import { missingTargets } from "../../mutate/targets/missing.ts";
 import { renderMutationElements } from "../../render/mutation-elements.ts";
 import { renderSurvivors } from "../../render/terminal-survivors.ts";
 import { plain } from "../../render/terminal-text.ts";
+import { loadConfig } from "../../system/config-file.ts";
 import { type EachFlags, withEach } from "../collect-flags.ts";
 import { conclude, outOf, type ReportFlags, withReportFlags } from "../conclude.ts";
-import { loadConfig } from "../config-file.ts";
 import {
   type LimitFlags,
   type PartFlags,

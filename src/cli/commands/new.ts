@@ -9,11 +9,11 @@ import { nearest } from "../../model/nearest.ts";
 import { listSome } from "../../model/phrases.ts";
 import { extensionOf, ownerPathFor } from "../../ownership/owner-path.ts";
 import { plain } from "../../render/terminal-text.ts";
+import { ownerExtension, ownerTemplate } from "../../runners/setup/owner-template.ts";
 import { isJavaScript, isSourcePath } from "../../source/kinds.ts";
 import { outline } from "../../source/outline.ts";
-import { loadConfig } from "../config-file.ts";
+import { loadConfig } from "../../system/config-file.ts";
 import { type RootFlags, rootOf, withRoot } from "../flags.ts";
-import { ownerExtension, ownerTemplate } from "../init/owner-template.ts";
 import { textNow } from "../last-evidence.ts";
 import { projectPath } from "../project-path.ts";
 

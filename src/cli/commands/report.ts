@@ -1,8 +1,8 @@
 import type { Command } from "commander";
 import { readInputs } from "../../formats/read.ts";
 import { rulesOf } from "../../model/config.ts";
+import { hasConfig, loadConfig } from "../../system/config-file.ts";
 import { conclude, type ReportFlags, withReportFlags } from "../conclude.ts";
-import { hasConfig, loadConfig } from "../config-file.ts";
 import { rootOf } from "../flags.ts";
 import { type InputFlags, withInputs } from "../input-flags.ts";
 

@@ -4,10 +4,10 @@ import { collect } from "../../collect/collect.ts";
 import type { Config } from "../../model/config.ts";
 import { RUNNER_NAMES, type RunnerName } from "../../model/words.ts";
 import { plain } from "../../render/terminal-text.ts";
+import { loadConfig } from "../../system/config-file.ts";
 import { affectedTests } from "../affected-tests.ts";
 import { type EachFlags, withEach } from "../collect-flags.ts";
 import { conclude, outOf, type ReportFlags, withReportFlags } from "../conclude.ts";
-import { loadConfig } from "../config-file.ts";
 import { type LimitFlags, type PartFlags, type RootFlags, rootOf, withLimits, withPart, withRoot } from "../flags.ts";
 import { progressLine } from "../progress.ts";
 

@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { jsonLog } from "../../service/log.ts";
+import { startLocalWorker } from "../../service/review/worker/local.ts";
 import { startServer } from "../../service/server.ts";
 import { openService } from "../../service/service.ts";
 import { DEFAULT_DATA, readSettings } from "../../service/settings.ts";
-import { threadedWork } from "../../service/work/threads.ts";
-import { startLocalWorker } from "../../service/worker/local.ts";
+import { threadedWork } from "../../service/threads/threads.ts";
 import { firstSignal } from "../first-signal.ts";
 import { withRoot } from "../flags.ts";
 import { dataOf } from "../service-flags.ts";

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import type { ShareView } from "../../service/api/shares.ts";
-import { targetOf } from "../../service/publish/target.ts";
+import { targetOf } from "../../service/client/target.ts";
+import type { ShareView } from "../../service/coverage/api/shares.ts";
 import { printColumns } from "../columns.ts";
 import { type RootFlags, rootOf, withRoot } from "../flags.ts";
 import { clientOf, projectPathOf, type ServiceFlags, withService } from "../service-flags.ts";

@@ -4,13 +4,13 @@ import type { Command } from "commander";
 import { messageOf, UsageError } from "../../model/errors.ts";
 import { groupBy } from "../../model/lists.ts";
 import { listSome, plural } from "../../model/phrases.ts";
-import { parseMutable } from "../../mutate/mutable-file.ts";
-import { scopeOfPaths } from "../../mutate/scope.ts";
+import { parseMutable } from "../../mutate/plan/mutable-file.ts";
+import { scopeOfPaths } from "../../mutate/plan/scope.ts";
 import { assess, type LeftOut, type Measured, pickTargets, REASONS, type Targets } from "../../mutate/targets/pick.ts";
 import { tableLines } from "../../render/terminal-table.ts";
 import { plain } from "../../render/terminal-text.ts";
 import { atomicWrite } from "../../system/atomic-write.ts";
-import { loadConfig } from "../config-file.ts";
+import { loadConfig } from "../../system/config-file.ts";
 import { parseCount, type RootFlags, rootOf, withRoot } from "../flags.ts";
 import { mutableSources, parseSeed } from "../mutation-flags.ts";
 

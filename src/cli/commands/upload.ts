@@ -8,10 +8,10 @@ import type { Evidence } from "../../model/evidence.ts";
 import type { Analysis } from "../../model/report.ts";
 import { EXIT } from "../../model/words.ts";
 import { plain } from "../../render/terminal-text.ts";
-import type { Receipt } from "../../service/api/uploads.ts";
-import type { Forge } from "../../service/publish/forge.ts";
-import { baseOf, labelledBy, type Target, targetOf } from "../../service/publish/target.ts";
-import { hasConfig, loadConfig } from "../config-file.ts";
+import type { Forge } from "../../service/client/forge.ts";
+import { baseOf, labelledBy, type Target, targetOf } from "../../service/client/target.ts";
+import type { Receipt } from "../../service/coverage/api/uploads.ts";
+import { hasConfig, loadConfig } from "../../system/config-file.ts";
 import { rootOf } from "../flags.ts";
 import { type InputFlags, withInputs } from "../input-flags.ts";
 import { checkOut, EVIDENCE_FILE, outOf, writeOutputs } from "../out-folder.ts";
@@ -113,7 +113,7 @@ async function upload(files: string[], flags: Flags): Promise<void> {
   const out = flags.out === undefined ? undefined : outOf(root, flags);
   if (out) checkOut(out);
   const [comment, status] = [flags.comment, flags.status].map((wanted) => (wanted ? forgeFor(target) : undefined));
-  const { announce } = await import("../../service/publish/announce.ts");
+  const { announce } = await import("../../service/client/announce.ts");
   await announce(
     { client, project, root, target, base: baseOf(root, target, flags.base), url, comment, status },
     async (analysis) => {

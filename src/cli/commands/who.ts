@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { analyse } from "../../analyse/analyse.ts";
+import { type Answer, whoRan } from "../../analyse/queries/who.ts";
 import { UsageError } from "../../model/errors.ts";
 import { hashText } from "../../model/hash.ts";
 import { plain } from "../../render/terminal-text.ts";
@@ -9,7 +10,6 @@ import { type RootFlags, rootOf, withRoot } from "../flags.ts";
 import { readEvidence, textNow } from "../last-evidence.ts";
 import { EVIDENCE_FILE, type OutFlags, outOf, withOut } from "../out-folder.ts";
 import { projectPath } from "../project-path.ts";
-import { type Answer, whoRan } from "../who-ran.ts";
 
 interface Flags extends RootFlags, OutFlags {
   json?: boolean;

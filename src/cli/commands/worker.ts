@@ -4,7 +4,7 @@ import { type Command, InvalidArgumentError } from "commander";
 import { UsageError } from "../../model/errors.ts";
 import { plural } from "../../model/phrases.ts";
 import { plain } from "../../render/terminal-text.ts";
-import { runWorker } from "../../service/worker/worker.ts";
+import { runWorker } from "../../service/review/worker/worker.ts";
 import { firstSignal } from "../first-signal.ts";
 import { parseCount, type RootFlags, rootOf, withRoot } from "../flags.ts";
 import { clientOf, type ServiceFlags, withUrl } from "../service-flags.ts";

@@ -8,10 +8,10 @@ import { ownerOf, withoutExtension } from "../../ownership/owner-path.ts";
 import { functionsOf } from "../../source/javascript/functions.ts";
 import { ParseError, parseJavaScript } from "../../source/javascript/parse.ts";
 import { isJavaScript } from "../../source/kinds.ts";
-import { declarationsOf } from "../instrument/test-code/declarations.ts";
-import { type Notes, notesIn, notesOf } from "../instrument/test-code/notes.ts";
-import { Origins } from "../instrument/test-code/origins.ts";
-import { treeOf } from "../instrument/test-code/tree.ts";
+import { declarationsOf } from "../../test-syntax/declarations.ts";
+import { type Notes, notesIn, notesOf } from "../../test-syntax/notes.ts";
+import { Origins } from "../../test-syntax/origins.ts";
+import { treeOf } from "../../test-syntax/tree.ts";
 import type { Inventory } from "../inventory.ts";
 
 const REPLACEMENT = "\xEF\xBF\xBD";

@@ -1,6 +1,6 @@
 // The shell line for one owner file.
 import { distPath } from "../../system/package-files.ts";
-import { isWindows, quoted } from "../shell-line.ts";
+import { isWindows, quoted } from "../../system/shell/quote.ts";
 
 const VARIABLES = {
   "{file}": "PROOFLINE_TEST_FILE",

@@ -1,10 +1,10 @@
 // Runs the command once for each owner file, and keeps what each left.
 import { join } from "node:path";
 import type { Stop } from "../../model/words.ts";
+import { environmentFor } from "../../system/shell/quote.ts";
 import { type Ended, watch } from "../../system/watchdog.ts";
 import { capLeft, whyNoResult } from "../ending.ts";
 import type { CollectRequest } from "../request.ts";
-import { environmentFor } from "../shell-line.ts";
 import { eachCommand, numbered } from "./command.ts";
 import { clearPlace } from "./coverage-file.ts";
 

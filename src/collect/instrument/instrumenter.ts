@@ -5,6 +5,7 @@ import { outlineOf } from "../../source/javascript/outline.ts";
 import { type Parsed, ParseError, parseJavaScript } from "../../source/javascript/parse.ts";
 import { pointsOf } from "../../source/javascript/points.ts";
 import { isJavaScript, isTestPath } from "../../source/kinds.ts";
+import { specifiersOf, type Target } from "../../test-syntax/origins.ts";
 import type { Settings } from "../settings.ts";
 import { planBuilt, sourceMapOf } from "./built.ts";
 import type { Instrumented } from "./edits.ts";
@@ -12,7 +13,6 @@ import { keyOf, type Plan, type ProductPlan, planPath } from "./plans.ts";
 import { instrumentProduct } from "./product.ts";
 import { plainResolver, type Resolver } from "./resolve.ts";
 import { instrumentTestCode } from "./test-code/instrument.ts";
-import { specifiersOf, type Target } from "./test-code/origins.ts";
 import { passedOnBy } from "./test-code/passed-on.ts";
 
 /** A module that is parsed and waits for its imports to be resolved, which some runners do asynchronously. */

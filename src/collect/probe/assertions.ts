@@ -2,8 +2,8 @@
 import type { CheckTally } from "../records.ts";
 import { receivers, woken } from "./frames.ts";
 import { productClock } from "./hits.ts";
-import type { Ledger } from "./ledger.ts";
 import type { AssertionSite, TestModule } from "./protocol.ts";
+import type { Ledger } from "./work-record.ts";
 
 const begunAt = new WeakMap<AssertionSite, number>();
 

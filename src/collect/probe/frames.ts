@@ -1,8 +1,8 @@
 // Who is at work. Open frames form a tree: the file, its suites or describe bodies, their tests, their subtests.
 // Whatever happens belongs to the leaves. Where there are several, it is widened to them all.
 import { isLoading, takeHits } from "./hits.ts";
-import { Ledger } from "./ledger.ts";
 import { hasWoken, type Leftovers } from "./pending.ts";
+import { Ledger } from "./work-record.ts";
 
 export interface Frame {
   parent?: Frame;

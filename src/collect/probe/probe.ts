@@ -8,12 +8,12 @@ import { watchEscapes } from "./escapes.ts";
 import { closeAllFrames, closeFrame, type Frame, loading, openFrame, settleHits, shareWith } from "./frames.ts";
 import { hitFor, latestHits, listenToHits, productModules } from "./hits.ts";
 import { forgetLeaks, noteLeftBehind, takeLeaks, watchReplacement } from "./leaks.ts";
-import { Ledger } from "./ledger.ts";
 import { forgetPending, Pending, watchTimers } from "./pending.ts";
 import { type Hit, PROBE_GLOBAL, type ProbeGlobal, type Tell, type TestModule } from "./protocol.ts";
 import { hideProbesFromText } from "./source-text.ts";
 import { type Callback, type Stage, tellFor } from "./tell.ts";
 import { isTraced, NO_CALL, Tracer } from "./trace.ts";
+import { Ledger } from "./work-record.ts";
 
 export type { Frame };
 

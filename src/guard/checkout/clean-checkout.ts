@@ -1,11 +1,11 @@
 import { copyFileSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, relative, resolve } from "node:path";
+import { foldersUpFrom } from "../../agents/hooks/last-verdict.ts";
 import type { Config } from "../../model/config.ts";
 import type { Stop } from "../../model/words.ts";
 import { git, treeAt, withoutGitLocation } from "../../system/git.ts";
 import { describeStop, type Limits, type WatchOptions, watch } from "../../system/watchdog.ts";
-import { foldersUpFrom } from "../hooks/last-verdict.ts";
 import { installFor, whyIncomplete, whyNotReusable } from "./dependencies.ts";
 import { type Loan, lendNodeModules } from "./node-modules.ts";
 

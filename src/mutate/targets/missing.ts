@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { groupBy } from "../../model/lists.ts";
-import { parseMutable } from "../mutable-file.ts";
-import { functionKey } from "../units.ts";
+import { parseMutable } from "../plan/mutable-file.ts";
+import { functionKey } from "../plan/units.ts";
 
 /** The targets that name no function of the source, so that a stale list is refused and not silently shortened. */
 export async function missingTargets(

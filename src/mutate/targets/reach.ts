@@ -2,7 +2,7 @@
 import type { Node } from "oxc-parser";
 import type { Parsed } from "../../source/javascript/parse.ts";
 import { isFunction, namePath, unwrap, walk } from "../../source/javascript/walk.ts";
-import type { FunctionSpan } from "../candidate.ts";
+import type { FunctionSpan } from "../plan/candidate.ts";
 
 export interface Obstacle {
   reason: "not-exported" | "unmockable";

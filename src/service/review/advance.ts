@@ -2,15 +2,15 @@
 // it, and a crash between two loses nothing.
 import { messageOf } from "../../model/errors.ts";
 import { problemOf } from "../http/problem.ts";
-import { findJob, isOpen, newJob, offerJobs, placementIn, taskOf } from "../pool/jobs.ts";
-import { printable } from "../pool/logs.ts";
-import type { CandidateTask } from "../pool/protocol.ts";
-import { resultsOf } from "../pool/results.ts";
-import { endedSuite, suiteJobs } from "../pool/suite.ts";
-import { type Repository, requireRepository } from "../repository/repository.ts";
 import type { Service } from "../service.ts";
 import type { CandidateRow, JobRow } from "../store/review-tables.ts";
 import { jobIdOf, move, requireCandidate, SERVICE } from "./candidates.ts";
+import { findJob, isOpen, newJob, offerJobs, placementIn, taskOf } from "./pool/jobs.ts";
+import { printable } from "./pool/logs.ts";
+import type { CandidateTask } from "./pool/protocol.ts";
+import { resultsOf } from "./pool/results.ts";
+import { endedSuite, suiteJobs } from "./pool/suite.ts";
+import { type Repository, requireRepository } from "./repository/repository.ts";
 
 const TURNED_OFF = "Running candidates is off for this project. An admin can turn it on, on the Repository page.";
 

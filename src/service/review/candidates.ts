@@ -1,8 +1,8 @@
 import { Problem } from "../http/problem.ts";
-import { cancelJob } from "../pool/jobs.ts";
 import type { Window } from "../store/commits.ts";
 import type { CandidateEventRow, CandidateRow } from "../store/review-tables.ts";
 import type { Database } from "../store/tables.ts";
+import { cancelJob } from "./pool/jobs.ts";
 import { type CandidateEvent, type CandidateState, stateAfter } from "./states.ts";
 
 /** The "who" of the service's own events. */

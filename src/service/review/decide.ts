@@ -1,12 +1,12 @@
 import { z } from "zod";
-import { ring } from "../bell.ts";
 import { idField, isoTime, timeField } from "../http/fields.ts";
 import { Problem } from "../http/problem.ts";
-import { printable } from "../pool/logs.ts";
-import { branchesField } from "../repository/names.ts";
-import { requireRepository } from "../repository/repository.ts";
 import type { Service } from "../service.ts";
 import { candidateAsSeen, moveOrRefuse } from "./candidates.ts";
+import { ring } from "./events.ts";
+import { printable } from "./pool/logs.ts";
+import { branchesField } from "./repository/names.ts";
+import { requireRepository } from "./repository/repository.ts";
 
 export const REASONS = {
   approve: {

@@ -3,8 +3,8 @@ import { z } from "zod";
 import type { Exchange } from "../http/context.ts";
 import { readForm, valid } from "../http/input.ts";
 import { Problem } from "../http/problem.ts";
-import { branchesIn } from "../repository/routes.ts";
 import { type DecisionRequest, decisionRequestSchema, REASONS } from "./decide.ts";
+import { branchesIn } from "./repository/routes.ts";
 
 const text = z.string().default("");
 const formSchema = z.object({

@@ -1,6 +1,6 @@
 // What a re-run shows, computed from its evidence by the analysis that every report uses.
 import { analyse } from "../../analyse/analyse.ts";
-import { numbered, testName } from "../../analyse/compare.ts";
+import { numbered, testName } from "../../analyse/queries/compare.ts";
 import type { Evidence, Part } from "../../model/evidence.ts";
 import { hashText } from "../../model/hash.ts";
 import { distinct, groupBy } from "../../model/lists.ts";
@@ -9,10 +9,10 @@ import type { Analysis, FunctionReport, Report } from "../../model/report.ts";
 import type { TestEvidence } from "../../model/test-evidence.ts";
 import { evidenceOf } from "../../model/union.ts";
 import { familyOf, withoutExtension } from "../../ownership/owner-path.ts";
-import { CANDIDATE_SUITE, type CandidateTask, EXISTING_SUITE } from "../pool/protocol.ts";
 import type { CandidateRow } from "../store/review-tables.ts";
-import type { Loader, StoredCommit } from "../work/loader.ts";
+import type { Loader, StoredCommit } from "../threads/loader.ts";
 import type { RerunFacts } from "./facts-schema.ts";
+import { CANDIDATE_SUITE, type CandidateTask, EXISTING_SUITE } from "./pool/protocol.ts";
 
 type Outcome = RerunFacts["outcome"];
 type Owned = Pick<CandidateRow, "path" | "target" | "name">;

@@ -1,8 +1,13 @@
 import { z } from "zod";
 import { type Conventions, type Owner, ownerOf } from "../../ownership/owner-path.ts";
-import { ring } from "../bell.ts";
 import { shaField } from "../http/fields.ts";
 import { Problem } from "../http/problem.ts";
+import { hashSecret, newId } from "../secrets.ts";
+import type { Service } from "../service.ts";
+import type { CandidateRow } from "../store/review-tables.ts";
+import type { Database, Project } from "../store/tables.ts";
+import { MOST_FILES, type Refusal, refusalsOf, refusalText } from "./admission.ts";
+import { ring } from "./events.ts";
 import {
   conventionsAt,
   entriesAt,
@@ -11,14 +16,9 @@ import {
   type Mirror,
   mirrorOf,
   requireBranch,
-} from "../repository/mirror.ts";
-import { gitBranchField } from "../repository/names.ts";
-import { requireRepository } from "../repository/repository.ts";
-import { hashSecret, newId } from "../secrets.ts";
-import type { Service } from "../service.ts";
-import type { CandidateRow } from "../store/review-tables.ts";
-import type { Database, Project } from "../store/tables.ts";
-import { MOST_FILES, type Refusal, refusalsOf, refusalText } from "./admission.ts";
+} from "./repository/mirror.ts";
+import { gitBranchField } from "./repository/names.ts";
+import { requireRepository } from "./repository/repository.ts";
 import { OPEN_STATES } from "./states.ts";
 
 /** Any other member is dropped unread: what a submitter says of owners or results is no fact. */

@@ -2,8 +2,8 @@ import { posix } from "node:path";
 import type { FunctionEvidence } from "../../model/file-evidence.ts";
 import { decodeText } from "../../model/json.ts";
 import { familyOf, withoutExtension } from "../../ownership/owner-path.ts";
-import { entriesAt, isPlainFile, type Mirror, readBlob } from "../repository/mirror.ts";
 import type { CandidateRow } from "../store/review-tables.ts";
+import { entriesAt, isPlainFile, type Mirror, readBlob } from "./repository/mirror.ts";
 
 const MOST_BYTES = 2 * 1024 * 1024;
 

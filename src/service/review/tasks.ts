@@ -1,11 +1,11 @@
-import { lookUntil } from "../bell.ts";
-import { keepIngesting } from "../ingest/ingest.ts";
-import { forgetOldJobs, keepPoolMoving } from "../pool/upkeep.ts";
 import type { Service } from "../service.ts";
 import type { Task } from "../tasks.ts";
-import { keepPolling } from "../watch/poll.ts";
-import { publishWatched } from "../watch/publish.ts";
 import { advanceCandidates } from "./advance.ts";
+import { lookUntil } from "./events.ts";
+import { keepIngesting } from "./ingest/ingest.ts";
+import { forgetOldJobs, keepPoolMoving } from "./pool/upkeep.ts";
+import { keepPolling } from "./watch/poll.ts";
+import { publishWatched } from "./watch/publish.ts";
 
 /** Until shutdown: whenever a job ends or something new comes in. */
 function onProgress(pass: (service: Service) => Promise<void>): Task["run"] {

@@ -1,8 +1,8 @@
 // How the pages put a candidate's state and facts. What is not known never looks like zero.
 import { distinct } from "../../model/lists.ts";
 import type { Finding } from "../../model/report.ts";
-import { short } from "../pages/commit-row.ts";
-import { timeText } from "../pages/layout.ts";
+import { short } from "../coverage/pages/commit-row.ts";
+import { timeText } from "../http/layout.ts";
 import type { RerunFacts } from "./facts-schema.ts";
 import type { CandidateState } from "./states.ts";
 import type { CandidateView } from "./views.ts";

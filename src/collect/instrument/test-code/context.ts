@@ -1,12 +1,12 @@
 import type { Node } from "oxc-parser";
 import type { FunctionNode } from "../../../source/javascript/walk.ts";
+import type { Recogniser } from "../../../test-syntax/assertions.ts";
+import type { Declaration } from "../../../test-syntax/declarations.ts";
+import type { Origins, Target } from "../../../test-syntax/origins.ts";
+import type { Tree } from "../../../test-syntax/tree.ts";
 import { OP, TELL, type TestModule } from "../../probe/protocol.ts";
 import type { Edits } from "../edits.ts";
 import type { TestPlan } from "../plans.ts";
-import type { Recogniser } from "./assertions.ts";
-import type { Declaration } from "./declarations.ts";
-import type { Origins, Target } from "./origins.ts";
-import type { Tree } from "./tree.ts";
 
 /** What the passes over one file of test code share. */
 export interface Context {

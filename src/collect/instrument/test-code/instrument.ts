@@ -1,19 +1,19 @@
 // Test code is instrumented lightly: not for coverage, but to see which assertions ran and what a test reached.
 import type { Parsed } from "../../../source/javascript/parse.ts";
 import { walk } from "../../../source/javascript/walk.ts";
+import { Recogniser } from "../../../test-syntax/assertions.ts";
+import { declarationsOf } from "../../../test-syntax/declarations.ts";
+import { Origins, specifiersOf, type Target } from "../../../test-syntax/origins.ts";
+import { treeOf } from "../../../test-syntax/tree.ts";
 import { PROBE_GLOBAL, TELL, type TestModule } from "../../probe/protocol.ts";
 import { Edits, type Instrumented } from "../edits.ts";
 import type { TestPlan } from "../plans.ts";
-import { Recogniser } from "./assertions.ts";
 import { type Context, Marks } from "./context.ts";
-import { declarationsOf } from "./declarations.ts";
 import { assertionMarker } from "./mark-assertions.ts";
 import { contactMarker } from "./mark-contacts.ts";
 import { markGuard } from "./mark-guards.ts";
 import { markModuleMock, markReplacement } from "./mark-mocks.ts";
 import { markDeclarations, markStructure } from "./mark-structure.ts";
-import { Origins, specifiersOf, type Target } from "./origins.ts";
-import { treeOf } from "./tree.ts";
 
 function contextOf(parsed: Parsed, key: string, resolve: Context["targetOf"]): Context {
   const { path, program } = parsed;

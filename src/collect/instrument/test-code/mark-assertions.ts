@@ -3,11 +3,11 @@
 import type { Node, TryStatement } from "oxc-parser";
 import type { Check } from "../../../model/test-evidence.ts";
 import { isFunction, unwrap, walk } from "../../../source/javascript/walk.ts";
+import type { Assertion } from "../../../test-syntax/assertions.ts";
+import { chainOf } from "../../../test-syntax/chains.ts";
+import { type Binding, type Tree, targetsOf } from "../../../test-syntax/tree.ts";
 import { type AssertionSite, OP } from "../../probe/protocol.ts";
-import type { Assertion } from "./assertions.ts";
-import { chainOf } from "./chains.ts";
 import { type Context, tell } from "./context.ts";
-import { type Binding, type Tree, targetsOf } from "./tree.ts";
 
 const RETRYING = /waitFor|waitUntil|poll|retry|retries|eventually|toPass|until/i;
 const LOOP = /^(For(In|Of)?|While|DoWhile)Statement$/;

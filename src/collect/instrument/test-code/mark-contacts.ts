@@ -2,16 +2,15 @@
 // test that runs no product code itself.
 import type { Node } from "oxc-parser";
 import { keyName, namePath, walk } from "../../../source/javascript/walk.ts";
+import { chainOf, stringOf } from "../../../test-syntax/chains.ts";
+import { loadedBy, type Origin, originOfLoad } from "../../../test-syntax/origins.ts";
+import { type Binding, targetsOf } from "../../../test-syntax/tree.ts";
 import { OP, type UseSite } from "../../probe/protocol.ts";
-import { chainOf, stringOf } from "./chains.ts";
 import { type Context, tell } from "./context.ts";
-
 import { contains } from "./mark-assertions.ts";
 import { sharedVariables, writeMarker } from "./mark-writes.ts";
 import { askedOfModule, innerKey, isMockingCall } from "./naming.ts";
-import { loadedBy, type Origin, originOfLoad } from "./origins.ts";
 import { Spies } from "./spies.ts";
-import { type Binding, targetsOf } from "./tree.ts";
 
 const GLOBAL_OBJECT = /^(globalThis|global|window|self)$/;
 /** Under Deno, the probe cannot come between these and a file that imports them by name. */

@@ -1,8 +1,8 @@
 // A condition that guards a hand-written failure is an assertion each time that it is evaluated.
 import type { CatchClause, Node, TryStatement } from "oxc-parser";
 import { namePath, unwrap } from "../../../source/javascript/walk.ts";
+import { stringOf } from "../../../test-syntax/chains.ts";
 import { OP } from "../../probe/protocol.ts";
-import { stringOf } from "./chains.ts";
 import { type Context, tell } from "./context.ts";
 import { addSite, catcherOf, contains } from "./mark-assertions.ts";
 

@@ -1,10 +1,10 @@
 // Notes which modules a file mocks, and marks the spies, stubs and fake clocks that could leak.
 import type { CallExpression, Node } from "oxc-parser";
 import { isFunction, keyName, namePath, unwrap, walk } from "../../../source/javascript/walk.ts";
+import { chainOf, stringOf } from "../../../test-syntax/chains.ts";
+import { loadedBy, MOCKERS } from "../../../test-syntax/origins.ts";
 import { type MockSite, OP } from "../../probe/protocol.ts";
-import { chainOf, stringOf } from "./chains.ts";
 import { type Context, tell } from "./context.ts";
-import { loadedBy, MOCKERS } from "./origins.ts";
 
 const SPIES = /^((vi|vitest|jest)\.(spyOn|replaceProperty)|mock\.(method|getter|setter)|sinon\.(stub|spy))$/;
 const CLOCKS = /^((vi|vitest|jest|sinon)\.(useFakeTimers|setSystemTime)|mock\.timers\.enable)$/;

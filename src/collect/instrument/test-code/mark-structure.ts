@@ -1,12 +1,12 @@
 // Marks where tests, describe bodies, shared fixtures and loops begin.
 import type { Node } from "oxc-parser";
 import { isDirective, isErased, isFunction, keyName, unwrap } from "../../../source/javascript/walk.ts";
+import { chainOf, stringOf } from "../../../test-syntax/chains.ts";
+import type { Declaration } from "../../../test-syntax/declarations.ts";
+import { notesOf } from "../../../test-syntax/notes.ts";
 import { OP } from "../../probe/protocol.ts";
 import { firstStatement } from "../edits.ts";
-import { chainOf, stringOf } from "./chains.ts";
 import { type Context, tell } from "./context.ts";
-import type { Declaration } from "./declarations.ts";
-import { notesOf } from "./notes.ts";
 import { typesIn } from "./type-tests.ts";
 
 const lineageOf = (each: Declaration | undefined): Declaration[] => (each ? [...lineageOf(each.parent), each] : []);

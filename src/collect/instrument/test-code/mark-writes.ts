@@ -1,10 +1,10 @@
 // Marks where the variables that tests share get their values, so that the probe can tell whether the product had a part.
 import type { Node } from "oxc-parser";
 import { isFunction, unwrap } from "../../../source/javascript/walk.ts";
+import { type Binding, targetsOf } from "../../../test-syntax/tree.ts";
 import { OP } from "../../probe/protocol.ts";
 import { type Context, tell } from "./context.ts";
 import { feedOf } from "./tables.ts";
-import { type Binding, targetsOf } from "./tree.ts";
 
 /** Variables that outlive a test: those of the top level and of functions that declare tests. */
 export function sharedVariables(context: Context): Map<Binding, number> {

@@ -1,8 +1,8 @@
 // Ways in which test code names the product without using it.
 import type { Node } from "oxc-parser";
 import { keyName, namePath } from "../../../source/javascript/walk.ts";
-import { chainOf, stringOf } from "./chains.ts";
-import type { Tree } from "./tree.ts";
+import { chainOf, stringOf } from "../../../test-syntax/chains.ts";
+import type { Tree } from "../../../test-syntax/tree.ts";
 
 /** `vi.spyOn(cart, "total")` and `vi.mocked(total)` name the product only to replace it. */
 export function isMockingCall(node: Node | undefined): boolean {

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { ParseError, parseJavaScript } from "../../../source/javascript/parse.ts";
 import { keyName } from "../../../source/javascript/walk.ts";
-import type { Origin } from "./origins.ts";
+import type { Origin } from "../../../test-syntax/origins.ts";
 
 const LIBRARY =
   /^(node:)?(assert|test)($|\/)|^(jsr:)?@std\/(assert|expect|testing)|\/std(@[\d.]+)?\/(assert|expect|testing)/;

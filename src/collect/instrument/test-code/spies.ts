@@ -1,9 +1,9 @@
 // Whether the calls that a spy holds can be the product's, made before the test or while a module loaded.
 import type { Node } from "oxc-parser";
 import { type FunctionNode, unwrap, walk } from "../../../source/javascript/walk.ts";
-import { chainOf } from "./chains.ts";
+import { chainOf } from "../../../test-syntax/chains.ts";
+import type { Binding } from "../../../test-syntax/tree.ts";
 import type { Context } from "./context.ts";
-import type { Binding } from "./tree.ts";
 
 const WAS_CALLED = /^(to(HaveBeen|Be)(Last|Nth)?Called\w*|called(Once|Twice|With)?)$/;
 

@@ -1,9 +1,9 @@
 // How values that were worked out while tests were declared reach a callback's parameters.
 import type { Node } from "oxc-parser";
 import { type FunctionNode, isFunction, unwrap } from "../../../source/javascript/walk.ts";
-import { chainOf, isLiteral } from "./chains.ts";
+import { chainOf, isLiteral } from "../../../test-syntax/chains.ts";
+import type { Declaration } from "../../../test-syntax/declarations.ts";
 import type { Context } from "./context.ts";
-import type { Declaration } from "./declarations.ts";
 
 export interface Feed {
   callback: FunctionNode;

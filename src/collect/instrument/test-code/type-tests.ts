@@ -1,8 +1,8 @@
 // A test of types alone has done its work at compile time, and runs nothing worth counting.
 import type { Node } from "oxc-parser";
 import { type FunctionNode, unwrap, walk } from "../../../source/javascript/walk.ts";
+import { chainOf } from "../../../test-syntax/chains.ts";
 import type { TestSite } from "../plans.ts";
-import { chainOf } from "./chains.ts";
 import type { Context } from "./context.ts";
 
 const PLAIN_TYPE = /^:\s*(string|number|boolean|any|unknown)(\[\])*$/;

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseMutable } from "../../../../../src/mutate/mutable-file.ts";
+import { parseMutable } from "../../../../../src/mutate/plan/mutable-file.ts";
 import { assess } from "../../../../../src/mutate/targets/pick.ts";
 
 const DECISIONS = "if (a > 1) a++; if (a > 2) a--; if (a > 3) return a + 1;";

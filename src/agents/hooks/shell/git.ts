@@ -1,0 +1,90 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Filter, Mode } from "../fence.ts";
+import { foldersUpFrom } from "../last-verdict.ts";
+import { patchedFiles } from "./file-commands.ts";
+import { wildcard } from "./find.ts";
+import { listLocked } from "./search-commands.ts";
+import { type Call, parseArguments, pathIn, type Shell, touch } from "./shell.ts";
+
+const EXCLUDE = /^:(?:[!^]|\(exclude\))/;
+const NAMES_ONLY = "stat shortstat numstat name-only name-status summary raw quiet s no-patch".split(" ");
+
+function topOf(shell: Shell): string {
+  return foldersUpFrom(shell.cwd).find((folder) => existsSync(join(folder, ".git"))) ?? shell.cwd;
+}
+
+function pathspecFilter(specs: readonly string[]): Filter {
+  const matches = (spec: string, path: string): boolean => {
+    const plain = spec.replace(EXCLUDE, "").replace(/^\.\/|\/$/g, "");
+    return plain === "." || wildcard(plain).test(path) || path.startsWith(`${plain}/`);
+  };
+  const wanted = specs.filter((spec) => !EXCLUDE.test(spec));
+  return (path) =>
+    !specs.some((spec) => EXCLUDE.test(spec) && matches(spec, path)) &&
+    (wanted.length === 0 || wanted.some((spec) => matches(spec, path)));
+}
+
+function touchPathspecs(shell: Shell, mode: Mode, specs: readonly string[]): void {
+  if (specs.some((spec) => /^:|[*?]/.test(spec))) touch(shell, mode, ["."], pathspecFilter(specs));
+  else touch(shell, mode, specs);
+}
+
+/** Asks git which files these commits change. Only operands are passed on, as an option could make it write. */
+function filesShown(shell: Shell, command: string, flags: string[], operands: readonly string[]): string[] {
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
+  const args = [command, "--name-only", "--format=", "-z", ...flags, ...operands.filter((each) => each[0] !== "-")];
+  return (spawnSync("git", args, { cwd: shell.cwd, encoding: "utf8", timeout: 5000 }).stdout ?? "").split(/[\0\n]/);
+}
+
+function showsHistory(command: string, args: readonly string[], shell: Shell): void {
+  const { operands, has, values } = parseArguments(args, "n S G L max-count author grep since until");
+  const top = { ...shell, cwd: topOf(shell) };
+  for (const [, path] of [...operands, ...values("L")].map((each) => /^[^:]*:(?:\d:)?([^!^(].*)$/.exec(each) ?? [])) {
+    if (path) touch(path.startsWith(".") ? shell : top, "read", [path]);
+  }
+  const asksPatch = has("p", "u", "patch", "S", "G");
+  const showsPatch = asksPatch || (command !== "log" && !has(...NAMES_ONLY));
+  if (!showsPatch || !shell.fence.hidesUnder(top.cwd)) return;
+  const named = operands.filter((each) => each !== ".");
+  touch(shell, "read", named);
+  if (command === "cat-file") return;
+  const count = values("n", "max-count")[0] ?? args.find((arg) => /^-\d+$/.test(arg))?.slice(1);
+  const flags = [...(has("cached", "staged") ? ["--cached"] : []), ...(count ? [`--max-count=${count}`] : [])];
+  touch(top, "read", filesShown(shell, command, has("all") ? [...flags, "--all"] : flags, operands));
+}
+
+function grep(args: readonly string[], shell: Shell): void {
+  const { operands, has } = parseArguments(args, "e f A B C m");
+  const rest = has("e", "f") ? operands : operands.slice(1);
+  const specs = rest.filter((each) => /^:|[*?]/.test(each) || existsSync(pathIn(shell, each)));
+  touchPathspecs(shell, "read-under", specs.length > 0 ? specs : ["."]);
+}
+
+export function followGit(call: Call): string[] {
+  const global = parseArguments(call.args, "C c git-dir work-tree", true);
+  const [command = "", ...args] = global.operands;
+  const shell = { ...call.shell, cwd: pathIn(call.shell, global.values("C").join("/") || ".") };
+  const { operands, has } = parseArguments(args, "b B m s source message");
+  if (command === "rev-parse" && has("show-toplevel")) return [topOf(shell)];
+  if (command === "ls-files") return listLocked(shell, ["."], pathspecFilter(operands)).map((path) => path.slice(2));
+  if (command === "mv") return shell.command(["mv", ...args], shell);
+  if (command === "rm") touchPathspecs(shell, "write-under", operands);
+  else if (command === "grep") grep(args, shell);
+  else if (command === "blame" || command === "annotate") touch(shell, "read", operands);
+  else if (command === "archive") touchPathspecs(shell, "read-under", operands.length > 1 ? operands.slice(1) : ["."]);
+  else if (/^(show|diff|log|cat-file)$/.test(command)) showsHistory(command, args, shell);
+  else if (/^(update-index|stash|clean)$/.test(command)) touch(shell, "rewrite", operands);
+  else if (command === "checkout" || command === "restore") {
+    if (command === "restore" && has("staged", "S") && !has("worktree", "W")) return [];
+    // `git checkout -- .` only undoes uncommitted work. With another commit, it brings in that commit's tests.
+    const fromCommit = has("s", "source") || (command === "checkout" && operands.length > 1 && args[0] !== "--");
+    const isSwitch =
+      command === "checkout" && !args.includes("--") && !existsSync(pathIn(shell, operands.at(-1) ?? ""));
+    if (!isSwitch) touchPathspecs(shell, fromCommit && operands[0] !== "HEAD" ? "write-under" : "rewrite", operands);
+  } else if ((command === "apply" || command === "am") && !has("check", "stat")) {
+    const lines = [...call.input, ...operands.flatMap((path) => shell.fence.linesOf(pathIn(shell, path)))];
+    touch(shell, "write", patchedFiles(lines));
+  }
+  return [];
+}

@@ -1,0 +1,53 @@
+import type { Count } from "../../model/primitives.ts";
+import type { Comparison, FileReport, Report } from "../../model/report.ts";
+
+/** By a key that leaves out lines, so that a move is no change. Namesakes are told apart by their order. */
+export function numbered<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item> {
+  const seen = new Map<string, number>();
+  return new Map(
+    items.map((item) => {
+      const key = keyOf(item);
+      const earlier = seen.get(key) ?? 0;
+      seen.set(key, earlier + 1);
+      return [`${key}\0${earlier}`, item];
+    }),
+  );
+}
+
+export function testName({ file, project = "", name }: { file: string; project?: string; name: string }): string {
+  return `${file}\0${project}\0${name}`;
+}
+
+function differences<Item, Value>(
+  sides: [readonly Item[], readonly Item[]],
+  keyOf: (item: Item) => string,
+  read: (item: Item) => Value,
+): { item: Item; before: Value | null; after: Value | null }[] {
+  const [earlier, later] = [numbered(sides[0], keyOf), numbered(sides[1], keyOf)];
+  const valueIn = (side: Map<string, Item>, key: string): Value | null =>
+    side.has(key) ? read(side.get(key) as Item) : null;
+  return [...new Map([...later, ...earlier])]
+    .map(([key, item]) => ({ item, before: valueIn(earlier, key), after: valueIn(later, key) }))
+    .filter(({ before, after }) => before !== after && JSON.stringify(before) !== JSON.stringify(after));
+}
+
+const countOf = ({ lines }: FileReport): Count => ({
+  covered: lines.covered.length,
+  total: lines.covered.length + lines.missed.length,
+});
+
+/** What changed from one report to another. */
+export function compareReports(before: Report, after: Report): Comparison {
+  const [old, current] = [before, after].map(({ findings }) => new Set(findings.map(({ id }) => id)));
+  const files = differences([before.files, after.files], ({ path }) => path, countOf);
+  const functions = differences([before.functions, after.functions], testName, ({ state }) => state);
+  const tests = differences([before.tests, after.tests], testName, ({ outcome }) => outcome);
+  return {
+    before: { verdict: before.verdict, totals: before.totals },
+    newFindings: after.findings.filter(({ id }) => !old?.has(id)).map(({ id }) => id),
+    fixedFindings: before.findings.filter(({ id }) => !current?.has(id)),
+    files: files.map(({ item, ...change }) => ({ path: item.path, ...change })),
+    functions: functions.map(({ item, ...change }) => ({ file: item.file, name: item.name, ...change })),
+    tests: tests.map(({ item, ...change }) => ({ file: item.file, name: item.name, ...change })),
+  };
+}

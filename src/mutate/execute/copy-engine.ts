@@ -1,0 +1,136 @@
+// For a runner that we cannot enter: each mutant is written into a copy of the project, and the command runs there.
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { eachCommand, numbered } from "../../collect/each/command.ts";
+import type { EachPlan } from "../../collect/each/run-files.ts";
+import type { Combined } from "../../model/combine.ts";
+import { unpack } from "../../model/int-set.ts";
+import { countBelow } from "../../model/lists.ts";
+import { environmentFor } from "../../system/shell/quote.ts";
+import { type Ended, watch } from "../../system/watchdog.ts";
+import { applyEdit, type Candidate } from "../plan/candidate.ts";
+import type { Plan } from "../plan/plan.ts";
+import { mayReach, touchesOf, type Unit } from "../plan/units.ts";
+import { type Engine, EngineError, type Outcome } from "./engine.ts";
+import type { Bench } from "./sandbox.ts";
+import type { Reach, Trial } from "./worker/protocol.ts";
+
+/** Installed packages are linked: they are large, and no mutant is written there. */
+const LINKED = /^(node_modules|lua_modules|\.luarocks|\.venv|venv)$/;
+const ENDLESS = "proofline: the mutant used up its step budget";
+
+/** Lua counts the instructions itself. A million take some milliseconds, so the budget is many times the baseline. */
+function withStepBudget(text: string, { milliseconds }: Unit): string {
+  const steps = Math.min(2 ** 31 - 1, Math.round(5e7 + 1e6 * milliseconds));
+  const end = `function() io.stderr:write("${ENDLESS}") os.exit(1) end`;
+  const hook = `if debug and debug.sethook and os.exit then debug.sethook(${end}, "", ${steps}) end; `;
+  return text.replace(/^\uFEFF?(#.*\n)?/, (start) => start + hook);
+}
+
+function copyProject(root: string, to: string, leftOut: string[]): void {
+  const filter = (from: string, target: string): boolean => {
+    if (leftOut.includes(from) || basename(from) === ".git") return false;
+    if (from === root || !LINKED.test(basename(from))) return true;
+    symlinkSync(from, target, "junction");
+    return false;
+  };
+  cpSync(root, to, { recursive: true, verbatimSymlinks: true, filter });
+}
+
+/** The mutants on the lines that the baseline saw the test file run. A line that no tool lists goes with the one above. */
+function reachOf(facts: Combined, { candidates }: Plan, unit: Unit): Reach {
+  const touches = unit.tests.flatMap(({ evidence }) => touchesOf(facts, evidence));
+  const files = new Map(
+    facts.files.map(({ path, lines, loaded }, index) => {
+      const own = touches.filter(({ file }) => file === index).flatMap((touch) => unpack(touch.lines));
+      return [path, { lines: unpack(lines), hit: new Set([...own, ...unpack(loaded)]) }];
+    }),
+  );
+  function isReached(candidate: Candidate): boolean {
+    const { file, line, holder, operator } = candidate;
+    const { lines = [], hit } = files.get(file) ?? {};
+    const listed = lines[countBelow(lines, line + 1) - 1] ?? 0;
+    if (!holder || operator === "empty-body" || listed <= holder.line) return true;
+    return hit?.has(listed) ?? false;
+  }
+  return candidates.filter((each) => mayReach(unit, each) && isReached(each)).map(({ number }) => [number, 1, 1]);
+}
+
+/** Fails to load in Lua and in JavaScript alike. */
+const UNLOADABLE = "error(proofline.checks.that.the.copy.is.used)";
+
+/** `leftOut` are absolute paths not worth copying. */
+export function copyEngine(bench: Bench, facts: Combined, plan: Plan, each: EachPlan, leftOut: string[]): Engine {
+  const { root, folder, signal } = bench;
+
+  function copyFor(slot: number): string {
+    const copy = join(folder, `copy-${slot}`, basename(root));
+    if (existsSync(copy)) return copy;
+    mkdirSync(copy, { recursive: true });
+    copyProject(root, copy, [...leftOut, folder]);
+    mkdirSync(dirname(resolve(copy, numbered(each.coverage, slot))), { recursive: true });
+    return copy;
+  }
+
+  /** Runs a test file with these texts in place of the copy's. */
+  async function runWith(unit: Unit, slot: number, texts: [path: string, text: string][], cap: number): Promise<Ended> {
+    const cwd = copyFor(slot);
+    function put(path: string, content: string | Uint8Array): void {
+      // Removed first, so that nothing is ever written through a link.
+      rmSync(join(cwd, path), { force: true });
+      writeFileSync(join(cwd, path), content, { mode: statSync(join(root, path)).mode });
+    }
+    for (const [path, text] of texts) put(path, text);
+    const options = { cwd, env: { ...environmentFor(root), PWD: cwd }, shell: true, cap, grace: 0, signal };
+    const ended = await watch(eachCommand(each.each, unit.path, slot, each.coverage), [], options).done;
+    for (const [path] of texts) put(path, readFileSync(join(root, path)));
+    return ended;
+  }
+
+  /** A command that finds the project by an absolute path would let every mutant survive. */
+  async function checkCopy(unit: Unit, slot: number, reach: Reach, cap: number): Promise<void> {
+    const paths = new Set(reach.flatMap(([number]) => plan.candidates[number]?.file ?? []));
+    if (paths.size === 0) return;
+    const { code } = await runWith(
+      unit,
+      slot,
+      [...paths].map((path) => [path, UNLOADABLE]),
+      cap,
+    );
+    if (code !== 0) return;
+    throw new EngineError(
+      `${unit.path} passes with the copy's source broken, so it cannot notice a mutant there. Have it load the source by a relative path, and exit with an error when it fails.`,
+    );
+  }
+
+  async function run(unit: Unit, trial: Trial, cap: number): Promise<Outcome> {
+    const { slot = 1 } = trial;
+    const texts = [plan.candidates[trial.mutant ?? -1] ?? []].flat().map((mutant): [string, string] => {
+      const text = applyEdit(mutant.file, plan.files.get(mutant.file)?.text ?? "", mutant);
+      return [mutant.file, mutant.file.endsWith(".lua") ? withStepBudget(text, unit) : text];
+    });
+    const { code, stop, lastOutput } = await runWith(unit, slot, texts, cap);
+    if (stop) return { tests: [], steps: 0, lost: "hung" };
+    const reach = trial.survey ? reachOf(facts, plan, unit) : undefined;
+    if (reach && !trial.reversed) {
+      if (code !== 0)
+        throw new EngineError(
+          `${unit.path} passed in the project and fails in a copy of it. It may be flaky, or need a file outside the root.`,
+        );
+      await checkCopy(unit, slot, reach, cap);
+    }
+    const tests = unit.tests.map(({ key }) => ({ key, reach, outcome: code === 0 ? "passed" : "failed" }) as const);
+    return { tests, steps: 0, endless: lastOutput.includes(ENDLESS) };
+  }
+
+  return {
+    reruns: () => false,
+    serial: each.jobs === 1,
+    groupOf: ({ path }) => path,
+    start: async (unit) => ({
+      run: (trial, milliseconds) => run(unit, trial, milliseconds / 1000),
+      close: async () => {},
+    }),
+    close: async () => {},
+  };
+}

@@ -1,0 +1,60 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import type { Start } from "../../collect/detect/starts.ts";
+import { groupBy } from "../../model/lists.ts";
+import { nodePath } from "../../system/node-path.ts";
+import { type Watched, type WatchOptions, watch } from "../../system/watchdog.ts";
+import { compileMutants } from "../plan/javascript/compile.ts";
+import type { Plan } from "../plan/plan.ts";
+import { SETUP_VARIABLE, type Setup } from "./worker/protocol.ts";
+
+/** What every engine needs. */
+export interface Bench {
+  root: string;
+  /** A private folder outside the project, removed when the run ends. */
+  folder: string;
+  signal: AbortSignal;
+}
+
+/** How the baseline started a runner, and the test files that it ran where that is known. */
+export type Launch = Start & { files?: string[] };
+
+/** What an engine with a switch needs. */
+export interface Workshop extends Bench, Pick<Launch, "cwd" | "args"> {
+  setup: Setup;
+  /** Starts Node in the project, with the setup at hand. */
+  node(args: string[], options?: WatchOptions): Watched;
+}
+
+const SETUP_FILE = "setup.json";
+
+/** Compiles the mutants in, once for all workers. Other files with a loop are compiled too, for the step budget. */
+export function compileAll({ root, folder }: Bench, { files, candidates }: Plan, loaded: Set<string>): Setup {
+  const byFile = groupBy(candidates, ({ file }) => file);
+  const setup: Setup = { folder, compiled: {}, mutants: candidates.length };
+  for (const [at, { path, text, parsed }] of [...files.values()].entries()) {
+    if (!parsed || !loaded.has(path) || !(byFile.has(path) || /\b(for|while)\b/.test(text))) continue;
+    const copy = join(folder, `${at}.txt`);
+    writeFileSync(copy, compileMutants(parsed, byFile.get(path) ?? []));
+    setup.compiled[join(root, path)] = copy;
+  }
+  writeFileSync(join(folder, SETUP_FILE), JSON.stringify(setup));
+  return setup;
+}
+
+export function workshopFor(bench: Bench, setup: Setup, { runner, cwd, args, env }: Launch): Workshop {
+  const { folder, signal } = bench;
+  return {
+    ...bench,
+    setup,
+    cwd,
+    args,
+    node: (nodeArgs, options) =>
+      watch(nodePath(runner), nodeArgs, {
+        cwd,
+        signal,
+        ...options,
+        env: { ...process.env, ...env, ...options?.env, [SETUP_VARIABLE]: join(folder, SETUP_FILE) },
+      }),
+  };
+}

@@ -1,0 +1,82 @@
+// The scheduler's end of the line to a worker in a runner's process.
+import { once } from "node:events";
+import { createServer, type Socket } from "node:net";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { stripVTControlCharacters } from "node:util";
+import { type Ended, killTree } from "../../system/watchdog.ts";
+import type { Unit } from "../plan/units.ts";
+import { EngineError, type Outcome, type Worker } from "./engine.ts";
+import type { Workshop } from "./sandbox.ts";
+import { socketFor } from "./worker/protocol.ts";
+
+const START_MILLISECONDS = 180_000;
+
+export function lastWords({ startError, lastOutput, code, signal }: Ended): string {
+  const output = stripVTControlCharacters(lastOutput).trim().slice(-300);
+  return startError ?? `its process ended (${signal ?? `exit ${code}`})${output ? `: ${output}` : ""}`;
+}
+
+/** Undefined when the time runs out first. */
+export async function within<T>(milliseconds: number, promise: Promise<T>): Promise<T | undefined> {
+  let timer: NodeJS.Timeout | undefined;
+  // An answer that arrived while this process was busy is read first.
+  const late = new Promise<undefined>((resolve) => {
+    timer = setTimeout(() => setImmediate(resolve, undefined), Math.min(milliseconds, 2 ** 31 - 1));
+  });
+  return Promise.race([promise, late]).finally(() => clearTimeout(timer));
+}
+
+export interface Launched {
+  /** Settles, with the reason, when the process is gone. */
+  ended: Promise<string>;
+  stop?(): void;
+}
+
+/** `launch` starts a process that calls in. */
+export async function socketWorker(workshop: Workshop, unit: Unit, launch: () => Launched): Promise<Worker> {
+  const server = createServer().listen(socketFor(workshop.setup, join(workshop.root, unit.path), unit.project));
+  await once(server, "listening");
+  const connected = once(server, "connection").then(([socket]) => socket as Socket);
+  const { ended, stop } = launch();
+  const socket = await within(START_MILLISECONDS, Promise.race([connected, ended]));
+  server.close();
+  if (typeof socket !== "object") {
+    stop?.();
+    workshop.signal.throwIfAborted();
+    throw new EngineError(`The runner did not start for ${unit.path}: ${socket ?? "it gave no answer"}`);
+  }
+
+  const crashed: Outcome = { tests: [], steps: 0, lost: "crashed", broken: "its process ended" };
+  let pid: number | undefined;
+  let answer: ((outcome: Outcome) => void) | undefined;
+  socket.on("error", () => {}).on("close", () => answer?.(crashed));
+  createInterface({ input: socket })
+    .on("error", () => {})
+    .on("line", (line) => {
+      if (pid === undefined) pid = Number(line);
+      else if (!socket.readableEnded) answer?.(JSON.parse(line) as Outcome);
+    });
+
+  async function close(): Promise<void> {
+    if (pid && !(socket as Socket).destroyed) killTree(pid, "SIGKILL");
+    (socket as Socket).destroy();
+    stop?.();
+    // Its ports and files are free only once it is gone.
+    await within(5000, ended);
+  }
+  workshop.signal.addEventListener("abort", close);
+
+  return {
+    async run(trial, milliseconds) {
+      if (socket.destroyed) return crashed;
+      const answered = new Promise<Outcome>((resolve) => (answer = resolve));
+      socket.write(`${JSON.stringify(trial)}\n`);
+      return (await within(milliseconds, answered)) ?? { tests: [], steps: 0, lost: "hung" };
+    },
+    async close() {
+      workshop.signal.removeEventListener("abort", close);
+      await close();
+    },
+  };
+}

@@ -1,0 +1,54 @@
+import { functionsOf } from "../../source/javascript/functions.ts";
+import { type Parsed, parseJavaScript } from "../../source/javascript/parse.ts";
+import { isJavaScript } from "../../source/kinds.ts";
+import { languageOf, parseTree } from "../../source/tree-sitter.ts";
+import type { Edit, FunctionSpan, Span } from "./candidate.ts";
+import { compilable } from "./javascript/compile.ts";
+import { editsOfJavaScript } from "./javascript/edits.ts";
+import { editsOfLua } from "./lua-edits.ts";
+
+/** A source file in a language that has operators. */
+export interface MutableFile {
+  path: string;
+  text: string;
+  functions: FunctionSpan[];
+  edits(): Edit[];
+  /** For JavaScript and TypeScript. */
+  parsed?: Parsed;
+}
+
+export function isMutable(path: string): boolean {
+  return isJavaScript(path) || path.endsWith(".lua");
+}
+
+/** Throws a ParseError on JavaScript with a syntax error. */
+export async function parseMutable(path: string, text: string): Promise<MutableFile> {
+  if (isJavaScript(path)) {
+    const parsed = parseJavaScript(path, text);
+    const functions = functionsOf(parsed).map(({ node, ...place }) => {
+      return { ...place, end: node.end, inside: (node.params[0] ?? node.body ?? node).start };
+    });
+    return { path, text, functions, parsed, edits: () => compilable(parsed, editsOfJavaScript(parsed)) };
+  }
+  const tree = await parseTree(path, text);
+  if (!tree) return { path, text, functions: [], edits: () => [] };
+  try {
+    const edits = editsOfLua(tree.rootNode);
+    const functions = (languageOf(path)?.functions(tree.rootNode) ?? []).map(({ name, node }) => ({
+      name,
+      start: node.startIndex,
+      end: node.endIndex,
+      inside: (node.childForFieldName("parameters") ?? node).startIndex,
+      line: node.startPosition.row + 1,
+      endLine: node.endPosition.row + 1,
+    }));
+    return { path, text, functions, edits: () => edits };
+  } finally {
+    tree.delete();
+  }
+}
+
+/** The function that holds an edit. None at the top level, even for an edit that has functions inside it. */
+export function holderOf({ functions }: MutableFile, { start, end }: Span): FunctionSpan | undefined {
+  return functions.find((each) => each.inside <= start && end <= each.end);
+}

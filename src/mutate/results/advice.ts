@@ -1,0 +1,72 @@
+// What a surviving mutant says about the tests, and the test that would kill it.
+import type { Weakness } from "../../model/weakness.ts";
+import type { Candidate, OperatorName } from "../plan/candidate.ts";
+
+const BY_OPERATOR: Partial<Record<OperatorName, Weakness>> = {
+  fallback: "fallback",
+  "default-parameter": "fallback",
+  "optional-chain": "fallback",
+  boundary: "boundary",
+  "remove-write": "state",
+  "remove-call": "state",
+};
+const BY_ROLE = { refuses: "illegal-input", enumerates: "enumeration", acts: "state", bounds: "boundary" } as const;
+const LONGEST_QUOTE = 60;
+
+function quote(code: string): string {
+  const line = code.replace(/\s+/g, " ").replaceAll("`", "'").trim();
+  return `\`${line.length > LONGEST_QUOTE ? `${line.slice(0, LONGEST_QUOTE - 1).replace(/[\uD800-\uDBFF]$/, "")}…` : line}\``;
+}
+
+export function weaknessOf({ operator, role }: Candidate): Weakness {
+  return BY_OPERATOR[operator] ?? (role ? BY_ROLE[role] : "other");
+}
+
+export function adviceFor(candidate: Candidate): string {
+  const { operator, original, replacement, holder, role } = candidate;
+  const code = quote(candidate.subject ?? original);
+  const call = holder && holder.name !== "(anonymous)" ? `Call ${quote(holder.name)}` : "Use this code";
+  switch (operator) {
+    case "fallback":
+      return `${call} with ${code} missing, and assert on the value that the fallback gives.`;
+    case "default-parameter":
+      return `${call} without ${code}, and assert on a result that depends on its default, ${quote(original)}.`;
+    case "optional-chain":
+      return `${call} with ${code} null or undefined, and assert on the result.`;
+    case "boundary":
+      return `${call} exactly at the boundary, where ${code}, and assert which side it falls on.`;
+    case "remove-write":
+      return `${call}, then read back what it wrote to ${code}, and assert on it.`;
+    case "remove-call":
+      return `${call}, then assert on the effect of ${code}.`;
+    case "remove-throw":
+      return `${call} with the illegal input that leads here, and assert that it throws this error.`;
+    case "remove-case":
+      return `${call} where ${code}, and assert on what only that case does; a table can walk them all.`;
+    case "regex-anchor":
+      return `Give a valid text with junk ${replacement.startsWith("/^") || !original.startsWith("/^") ? "after" : "before"} it, and assert that ${code} refuses it.`;
+    case "empty-body":
+      return role === "acts"
+        ? `${call}, then read back the state that it changes: the tests pass with this body emptied.`
+        : `${call} and assert on the exact result: the tests pass with this body emptied.`;
+    case "force-condition":
+    case "negate-condition":
+    case "comparison":
+    case "logical":
+      return `${call} ${inputFor(candidate, code)}, and assert ${role === "refuses" ? "whether it throws" : "on what differs"}.`;
+    case "arithmetic":
+      return `${call} with numbers for which ${code} and ${quote(replacement)} differ, and assert the exact result.`;
+    default:
+      if (role === "bounds") return `${call} with the nearest value on each side of ${code}, and assert on both.`;
+      if (candidate.subject) return `${call} ${inputFor(candidate, code)}, and assert on what differs.`;
+      if (role === "refuses") return `${call} with illegal input, and assert on the error, which holds ${code}.`;
+      if (role === "enumerates") return `Walk every entry in a table test, and assert on the one with ${code}.`;
+      return `${call} and assert on a result that depends on ${code}.`;
+  }
+}
+
+function inputFor({ operator, replacement }: Candidate, code: string): string {
+  if (operator === "logical") return `with just one side of ${code} true`;
+  if (operator === "force-condition") return `where ${code} is ${replacement === "true" ? "false" : "true"}`;
+  return `once where ${code} is true and once where it is false`;
+}

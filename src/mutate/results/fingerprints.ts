@@ -1,0 +1,90 @@
+// What a stored result depends on. It is reused only while all of that is unchanged.
+import { createHash } from "node:crypto";
+import { readFileSync, statSync } from "node:fs";
+import { join, relative, sep } from "node:path";
+import type { Facts } from "../../model/evidence.ts";
+import { hashText } from "../../model/hash.ts";
+import { groupBy } from "../../model/lists.ts";
+import { listFiles } from "../../source/find.ts";
+import { distPath } from "../../system/package-files.ts";
+import type { Candidate, Span } from "../plan/candidate.ts";
+import type { MutableFile } from "../plan/mutable-file.ts";
+import type { Plan } from "../plan/plan.ts";
+import { functionKey, type Unit } from "../plan/units.ts";
+
+export interface Fingerprints {
+  ofUnit(unit: Unit): string;
+  ofMutant(candidate: Candidate): string;
+}
+
+const PROSE = /(^|\/)(README|CHANGELOG|LICENSE)[^/]*$|^(docs|reports|coverage|\.github)\/|(^|\/)luacov\.[^/]+$/i;
+const LARGE_BYTES = 4_000_000;
+
+function hashOfFile(path: string): string {
+  try {
+    const { size, mtimeMs } = statSync(path);
+    return size > LARGE_BYTES ? `${size} ${mtimeMs}` : createHash("sha256").update(readFileSync(path)).digest("hex");
+  } catch {
+    return "unreadable";
+  }
+}
+
+/** Any test may read any of these: helpers, fixtures, snapshots, configs and the lockfile. */
+function surroundingsOf(root: string, facts: Facts, plan: Plan, ignored: string[]): string[] {
+  const known = new Set([...plan.files.keys(), ...facts.tests.map(({ file }) => file)]);
+  const prefixes = ignored.map((path) => `${relative(root, path).replaceAll(sep, "/")}/`);
+  return listFiles(root)
+    .filter((path) => !known.has(path) && !PROSE.test(path) && !prefixes.some((each) => `${path}/`.startsWith(each)))
+    .map((path) => `${path} ${hashOfFile(join(root, path))}`);
+}
+
+/** A file without the bodies of the functions that a unit never executes. */
+function seenBy({ executed }: Unit, { path, text, functions }: MutableFile): string {
+  const parts: string[] = [];
+  let at = 0;
+  for (const { name, inside, end } of functions) {
+    if (executed.has(functionKey(path, name))) continue;
+    parts.push(text.slice(at, inside));
+    at = end;
+  }
+  return hashText([path, ...parts, text.slice(at)].join("\0"));
+}
+
+/** `settings` is whatever else decides how the tests run. `ignored` are the paths of our own output. */
+export function fingerprintsOf(
+  root: string,
+  facts: Facts,
+  plan: Plan,
+  settings: unknown,
+  ignored: string[],
+): Fingerprints {
+  const { version } = JSON.parse(readFileSync(distPath("../package.json"), "utf8")) as { version: string };
+  const common = hashText(
+    JSON.stringify([version, process.version, settings, surroundingsOf(root, facts, plan, ignored)]),
+  );
+  const textOf = (file: MutableFile | undefined, { start, end }: Span): string => file?.text.slice(start, end) ?? "";
+  const functions = [...plan.files.values()].flatMap((file) => file.functions.map((each) => ({ file, each })));
+  const byName = groupBy(functions, ({ each }) => each.name.split(".").at(-1));
+  const callees = new Map<Span, string>();
+
+  /** A mutant can send control into a function that no test entered before, so those that its own names count too. */
+  function calleesOf(file: string, code: Span): string {
+    const words = new Set(textOf(plan.files.get(file), code).match(/[\w$]+/g));
+    const named = [...words].flatMap((word) => byName.get(word) ?? []);
+    return hashText(named.map(({ file, each }) => textOf(file, each)).join("\0"));
+  }
+
+  return {
+    ofUnit(unit) {
+      const sources = [...unit.loaded].sort().flatMap((path) => plan.files.get(path) ?? []);
+      const tests = unit.tests.map(({ key, evidence }) => [key, evidence.outcome, evidence.flaky]);
+      const own = [unit.path, unit.project, hashOfFile(join(root, unit.path)), tests];
+      return hashText(JSON.stringify([common, own, sources.map((file) => seenBy(unit, file))]));
+    },
+    ofMutant(candidate) {
+      const code = candidate.holder ?? candidate;
+      callees.set(code, callees.get(code) ?? calleesOf(candidate.file, code));
+      return hashText(candidate.id + callees.get(code)).slice(0, 16);
+    },
+  };
+}

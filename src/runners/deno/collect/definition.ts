@@ -1,0 +1,22 @@
+import type { Definition, TestFunction } from "../internals.ts";
+
+/** What a call in any of the forms of `Deno.test` and `t.step` defines, and the same call with another function. */
+export function definitionOf(
+  args: unknown[],
+): (Definition & { name: string; fn: TestFunction; with(fn: TestFunction): unknown[] }) | undefined {
+  const options = (args.find((each) => typeof each === "object") ?? {}) as Definition;
+  const given = args.find((each) => typeof each === "function") as TestFunction | undefined;
+  const fn = given ?? options.fn;
+  const name = typeof args[0] === "string" ? args[0] : (options.name ?? fn?.name);
+  // Deno has its own words for what is wrong with such a call.
+  if (typeof fn !== "function" || typeof name !== "string" || !name) return undefined;
+  return {
+    ...options,
+    name,
+    fn,
+    with(ours) {
+      Object.defineProperty(ours, "name", { value: fn.name });
+      return args.map((each) => (each === given ? ours : !given && each === options ? { ...options, fn: ours } : each));
+    },
+  };
+}

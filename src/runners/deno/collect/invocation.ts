@@ -1,0 +1,117 @@
+// Runs `deno test` with a preload. Deno checks the types of the project's own files, and the preload's load hook then
+// gives it the instrumented ones to run.
+import { readFileSync, writeFileSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { Instrumenter } from "../../../collect/instrument/instrumenter.ts";
+import { logOnce } from "../../../collect/log-writer.ts";
+import { chooseFiles, refuseMissing } from "../../../collect/own-plan.ts";
+import { LAUNCH_VARIABLE } from "../../../collect/settings.ts";
+import { packageScripts } from "../../../collect/shell-words.ts";
+import { hashText } from "../../../model/hash.ts";
+import { isJavaScript, isTestPath, listFiles } from "../../../source/find.ts";
+import { isTestFile } from "../../../source/kinds.ts";
+import { distPath } from "../../../system/package-files.ts";
+import type { Launch, Runner } from "../../runner.ts";
+import { type ConfigsOf, denoConfigs } from "../config.ts";
+import { locateDeno } from "../locate.ts";
+import { denoCommand, valuesOf, without } from "../script.ts";
+import { logLastWord } from "./last-word.ts";
+import type { DenoOptions } from "./options.ts";
+import { packModules } from "./pack.ts";
+import { withPermissionSet, withProbeAccess } from "./permissions.ts";
+import { denoResolvers, isTestLibrary } from "./resolve.ts";
+import { denoTestFiles, isExcluded } from "./test-files.ts";
+import { typesAreRight } from "./type-check.ts";
+
+function tasksIn(cwd: string): Record<string, unknown> {
+  const tasks = Object.entries(denoConfigs(undefined)(cwd)[0]?.tasks ?? {});
+  const lines = tasks.map(([name, task]) => [name, typeof task === "string" ? task : task.command]);
+  return { ...packageScripts(cwd), ...Object.fromEntries(lines) };
+}
+
+function pathAfter(flags: string[], name: string, cwd: string): string | undefined {
+  const value = valuesOf(flags, name).at(-1);
+  return value && !/^\w\w+:/.test(value) ? resolve(cwd, value) : undefined;
+}
+
+async function writePreload(
+  { folder, cwd, settings }: Launch,
+  deno: string,
+  flags: string[],
+  tests: string[],
+  configsOf: ConfigsOf,
+): Promise<DenoOptions> {
+  const { root, conventions, sources, modules, trace } = settings;
+  const instrumenter = new Instrumenter(settings);
+  instrumenter.addTestFiles(tests);
+  const support = listFiles(root).filter(
+    (path) => isJavaScript(path) && isTestPath(path, conventions) && !isTestFile(path, conventions),
+  );
+  const files = [...new Set([...sources, ...tests, ...support])]
+    .map((path) => join(root, path))
+    .filter((file) => !isTestLibrary(file, configsOf));
+  const pack = join(modules, `${hashText(cwd).slice(0, 12)}.pack`);
+  const resolverOf = denoResolvers(configsOf, files, pathAfter(flags, "--import-map", cwd));
+  const index = await packModules({ deno, path: pack, files, instrumenter, configsOf, resolverOf });
+  const options: DenoOptions = {
+    launch: folder,
+    root,
+    trace,
+    pack,
+    index,
+    isFiltered: valuesOf(flags, "--filter").length > 0,
+  };
+  // A copy, because Deno would take ours for part of an npm package, which a project need not have.
+  const worker = readFileSync(distPath("runners/deno/collect/worker.entry.js"), "utf8");
+  writeFileSync(
+    join(folder, "preload.mjs"),
+    `// @ts-nocheck\n${worker}\nfollowFile(JSON.parse(${JSON.stringify(JSON.stringify(options))}));\n`,
+  );
+  return options;
+}
+
+export const deno: Runner = {
+  name: "deno",
+  async invocation(launch) {
+    const { folder, cwd, settings } = launch;
+    const command = locateDeno(cwd);
+    const { flags, paths, asked, passed, env } = denoCommand(tasksIn(cwd), launch.args);
+    refuseMissing(cwd, asked);
+    const configsOf = denoConfigs(flags.includes("--no-config") ? null : pathAfter(flags, "--config", cwd));
+    const own = withPermissionSet(flags, configsOf(cwd));
+    const ignored = valuesOf(flags, "--ignore").flatMap((list) => list?.split(",") ?? []);
+    const { all, selected } = chooseFiles(launch, {
+      scripted: paths,
+      asked,
+      find: (patterns) => denoTestFiles(cwd, patterns, configsOf),
+      skips: (file) => isExcluded(file, configsOf, cwd, ignored),
+    });
+    if (selected.length === 0) return { command, args: ["--version"] };
+
+    const files = selected.map((path) => join(settings.root, path));
+    const checking =
+      !flags.includes("--no-check") && typesAreRight(command, cwd, env, [...without(own, "--junit-path"), ...files]);
+    const { pack } = await writePreload(launch, command, flags, all, configsOf);
+    const rest = (await checking) ? [...without(own, "--check", "--no-check", "--reload"), "--no-check"] : own;
+    const theirJunit = valuesOf(flags, "--junit-path").at(-1);
+    const junit = theirJunit && theirJunit !== "-" ? resolve(cwd, theirJunit) : join(folder, "junit.xml");
+    const ours = ["--no-prompt", `--preload=${join(folder, "preload.mjs")}`, `--junit-path=${junit}`];
+    const theirs = withProbeAccess(without(rest, "--no-prompt", "--junit-path"), configsOf(cwd), pack, folder);
+    return {
+      command,
+      args: ["test", ...ours, ...theirs, ...files, ...(passed.length > 0 ? ["--", ...passed] : [])],
+      env: { ...env, [LAUNCH_VARIABLE]: undefined },
+      shown: valuesOf(flags, "--reporter").length > 0,
+      after({ code, lastOutput }) {
+        if (code === 0) return;
+        logLastWord(folder, junit, settings.root, cwd);
+        if (lastOutput.includes('because the "only" option was used'))
+          logOnce(folder, {
+            type: "fault",
+            kind: "error",
+            message: "Deno fails a run in which a test is marked `only`. Take the mark away.",
+          });
+      },
+    };
+  },
+};

@@ -1,0 +1,81 @@
+// Deno fails some tests after their own code is over: for a leak, a timeout or a hook. Only its report tells of that.
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { join, relative, resolve, sep } from "node:path";
+import { SaxesParser } from "saxes";
+import { LogReader } from "../../../collect/log-reader.ts";
+import { logOnce } from "../../../collect/log-writer.ts";
+import type { LogRecord, Spec } from "../../../collect/records.ts";
+import { testErrorOf } from "../../../collect/test-error.ts";
+import { LOAD_ERROR_SUFFIX, type LoadError } from "./options.ts";
+
+interface Case {
+  file: string;
+  name: string;
+  failure?: string;
+}
+
+interface Logged {
+  spec: Spec;
+  id: string;
+  name: string;
+  isExplained?: boolean;
+}
+
+function casesIn(junit: string): Case[] {
+  const cases: Case[] = [];
+  const parser = new SaxesParser();
+  let failed: Case | undefined;
+  parser.on("opentag", ({ name, attributes }) => {
+    if (name === "testcase") cases.push({ file: attributes.classname ?? "", name: attributes.name ?? "" });
+    failed = name === "failure" ? Object.assign(cases.at(-1) as Case, { failure: "" }) : undefined;
+  });
+  parser.on("text", (text) => failed && Object.assign(failed, { failure: failed.failure + text }));
+  // A control character in a test's name spoils nothing else.
+  parser.on("error", () => {});
+  parser.write(junit).close();
+  return cases;
+}
+
+function readLogs(folder: string): { tests: Logged[]; loaded: Set<string> } {
+  const [specs, tests, loaded] = [new Map<string, Spec>(), new Map<string, Logged>(), new Set<string>()];
+  new LogReader(folder).read((record, log) => {
+    if (record.type === "file") specs.set(log, record.spec);
+    const spec = specs.get(log);
+    if (!spec) return;
+    if (record.type === "start" || record.type === "file-end") loaded.add(spec.file);
+    if (record.type === "expected") for (const { id, name } of record.tests) tests.set(log + id, { spec, id, name });
+    if (record.type === "end") Object.assign(tests.get(log + record.id) ?? {}, { isExplained: Boolean(record.error) });
+  }, true);
+  return { tests: [...tests.values()], loaded };
+}
+
+/** Deno writes control characters in a name as escapes. */
+const plainName = (name: string): string => name.replace(/\\[bfnrtv]|[\s\p{Cc}]/gu, "");
+
+function failuresIn(cases: Case[], tests: Logged[], root: string, cwd: string): LogRecord[] {
+  const seen = new Map<string, number>();
+  return cases.flatMap(({ file, name, failure }): LogRecord[] => {
+    const repeat = seen.get(`${file}\0${name}`) ?? 0;
+    seen.set(`${file}\0${name}`, repeat + 1);
+    if (failure === undefined) return [];
+    const path = relative(root, resolve(cwd, file)).replaceAll(sep, "/");
+    const named = tests.filter((test) => plainName(test.name) === plainName(name));
+    // Steps and `each` cases are listed under the file that registered them, which is ours.
+    const test = named.filter(({ spec }) => spec.file === path)[repeat] ?? (named.length === 1 ? named[0] : undefined);
+    if (!test || test.isExplained) return [];
+    const [message = ""] = failure.trim().split(/\n\s+at /, 1);
+    const error = testErrorOf(root, { message, stack: failure });
+    return [{ type: "result", spec: test.spec, id: test.id, name: test.name, outcome: "failed", flaky: false, error }];
+  });
+}
+
+/** Call it when `deno test` has failed. */
+export function logLastWord(folder: string, junit: string, root: string, cwd: string): void {
+  const { tests, loaded } = readLogs(folder);
+  if (existsSync(junit)) logOnce(folder, ...failuresIn(casesIn(readFileSync(junit, "utf8")), tests, root, cwd));
+  for (const name of readdirSync(folder).filter((each) => each.endsWith(LOAD_ERROR_SUFFIX))) {
+    const { spec, message, line } = JSON.parse(readFileSync(join(folder, name), "utf8")) as LoadError;
+    if (!loaded.has(spec.file))
+      logOnce(folder, { type: "fault", kind: "test-file", spec, line, message: `It could not be loaded: ${message}` });
+  }
+}

@@ -1,0 +1,81 @@
+// Runs first in each test file's isolate. The adapter adds the call of `followFile`.
+import fs from "node:fs";
+import Module, { type LoadFnOutput } from "node:module";
+import { join, relative, sep } from "node:path";
+import { fileURLToPath } from "node:url";
+import { noteCalls } from "../../../collect/probe/escapes.ts";
+import { installProbe } from "../../../collect/probe/probe.ts";
+import { testErrorOf } from "../../../collect/test-error.ts";
+import type { DenoGlobal, UncaughtEvent } from "../internals.ts";
+import { DenoLifecycle } from "./lifecycle.ts";
+import { type DenoOptions, LOAD_ERROR_SUFFIX, type LoadError } from "./options.ts";
+import { replaceTestApi } from "./registration.ts";
+
+type SyncLoad = (
+  url: string,
+  context: { importAttributes?: { type?: string } },
+  next: (url: string, context: object) => LoadFnOutput,
+) => LoadFnOutput;
+
+const { openSync, readSync, writeFileSync } = fs;
+
+function loadFromPack({ pack, index }: DenoOptions): void {
+  // Opened now: a test may give up its permissions, and a sanitizer would count a file that opens during one.
+  const descriptor = openSync(pack, "r");
+  (Module as unknown as { registerHooks(hooks: { load: SyncLoad }): void }).registerHooks({
+    load(url, context, next) {
+      const place = url.startsWith("file:") && !context.importAttributes?.type && index[fileURLToPath(url)];
+      if (!place) return next(url, context);
+      // Only Deno knows whether one of these is CommonJS.
+      const loaded = /\.(c[jt]s|js)$/.test(url) ? next(url, context) : { format: "module" as const };
+      const bytes = new Uint8Array(place[1]);
+      readSync(descriptor, bytes, 0, bytes.length, place[0]);
+      return { ...loaded, source: new TextDecoder().decode(bytes), shortCircuit: true };
+    },
+  });
+}
+
+function watchEscapes(Deno: DenoGlobal): void {
+  noteCalls(Deno.Command.prototype, ["spawn", "output", "outputSync"], "child-process");
+  noteCalls(Deno, ["run", "spawn", "spawnAndWait", "spawnAndWaitSync"], "child-process");
+  noteCalls(globalThis, ["Worker"], "child-process");
+  noteCalls(Deno, ["connect", "connectTls"], "network");
+  noteCalls(globalThis, ["fetch", "WebSocket"], "network");
+}
+
+export function followFile(options: DenoOptions): void {
+  const { Deno, addEventListener } = globalThis as unknown as {
+    Deno: DenoGlobal;
+    addEventListener(type: string, listener: (event: UncaughtEvent) => void): void;
+  };
+  if ("WorkerGlobalScope" in globalThis || !Deno.mainModule.startsWith("file:")) return;
+  const { launch, root, trace } = options;
+  const spec = { file: relative(root, fileURLToPath(Deno.mainModule)).replaceAll(sep, "/") };
+  loadFromPack(options);
+  const probe = installProbe(launch, trace);
+  watchEscapes(Deno);
+  probe.beginFile(spec);
+  const lifecycle = new DenoLifecycle(probe, spec, options);
+  replaceTestApi(Deno, lifecycle);
+
+  let isLoaded = false;
+  let last: UncaughtEvent | undefined;
+  const thrownIn = (event: UncaughtEvent): unknown => (event.type === "error" ? event.error : event.reason);
+  function onUncaught(event: UncaughtEvent): void {
+    if (!last || last.defaultPrevented) last = event;
+    if (isLoaded) return;
+    lifecycle.list();
+    const { message, at } = testErrorOf(root, thrownIn(event));
+    const error: LoadError = { spec, message, line: at?.file === spec.file ? at.line : undefined };
+    writeFileSync(join(launch, Math.random().toString(36).slice(2) + LOAD_ERROR_SUFFIX), JSON.stringify(error));
+  }
+  addEventListener("error", onUncaught);
+  addEventListener("unhandledrejection", onUncaught);
+  addEventListener("load", () => {
+    isLoaded = true;
+    lifecycle.list();
+  });
+  addEventListener("unload", () =>
+    lifecycle.endFile(last && !last.defaultPrevented ? testErrorOf(root, thrownIn(last)) : undefined),
+  );
+}

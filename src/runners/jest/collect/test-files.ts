@@ -1,0 +1,106 @@
+// Adds the stray owner files to what Jest is about to run, keeps what this shard or turn asks for, and logs both lists.
+import { writeFileSync } from "node:fs";
+import { extname, join, relative } from "node:path";
+import { logOnce } from "../../../collect/log-writer.ts";
+import type { Spec } from "../../../collect/records.ts";
+import { LAUNCH_VARIABLE, readSettings, type Settings, selectSpecs } from "../../../collect/settings.ts";
+import type { GlobalConfig, SearchSource, TestContext, TestFile } from "../internals.ts";
+import { specOf, testFilesPath, withOurRuntime } from "./projects.ts";
+
+interface Search {
+  source: SearchSource;
+  found: Promise<{ tests: TestFile[] }>;
+}
+
+/** The project nearest above the file, unless each of the nearest ignores it. */
+function projectFor(contexts: TestContext[], file: string): TestContext | undefined {
+  const above = contexts.filter(({ config }) => !relative(config.rootDir, file).startsWith(".."));
+  const nearest = Math.max(...above.map(({ config }) => config.rootDir.length));
+  return above.find(
+    ({ config }) =>
+      config.rootDir.length === nearest &&
+      config.moduleFileExtensions.includes(extname(file).slice(1)) &&
+      !config.testPathIgnorePatterns.some((pattern) => new RegExp(pattern).test(file)),
+  );
+}
+
+function strayOwners(contexts: TestContext[], known: TestFile[], { root, ownerFiles }: Settings): TestFile[] {
+  // The other projects are not loaded then, and a file of theirs would look like a stray.
+  if (process.argv.some((arg) => /^--(select|ignore)Projects/.test(arg))) return [];
+  const files = new Set(known.map((each) => each.path));
+  return ownerFiles.flatMap((each) => {
+    const path = join(root, each);
+    const context = files.has(path) ? undefined : projectFor(contexts, path);
+    return context ? { context, path } : [];
+  });
+}
+
+function isAsked(
+  { path, context }: TestFile,
+  { onlyChanged, testPathPattern, testPathPatterns }: GlobalConfig,
+): boolean {
+  if (onlyChanged) return false;
+  if (testPathPatterns) return testPathPatterns.toExecutor({ rootDir: context.config.rootDir }).isMatch(path);
+  return new RegExp(testPathPattern ?? "", "i").test(path);
+}
+
+/** Projects with no name are numbered where they share a file, so that its runs stay apart. */
+function nameProjects(contexts: TestContext[], known: TestFile[]): (string | undefined)[] {
+  const unnamed = known.filter(({ context }) => !context.config.displayName).map(({ path }) => path);
+  const overlap = new Set(unnamed).size < unnamed.length;
+  return contexts.map(
+    ({ config }, index) => config.displayName?.name ?? (overlap ? `project ${index + 1}` : undefined),
+  );
+}
+
+async function plan(
+  searches: Search[],
+  globalConfig: GlobalConfig,
+  runtime: string,
+  built: string,
+): Promise<TestFile[]> {
+  const launch = process.env[LAUNCH_VARIABLE] as string;
+  const settings = readSettings(launch);
+  const found = (await Promise.all(searches.map((search) => search.found))).flatMap(({ tests }) => tests);
+  const contexts = searches.map(({ source }) => source._context);
+  const known = searches.flatMap(({ source }) =>
+    source._context.hasteFS
+      .getAllFiles()
+      .flatMap((path) => (source.isTestFilePath(path) ? { context: source._context, path } : [])),
+  );
+  const strays = strayOwners(contexts, known, settings);
+  const names = nameProjects(contexts, known);
+  const unfit = contexts.filter(({ config }) => !config.testRunner.includes("jest-circus"));
+  for (const [index, context] of contexts.entries())
+    context.config = withOurRuntime(context.config, names[index], runtime, built);
+  for (const { config } of unfit) {
+    const message = `Jest's testRunner is ${relative(settings.root, config.testRunner)}, and per-test facts need jest-circus, the default. Its tests were not run. Take out the setting, or use \`proofline report\` on Jest's coverage files.`;
+    logOnce(launch, { type: "fault", kind: "run", message });
+  }
+
+  const describe = ({ path, context }: TestFile): Spec => specOf(settings.root, path, context.config);
+  const taken = new Set(found.map(({ path }) => path));
+  const asked = [...found, ...strays.filter((stray) => !taken.has(stray.path) && isAsked(stray, globalConfig))];
+  const selected = selectSpecs(
+    asked.filter(({ context }) => !unfit.includes(context)).map((test) => ({ ...describe(test), test })),
+    settings,
+  ).map(({ test }) => test);
+  const all = [...known, ...strays].map(describe);
+  writeFileSync(testFilesPath(launch), JSON.stringify([...all, ...selected.map(describe)].map(({ file }) => file)));
+  logOnce(launch, { type: "specs", all, selected: selected.map(describe) });
+  return selected;
+}
+
+export function chooseTestFiles(prototype: SearchSource, runtime: string, built: string): void {
+  const { getTestPaths } = prototype;
+  const searches: Search[] = [];
+  let planned: Promise<TestFile[]> | undefined;
+  prototype.getTestPaths = async function (globalConfig, ...rest) {
+    const found = getTestPaths.call(this, globalConfig, ...rest);
+    searches.push({ source: this, found });
+    // Jest asks every project in one turn of the event loop. Shards and strays need them all.
+    planned ??= new Promise(setImmediate).then(() => plan(searches, globalConfig, runtime, built));
+    const [result, selected] = await Promise.all([found, planned]);
+    return { ...result, tests: selected.filter(({ context }) => context === this._context) };
+  };
+}

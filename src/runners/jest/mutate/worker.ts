@@ -1,0 +1,139 @@
+// Runs trials as Jest's own workers run test files: each in a new sandbox, which makes each a fresh load.
+import fs from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join, resolve } from "node:path";
+import { openLine, readSetup } from "../../../mutate/execute/worker/line.ts";
+import { keyMaker, socketFor, type Trial } from "../../../mutate/execute/worker/protocol.ts";
+import { createSwitchboard } from "../../../mutate/execute/worker/switchboard.ts";
+
+type Transform = [pattern: string, path: string, options?: object];
+
+interface Start {
+  file: string;
+  project?: string;
+  core: string;
+  config: { testRunner: string; globals: object; transform: Transform[] };
+  globalConfig: object;
+  moduleMap: unknown;
+}
+
+/** A `describe` block or a test of jest-circus. */
+interface Task {
+  name: string;
+  mode?: string;
+  children?: Task[];
+  errors: unknown[];
+  invocations: number;
+}
+type Handler = (event: { name: string; test?: Task }, state: { rootDescribeBlock: Task }) => unknown;
+interface Environment {
+  global: Record<symbol, unknown>;
+  handleTestEvent?: Handler;
+}
+
+const setup = readSetup();
+const board = createSwitchboard(setup.mutants);
+let trial: Trial;
+let circus: (...args: unknown[]) => Promise<unknown>;
+
+/** Skips what the trial leaves out, and gives each test's key. */
+function select(root: Task): Map<Task, string> {
+  const [keys, keyOf] = [new Map<Task, string>(), keyMaker()];
+  function visit(task: Task, titles: string[]): boolean {
+    if (!task.children) keys.set(task, keyOf(titles.join(" > ")));
+    const below = task.children?.filter((child) => visit(child, [...titles, child.name]));
+    if (trial.reversed) task.children?.reverse();
+    const isWanted = below ? below.length > 0 : board.wants(keys.get(task) as string);
+    if (!isWanted && task !== root) task.mode = "skip";
+    return isWanted;
+  }
+  visit(root, []);
+  return keys;
+}
+
+export function testRunner(
+  globalConfig: unknown,
+  config: unknown,
+  environment: Environment,
+  ...rest: unknown[]
+): Promise<unknown> {
+  const theirs = environment.handleTestEvent?.bind(environment);
+  let keys = new Map<Task, string>();
+  environment.handleTestEvent = (event, state) => {
+    const { name, test } = event;
+    const key = (test && keys.get(test)) ?? "";
+    if (name === "run_start") keys = select(state.rootDescribeBlock);
+    if (test && name === "test_start") {
+      if (board.isOver()) test.mode = "skip";
+      board.testBegan(key);
+    } else if (name === "test_skip" || name === "test_todo") {
+      board.testEnded(key, "skipped");
+    } else if (test && name === "test_done") {
+      const willRetry = test.invocations <= Number(environment.global[Symbol.for("RETRY_TIMES")] ?? 0);
+      const isLate = test.errors
+        .flat()
+        .some((error) => /^Exceeded timeout of/.test(typeof error === "string" ? error : ""));
+      board.testEnded(key, test.errors.length === 0 ? "passed" : willRetry ? "skipped" : isLate ? "late" : "failed");
+    }
+    return theirs?.(event, state);
+  };
+  return circus(globalConfig, config, environment, ...rest);
+}
+
+/** Jest reads modules through graceful-fs. The tests get a copy of their own, so they still read the real files. */
+function serveCompiled(from: NodeJS.Require): void {
+  const readers = ["jest-runtime", "@jest/transform"].map((name) => createRequire(from.resolve(name))("graceful-fs"));
+  const read = fs.readFileSync;
+  for (const reader of new Set(readers as (typeof fs)[])) {
+    reader.readFileSync = ((path: string, ...rest: []) => read(setup.compiled[path] ?? path, ...rest)) as typeof read;
+  }
+  // Jest rewrites a snapshot file whenever some of its tests were left out.
+  const write = fs.writeFileSync;
+  fs.writeFileSync = (path, ...rest) => (String(path).endsWith(".snap") ? undefined : write(path, ...rest));
+}
+
+/** ts-jest may read a file for itself, and checks types, which mutants do not keep. The baseline has checked them. */
+function forMutants([pattern, path, options]: Transform): Transform {
+  if (!/[\\/]node_modules[\\/]ts-jest[\\/]/.test(path)) return [pattern, path, options];
+  const { sys } = createRequire(path)("typescript") as { sys: { readFile(path: string): unknown } };
+  const { readFile } = sys;
+  sys.readFile = (file) => readFile(setup.compiled[resolve(file)] ?? file);
+  return [pattern, path, { ...options, diagnostics: false }];
+}
+
+/** `self` is the built entry, which exports `testRunner`. */
+export async function serve(start: Start, self: string): Promise<never> {
+  const core = createRequire(start.core);
+  const runner = core.resolve("jest-runner");
+  serveCompiled(createRequire(runner));
+  const jest = core(join(dirname(runner), "testWorker.js"));
+  const loaded = core(start.config.testRunner);
+  circus = loaded.default ?? loaded;
+  const transform = start.config.transform.map(forMutants);
+  const config = {
+    ...start.config,
+    transform,
+    testRunner: self,
+    globals: { ...start.config.globals, ...board.globals },
+  };
+  const globalConfig = { ...start.globalConfig, updateSnapshot: "none" };
+  await jest.setup({ serializableResolvers: [{ config, serializableModuleMap: start.moduleMap }] });
+  // Jest's worker would report each test to a parent that is not there.
+  process.send = () => true;
+  for (const name of ["uncaughtException", "unhandledRejection"])
+    process.removeAllListeners(name).on(name, board.broke);
+
+  const line = openLine(socketFor(setup, start.file, start.project));
+  for (;;) {
+    trial = await line.next();
+    process.env.JEST_WORKER_ID = String(trial.slot);
+    board.begin(trial);
+    try {
+      const { testExecError } = await jest.worker({ config, globalConfig, path: trial.file, context: {} });
+      if (testExecError) board.broke(testExecError);
+    } catch (error) {
+      board.broke(error);
+    }
+    line.send(board.end());
+  }
+}

@@ -1,0 +1,113 @@
+// A node:test worker: each trial is one real test, in which the test file is imported anew. This module is also the
+// process's reporter, so the outcomes are Node's own.
+import { AsyncResource } from "node:async_hooks";
+import Module from "node:module";
+import { basename } from "node:path";
+import real from "node:test";
+import { setImmediate } from "node:timers";
+import { pathToFileURL } from "node:url";
+import { installGlobals, rememberGlobals } from "../../../mutate/execute/worker/globals.ts";
+import { openLine, readSetup } from "../../../mutate/execute/worker/line.ts";
+import {
+  keyMaker,
+  LOAD_PARAMETER,
+  NODE_TEST_GLOBAL,
+  socketFor,
+  type Trial,
+} from "../../../mutate/execute/worker/protocol.ts";
+import { serveRequires } from "../../../mutate/execute/worker/requires.ts";
+import { createSwitchboard } from "../../../mutate/execute/worker/switchboard.ts";
+import { type Load, openLoad, release, standIn } from "./test-api.ts";
+
+interface TestEvent {
+  type: string;
+  data: {
+    name: string;
+    nesting: number;
+    skip?: unknown;
+    todo?: unknown;
+    details?: { type?: string; error?: { failureType?: string; cause?: unknown } };
+  };
+}
+
+const setup = readSetup();
+const board = createSwitchboard(setup.mutants);
+const nextTurn = (): Promise<void> => new Promise((resolve) => setImmediate(resolve));
+let load: Load;
+let keyOf = keyMaker();
+let onReported = (): void => {};
+
+function record(titles: string[], { type, data: { skip, todo, details } }: TestEvent): void {
+  const key = titles.length > 0 && details?.type !== "suite" ? keyOf(titles.join(" > ")) : undefined;
+  if (skip !== undefined || todo !== undefined) return;
+  const failure = type === "test:fail" ? (details?.error?.failureType ?? "failed") : undefined;
+  if (failure && failure !== "subtestsFailed" && !(key && board.wants(key))) board.broke(details?.error?.cause);
+  if (!key) return;
+  // A subtest is only known once its outermost test runs, so it shares that one's reach.
+  const reach = titles.map((_, at) => load.reach.get(titles.slice(0, at + 1).join(" > "))).find(Boolean);
+  board.record({ key, reach, outcome: failure === "testTimeoutFailure" ? "late" : failure ? "failed" : "passed" });
+}
+
+export default async function* report(events: AsyncIterable<TestEvent>): AsyncGenerator<string> {
+  const titles: string[] = [];
+  for await (const event of events) {
+    const { name, nesting } = event.data;
+    if (event.type === "test:start") titles[nesting] = name;
+    if (event.type !== "test:pass" && event.type !== "test:fail") continue;
+    record(nesting > 0 ? [...titles.slice(1, nesting), name] : [], event);
+    if (nesting === 0) onReported();
+  }
+  yield "";
+}
+
+async function runTrial(trial: Trial, number: number): Promise<void> {
+  const reported = new Promise<void>((resolve) => (onReported = resolve));
+  keyOf = keyMaker();
+  process.argv.splice(1, Infinity, trial.file);
+  await real("trial", async () => {
+    load = openLoad(trial, new AsyncResource("trial"));
+    await import(`${pathToFileURL(trial.file).href}?${LOAD_PARAMETER}=${number}`).catch(board.broke);
+    // A test may be declared late, or by the end of another.
+    do {
+      release(load.held);
+      await Promise.all(load.started.splice(0));
+      await nextTurn();
+    } while (load.started.length + load.held.length > 0);
+  });
+  await reported;
+  // As Node counts it, a file that declares no test is one, named by its path.
+  const key = trial.tests?.find((each) => each.endsWith(basename(trial.file)));
+  if (key && load.reach.size === 0) board.record({ key, outcome: "passed" });
+}
+
+async function serve(): Promise<never> {
+  const api = standIn(real as never, board, () => load);
+  installGlobals({ ...board.globals, [NODE_TEST_GLOBAL]: api });
+  const loader = Module as unknown as { _load(request: string, ...rest: unknown[]): unknown };
+  const { _load: original } = loader;
+  loader._load = (request, ...rest) => (request === "node:test" ? api : original.call(loader, request, ...rest));
+  const forgetRequired = serveRequires(setup);
+  // The first test starts Node's harness, whose listeners are then among those that stay.
+  await new Promise<void>((resolve) => {
+    onReported = resolve;
+    void real("start");
+  });
+  for (const name of ["uncaughtException", "unhandledRejection"]) process.on(name, board.broke);
+  const line = openLine(socketFor(setup, process.argv[2] as string));
+  const restoreGlobals = rememberGlobals();
+
+  for (let number = 1; ; number++) {
+    const trial = await line.next();
+    real.mock.reset();
+    restoreGlobals();
+    forgetRequired();
+    // With nothing else to wait for, Node ends the process: a promise that never settles costs no waiting.
+    line.socket.unref();
+    board.begin(trial);
+    await runTrial(trial, number);
+    line.socket.ref();
+    line.send(board.end());
+  }
+}
+
+void serve();

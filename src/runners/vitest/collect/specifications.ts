@@ -1,0 +1,57 @@
+import { join, relative, sep } from "node:path";
+import picomatch from "picomatch";
+import type { Log } from "../../../collect/log-writer.ts";
+import type { Spec } from "../../../collect/records.ts";
+import { type Settings, selectSpecs } from "../../../collect/settings.ts";
+import type { Project, Specification, Vitest } from "../internals.ts";
+import { specOf } from "./tasks.ts";
+
+const slashed = (path: string): string => path.replaceAll(sep, "/");
+
+/** The project nearest above the file, unless each of the nearest excludes it. */
+function projectFor(projects: Project[], file: string): Project | undefined {
+  const above = projects.filter(({ config }) => !relative(config.root, file).startsWith(".."));
+  const nearest = Math.max(...above.map(({ config }) => config.root.length));
+  const isExcluded = ({ config }: Project): boolean =>
+    config.exclude.length > 0 &&
+    picomatch(config.exclude, { dot: true })(slashed(relative(config.dir ?? config.root, file)));
+  return above.find((project) => project.config.root.length === nearest && !isExcluded(project));
+}
+
+/** The owner files that no project's `include` names. */
+function strayOwners(vitest: Vitest, known: Specification[], { root, ownerFiles }: Settings): Specification[] {
+  // With --project the other projects are not loaded, and a file of theirs would look like a stray.
+  if (vitest.config.project?.length) return [];
+  const files = new Set(known.map((each) => each.moduleId));
+  const strays = ownerFiles.map((path) => slashed(join(root, path))).filter((file) => !files.has(file));
+  return strays.flatMap((file) => projectFor(vitest.projects, file)?.createSpecification(file) ?? []);
+}
+
+/** Adds the stray owner files to what Vitest is about to run, keeps what this shard or turn asks for, and logs both lists. */
+export function chooseSpecifications(
+  vitest: Vitest,
+  settings: Settings,
+  log: Log,
+  onKnown: (paths: string[]) => void,
+): void {
+  const { specifications } = vitest;
+  const relevantTo = specifications.getRelevantTestSpecifications.bind(specifications);
+  const describe = ({ moduleId, project }: Specification): Spec => specOf(settings.root, moduleId, project.name);
+
+  specifications.getRelevantTestSpecifications = async (filters = []) => {
+    const known = await specifications.globTestSpecifications();
+    const strays = strayOwners(vitest, known, settings);
+    const isAsked = ({ moduleId }: Specification): boolean =>
+      filters.length === 0 ||
+      filters.some((filter) => moduleId.toLowerCase().includes(filter.replace(/^\.\/|:\d+$/g, "").toLowerCase()));
+    const asked = [...(await relevantTo(filters)), ...strays.filter(isAsked)];
+    const selected = selectSpecs(
+      asked.map((specification) => ({ ...describe(specification), specification })),
+      settings,
+    ).map((each) => each.specification);
+    const all = [...known, ...strays].map(describe);
+    onKnown(all.map((spec) => spec.file));
+    log({ type: "specs", all, selected: selected.map(describe) });
+    return selected;
+  };
+}

@@ -1,0 +1,36 @@
+import { relative, sep } from "node:path";
+import type { Result, Spec } from "../../../collect/records.ts";
+import { testErrorOf } from "../../../collect/test-error.ts";
+import type { Task } from "../internals.ts";
+
+export function specOf(root: string, file: string, project: string | undefined): Spec {
+  return { file: relative(root, file).replaceAll(sep, "/"), ...(project && { project }) };
+}
+
+export function nameOf(task: Task): string {
+  return task.suite && task.suite !== task.file ? `${nameOf(task.suite)} > ${task.name}` : task.name;
+}
+
+/** The task and all below it, in order. */
+export function tasksIn(task: Task): Task[] {
+  return [task, ...(task.tasks ?? []).flatMap(tasksIn)];
+}
+
+export const isSkipped = (task: Task): boolean => task.mode === "skip" || task.mode === "todo";
+
+/** Nothing for a test that has not finished. */
+export function resultOf(root: string, task: Task): Result | undefined {
+  const { state, duration, retryCount = 0, errors = [] } = task.result ?? {};
+  const claim = typeof task.meta?.owner === "string" && task.meta.owner.match(/[#/]/) ? task.meta.owner : undefined;
+  if (state === "skip" || state === "todo" || (isSkipped(task) && state !== "fail"))
+    return { outcome: "skipped", claim };
+  if (state !== "pass" && state !== "fail") return undefined;
+  return {
+    outcome: state === "pass" ? "passed" : "failed",
+    milliseconds: duration,
+    flaky: state === "pass" && retryCount > 0 && !task.fails,
+    expectedFailure: task.fails,
+    error: state === "fail" && errors.length > 0 ? testErrorOf(root, errors[0]) : undefined,
+    claim,
+  };
+}

@@ -1,0 +1,142 @@
+// Runs in the project: its own Vitest, with compiled text in place of the source and our runner in each worker.
+
+import childProcess from "node:child_process";
+import { readFileSync, writeFileSync } from "node:fs";
+import { createRequire, syncBuiltinESMExports } from "node:module";
+import { join, resolve } from "node:path";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import type { TestProject, TestSpecification, Vitest } from "vitest/node";
+import { readSetup } from "../../../mutate/execute/worker/line.ts";
+import type { FromHost, ToHost } from "../../../mutate/execute/worker/protocol.ts";
+import { locateVitest } from "../locate.ts";
+
+/** The parts of Vitest that let several runs go on at once. They are the same in versions 3, 4 and 5. */
+interface Internals {
+  initializeGlobalSetup(specs: TestSpecification[]): Promise<void>;
+  pool: { runTests(specs: TestSpecification[], invalidates: string[]): Promise<void> };
+}
+type Loose = Record<string, unknown>;
+interface Environment {
+  pluginContainer: { transform(code: string, id: string, ...rest: unknown[]): Promise<unknown> };
+  moduleGraph: { invalidateAll(): void };
+}
+
+/** The scheduler decides how many run, so Vitest must never make one wait. */
+const MOST_WORKERS = 1000;
+
+const setup = readSetup();
+const args = process.argv.slice(2);
+const { folder, version, runner } = locateVitest(process.cwd());
+const vitestRequire = createRequire(join(folder, "package.json"));
+const major = Number.parseInt(version, 10);
+const tell = (message: FromHost): void => void process.send?.(message);
+const quoted = (path: string): string => JSON.stringify(path.replaceAll("\\", "/"));
+
+/** Ahead of every Vite plugin. A file that a plugin has loaded in its own way is left as that made it. */
+function serveCompiled({ vite }: TestProject): void {
+  for (const { pluginContainer, moduleGraph } of Object.values(vite.environments ?? { vite }) as Environment[]) {
+    const transform = pluginContainer.transform.bind(pluginContainer);
+    pluginContainer.transform = (code, id, ...rest) => {
+      const path = resolve(id.replace(/\?.*/, ""));
+      const copy = setup.compiled[path];
+      return transform(copy && code === readFileSync(path, "utf8") ? readFileSync(copy, "utf8") : code, id, ...rest);
+    };
+    moduleGraph.invalidateAll();
+  }
+}
+
+/** Ours extends the project's own runner, where it has one. */
+function runnerFor({ config }: TestProject, at: number): string {
+  const lines = [
+    `import ${config.runner ? `Base from ${quoted(config.runner)}` : `{ ${runner.name} as Base } from ${quoted(runner.file)}`};`,
+    'import { vi } from "vitest";',
+    `import { withMutants } from ${quoted(fileURLToPath(new URL("./runner.entry.js", import.meta.url)))};`,
+    major < 4 ? `import { startTests } from ${quoted(vitestRequire.resolve("@vitest/runner"))};` : "let startTests;",
+    "export default withMutants(Base, vi, startTests);",
+  ];
+  const path = join(setup.folder, `runner-${process.pid}-${at}.mjs`);
+  writeFileSync(path, lines.join("\n"));
+  return path;
+}
+
+function isSerial({ config }: { config: object }): boolean {
+  const { fileParallelism, maxWorkers, poolOptions } = config as Loose & { poolOptions?: Record<string, Loose> };
+  const pools = Object.values(poolOptions ?? {});
+  return fileParallelism === false || maxWorkers === 1 || pools.some((pool) => pool?.singleFork || pool?.singleThread);
+}
+
+function configure(vitest: Vitest): void {
+  const workers = { fileParallelism: true, maxWorkers: MOST_WORKERS, minWorkers: 1, isolate: true, pool: "forks" };
+  for (const [at, project] of vitest.projects.entries()) {
+    serveCompiled(project);
+    project.vite.config.server.fs.allow.push(setup.folder);
+    project.config.runner = runnerFor(project, at);
+  }
+  for (const { config } of [vitest, ...vitest.projects] as unknown as { config: Loose }[]) {
+    const { forks, threads } = (config.poolOptions ?? {}) as Record<string, Loose | undefined>;
+    if (major < 4) config.poolOptions = { forks: { isolate: true, execArgv: forks?.execArgv ?? threads?.execArgv } };
+    Object.assign(config, workers, { bail: 0, shard: undefined, fsModuleCache: false, logHeapUsage: false });
+    Object.assign(config.experimental ?? {}, { fsModuleCache: false });
+    Object.assign(config.snapshotOptions ?? {}, { updateSnapshot: "none" });
+  }
+}
+
+/** Vitest 3's pool answers a failed message to a killed worker with another message, for ever. */
+function dropMessagesToTheDead(): void {
+  const { fork } = childProcess;
+  childProcess.fork = ((...given: Parameters<typeof fork>) => {
+    const child = fork(...given);
+    return child.once("exit", () => Object.assign(child, { send: () => false }));
+  }) as typeof fork;
+  syncBuiltinESMExports();
+}
+
+if (major < 4) dropMessagesToTheDead();
+Object.assign(process.env, { TEST: "true", VITEST: "true", NODE_ENV: process.env.NODE_ENV ?? "test" });
+const api = (await import(pathToFileURL(join(folder, "dist/node.js")).href)) as typeof import("vitest/node");
+const { options } = api.parseCLI(["vitest", "run", ...args], { allowUnknownOptions: true });
+const quiet = { watch: false, reporters: [{}], coverage: { enabled: false }, passWithNoTests: true, update: false };
+// What is compiled for the mutants must stay out of the project's caches.
+const uncached = { cache: false, experimental: { ...options.experimental, fsModuleCache: false } } as const;
+const vitest = await api.createVitest("test", { ...options, ...quiet, ...uncached, api: false, ui: false });
+const serial = [vitest, ...vitest.projects].some(isSerial);
+configure(vitest);
+// An empty run makes the pool.
+await vitest.runTestSpecifications([]);
+
+const internals = vitest as unknown as Internals;
+let setUp = Promise.resolve();
+
+async function runWorker(file: string, name = ""): Promise<void> {
+  const project = vitest.projects.find((each) => each.name === name) ?? vitest.getRootProject();
+  const create = project.createSpecification as (file: string, lines: undefined, pool: string) => TestSpecification;
+  const spec = create.call(project, file.replaceAll("\\", "/"), undefined, "forks");
+  setUp = setUp.then(() => internals.initializeGlobalSetup([spec]));
+  await setUp;
+  await internals.pool.runTests([spec], []);
+}
+
+function reasonOf(error: unknown): string {
+  const { errors, cause, message } = (error ?? {}) as { errors?: unknown[]; cause?: unknown; message?: string };
+  return errors?.[0] || cause ? reasonOf(errors?.[0] ?? cause) : (message ?? "its worker ended");
+}
+
+async function close(): Promise<void> {
+  await vitest.close().catch(() => {});
+  process.exit(0);
+}
+
+// A worker that is killed in the middle of a call leaves that call to fail here.
+process
+  .removeAllListeners("unhandledRejection")
+  .on("unhandledRejection", () => {})
+  .on("disconnect", close);
+process.on("uncaughtException", (error: NodeJS.ErrnoException) => {
+  if (!/^(EPIPE|ECONNRESET|ERR_IPC_CHANNEL_CLOSED)$/.test(error.code ?? "")) throw error;
+});
+process.on("message", async (message: ToHost) => {
+  if ("close" in message) return close();
+  const error = await runWorker(message.file, message.project).catch((each: unknown) => each);
+  tell({ ended: message.start, reason: reasonOf(error ?? vitest.state.getUnhandledErrors().at(-1)) });
+});
+tell({ serial });

@@ -1,0 +1,176 @@
+// A Vitest runner that never runs out of work. Vitest walks two lists: the files that it is to load, and the files
+// that it has loaded. Adding to the first gives a fresh load, and adding to the second a rerun, both by Vitest's own code.
+import { resolve } from "node:path";
+import { setImmediate } from "node:timers";
+import type { RunnerTask, RunnerTestFile, RunnerTestSuite, VitestUtils } from "vitest";
+import { installGlobals, rememberGlobals } from "../../../mutate/execute/worker/globals.ts";
+import { openLine, readSetup } from "../../../mutate/execute/worker/line.ts";
+import { keyMaker, socketFor, type Trial } from "../../../mutate/execute/worker/protocol.ts";
+import { serveRequires } from "../../../mutate/execute/worker/requires.ts";
+import { createSwitchboard } from "../../../mutate/execute/worker/switchboard.ts";
+import { keepCompiledModules, quietRpc, type WorkerState } from "./state.ts";
+
+interface Runner {
+  config: { name?: string; snapshotOptions: { snapshotEnvironment?: object } };
+  importFile(path: string, source: string): unknown;
+  onBeforeCollect?(paths: string[]): unknown;
+  onBeforeRunFiles?(files: RunnerTestFile[]): unknown;
+  onBeforeRunTask?(test: RunnerTask): unknown;
+  onAfterRunTask?(test: RunnerTask): unknown;
+  onAfterRunSuite?(suite: RunnerTask): unknown;
+  onAfterRunFiles?(files: RunnerTestFile[]): unknown;
+}
+type StartTests = (files: { filepath: string }[], runner: Runner) => Promise<unknown>;
+
+/** A task as it was collected. */
+interface Collected {
+  mode: RunnerTask["mode"];
+  key: string;
+  children: RunnerTask[];
+}
+
+const LATE = /^(Test|Hook) timed out in \d+ms/;
+
+function remember(suite: RunnerTestSuite, collected: Map<RunnerTask, Collected>): void {
+  const keyOf = keyMaker();
+  function visit(task: RunnerTask, titles: string[]): void {
+    const children = task.type === "suite" ? task.tasks : [];
+    collected.set(task, { mode: task.mode, children, key: task.type === "suite" ? "" : keyOf(titles.join(" > ")) });
+    for (const child of children) visit(child, [...titles, child.name]);
+  }
+  visit(suite, []);
+}
+
+/** What failed outside any test. A snapshot is obsolete only because its test was left out. */
+function errorsOf(task: RunnerTask): unknown[] {
+  if (task.type !== "suite") return [];
+  const own = (task.result?.errors ?? []).filter(({ message }) => !/^(Obsolete snapshots|No test )/.test(message));
+  return [...own, ...task.tasks.flatMap(errorsOf)];
+}
+
+export function withMutants(Base: new (config: unknown) => Runner, vi: VitestUtils, startTests?: StartTests): unknown {
+  const state = (globalThis as unknown as { __vitest_worker__: WorkerState }).__vitest_worker__;
+  const setup = readSetup();
+  const board = createSwitchboard(setup.mutants);
+  const collected = new Map<RunnerTask, Collected>();
+  let line: ReturnType<typeof openLine>;
+  let restoreGlobals: () => void;
+  let forgetRequired: () => void;
+  /** Absent until the first, as Vitest starts on its file before we can stop it. */
+  let trial: Trial | undefined;
+  let isRunning = false;
+  let loaded: RunnerTestFile[] = [];
+
+  /** Leaves in the tree only what the trial runs, and gives whether anything is left. */
+  function select(task: RunnerTask): boolean {
+    const { mode, key, children } = collected.get(task) as Collected;
+    Object.assign(task, { mode, result: undefined, shuffle: false });
+    if (task.type !== "suite") return (mode === "run" || mode === "queued") && board.wants(key);
+    task.tasks = children.filter(select);
+    if (trial?.reversed) task.tasks.reverse();
+    return task.tasks.length > 0;
+  }
+
+  async function finish(file: RunnerTestFile | undefined): Promise<void> {
+    // A rejection that nobody handles is reported on the next turn of the event loop.
+    await new Promise((done) => setImmediate(done));
+    for (const error of file ? errorsOf(file) : []) board.broke(error);
+    line.send(board.end());
+    isRunning = false;
+    trial = await line.next();
+  }
+
+  function cleanUp(): void {
+    for (const undo of [vi.useRealTimers, vi.restoreAllMocks, vi.unstubAllGlobals, vi.unstubAllEnvs]) undo();
+    restoreGlobals();
+    forgetRequired();
+    process.env.VITEST_POOL_ID = process.env.VITEST_WORKER_ID = String(trial?.slot);
+  }
+
+  /** Vitest 3 walks a copy of the list of files to load, so this does its part. */
+  async function loadInTurn(runner: Runner & { __vitest_executor?: { mocker: { reset(): void } } }): Promise<void> {
+    for (;;) {
+      runner.__vitest_executor?.mocker.reset();
+      vi.resetModules();
+      for (const id of state.moduleCache?.keys() ?? []) if (id.startsWith("mock:")) state.moduleCache?.delete(id);
+      state.filepath = trial?.file.replaceAll("\\", "/") as string;
+      await startTests?.([{ filepath: state.filepath }], runner);
+      vi.resetConfig();
+    }
+  }
+
+  return class extends Base {
+    override async onBeforeCollect(paths: string[]): Promise<void> {
+      await super.onBeforeCollect?.(paths);
+      if (trial) {
+        cleanUp();
+        board.begin(trial);
+        isRunning = true;
+        return;
+      }
+      installGlobals(board.globals);
+      forgetRequired = serveRequires(setup);
+      quietRpc(state, board.broke);
+      keepCompiledModules();
+      // A mutant must never reach a snapshot file.
+      const readOnly = { saveSnapshotFile: async () => {}, removeSnapshotFile: async () => {} };
+      Object.assign(this.config.snapshotOptions.snapshotEnvironment ?? {}, readOnly);
+      line = openLine(socketFor(setup, paths[0] as string, this.config.name));
+      restoreGlobals = rememberGlobals();
+    }
+
+    override importFile(path: string, source: string): unknown {
+      return trial ? super.importFile(path, source) : undefined;
+    }
+
+    override async onBeforeRunFiles(files: RunnerTestFile[]): Promise<void> {
+      await super.onBeforeRunFiles?.(files);
+      loaded = files;
+      collected.clear();
+      const [file] = files;
+      if (!file || file.result?.state === "fail") return;
+      remember(file, collected);
+      select(file);
+      // Vitest fails a file with no tests before it runs a hook of ours, and a trial may want only the load.
+      Object.assign(this.config, { passWithNoTests: true });
+    }
+
+    override async onBeforeRunTask(test: RunnerTask): Promise<void> {
+      const key = collected.get(test)?.key ?? "";
+      if (board.isOver()) test.mode = "skip";
+      else board.testBegan(key);
+      await super.onBeforeRunTask?.(test);
+    }
+
+    override async onAfterRunTask(test: RunnerTask): Promise<void> {
+      await super.onAfterRunTask?.(test);
+      const { state, errors = [] } = test.result ?? {};
+      const failure = errors.some(({ message }) => LATE.test(message)) ? "late" : "failed";
+      board.testEnded(
+        collected.get(test)?.key ?? "",
+        state === "fail" ? failure : state === "pass" ? "passed" : "skipped",
+      );
+    }
+
+    override async onAfterRunSuite(suite: RunnerTask): Promise<void> {
+      await super.onAfterRunSuite?.(suite);
+      const [file] = loaded;
+      if (suite !== file || !isRunning) return;
+      await finish(file);
+      if (!trial?.warm || resolve(trial.file) !== resolve(file.filepath)) return;
+      board.begin(trial);
+      isRunning = true;
+      select(file);
+      loaded.push(file);
+    }
+
+    override async onAfterRunFiles(files: RunnerTestFile[]): Promise<void> {
+      await super.onAfterRunFiles?.(files);
+      const isFirst = trial === undefined;
+      if (isRunning) await finish(files[0]);
+      trial ??= await line.next();
+      if (!startTests) state.ctx.files.push({ ...state.ctx.files[0], filepath: trial.file.replaceAll("\\", "/") });
+      else if (isFirst) await loadInTurn(this);
+    }
+  };
+}

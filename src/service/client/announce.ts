@@ -1,0 +1,103 @@
+// After an upload: the whole commit's report, compared with its base, for the job and the pull request.
+import { analyse } from "../../analyse/analyse.ts";
+import { compareReports } from "../../analyse/queries/compare.ts";
+import { decodeEvidence } from "../../formats/evidence-file.ts";
+import { combine } from "../../model/combine.ts";
+import type { Analysis, Report } from "../../model/report.ts";
+import { percentOf } from "../../render/numbers.ts";
+import { renderSummary } from "../../render/summary.ts";
+import { changedLines, headCommit, tryGit } from "../../system/git.ts";
+import type { CommitView } from "../coverage/api/history.ts";
+import { type Client, jsonOf, refusalOf } from "./client.ts";
+import { type Forge, keepComment } from "./forge.ts";
+import type { Target } from "./target.ts";
+
+const ANCESTORS = 50;
+const ROUNDS = 5;
+
+export interface Announcement {
+  client: Client;
+  /** Such as `/projects/shop`. */
+  project: string;
+  root: string;
+  target: Target;
+  base: string | undefined;
+  /** The report's page. */
+  url: string;
+  comment?: Forge;
+  status?: Forge;
+}
+
+interface Baseline {
+  report?: Report;
+  note: string;
+}
+
+async function baselineOf({ client, project, root, base }: Announcement): Promise<Baseline> {
+  if (!base) return { note: "No base was found to compare with. Check out with full depth, or give --base." };
+  const ancestors = tryGit(root, ["rev-list", "--first-parent", `--max-count=${ANCESTORS}`, base])?.split("\n") ?? [
+    base,
+  ];
+  const reply = await client.send("GET", `${project}/baseline`, { query: { commits: ancestors.join() } });
+  if (reply.status === 404) return { note: `The base, ${base.slice(0, 8)}, has no conclusive report to compare with.` };
+  const sha = reply.status === 200 && jsonOf<CommitView>(reply)?.sha;
+  if (!sha) throw refusalOf(reply);
+  const which = sha === base ? "the base" : `the nearest conclusive report before the base, ${base.slice(0, 8)}`;
+  return {
+    report: await client.json<Report>("GET", `${project}/commits/${sha}`),
+    note: `Compared with ${sha.slice(0, 8)}, ${which}.`,
+  };
+}
+
+/** Changed lines are those of the working tree, so that must be the commit that was tested. */
+function patchOf({ root, target, base }: Announcement): { base: string; lines: Map<string, number[]> } | undefined {
+  if (!base || headCommit(root) !== target.commit || !tryGit(root, ["merge-base", base, "HEAD"])) return undefined;
+  return { base: base.slice(0, 8), lines: changedLines(root, base) };
+}
+
+function describe({ verdict, reasons, totals }: Report): string {
+  if (verdict !== "PASS") return `${verdict}: ${reasons[0] ?? ""}`;
+  return `PASS: ${percentOf(totals.project)} of the project, ${percentOf(totals.executed)} of what was executed`;
+}
+
+async function tell(
+  { project, target, url, comment, status }: Announcement,
+  report: Report,
+  waiting: boolean,
+): Promise<void> {
+  const name = `proofline/${project.split("/").at(-1)}`;
+  const { commit, job } = target;
+  const state = waiting && report.verdict === "INCONCLUSIVE" ? "waiting" : report.verdict;
+  await status?.setStatus({ commit, head: job?.pullRequest?.head, state, name, description: describe(report), url });
+  if (!comment || !job?.pullRequest) return;
+  const title = (job.pullRequest.head ?? commit).slice(0, 8);
+  await keepComment(comment, job.pullRequest.number, name, renderSummary(report, { title, url }));
+}
+
+/**
+ * `onAnalysis` comes before the forge is told, so a refusal there costs no report. Where another shard's upload came in
+ * meanwhile, all is done again: else this job's older word could be the last.
+ */
+export async function announce(
+  announcement: Announcement,
+  onAnalysis: (analysis: Analysis) => Promise<void>,
+): Promise<void> {
+  const { client, project, target, comment, status } = announcement;
+  const [baseline, patch] = [await baselineOf(announcement), patchOf(announcement)];
+  let told = "";
+  for (let round = 0; round < (comment || status ? ROUNDS : 1); round++) {
+    const reply = await client.send("GET", `${project}/commits/${target.commit}/evidence`, { unless: told });
+    if (reply.status === 304) return;
+    if (reply.status !== 200) throw refusalOf(reply);
+    told = reply.headers.get("etag") ?? "";
+
+    const evidence = decodeEvidence(reply.bytes, "The service's evidence");
+    const analysis = analyse(evidence, { patch, notes: [baseline.note] });
+    const report = {
+      ...analysis.report,
+      baseline: baseline.report && compareReports(baseline.report, analysis.report),
+    };
+    await onAnalysis({ ...analysis, report });
+    await tell(announcement, report, combine(evidence).missingShards.length > 0);
+  }
+}

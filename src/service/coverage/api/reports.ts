@@ -1,0 +1,149 @@
+import { promisify } from "node:util";
+import { gunzip } from "node:zlib";
+import { z } from "zod";
+import {
+  comparisonSchema,
+  fileReportSchema,
+  findingSchema,
+  functionReportSchema,
+  reportSchema,
+  testReportSchema,
+} from "../../../model/report.ts";
+import { FINDING_CODES, OUTCOMES, STATES } from "../../../model/words.ts";
+import type { App, Exchange } from "../../http/context.ts";
+import { countField, pathField, shaField } from "../../http/fields.ts";
+import { pageSchema, pagingSchema } from "../../http/paging.ts";
+import { projectRoute } from "../../http/route.ts";
+import { takesGzip } from "../../http/send.ts";
+import type { CommitRow } from "../../store/tables.ts";
+import type { ListName } from "../../threads/queries.ts";
+import { ask, locate, requireBaseline, requireCommit } from "../reports.ts";
+
+const params = z.object({ sha: shaField });
+const [file, state] = [pathField.optional(), z.enum(STATES).optional()];
+
+const LISTS: Record<ListName, { item: z.ZodObject; filters: z.ZodRawShape }> = {
+  files: { item: fileReportSchema, filters: { path: file, state } },
+  functions: { item: functionReportSchema, filters: { file, state, name: pathField.optional() } },
+  tests: { item: testReportSchema, filters: { file, outcome: z.enum(OUTCOMES).optional() } },
+  findings: {
+    item: findingSchema,
+    filters: { file, code: z.enum(FINDING_CODES).optional(), level: z.enum(["block", "warn"]).optional() },
+  },
+};
+
+const ranSchema = z.object({
+  file: z.string(),
+  project: z.string().optional(),
+  name: z.string(),
+  outcome: z.enum(OUTCOMES).nullable(),
+  owner: z.boolean(),
+  via: z.string().describe("`test` for its own work, else the kind of work that ran for it."),
+});
+const whoSchema = pageSchema(ranSchema).and(
+  z.object({
+    state: z.enum(STATES).describe("The file's."),
+    covered: z.boolean().nullable().describe("Null for a line that is not coverable. A covered line may name no test."),
+  }),
+);
+
+async function sendReport(c: Exchange, commit: CommitRow): Promise<Response> {
+  const service = c.get("service");
+  const etag = `W/"${commit.revision}"`;
+  const headers = { etag, "content-type": "application/json", vary: "accept-encoding" };
+  if (c.req.header("if-none-match") === etag) return c.body(null, 304, { etag });
+  const packed = () =>
+    service.bodies.get(`report.gz ${commit.revision}`, () => ask(service, commit, "reportFile", (stored) => stored));
+  if (takesGzip(c)) return c.body(await packed(), 200, { ...headers, "content-encoding": "gzip" });
+  return c.body(
+    await service.bodies.get(`report ${commit.revision}`, async () => promisify(gunzip)(await packed())),
+    200,
+    headers,
+  );
+}
+
+function listRoute(app: App, list: ListName): void {
+  const { item, filters } = LISTS[list];
+  const [query, returns] = [pagingSchema.extend(filters), pageSchema(item.extend({ index: z.int() }))];
+  projectRoute(
+    app,
+    {
+      method: "get",
+      path: `/commits/{sha}/${list}`,
+      summary: `List a commit's ${list}`,
+      needs: "read",
+      params,
+      query,
+      returns,
+    },
+    async ({ c, service, project, params: { sha }, query }) => {
+      const { limit, offset, ...where } = query as z.infer<typeof pagingSchema>;
+      const commit = await requireCommit(service, project, sha);
+      return c.json(
+        await ask(service, commit, "listOf", (stored) => ({ commit: stored, list, where, window: { limit, offset } })),
+      );
+    },
+  );
+}
+
+export function reportRoutes(app: App): void {
+  const read = { method: "get", needs: "read", params } as const;
+
+  projectRoute(
+    app,
+    { ...read, path: "/commits/{sha}", summary: "A commit's Report, over all its uploads", returns: reportSchema },
+    async ({ c, service, project, params: { sha } }) => sendReport(c, await requireCommit(service, project, sha)),
+  );
+
+  projectRoute(
+    app,
+    {
+      ...read,
+      path: "/commits/{sha}/evidence",
+      summary: "The union of its uploads, as evidence.json.gz",
+      gives: "application/gzip",
+    },
+    async ({ c, service, project, params: { sha } }) => {
+      const commit = await requireCommit(service, project, sha);
+      const etag = `"${commit.revision}"`;
+      if (c.req.header("if-none-match") === etag) return c.body(null, 304, { etag });
+      const bytes = await service.bodies.get(`evidence ${commit.revision}`, () =>
+        ask(service, commit, "evidenceFile", (stored) => stored),
+      );
+      return c.body(bytes, 200, { etag, "content-type": "application/gzip" });
+    },
+  );
+
+  for (const list of Object.keys(LISTS)) listRoute(app, list as ListName);
+
+  projectRoute(
+    app,
+    {
+      ...read,
+      path: "/commits/{sha}/who",
+      summary: "List the tests that ran a line, owners first",
+      query: pagingSchema.extend({ file: pathField, line: countField(1) }),
+      returns: whoSchema,
+    },
+    async ({ service, project, params: { sha }, query: { file, line, ...window } }) =>
+      ask(service, await requireCommit(service, project, sha), "whoRan", (commit) => ({ commit, file, line, window })),
+  );
+
+  projectRoute(
+    app,
+    {
+      ...read,
+      path: "/compare/{base}/{sha}",
+      summary: "What changed from one commit to another",
+      params: z.object({ base: shaField, sha: shaField }),
+      returns: comparisonSchema.extend({ after: comparisonSchema.shape.before }),
+    },
+    async ({ service, project, params }) => {
+      const base = await locate(service, await requireBaseline(service, project, params.base));
+      return ask(service, await requireCommit(service, project, params.sha), "comparisonOf", (commit) => ({
+        base,
+        commit,
+      }));
+    },
+  );
+}

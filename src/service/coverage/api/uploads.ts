@@ -1,0 +1,171 @@
+import { z } from "zod";
+import { shardSchema } from "../../../model/primitives.ts";
+import { nameOf } from "../../access/caller.ts";
+import { type App, type Exchange, originOf } from "../../http/context.ts";
+import {
+  branchField,
+  countField,
+  idField,
+  isoTime,
+  pathField,
+  shaField,
+  textField,
+  timeField,
+} from "../../http/fields.ts";
+import { readBody } from "../../http/input.ts";
+import { cutPage, pageSchema, pagingSchema } from "../../http/paging.ts";
+import { Problem } from "../../http/problem.ts";
+import { projectRoute } from "../../http/route.ts";
+import type { UploadRow } from "../../store/tables.ts";
+import { listUploads, type PartLabel, type PreparedUpload, withdrawUpload } from "../../store/uploads.ts";
+import { unpackedSize } from "../../threads/gzip.ts";
+import type { UploadLabels } from "../../threads/prepare.ts";
+import { LIGHT_BYTES } from "../../threads/work.ts";
+import { commitPath, requireCommit, storeUpload } from "../reports.ts";
+
+/** In multiples of the limit on one body. */
+const UNPACKED = 4;
+const HELD_AT_ONCE = 8;
+
+const shardField = z
+  .string()
+  .regex(/^\d{1,5}\/\d{1,5}$/, "must be I/N, such as 2/4")
+  .transform((text) => ({ index: Number(text.split("/")[0]), count: Number(text.split("/")[1]) }))
+  .refine(({ index, count }) => index >= 1 && index <= count, "must have I from 1 to N");
+
+/** Strict, since a misspelt `shard` would let a part of the commit pass as the whole. */
+const uploadQuery = z.strictObject({
+  branch: branchField.optional(),
+  suite: textField(200).optional(),
+  shard: shardField.optional().describe("I/N"),
+  attempt: countField(1).optional().describe("For each suite and shard, only the highest counts."),
+  test: pathField.optional().describe("The test file that the data belongs to."),
+  head: shaField.optional().describe("Where the commit is a pull request's merge commit, the head that was merged."),
+  pullRequest: countField(1).optional(),
+  committedAt: timeField.optional().describe("Orders the history. Without it, the first upload's time does."),
+});
+
+const receiptSchema = z.object({
+  id: z.string(),
+  created: z.boolean().describe("False for a repeat."),
+  url: z.string(),
+});
+export type Receipt = z.infer<typeof receiptSchema>;
+
+const uploadSchema = z.object({
+  id: z.string(),
+  parts: z.array(z.object({ suite: z.string(), shard: shardSchema.nullable(), attempt: z.int() })),
+  fault: z.string().nullable().describe("Why it could not be read."),
+  uploadedBy: z.string(),
+  createdAt: timeField,
+});
+export type UploadView = z.infer<typeof uploadSchema>;
+
+export function uploadView({ id, parts, fault, uploadedBy, createdAt }: UploadRow): UploadView {
+  return { id, parts: JSON.parse(parts) as PartLabel[], fault, uploadedBy, createdAt: isoTime(createdAt) };
+}
+
+/** Reads bodies, and bounds the memory of all those that are arriving or waiting their turn. */
+function createIntake(): (
+  c: Exchange,
+  labels: UploadLabels,
+) => Promise<{ upload: PreparedUpload; refusal: 413 | 422 }> {
+  let held = 0;
+  return async (c, labels) => {
+    const { settings, work } = c.get("service");
+    const limit = settings.maxUploadBytes;
+    let mine = 0;
+    try {
+      const bytes = await readBody(c, limit, (size) => {
+        held += size;
+        mine += size;
+        if (mine <= LIGHT_BYTES || held <= limit * HELD_AT_ONCE) return;
+        throw new Problem(503, "Too many large uploads are under way. Try again shortly.", {
+          headers: { "retry-after": "10" },
+        });
+      });
+      const lane = unpackedSize(bytes) > LIGHT_BYTES ? "reading" : "light";
+      return {
+        upload: await work.run(lane, "prepareUpload", { bytes, labels, limit: limit * UNPACKED }),
+        refusal: 422,
+      };
+    } catch (error) {
+      const outOfMemory = (error as NodeJS.ErrnoException).code === "ERR_WORKER_OUT_OF_MEMORY";
+      if (!outOfMemory && !(error instanceof Problem && error.status === 413)) throw error;
+      const cause = outOfMemory ? "Reading it took more memory than the service has." : (error as Problem).message;
+      const message = `${cause} Send it gzipped, or in shards.`;
+      return { upload: await work.run("light", "prepareFault", { message, labels }), refusal: 413 };
+    } finally {
+      held -= mine;
+    }
+  };
+}
+
+export function uploadRoutes(app: App): void {
+  const take = createIntake();
+  const path = "/commits/{sha}/uploads";
+  const params = z.object({ sha: shaField });
+
+  projectRoute(
+    app,
+    {
+      method: "post",
+      path,
+      summary: "Add one coverage or evidence file, gzipped or not",
+      needs: "upload",
+      creates: true,
+      params,
+      query: uploadQuery,
+      takes: "application/octet-stream",
+      returns: receiptSchema,
+    },
+    async ({ c, service, caller, project, params: { sha }, query }) => {
+      const { branch, head, pullRequest, committedAt, ...labels } = query;
+      const { upload, refusal } = await take(c, labels);
+      // A clock that runs ahead must not keep a commit at the top of its branch.
+      const time = committedAt === undefined ? undefined : Math.min(Date.parse(committedAt), Date.now());
+      const commit = { projectId: project.id, sha, branch, head, pullRequest, committedAt: time };
+      const created = await storeUpload(service, commit, upload, nameOf(caller));
+      service.metrics.count(
+        "proofline_uploads_total",
+        `result="${upload.fault ? "unreadable" : created ? "stored" : "repeat"}"`,
+      );
+      const receipt = { id: upload.id, created, url: originOf(c) + commitPath(project, sha) };
+      if (!upload.fault) return receipt;
+      const next = `The commit is INCONCLUSIVE until a later attempt arrives, or upload ${upload.id} is withdrawn.`;
+      throw new Problem(refusal, `${upload.fault} ${next}`, { members: receipt });
+    },
+  );
+
+  projectRoute(
+    app,
+    {
+      method: "get",
+      path,
+      summary: "List a commit's uploads",
+      needs: "read",
+      params,
+      query: pagingSchema,
+      returns: pageSchema(uploadSchema),
+    },
+    async ({ service, project, params: { sha }, query }) => {
+      const uploads = await listUploads(service.db, await requireCommit(service, project, sha));
+      return cutPage(uploads.map(uploadView), query);
+    },
+  );
+
+  projectRoute(
+    app,
+    {
+      method: "delete",
+      path: `${path}/{id}`,
+      summary: "Withdraw an upload",
+      needs: "upload",
+      params: params.extend({ id: idField }),
+    },
+    async ({ service, project, params: { sha, id } }) => {
+      if (await withdrawUpload(service.db, { projectId: project.id, sha }, id)) return;
+      throw new Problem(404, `Commit ${sha} has no upload ${id}. List its uploads to see their ids.`);
+    },
+  );
+}

@@ -1,0 +1,34 @@
+import { changeOf, figure, percentOf } from "../../../render/numbers.ts";
+import { timeText } from "../../http/layout.ts";
+import type { Project } from "../../store/tables.ts";
+import type { CommitView } from "../api/history.ts";
+import { commitPath } from "../reports.ts";
+
+export const short = (sha: string): string => sha.slice(0, 8);
+
+/** What the `service/commit-cells` template shows. `base` is the conclusive commit before it, where one is at hand. */
+export function commitRow(project: Project, commit: CommitView, base?: CommitView): object {
+  const { sha, head, totals } = commit;
+  const url = commitPath(project, sha);
+  const tests = totals && Object.values(totals.tests).reduce((sum, count) => sum + count, 0);
+  return {
+    ...commit,
+    url,
+    short: short(sha),
+    head: head && head !== sha && short(head),
+    time: timeText(commit.committedAt),
+    figures: totals && {
+      project: percentOf(totals.project),
+      executed: percentOf(totals.executed),
+      tests: tests ? figure(tests) : "–",
+      findings: figure(commit.findings),
+    },
+    reason: commit.reasons[0],
+    change: totals &&
+      base?.totals && {
+        text: changeOf(base.totals.project, totals.project),
+        url: `${url}?base=${base.sha}`,
+        base: short(base.sha),
+      },
+  };
+}

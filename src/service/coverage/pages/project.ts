@@ -1,0 +1,57 @@
+import { z } from "zod";
+import { authorize } from "../../access/authorize.ts";
+import { type App, originOf } from "../../http/context.ts";
+import { branchField, countField } from "../../http/fields.ts";
+import { readQuery } from "../../http/input.ts";
+import { page } from "../../http/layout.ts";
+import { branchesOf, historyOf } from "../api/history.ts";
+import { newestOn } from "../reports.ts";
+import { commitRow } from "./commit-row.ts";
+import { trendOf } from "./trend.ts";
+
+const COMMITS = 50;
+const BRANCHES = 20;
+
+const querySchema = z.object({
+  branch: branchField.optional(),
+  all: z.string().optional(),
+  offset: countField(0).default(0),
+  branches: countField(0).default(0),
+});
+
+export function projectPages(app: App): void {
+  app.get("/p/:project", async (c) => {
+    const [service, project] = [c.get("service"), await authorize(c, "read")];
+    const query = readQuery(c, querySchema);
+    const fallback =
+      !query.all && (await newestOn(service, project, project.defaultBranch)) ? project.defaultBranch : undefined;
+    const branch = query.branch ?? fallback;
+    const history = await historyOf(service, project, { branch }, { limit: COMMITS, offset: query.offset });
+    const branches = await branchesOf(service, project, { limit: BRANCHES, offset: query.branches });
+
+    const here = `?${new URLSearchParams(branch ? { branch } : { all: "1" })}`;
+    // Neighbours in a list of all branches need not be related, so it shows neither changes nor a trend.
+    const related = Boolean(branch) || branches.total === 0;
+    const baseOf = (at: number) => (related ? history.items.slice(at + 1).find(({ totals }) => totals) : undefined);
+    return page(
+      c,
+      "project",
+      { title: project.name, project, tab: "History" },
+      {
+        branch,
+        origin: originOf(c),
+        trend: related && history.items.length > 1 && trendOf(history.items.toReversed()),
+        commits: history.items.map((commit, at) => commitRow(project, commit, baseOf(at))),
+        newer: query.offset > 0 && `${here}&offset=${Math.max(0, query.offset - COMMITS)}`,
+        older: history.next && `${here}&offset=${history.next}`,
+        branches: branches.items.map(({ name, newest }) => ({
+          name,
+          url: `?${new URLSearchParams({ branch: name })}`,
+          current: name === branch,
+          newest: commitRow(project, newest),
+        })),
+        moreBranches: branches.next && `${here}&branches=${branches.next}`,
+      },
+    );
+  });
+}

@@ -1,0 +1,45 @@
+import { authorize } from "../../access/authorize.ts";
+import type { App } from "../../http/context.ts";
+import { idField } from "../../http/fields.ts";
+import { valid } from "../../http/input.ts";
+import { page, timeText } from "../../http/layout.ts";
+import { Problem } from "../../http/problem.ts";
+import { DASHBOARD_HEADERS, sendGzipped } from "../../http/send.ts";
+import { findShare, listShares, revokeShare, shareState } from "../../store/shares.ts";
+import { shareView } from "../api/shares.ts";
+import { short } from "./commit-row.ts";
+
+export function sharePages(app: App): void {
+  app.get("/s/:secret", async (c) => {
+    const { db, blobs } = c.get("service");
+    const share = await findShare(db, c.req.param("secret"));
+    if (!share) throw new Problem(404, "There is no such link. Check that it was copied whole.");
+    const state = shareState(share);
+    if (state !== "live" || !share.pageBlob) {
+      throw new Problem(
+        410,
+        `This link ${state === "revoked" ? "was revoked" : "has expired"}. Ask its sender for a new one.`,
+      );
+    }
+    const headers = { ...DASHBOARD_HEADERS, "referrer-policy": "no-referrer", "x-robots-tag": "noindex" };
+    return sendGzipped(c, await blobs.get(share.pageBlob), headers);
+  });
+
+  app.get("/p/:project/shares", async (c) => {
+    const project = await authorize(c, "review");
+    const shares = (await listShares(c.get("service").db, project.id)).map(shareView).map((share) => ({
+      ...share,
+      short: short(share.sha),
+      live: share.state === "live",
+      made: timeText(share.createdAt),
+      expires: share.expiresAt ? timeText(share.expiresAt) : "Never",
+    }));
+    return page(c, "shares", { title: "Share links", project, tab: "Share links" }, { shares });
+  });
+
+  app.post("/p/:project/shares/:id/revoke", async (c) => {
+    const project = await authorize(c, "review");
+    await revokeShare(c.get("service").db, project.id, valid(idField, c.req.param("id"), "path"));
+    return c.redirect(`/p/${project.name}/shares`, 303);
+  });
+}

@@ -1,0 +1,103 @@
+// The way from a commit's row to what is computed from its uploads.
+import { messageOf } from "../../model/errors.ts";
+import { Problem, problemOf } from "../http/problem.ts";
+import type { Service } from "../service.ts";
+import { type CommitKey, findCommit, listCommits, saveSummary } from "../store/commits.ts";
+import type { CommitRow, Project } from "../store/tables.ts";
+import { addUpload, type CommitLabels, listUploads, type PreparedUpload } from "../store/uploads.ts";
+import type { StoredCommit } from "../threads/loader.ts";
+import type { Summary } from "../threads/views.ts";
+import { type JobInput, type JobName, type JobOutput, LIGHT_BYTES } from "../threads/work.ts";
+
+/** False for a repeat. The shards of a large commit are parsed as they come, so its report is ready soon after the last. */
+export async function storeUpload(
+  service: Service,
+  commit: CommitKey & CommitLabels,
+  upload: PreparedUpload,
+  uploadedBy: string,
+): Promise<boolean> {
+  const { created, factsBlob } = await addUpload(service, commit, upload, uploadedBy);
+  const shards = upload.parts[0]?.shard?.count ?? 1;
+  // Where this fails, the report's own reading of the blob fails too, and says why.
+  if (created && shards > 1 && upload.size * shards > LIGHT_BYTES)
+    service.work.run("analysing", "preload", factsBlob).catch(() => {});
+  return created;
+}
+
+export function commitPath(project: Project, sha: string): string {
+  return `/p/${project.name}/commits/${sha}`;
+}
+
+function noCommit(sha: string): Problem {
+  return new Problem(
+    404,
+    `Nothing is uploaded for commit ${sha}. For a pull request, ask for the merge commit that was tested.`,
+  );
+}
+
+export async function requireCommit({ db }: Service, project: Project, sha: string): Promise<CommitRow> {
+  const commit = await findCommit(db, { projectId: project.id, sha });
+  if (!commit) throw noCommit(sha);
+  return commit;
+}
+
+export async function locate({ db }: Service, commit: CommitRow): Promise<StoredCommit> {
+  const uploads = await listUploads(db, commit);
+  if (uploads.length === 0) throw noCommit(commit.sha);
+  const sources = new Map(
+    uploads.flatMap(({ sourcesDigest, sourcesBlob }) => (sourcesBlob ? [[sourcesDigest, sourcesBlob]] : [])),
+  );
+  return {
+    revision: commit.revision,
+    factsBlobs: uploads.map(({ factsBlob }) => factsBlob),
+    sourcesBlobs: [...sources.values()],
+    size: uploads.reduce((sum, { size }) => sum + size, 0),
+  };
+}
+
+/** Runs a job on a commit, in the lane that suits its size. */
+export async function ask<Name extends JobName>(
+  service: Service,
+  commit: CommitRow,
+  name: Name,
+  inputFor: (stored: StoredCommit) => JobInput<Name>,
+): Promise<JobOutput<Name>> {
+  const stored = await locate(service, commit);
+  return service.work.run(stored.size > LIGHT_BYTES ? "analysing" : "light", name, inputFor(stored));
+}
+
+/** One commit whose uploads cannot be analysed must not take a whole list down with it. */
+export async function summarise(service: Service, commit: CommitRow): Promise<Summary> {
+  if (commit.summary) return JSON.parse(commit.summary) as Summary;
+  try {
+    const summary = await ask(service, commit, "summaryOf", (stored) => stored);
+    await saveSummary(service.db, commit, JSON.stringify(summary));
+    return summary;
+  } catch (error) {
+    if (problemOf(error).status > 500) throw error;
+    service.log("error", "analysis-failure", { sha: commit.sha, cause: messageOf(error) });
+    const reasons = ["The service could not analyse this commit's uploads. Its log has the cause."];
+    return { verdict: "INCONCLUSIVE", reasons, totals: null, findings: 0 };
+  }
+}
+
+export async function requireBaseline(service: Service, project: Project, sha: string): Promise<CommitRow> {
+  const commit = await requireCommit(service, project, sha);
+  if ((await summarise(service, commit)).verdict !== "INCONCLUSIVE") return commit;
+  throw new Problem(409, `Commit ${sha} is INCONCLUSIVE, so it is no baseline. Compare with an earlier one.`);
+}
+
+export async function newestOn({ db }: Service, project: Project, branch: string): Promise<CommitRow | undefined> {
+  return (await listCommits(db, project.id, { branch }, { limit: 1, offset: 0 })).rows[0];
+}
+
+/** Summarises commits whose uploads have just stopped coming, so that lists seldom wait. Any other is done when asked for. */
+export async function settleCommits(service: Service): Promise<void> {
+  const now = Date.now();
+  const unsettled = service.db.selectFrom("commits").selectAll().where("summary", "is", null);
+  const quiet = await unsettled
+    .where((is) => is.between("updatedAt", now - 30_000, now - 2000))
+    .limit(50)
+    .execute();
+  for (const commit of quiet) if (!service.stopping.signal.aborted) await summarise(service, commit);
+}

@@ -1,0 +1,44 @@
+import { newId } from "../../secrets.ts";
+import type { Service } from "../../service.ts";
+
+/**
+ * Does `work` unless another instance holds the lock. A holder that dies loses it after the time of a lease, so it
+ * orders the work and no more: a push is safe without it, as it is never forced.
+ */
+export async function withLock(
+  { db, settings }: Service,
+  name: string,
+  work: (lost: AbortSignal) => Promise<void>,
+): Promise<void> {
+  const [holder, lease] = [newId(), settings.leaseSeconds * 1000];
+  const now = Date.now();
+  const taken = await db
+    .insertInto("locks")
+    .values({ name, holder, expiresAt: now + lease })
+    .onConflict((conflict) =>
+      conflict
+        .column("name")
+        .doUpdateSet({ holder, expiresAt: now + lease })
+        .where("locks.expiresAt", "<", now),
+    )
+    .returning("holder")
+    .executeTakeFirst();
+  if (!taken) return;
+
+  const lost = new AbortController();
+  async function renew(): Promise<void> {
+    const held = db.updateTable("locks").where((is) => is.and({ name, holder }));
+    const { numUpdatedRows } = await held.set({ expiresAt: Date.now() + lease }).executeTakeFirst();
+    if (!numUpdatedRows) lost.abort();
+  }
+  const renewing = setInterval(() => renew().catch(() => lost.abort()), lease / 4);
+  try {
+    await work(lost.signal);
+  } finally {
+    clearInterval(renewing);
+    await db
+      .deleteFrom("locks")
+      .where((is) => is.and({ name, holder }))
+      .execute();
+  }
+}

@@ -1,0 +1,61 @@
+// The pool's run of a commit's whole suite. One run serves every watched branch and every candidate on that commit.
+
+import { hashSecret } from "../../secrets.ts";
+import type { Service } from "../../service.ts";
+import type { JobRow } from "../../store/review-tables.ts";
+import type { Database } from "../../store/tables.ts";
+import type { Repository } from "../repository/repository.ts";
+import { deleteJobs, isOpen, newJob, offerJobs, placementIn } from "./jobs.ts";
+
+const MOST_SHARDS = 8;
+
+export function suiteJobs(db: Database, projectId: string, sha: string): Promise<JobRow[]> {
+  return db
+    .selectFrom("jobs")
+    .selectAll()
+    .where((is) => is.and({ projectId, sha, kind: "suite" }))
+    .orderBy("task")
+    .execute();
+}
+
+async function startSuite(service: Service, repository: Repository, branch: string, sha: string): Promise<void> {
+  const { projectId } = repository;
+  const { publicAt, slots } = await placementIn(service.db, repository);
+  const count = Math.max(1, Math.min(slots, MOST_SHARDS));
+  const jobs = Array.from({ length: count }, (_, at) => {
+    const id = hashSecret(`${projectId} ${sha} ${at}`).slice(0, 24);
+    const shard = count > 1 ? { index: at + 1, count } : null;
+    return newJob({ id, projectId, branch, sha, publicAt }, { kind: "suite", shard });
+  });
+  const started = await service.db.transaction().execute(async (trx) => {
+    // Of two instances, the one that inserts the first shard decides how many there are.
+    const first = trx.insertInto("jobs").values(jobs.slice(0, 1));
+    const { numInsertedOrUpdatedRows } = await first.onConflict((conflict) => conflict.doNothing()).executeTakeFirst();
+    if (numInsertedOrUpdatedRows && count > 1) await trx.insertInto("jobs").values(jobs.slice(1)).execute();
+    return Boolean(numInsertedOrUpdatedRows);
+  });
+  if (started) await offerJobs(service, jobs);
+}
+
+/** Its jobs, once all have ended. Until then undefined, and it is started where it was not. */
+export async function endedSuite(
+  service: Service,
+  repository: Repository,
+  { branch, sha }: { branch: string; sha: string },
+): Promise<JobRow[] | undefined> {
+  const jobs = await suiteJobs(service.db, repository.projectId, sha);
+  if (jobs.length === 0) await startSuite(service, repository, branch, sha);
+  return jobs.length === 0 || jobs.some(isOpen) ? undefined : jobs;
+}
+
+/** A run that gave no evidence is forgotten, so that the next to need it starts it anew. */
+export function forgetFailedSuite(db: Database, projectId: string, sha: string): Promise<void> {
+  return db.transaction().execute(async (trx) => {
+    const jobs = await suiteJobs(trx, projectId, sha);
+    if (jobs.some(isOpen) || jobs.every(({ state }) => state === "done")) return;
+    await deleteJobs(
+      trx,
+      jobs.map(({ id }) => id),
+    );
+  });
+}

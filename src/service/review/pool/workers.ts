@@ -1,0 +1,33 @@
+import type { Caller } from "../../access/caller.ts";
+import { hashSecret } from "../../secrets.ts";
+import type { WorkerRow } from "../../store/review-tables.ts";
+import type { Database } from "../../store/tables.ts";
+import type { Claim } from "./protocol.ts";
+
+/** Longer than the longest wait for a job, and than the time between heartbeats. */
+const PRESENT_MILLISECONDS = 60_000;
+
+/** With its token, so that no worker can speak for another's. */
+export function workerKey({ tokenHash }: Caller, id: string): string {
+  return hashSecret(`${tokenHash} ${id}`).slice(0, 24);
+}
+
+export async function noteWorker(db: Database, caller: Caller, { id, name, slots }: Claim): Promise<void> {
+  const seen = { name, slots, seenAt: Date.now() };
+  await db
+    .insertInto("workers")
+    .values({ id: workerKey(caller, id), projectId: caller.projectId, ...seen })
+    .onConflict((conflict) => conflict.column("id").doUpdateSet(seen))
+    .execute();
+}
+
+/** The project's own, and those of the public pool. */
+export function presentWorkers(db: Database, projectId: string): Promise<WorkerRow[]> {
+  return db
+    .selectFrom("workers")
+    .selectAll()
+    .where("seenAt", ">", Date.now() - PRESENT_MILLISECONDS)
+    .where((is) => is("projectId", "=", projectId).or("projectId", "is", null))
+    .orderBy("name")
+    .execute();
+}

@@ -1,0 +1,136 @@
+// The service's own bare copy of a repository. It is a cache: each instance has one, and any may be deleted.
+// No file of the repository is ever checked out on the service.
+import { existsSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { CONFIG_FILE, configSchema, parseConfig } from "../../../model/config.ts";
+import { UsageError } from "../../../model/errors.ts";
+import { decodeText } from "../../../model/json.ts";
+import type { Conventions } from "../../../ownership/owner-path.ts";
+import { Problem } from "../../http/problem.ts";
+import { hashSecret } from "../../secrets.ts";
+import type { Settings } from "../../settings.ts";
+import { GitError, gitLine, gitOutput, gitRemote, gitSucceeds, hasCommit, initBare } from "./git.ts";
+import { inRepository, type Repository } from "./repository.ts";
+
+export interface Mirror extends Pick<Repository, "url" | "folder"> {
+  /** Where the bare copy is. */
+  store: string;
+}
+
+export interface TreeEntry {
+  mode: string;
+  id: string;
+  /** From the project's folder. */
+  path: string;
+}
+
+export function mirrorOf(
+  { data }: Pick<Settings, "data">,
+  { url, folder }: Pick<Repository, "url" | "folder">,
+): Mirror {
+  return { url, folder, store: join(data, "mirrors", `${hashSecret(url).slice(0, 24)}.git`) };
+}
+
+const turns = new Map<string, Promise<unknown>>();
+
+/** Two fetches into one ref would fail on its lock. */
+function inTurn<Result>(store: string, work: () => Promise<Result>): Promise<Result> {
+  const result = (turns.get(store) ?? Promise.resolve()).then(work, work);
+  turns.set(store, result);
+  return result;
+}
+
+async function create({ store, url }: Mirror, ref: string): Promise<void> {
+  // Only the remote can say which hash function it uses.
+  const sha = /^([0-9a-f]{40,64})\t/m.exec(await gitRemote(store, ["ls-remote", "--", url, ref]))?.[1];
+  if (!sha) throw new GitError(`couldn't find remote ref ${ref}`);
+  mkdirSync(store, { recursive: true, mode: 0o700 });
+  await initBare(store, sha);
+}
+
+/** Gives the commit that the branch is at now. */
+export function fetchBranch(mirror: Mirror, branch: string): Promise<string> {
+  const { store, url } = mirror;
+  // By a digest, as a deleted `release` would otherwise stand in the way of a later `release/2`.
+  const [theirs, ours] = [`refs/heads/${branch}`, `refs/branches/${hashSecret(branch).slice(0, 24)}`];
+  return inTurn(store, async () => {
+    if (!existsSync(join(store, "HEAD"))) await create(mirror, theirs);
+    await gitRemote(store, [
+      "fetch",
+      "--quiet",
+      "--no-tags",
+      "--no-recurse-submodules",
+      "--",
+      url,
+      `+${theirs}:${ours}`,
+    ]);
+    return gitLine(store, ["rev-parse", "--verify", ours]);
+  });
+}
+
+export function whyNotFetched(branch: string, { message }: GitError): string {
+  if (/couldn't find remote ref/.test(message))
+    return `The repository has no branch ${branch}. Push it, or name another.`;
+  return `Branch ${branch} could not be fetched: ${message} Check the repository's url and the service's access to it.`;
+}
+
+/** For a request: a fault of the remote becomes its answer. */
+export async function requireBranch(mirror: Mirror, branch: string): Promise<string> {
+  try {
+    return await fetchBranch(mirror, branch);
+  } catch (error) {
+    throw error instanceof GitError ? new Problem(422, whyNotFetched(branch, error)) : error;
+  }
+}
+
+/** Another instance may have been the one that fetched it. */
+export async function ensureCommit(mirror: Mirror, { branch, sha }: { branch: string; sha: string }): Promise<void> {
+  if (await hasCommit(mirror.store, sha)) return;
+  await requireBranch(mirror, branch);
+  if (await hasCommit(mirror.store, sha)) return;
+  throw new Problem(422, `Commit ${sha} is no longer on branch ${branch}. Use the branch's newest commit.`);
+}
+
+export function isAncestor({ store }: Mirror, sha: string, tip: string): Promise<boolean> {
+  return gitSucceeds(store, ["merge-base", "--is-ancestor", sha, tip]);
+}
+
+/** Those of the paths that exist. A path that ends in `/` gives what its folder holds, and "" the project's folder. */
+export async function entriesAt(mirror: Mirror, sha: string, paths: string[]): Promise<TreeEntry[]> {
+  const named = paths.map((path) => inRepository(mirror, path)).filter(Boolean);
+  const output = await gitOutput(mirror.store, ["ls-tree", "-z", sha, "--", ...named]);
+  return output
+    .toString()
+    .split("\0")
+    .flatMap((line) => {
+      const [, mode, id, path] = /^(\d+) \w+ (\w+)\t(.*)$/s.exec(line) ?? [];
+      return mode && id && path ? { mode, id, path: path.slice(inRepository(mirror, "").length) } : [];
+    });
+}
+
+export function isPlainFile({ mode }: TreeEntry): boolean {
+  return mode.startsWith("100");
+}
+
+export function readBlob({ store }: Mirror, id: string): Promise<Buffer> {
+  return gitOutput(store, ["cat-file", "blob", id]);
+}
+
+/** From the commit's own config, so a submitter has no say in what the test folder is. */
+export async function conventionsAt(mirror: Mirror, sha: string): Promise<Conventions> {
+  const [entry] = await entriesAt(mirror, sha, [CONFIG_FILE]);
+  if (!entry || !isPlainFile(entry)) return configSchema.parse({}).conventions;
+  try {
+    return parseConfig(decodeText(await readBlob(mirror, entry.id)), `${CONFIG_FILE} of commit ${sha}`).conventions;
+  } catch (error) {
+    throw error instanceof UsageError ? new Problem(422, error.message) : error;
+  }
+}
+
+/** One commit without its history, and without what the receiver has from the commit `have`. */
+export async function packOf({ store }: Mirror, sha: string, have?: string): Promise<Buffer> {
+  const known = have && have !== sha && (await hasCommit(store, have)) ? [have] : [];
+  const lines = [...[sha, ...known].map((each) => `--shallow ${each}`), sha, ...known.map((each) => `^${each}`)];
+  const args = ["pack-objects", "--quiet", "--revs", "--thin", "--shallow", "--stdout"];
+  return gitOutput(store, args, { input: `${lines.join("\n")}\n` });
+}

@@ -1,0 +1,82 @@
+import { z } from "zod";
+import { Problem } from "../../http/problem.ts";
+import type { Database } from "../../store/tables.ts";
+import { branchesField, folderField, repositoryUrlField } from "./names.ts";
+
+export const repositorySchema = z.strictObject({
+  url: repositoryUrlField.describe("Only the service's admin token may set it, as the service's own keys open it."),
+  folder: folderField.describe("The project's folder in the repository. Only the service's admin token may set it."),
+  runCandidates: z.boolean().describe("Whether submitted tests are run. They are code."),
+  runs: z.int().min(1).max(10).describe("How often a candidate is run."),
+  mutate: z.boolean().describe("Whether a re-run tries the mutants of the candidate's function."),
+  capSeconds: z.int().min(1).max(14_400).describe("The time cap of a job's install, and of its tests."),
+  publicPool: z.boolean().describe("Whether workers that serve all projects may take this one's jobs."),
+  ingestBranches: branchesField.describe("Where an approval goes unless it says. Empty: the candidate's own branch."),
+  watchBranches: branchesField,
+  pollSeconds: z.int().min(1).max(86_400),
+});
+export type RepositorySettings = z.infer<typeof repositorySchema>;
+export type Repository = RepositorySettings & { projectId: string };
+
+export const DEFAULT_REPOSITORY: Omit<RepositorySettings, "url"> = {
+  folder: "",
+  runCandidates: false,
+  runs: 3,
+  mutate: true,
+  capSeconds: 900,
+  publicPool: true,
+  ingestBranches: [],
+  watchBranches: [],
+  pollSeconds: 60,
+};
+
+export function repositoryOf({ projectId, settings }: { projectId: string; settings: string }): Repository {
+  return { ...DEFAULT_REPOSITORY, ...(JSON.parse(settings) as RepositorySettings), projectId };
+}
+
+export async function findRepository(db: Database, projectId: string): Promise<Repository | undefined> {
+  const row = await db.selectFrom("repositories").selectAll().where("projectId", "=", projectId).executeTakeFirst();
+  return row && repositoryOf(row);
+}
+
+export async function requireRepository(db: Database, projectId: string): Promise<Repository> {
+  const repository = await findRepository(db, projectId);
+  if (repository) return repository;
+  throw new Problem(409, "This project has no repository yet. The service's admin sets one on the Repository page.");
+}
+
+/** Changes what is given. A project's admin could otherwise aim the service's git keys at any other repository. */
+export async function saveRepository(
+  db: Database,
+  projectId: string,
+  changes: Partial<RepositorySettings>,
+  byServiceAdmin: boolean,
+): Promise<RepositorySettings> {
+  const { projectId: _, ...old } = (await findRepository(db, projectId)) ?? {
+    ...DEFAULT_REPOSITORY,
+    url: "",
+    projectId,
+  };
+  const saved = { ...old, ...changes };
+  if (!byServiceAdmin && (saved.url !== old.url || saved.folder !== old.folder)) {
+    throw new Problem(403, "Only the service's admin token may set a repository's url and folder.");
+  }
+  if (!saved.url) throw new Problem(400, "Give the repository's url.");
+  const row = { settings: JSON.stringify(saved), polledAt: 0, pollFault: null };
+  await db
+    .insertInto("repositories")
+    .values({ projectId, ...row })
+    .onConflict((conflict) => conflict.column("projectId").doUpdateSet(row))
+    .execute();
+  if (saved.publicPool && !old.publicPool) {
+    // Else they would go on waiting for a worker of the project's own.
+    const held = db.updateTable("jobs").where((is) => is.and({ projectId, publicAt: null }));
+    await held.set({ publicAt: Date.now(), offeredAt: 0 }).execute();
+  }
+  return saved;
+}
+
+/** A path from the project's folder, as a path from the repository's top. */
+export function inRepository({ folder }: Pick<Repository, "folder">, path: string): string {
+  return folder ? `${folder}/${path}` : path;
+}

@@ -1,0 +1,79 @@
+import type { Service } from "../../service.ts";
+import { lookUntil, ring } from "../events.ts";
+import { GitError, gitLine } from "../repository/git.ts";
+import { fetchBranch, isAncestor, type Mirror, mirrorOf, whyNotFetched } from "../repository/mirror.ts";
+import { type Repository, repositoryOf } from "../repository/repository.ts";
+import { type SideBySide, sideBySide } from "../repository/side-by-side.ts";
+
+/** Of a larger push, the newest are run. */
+const MOST_COMMITS = 10;
+
+async function noteNewCommits({ db }: Service, mirror: Mirror, projectId: string, branch: string): Promise<void> {
+  const last = await db
+    .selectFrom("watchedCommits")
+    .selectAll()
+    .where((is) => is.and({ projectId, branch }))
+    .orderBy("position", "desc")
+    .limit(1)
+    .executeTakeFirst();
+  const tip = await fetchBranch(mirror, branch);
+  if (tip === last?.sha) return;
+  // The first time, and after a forced push, only the newest commit is new.
+  const since =
+    last && (await isAncestor(mirror, last.sha, tip))
+      ? [`--max-count=${MOST_COMMITS}`, `^${last.sha}`]
+      : ["--max-count=1"];
+  const listed = await gitLine(mirror.store, [
+    "rev-list",
+    "--first-parent",
+    "--timestamp",
+    "--reverse",
+    ...since,
+    tip,
+    "--",
+  ]);
+  const rows = listed.split("\n").map((line, at) => {
+    const [seconds, sha = ""] = line.split(" ");
+    const position = (last?.position ?? 0) + at + 1;
+    return { projectId, branch, position, sha, committedAt: Number(seconds) * 1000, published: 0 };
+  });
+  await db
+    .insertInto("watchedCommits")
+    .values(rows)
+    .onConflict((conflict) => conflict.doNothing())
+    .execute();
+}
+
+async function poll(service: Service, repository: Repository): Promise<void> {
+  const { projectId, watchBranches } = repository;
+  const faults: string[] = [];
+  for (const branch of watchBranches) {
+    await noteNewCommits(service, mirrorOf(service.settings, repository), projectId, branch).catch((error: unknown) => {
+      if (!(error instanceof GitError)) throw error;
+      faults.push(whyNotFetched(branch, error));
+    });
+  }
+  const pollFault = faults.join("\n") || null;
+  await service.db.updateTable("repositories").set({ pollFault }).where("projectId", "=", projectId).execute();
+  ring(service, "progress");
+}
+
+/** Notes the new commits of each repository that is due. Of several instances, one gets each turn. */
+export async function pollBranches(service: Service, polls: SideBySide, now: number = Date.now()): Promise<void> {
+  const { db } = service;
+  for (const row of await db.selectFrom("repositories").selectAll().execute()) {
+    const { projectId, polledAt } = row;
+    const repository = repositoryOf(row);
+    if (repository.watchBranches.length === 0 || now - polledAt < repository.pollSeconds * 1000) continue;
+    polls.start(projectId, async () => {
+      const turn = db.updateTable("repositories").where((is) => is.and({ projectId, polledAt }));
+      if ((await turn.set({ polledAt: now }).executeTakeFirst()).numUpdatedRows > 0) await poll(service, repository);
+    });
+  }
+}
+
+/** Until shutdown. */
+export async function keepPolling(service: Service): Promise<void> {
+  const polls = sideBySide(service, "poll");
+  await lookUntil(service, "progress", {}, () => pollBranches(service, polls)).finally(polls.ended);
+}

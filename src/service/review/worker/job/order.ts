@@ -1,0 +1,18 @@
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { CONFIG_FILE, type Config, configSchema, parseConfig } from "../../../../model/config.ts";
+import { decodeText } from "../../../../model/json.ts";
+import type { Assignment } from "../../pool/protocol.ts";
+
+/** All that a job is told. Its lease stays with the worker. */
+export type Order = Pick<Assignment, "sha" | "folder" | "capSeconds" | "task">;
+
+/** The working tree in which a project's dependencies are installed, for each fresh checkout to borrow. */
+export function installedTree(cache: string): string {
+  return join(cache, "tree");
+}
+
+export function configIn(root: string): Config {
+  const path = join(root, CONFIG_FILE);
+  return existsSync(path) ? parseConfig(decodeText(readFileSync(path))) : configSchema.parse({});
+}

@@ -1,0 +1,58 @@
+// Questions about a commit. Only the answer crosses back to the thread that serves requests.
+import { compareReports } from "../../analyse/queries/compare.ts";
+import { lineIndex, type Ran } from "../../model/line-index.ts";
+import type { Comparison, Report } from "../../model/report.ts";
+import type { TestEvidence } from "../../model/test-evidence.ts";
+import { cutPage, type Page } from "../http/paging.ts";
+import { Problem } from "../http/problem.ts";
+import type { Window } from "../store/commits.ts";
+import type { Loader, StoredCommit } from "./loader.ts";
+
+export type ListName = "files" | "functions" | "tests" | "findings";
+
+/** Each item gets its `index` in the Report, which is what `entered` and `owns` refer to. */
+export async function listOf(
+  {
+    commit,
+    list,
+    where,
+    window,
+  }: { commit: StoredCommit; list: ListName; where: Record<string, unknown>; window: Window },
+  loader: Loader,
+): Promise<Page<object>> {
+  const items: Record<string, unknown>[] = (await loader.analysis(commit)).report[list];
+  const wanted = Object.entries(where).filter(([, value]) => value !== undefined);
+  const matching = [...items.keys()].filter((index) => wanted.every(([name, value]) => items[index]?.[name] === value));
+  const page = cutPage(matching, window);
+  return { ...page, items: page.items.map((index) => ({ index, ...items[index] })) };
+}
+
+export interface WhoRan extends Page<Pick<TestEvidence, "file" | "project" | "name" | "outcome"> & Omit<Ran, "test">> {
+  state: Report["files"][number]["state"];
+  covered: boolean | null;
+}
+
+export async function whoRan(
+  { commit, file, line, window }: { commit: StoredCommit; file: string; line: number; window: Window },
+  loader: Loader,
+): Promise<WhoRan> {
+  const analysis = await loader.analysis(commit);
+  const found = analysis.report.files.find(({ path }) => path === file);
+  if (!found)
+    throw new Problem(404, `This commit's report has no file ${file}. Give its path from the project's root.`);
+  const page = cutPage(lineIndex(analysis).line(file, line), window);
+  const items = page.items.map(({ test, owner, via }) => {
+    const { file, project, name, outcome } = analysis.facts.tests[test] as TestEvidence;
+    return { file, project, name, outcome, owner, via };
+  });
+  const covered = found.lines.covered.includes(line) || (found.lines.missed.includes(line) ? false : null);
+  return { ...page, items, state: found.state, covered };
+}
+
+export async function comparisonOf(
+  { base, commit }: { base: StoredCommit; commit: StoredCommit },
+  loader: Loader,
+): Promise<Comparison & { after: Comparison["before"] }> {
+  const [before, after] = [(await loader.analysis(base)).report, (await loader.analysis(commit)).report];
+  return { ...compareReports(before, after), after: { verdict: after.verdict, totals: after.totals } };
+}

@@ -1,0 +1,48 @@
+// A commit as a whole: each file comes gzipped.
+import { gzipSync } from "node:zlib";
+import { analyse } from "../../analyse/analyse.ts";
+import { compareReports } from "../../analyse/queries/compare.ts";
+import { encodeEvidence, withoutSource } from "../../formats/evidence-file.ts";
+import type { Report } from "../../model/report.ts";
+import { renderDashboard } from "../../render/dashboard.ts";
+import type { Loader, StoredCommit } from "./loader.ts";
+
+/** What a list shows of a commit. Totals are null where its uploads cannot be analysed. */
+export interface Summary extends Pick<Report, "verdict" | "reasons"> {
+  totals: Report["totals"] | null;
+  findings: number;
+}
+
+type Packed = Uint8Array<ArrayBuffer>;
+
+const packed = (text: string): Packed => gzipSync(text, { level: 4 });
+
+export async function summaryOf(commit: StoredCommit, loader: Loader): Promise<Summary> {
+  const { verdict, reasons, totals, findings } = (await loader.analysis(commit)).report;
+  return { verdict, reasons: reasons.slice(0, 3), totals, findings: findings.length };
+}
+
+export async function reportFile(commit: StoredCommit, loader: Loader): Promise<Packed> {
+  return packed(JSON.stringify((await loader.analysis(commit)).report));
+}
+
+export async function evidenceFile(commit: StoredCommit, loader: Loader): Promise<Packed> {
+  return encodeEvidence(await loader.evidence(commit)) as Packed;
+}
+
+/** A base adds what changed, and leaves the verdict and findings as the commit's Report has them. */
+export async function dashboardPage(
+  {
+    commit,
+    base,
+    options,
+  }: { commit: StoredCommit; base?: StoredCommit; options: Parameters<typeof renderDashboard>[1] },
+  loader: Loader,
+): Promise<Packed> {
+  const analysis = options.source
+    ? await loader.analysis(commit)
+    : analyse(withoutSource(await loader.evidence(commit)));
+  const baseline = base && compareReports((await loader.analysis(base)).report, analysis.report);
+  const report = baseline ? { ...analysis.report, baseline } : analysis.report;
+  return packed(await renderDashboard({ ...analysis, report }, options));
+}

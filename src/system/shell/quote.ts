@@ -1,0 +1,20 @@
+// Lines for the system's shell, in which a user's file name or argument is only ever a value.
+import { delimiter, dirname, join } from "node:path";
+import { UsageError } from "../../model/errors.ts";
+
+export const isWindows: boolean = process.platform === "win32";
+
+export function quoted(word: string): string {
+  if (!isWindows) return `'${word.replaceAll("'", "'\\''")}'`;
+  if (/["%!\r\n]/.test(word)) throw new UsageError(`${word} cannot be passed safely through cmd.exe. Rename it.`);
+  return `"${word}"`;
+}
+
+/** Ours, with the project's own programs first on the PATH, as in an npm script. */
+export function environmentFor(root: string): NodeJS.ProcessEnv {
+  const folders = [root];
+  for (let folder = root; dirname(folder) !== folder; folder = dirname(folder)) folders.push(dirname(folder));
+  const name = Object.keys(process.env).find((each) => each.toUpperCase() === "PATH") ?? "PATH";
+  const path = [...folders.map((folder) => join(folder, "node_modules/.bin")), process.env[name]].join(delimiter);
+  return { ...process.env, [name]: path };
+}

@@ -1,0 +1,189 @@
+// Recognises assertions by their shape, so that every runner and assertion library is counted the same way.
+import type { Node } from "oxc-parser";
+import type { Check } from "../model/test-evidence.ts";
+import { isFunction, unwrap } from "../source/javascript/walk.ts";
+import { type Chain, chainOf, isLiteral, stringOf } from "./chains.ts";
+import { comparesOf, mustFail } from "./operands.ts";
+import { loadedBy, type Origins, type Target } from "./origins.ts";
+import type { Tree } from "./tree.ts";
+
+export interface Assertion {
+  kind: "assertion";
+  chain: Chain;
+  compares: Check["compares"];
+  /** It goes through `expect(…)`. */
+  counted: boolean;
+  /** It gives a promise, and fails by rejecting it. */
+  isAsync: boolean;
+  expectsThrow: boolean;
+  /** It fails whenever it is reached. */
+  fails: boolean;
+}
+export type Recognised = Assertion | { kind: "plan" | "bare" | "types" };
+
+const MATCHER = /^to(Be|Equal|StrictEqual|Have|Match|Throw|Contain|Satisfy)([A-Z]|$)/;
+/** Any other `toXxx` is the project's or a library's, and may look at more than its operands. */
+const PLAIN_MATCHER =
+  /^to(Be(Truthy|Falsy|Defined|Undefined|Null|Nullable|NaN|CloseTo|TypeOf|OneOf|(Greater|Less)Than(OrEqual)?)?|(Strict)?Equal|Contain(Equal)?|Have(Length|Property)|Match(Object|(Inline)?Snapshot)?)$/;
+const CHAI_PROPERTY =
+  /^(true|false|null|undefined|ok|empty|exists?|NaN|finite|arguments|extensible|sealed|frozen|called(Once|Twice|Thrice)?|fulfilled|rejected)$/;
+const ASSERT_MODULE =
+  /^(node:)?assert(\/strict)?$|^(jsr:)?@std\/assert|\/std(@[\d.]+)?\/(assert|testing\/asserts)|^(uvu\/|power-)assert$/;
+const TYPE_CHECK = /^(expectTypeOf|assertType|expectType|expectAssignable|expectNotAssignable)$/;
+const ONE_OPERAND = /^(assert|ok|strict|ifError|is(Not)?[A-Z]\w*|assert(False|Exists)|snapshot)$/;
+/** Testing Library's queries throw when they find nothing, which is all that one is for when its result is dropped. */
+const THROWING_QUERY = /^(get|find)(All)?By(Role|Text|LabelText|PlaceholderText|AltText|Title|DisplayValue|TestId)$/;
+
+export class Recogniser {
+  readonly #tree: Tree;
+  readonly #origins: Origins;
+  readonly #targetOf: (specifier: string) => Target | undefined;
+
+  constructor(tree: Tree, origins: Origins, targetOf: (specifier: string) => Target | undefined) {
+    this.#tree = tree;
+    this.#origins = origins;
+    this.#targetOf = targetOf;
+  }
+
+  /** Whether more of the same assertion follows this node. `.then` and `.catch` only handle its promise. */
+  #continues(node: Node): boolean {
+    const { parent, child } = this.#tree.useOf(node);
+    if (parent?.type === "CallExpression") return parent.callee === child;
+    return (
+      parent?.type === "MemberExpression" &&
+      parent.object === child &&
+      !/^(then|catch|finally)$/.test(chainOf(parent).names.at(-1) ?? "")
+    );
+  }
+
+  of(node: Node): Recognised | undefined {
+    if ((node.type !== "CallExpression" && node.type !== "MemberExpression") || this.#continues(node)) return undefined;
+    const chain = chainOf(node);
+    if (
+      chain.calls.some(({ name }) => /^(then|catch|finally)$/.test(name)) &&
+      /^(then|catch|finally)$/.test(chain.names.at(-1) ?? "")
+    )
+      return undefined;
+    const origin = this.#origins.of(chain.root);
+    const names = origin?.name && origin.name !== "default" ? [origin.name, ...chain.names.slice(1)] : chain.names;
+    if (names.some((name) => TYPE_CHECK.test(name))) return chain.calls.length > 0 ? { kind: "types" } : undefined;
+    const endsInCall = node.type === "CallExpression";
+    const at = names.indexOf("expect");
+    const target = origin && this.#targetOf(origin.specifier);
+    if (target && target.kind !== "support" && target.path !== origin.specifier) return this.#should(chain, endsInCall);
+    if (at === 0 || (at === 1 && chain.calls[0]?.name !== chain.names[0]))
+      return this.#expect(chain, names.slice(at + 1), endsInCall);
+    if (!endsInCall) return this.#should(chain, false);
+    if (names.length === 2 && names[1] === "plan" && this.#tree.bindingOf(chain.root)?.isParameter)
+      return { kind: "plan" };
+    const last = names.at(-1) as string;
+    if (this.#isAssert(chain, names, target)) {
+      // A library's `expectText("Saved")` compares its literal with something of its own.
+      const isPlain = ASSERT_MODULE.test(origin?.specifier ?? "") || !/^(assert|expect)[A-Z]/.test(last);
+      return isPlain ? this.#assert(chain, last) : this.#assertion(chain, "values");
+    }
+    if (/^(vi|vitest)\.waitUntil$/.test(names.join("."))) return this.#assertion(chain, "values", { isAsync: true });
+    const isLibraryCheck =
+      MATCHER.test(last) || (last === "expect" && chain.calls.length > 1) || this.#isDroppedQuery(node, last);
+    return isLibraryCheck && (names.length > 1 || !MATCHER.test(last))
+      ? this.#assertion(chain, "values")
+      : this.#should(chain, true);
+  }
+
+  #isDroppedQuery(node: Node, name: string): boolean {
+    const { parent } = this.#tree.useOf(node);
+    const statement = parent?.type === "AwaitExpression" ? this.#tree.parentOf(parent) : parent;
+    return THROWING_QUERY.test(name) && statement?.type === "ExpressionStatement";
+  }
+
+  #isAssert({ root, calls }: Chain, names: string[], target: Target | undefined): boolean {
+    const origin = this.#origins.of(root);
+    if (origin && ASSERT_MODULE.test(origin.specifier)) return calls.length === 1;
+    // `require("node:assert").equal(…)`, and Deno's `t.assertSnapshot(…)`.
+    if (calls.length === 2 && ASSERT_MODULE.test(stringOf(loadedBy((calls[0] as Chain["calls"][0]).node)) ?? ""))
+      return true;
+    const declaration = this.#tree.bindingOf(root);
+    if (declaration?.isParameter && names.length === 2 && names[1] === "assertSnapshot") return true;
+    const isOwnFunction =
+      declaration &&
+      !declaration.isParameter &&
+      !origin &&
+      names.length === 1 &&
+      this.#isFunction(declaration.declaration);
+    // A helper of the project's own is counted by the assertions inside it.
+    if (
+      isOwnFunction ||
+      names[0] === "console" ||
+      (target?.kind === "support" && names.length === 1 && names[0] !== "assert")
+    )
+      return false;
+    if (calls.length !== 1) return false;
+    return (
+      names.slice(0, 2).includes("assert") ||
+      (origin !== undefined && /^(assert|expect)[A-Z]/.test(names.at(-1) as string))
+    );
+  }
+
+  #isFunction(declaration: Node): boolean {
+    return (
+      isFunction(declaration) ||
+      (declaration.type === "VariableDeclarator" && !!declaration.init && isFunction(unwrap(declaration.init)))
+    );
+  }
+
+  #assertion(chain: Chain, compares: Check["compares"], traits: Partial<Assertion> = {}): Assertion {
+    const has = (pattern: RegExp): boolean => chain.names.some((name) => pattern.test(name));
+    return {
+      kind: "assertion",
+      chain,
+      compares,
+      counted: false,
+      isAsync: has(/^(resolves|rejects|poll|eventually|doesNotReject|assertRejects|toMatchFileSnapshot)$/),
+      expectsThrow: has(/^(toThrow\w*|throws?|rejects|assert(Throws|Rejects))$/) && !has(/^not$/),
+      fails: false,
+      ...traits,
+    };
+  }
+
+  #assert(chain: Chain, name: string): Assertion {
+    if (/^(fail|unreachable|unimplemented)$/.test(name)) return this.#assertion(chain, "literals", { fails: true });
+    const operands = chain.calls.at(-1)?.node.arguments ?? [];
+    const second = operands[1];
+    const isMessage = !second || isLiteral(second) || /^(assert|ok|isTrue|isFalse)$/.test(name);
+    const compared = operands.slice(0, ONE_OPERAND.test(name) && operands.length < 3 && isMessage ? 1 : 2);
+    const compares = compared.length > 0 ? comparesOf(this.#tree, compared) : "values";
+    return this.#assertion(chain, compares, { fails: mustFail([name], compared) });
+  }
+
+  #expect(chain: Chain, [member, ...rest]: string[], endsInCall: boolean): Recognised | undefined {
+    const [first, ...matchers] = chain.calls;
+    if (!first) return undefined;
+    const isDirect = first.name === "expect" || first.name === chain.names[0];
+    if (!isDirect && !/^(soft|poll|element)$/.test(first.name)) {
+      if (member === "assertions" || member === "hasAssertions") return { kind: "plan" };
+      return /^(assert|fail|unreachable)$/.test(member ?? "")
+        ? this.#assert(chain, rest.at(-1) ?? (member as string))
+        : undefined;
+    }
+    const isComplete = matchers.length > 0 || (!endsInCall && CHAI_PROPERTY.test(chain.names.at(-1) as string));
+    if (!isComplete) return { kind: "bare" };
+    const operands = [...first.node.arguments.slice(0, 1), ...matchers.flatMap(({ node }) => node.arguments)];
+    const matcher = chain.names.at(-1) as string;
+    const isCustom = /^to[A-Z]/.test(matcher) && !PLAIN_MATCHER.test(matcher);
+    const seen = comparesOf(this.#tree, operands);
+    const compares = isCustom || (seen === "itself" && /contain|include/i.test(matcher)) ? "values" : seen;
+    return this.#assertion(chain, compares, { counted: true, fails: mustFail(chain.names, operands) });
+  }
+
+  #should(chain: Chain, endsInCall: boolean): Assertion | undefined {
+    const at = chain.names.indexOf("should");
+    const isComplete =
+      at >= 0 && at < chain.names.length - 1 && (endsInCall || CHAI_PROPERTY.test(chain.names.at(-1) as string));
+    return isComplete ? this.#assertion(chain, "values") : undefined;
+  }
+
+  /** What the condition of a hand-written check compares. */
+  comparesIn(condition: Node): Check["compares"] {
+    return isLiteral(condition) ? "literals" : "values";
+  }
+}

@@ -1,0 +1,91 @@
+// The calls that declare tests and suites, under any runner's names.
+import type { CallExpression, Node } from "oxc-parser";
+import { type FunctionNode, isFunction, keyName, unwrap, walk } from "../source/javascript/walk.ts";
+import { chainOf, stringOf } from "./chains.ts";
+import type { Origins } from "./origins.ts";
+import type { Tree } from "./tree.ts";
+
+export interface Declaration {
+  kind: "test" | "describe";
+  call: CallExpression;
+  /** Absent where the callback is passed by name, or missing. */
+  body: FunctionNode | undefined;
+  title: string | null;
+  /** The expressions of an `each` table, which fill the callback's parameters. */
+  table: Node[];
+  parent: Declaration | undefined;
+}
+
+const TEST = /^([fx]?it|x?test|specify)$/;
+const SUITE = /^([fx]?describe|suite|context)$/;
+const MODIFIER = /^(only|skip|todo|ignore|concurrent|sequential|shuffle|fails|failing|each|for|skipIf|runIf)$/;
+/** These take their own arguments first, and give back the function that declares. */
+const CURRIED = /^(each|for|skipIf|runIf)$/;
+
+/** The runner's name for what a root stands for: `const it2 = test.extend(…)` is a `test`. */
+function rootName(root: Node, tree: Tree, origins: Origins, depth = 0): string {
+  if (root.type !== "Identifier") return "";
+  const origin = origins.of(root);
+  if (origin?.specifier === "node:test" && (!origin.name || origin.name === "default")) return "test";
+  const declaration = tree.bindingOf(root)?.declaration;
+  if (origin?.name && origin.name !== "default")
+    return /Test$/.test(origin.name) && origin.specifier.startsWith(".") ? "test" : origin.name;
+  if (declaration?.type !== "VariableDeclarator" || !declaration.init || depth > 4) return root.name;
+  const init = unwrap(declaration.init);
+  const from = rootName(
+    chainOf(init.type === "ConditionalExpression" ? init.consequent : init).root,
+    tree,
+    origins,
+    depth + 1,
+  );
+  return (TEST.test(from) || SUITE.test(from)) && declaration.id.type === "Identifier" ? from : root.name;
+}
+
+function kindOf(call: CallExpression, tree: Tree, origins: Origins): Declaration["kind"] | undefined {
+  const { root, names, calls } = chainOf(call.callee);
+  const words = [rootName(root, tree, origins), ...names.slice(1)];
+  const last = words.findLast((word) => !MODIFIER.test(word)) ?? "";
+  const isWaiting = CURRIED.test(words.at(-1) ?? "") && unwrap(call.callee).type === "MemberExpression";
+  if (isWaiting || calls.some(({ name }) => !CURRIED.test(name))) return undefined;
+  if (SUITE.test(last)) return "describe";
+  return TEST.test(last) || (last === "step" && words.length > 1) ? "test" : undefined;
+}
+
+function tableOf(call: CallExpression): Node[] {
+  const callee = unwrap(call.callee);
+  if (callee.type === "TaggedTemplateExpression") return callee.quasi.expressions;
+  return chainOf(callee).calls.flatMap(({ name, node }) => (name === "each" || name === "for" ? node.arguments : []));
+}
+
+/** The value of `key` in an options object among the arguments, as in `Deno.test({ name, fn })`. */
+function option(call: CallExpression, key: string): Node | undefined {
+  const properties = call.arguments.flatMap((each) => (each.type === "ObjectExpression" ? each.properties : []));
+  return properties.flatMap((each) =>
+    each.type === "Property" && keyName(each.key, each.computed) === key ? each.value : [],
+  )[0];
+}
+
+/** In source order, by call. */
+export function declarationsOf(tree: Tree, origins: Origins): Map<Node, Declaration> {
+  const found = new Map<Node, Declaration>();
+  walk(tree.program, (call) => {
+    const kind = call.type === "CallExpression" && kindOf(call, tree, origins);
+    if (!kind) return;
+    const body = [...call.arguments, option(call, "fn")]
+      .map((each) => each && unwrap(each))
+      .find((each) => each && isFunction(each));
+    const title = stringOf(call.arguments[0]) ?? stringOf(option(call, "name")) ?? null;
+    // `pattern.test("text")` declares nothing.
+    if (
+      !body &&
+      (title === null || !/^([fx]?it|x?test|describe|suite)$/.test(rootName(chainOf(call).root, tree, origins)))
+    )
+      return;
+    const parent = tree
+      .ancestorsOf(call)
+      .map((each) => found.get(each))
+      .find(Boolean);
+    found.set(call, { kind, call, body: body as FunctionNode | undefined, title, table: tableOf(call), parent });
+  });
+  return found;
+}

@@ -1,0 +1,81 @@
+// What an assertion's operands are before any code runs: literals, one value twice, or something worth comparing.
+import type { Node } from "oxc-parser";
+import type { Check } from "../model/test-evidence.ts";
+import { keyName, namePath, unwrap } from "../source/javascript/walk.ts";
+import { isLiteral } from "./chains.ts";
+import type { Tree } from "./tree.ts";
+
+const COMPARISON = /^([=!]==?|[<>]=?|in|instanceof)$/;
+const MOST_ALIASES = 4;
+
+/** A pattern is an object, which the product could change. */
+const isPrimitive = (node: Node): boolean =>
+  isLiteral(node) && !/^(Array|Object|Logical)Expression$/.test(node.type) && !("regex" in node);
+
+/** What a name stands for, where nothing can change that: `const ok = true`, or `const expected = result`. */
+function resolved(tree: Tree, expression: Node, depth = 0): Node {
+  const node = unwrap(expression);
+  const binding = tree.bindingOf(node);
+  const declaration = binding?.declaration;
+  if (declaration?.type !== "VariableDeclarator" || !declaration.init || depth > MOST_ALIASES) return node;
+  if (binding?.isReassigned || declaration.id.type !== "Identifier") return node;
+  const value = resolved(tree, declaration.init, depth + 1);
+  const source = tree.bindingOf(value);
+  // An import is a live binding, and a `var` may be read before it is set.
+  const isAlias = source?.declaration.type === "VariableDeclarator" && !source.isReassigned;
+  // Nothing else reads it, so nothing can change what is in it.
+  const isUntouched = binding?.within && binding.reads === 1 && isLiteral(value);
+  return isAlias || isUntouched || isPrimitive(value) ? value : node;
+}
+
+function isFixed(tree: Tree, expression: Node): boolean {
+  const node = resolved(tree, expression);
+  switch (node.type) {
+    case "BinaryExpression":
+      return isFixed(tree, node.left) && isFixed(tree, node.right);
+    case "UnaryExpression":
+      return isFixed(tree, node.argument);
+    case "MemberExpression":
+      return keyName(node.property, node.computed) === "length" && isFixed(tree, node.object);
+    case "CallExpression":
+      return namePath(node.callee)?.join(".") === "Promise.resolve" && node.arguments.every(isLiteral);
+    case "LogicalExpression": {
+      // `got === 3 || true`
+      const left = unwrap(node.left);
+      const isBoolean = left.type === "BinaryExpression" && COMPARISON.test(left.operator);
+      return isLiteral(node) || (node.operator === "||" && isBoolean && literalOf(node.right) === true);
+    }
+    default:
+      return isLiteral(node);
+  }
+}
+
+function isSameValue(tree: Tree, pair: Node[]): boolean {
+  const [first, second] = pair.map((each) => resolved(tree, each.type === "AwaitExpression" ? each.argument : each));
+  const [name, other] = [first, second].map((each) => each && namePath(each)?.join("."));
+  return name !== undefined && name === other && tree.bindingOf(first as Node) === tree.bindingOf(second as Node);
+}
+
+export function comparesOf(tree: Tree, operands: Node[]): Check["compares"] {
+  const open = operands.filter((each) => !isFixed(tree, each));
+  if (open.length === 0) return "literals";
+  const only = open.length === 1 ? unwrap(open[0] as Node) : undefined;
+  const pair = only?.type === "BinaryExpression" && /^===?$/.test(only.operator) ? [only.left, only.right] : operands;
+  return isSameValue(tree, pair) ? "itself" : "values";
+}
+
+function literalOf(expression: Node | undefined): unknown {
+  const node = expression && unwrap(expression);
+  return node?.type === "Literal" && !("regex" in node) ? node.value : undefined;
+}
+
+/** `expect(true).toBe(false)` and `assert(false)`: ways to spell `fail()`. `names` ends with the matcher's. */
+export function mustFail(names: string[], operands: Node[]): boolean {
+  const [actual, expected] = operands.map(literalOf);
+  const matcher = names.at(-1) ?? "";
+  if (actual === undefined || names.includes("not")) return false;
+  if (/^(toBeTruthy|assert|ok|true|isTrue)$/.test(matcher)) return !actual;
+  if (/^(toBeFalsy|false|isFalse)$/.test(matcher)) return Boolean(actual);
+  const isEquality = /^(toBe|to(Strict)?Equal|equal|strictEqual|assert(Strict)?Equals)$/.test(matcher);
+  return isEquality && typeof expected === typeof actual && actual !== expected;
+}

@@ -1,0 +1,108 @@
+import { mkdirSync, rmSync, utimesSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { stateOf, verdictPath } from "../../../../../src/agents/hooks/last-verdict.ts";
+import { stop } from "../../../../../src/agents/hooks/stop.ts";
+import { atomicWrite } from "../../../../../src/system/atomic-write.ts";
+import { commit, git, repository } from "../../../../support/git.ts";
+import { scratch, writeTree } from "../../../../support/scratch.ts";
+
+const entry = (type: string, content: unknown, more = {}) => ({ type, message: { role: type, content }, ...more });
+const prompt = entry("user", "Go on.");
+const says = (text: string, more = {}) => entry("assistant", [{ type: "text", text }], more);
+const uses = (name: string, input: object, result = {}, more = {}) => [
+  entry("assistant", [{ type: "tool_use", id: name, name, input }], more),
+  entry("user", [{ type: "tool_result", tool_use_id: name, content: "ok", ...result }]),
+];
+const look = uses("Bash", { command: "ps -p 42" });
+const wake = uses("ScheduleWakeup", { delaySeconds: 120 });
+const running = says("The build is still running.");
+
+function answer(entries: object[], input = {}) {
+  const cwd = scratch({ "t.jsonl": `${entries.map((each) => JSON.stringify(each)).join("\n")}\n{"half` });
+  return stop({ transcript_path: join(cwd, "t.jsonl"), cwd, ...input }, []);
+}
+
+test("a claim of still running needs both a look and a re-check, and tool results do not end the turn", () => {
+  expect(answer([prompt, ...look, ...wake, running])).toBeUndefined();
+  expect(answer([prompt, ...look, running])).toMatch(/lacks a scheduled re-check/);
+  expect(answer([prompt, ...wake, running])).toMatch(/lacks a fresh look/);
+  expect(answer([...look, ...wake, prompt, running])).toMatch(/look.* and a scheduled/);
+});
+
+test("a background wait is a re-check, and a promise is not", () => {
+  const waits = uses("Bash", { command: "sleep 60; tail build.log", run_in_background: true });
+  expect(answer([prompt, ...look, ...waits, running])).toBeUndefined();
+  expect(answer([prompt, ...waits, running])).toMatch(/fresh look/);
+  expect(answer([prompt, ...look, says("It is still running. I will check in 5 minutes.")])).toMatch(/re-check/);
+  expect(answer([prompt, ...look, ...wake, running], { session_crons: [], background_tasks: [] })).toMatch(/re-check/);
+});
+
+test("a look that failed, is old, or is only talked of does not count", () => {
+  const old = uses("Bash", { command: "ps" }, {}, { timestamp: "2026-01-01T10:00:00Z" });
+  const late = says("Still running.", { timestamp: "2026-01-01T11:00:00Z" });
+  expect(answer([prompt, ...old, ...wake, late])).toMatch(/fresh look/);
+  expect(answer([prompt, ...uses("Bash", { command: "ps -p 42" }, { is_error: true }), ...wake, running])).toMatch(
+    /look/,
+  );
+  expect(answer([prompt, ...uses("Bash", { command: "echo 'x; ps -p 42'" }), ...wake, running])).toMatch(/look/);
+});
+
+test("a huge tool result does not hide the rest of the turn", () => {
+  const huge = uses("Read", { file_path: "a" }, { content: "é".repeat(1_500_000) });
+  expect(answer([prompt, ...look, ...huge, ...wake, running])).toBeUndefined();
+});
+
+test("only the final message counts, from the input where it is given, and never twice", () => {
+  expect(answer([prompt, says("All tests pass."), ...look, says("Done.")])).toBeUndefined();
+  expect(answer([prompt, says("All tests pass."), says("Done.")])).toMatch(/no run/);
+  expect(answer([prompt, says("Done.")], { last_assistant_message: "All tests pass." })).toMatch(/no run/);
+  expect(answer([prompt, says("All tests pass.")], { stop_hook_active: true })).toBeUndefined();
+});
+
+test.each([repository, scratch])("a PASS holds for the tree that it was about, and no other (%#)", (make) => {
+  const root = make({ "src/a.js": "1", "b.js": "2" });
+  const record = (verdict: string) =>
+    atomicWrite(verdictPath(root), JSON.stringify({ verdict, ...stateOf(root, ["out"]) }));
+  const claim = () => stop({ last_assistant_message: "The tests pass.", cwd: join(root, "src") }, []);
+  writeTree(root, { "src/a.js": "uncommitted" });
+  record("PASS");
+  writeTree(root, { "out/report.json": "{}" });
+  if (make === repository) commit(root);
+  expect(claim()).toBeUndefined();
+  writeTree(root, { "src/a.js": "edited" });
+  expect(claim()).toMatch(/src\/a.js changed after the last PASS/);
+  writeTree(root, { "src/a.js": "uncommitted", "new.js": "" });
+  expect(claim()).toMatch(/new.js changed/);
+  record("PASS");
+  rmSync(join(root, "b.js"));
+  expect(claim()).toMatch(/b.js changed/);
+  record("FAIL");
+  expect(claim()).toMatch(/the last verdict is FAIL/);
+});
+
+test("touching a file, converted line endings and an ignored file leave a PASS, and an edit of the same size ends it", () => {
+  const root = repository({ ".gitignore": "*.log\n", "src/a.js": "1\n" });
+  git(root, "config", "core.autocrlf", "true");
+  commit(root, { "src/windows.js": "1\r\n" });
+  atomicWrite(verdictPath(root), JSON.stringify({ verdict: "PASS", ...stateOf(root, []) }));
+  const claim = () => stop({ last_assistant_message: "The tests pass.", cwd: root }, []);
+  for (const path of ["src", "src/a.js", "src/windows.js"]) {
+    utimesSync(join(root, path), 1000, 1000);
+    expect(claim()).toBeUndefined();
+  }
+  writeTree(root, { "src/debug.log": "" });
+  expect(claim()).toBeUndefined();
+  writeTree(root, { "src/windows.js": "2\r\n" });
+  expect(claim()).toMatch(/windows.js changed/);
+  writeTree(root, { "src/a.js": "2\n" });
+  expect(claim()).toMatch(/a.js changed/);
+});
+
+test("a file put deep in folders that were empty at the PASS ends it", () => {
+  const root = repository({ "a.js": "1" });
+  mkdirSync(join(root, "test/unit/cart"), { recursive: true });
+  atomicWrite(verdictPath(root), JSON.stringify({ verdict: "PASS", ...stateOf(root, []) }));
+  writeTree(root, { "test/unit/cart/new.test.js": "" });
+  expect(stop({ last_assistant_message: "The tests pass.", cwd: root }, [])).toMatch(/new.test.js changed/);
+});

@@ -1,0 +1,17 @@
+import { expect, test } from "vitest";
+import { saveRepository } from "../../../../../../src/service/review/repository/repository.ts";
+import { saveProject } from "../../../../../../src/service/store/projects.ts";
+import { localService } from "../../../../../support/service.ts";
+
+test("running is off at first; a project's admin may turn it on, but not point the project at another repository", async () => {
+  const { db } = (await localService()).service;
+  const { id } = await saveProject(db, "shop");
+  expect((await saveRepository(db, id, { url: "/srv/shop.git" }, true)).runCandidates).toBe(false);
+  expect(await saveRepository(db, id, { runCandidates: true }, false)).toMatchObject({
+    url: "/srv/shop.git",
+    runCandidates: true,
+  });
+  for (const change of [{ url: "/srv/other.git" }, { folder: "other" }]) {
+    await expect(saveRepository(db, id, change, false)).rejects.toMatchObject({ status: 403 });
+  }
+});

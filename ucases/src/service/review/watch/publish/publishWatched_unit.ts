@@ -1,0 +1,42 @@
+import { expect, test } from "vitest";
+import { sideBySide } from "../../../../../../src/service/review/repository/side-by-side.ts";
+import { pollBranches } from "../../../../../../src/service/review/watch/poll.ts";
+import { publishWatched } from "../../../../../../src/service/review/watch/publish.ts";
+import { evidence, TOTAL } from "../../../../../support/facts.ts";
+import { desk, remote } from "../../../../../support/review.ts";
+
+test("each new commit runs once, in a shard for each slot, and a shard with no evidence makes it INCONCLUSIVE", async () => {
+  const api = await desk({ watchBranches: ["main", "release", "gone"] }, remote(undefined, ["main", "release"]));
+  await api.claim(undefined, "w", 2);
+  let now = Date.now();
+  async function round(lost?: string) {
+    now += 61_000;
+    const polls = sideBySide(api.service, "poll");
+    await pollBranches(api.service, polls, now);
+    await polls.ended();
+    await publishWatched(api.service);
+    const shards = [];
+    for (let job = await api.claim(undefined, "w", 2); job; job = await api.claim(undefined, "w", 2)) {
+      shards.push(job.task.shard.count);
+      if (job.sha === lost && job.task.shard.index === 2)
+        await api.asWorker(job, "PUT", "fault", { cause: "No disk." });
+      else
+        await api.answer(
+          job,
+          evidence({ tests: [{ file: TOTAL, name: `in ${job.task.shard.index}`, calls: ["total"] }] }),
+        );
+    }
+    await publishWatched(api.service);
+    return shards;
+  }
+  expect(await round()).toEqual([2, 2]);
+  expect(await round()).toEqual([]);
+  expect((await api.json("GET", "shop/assets?branch=release")).items).toMatchObject([{ status: "passing", tests: 2 }]);
+  expect(await (await api.call("GET", "/p/shop/assets")).text()).toContain("has no branch gone");
+
+  const [second, third] = [api.repo.push({ a: "" }), api.repo.push({ b: "" })];
+  expect(await round(third)).toHaveLength(4);
+  expect((await api.json("GET", `shop/commits/${second}`)).verdict).toBe("PASS");
+  const report = await api.json("GET", `shop/commits/${third}`);
+  expect([report.verdict, JSON.stringify(report)]).toEqual(["INCONCLUSIVE", expect.stringContaining("No disk.")]);
+});
