@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { join, posix, relative, sep } from "node:path";
+import { join, posix } from "node:path";
 import { contextOf } from "../analyse/context.ts";
 import { combine } from "../model/combine.ts";
 import type { Config } from "../model/config.ts";
@@ -13,6 +13,7 @@ import { ownerOf, withoutExtension } from "../ownership/owner-path.ts";
 import { listFiles } from "../source/find.ts";
 import { isTestPath } from "../source/kinds.ts";
 import { changedFiles, fileAt, mergeBase, tryGit } from "../system/git.ts";
+import { relativePath } from "../system/paths.ts";
 import { changedFunctions } from "./affected/changed-functions.ts";
 import { type Reach, reachOf } from "./affected/reach.ts";
 import { readEvidence, textNow } from "./last-evidence.ts";
@@ -95,7 +96,7 @@ function select(root: string, ref: string, config: Config, out: string, evidence
   const sources = new Map(facts.files.map(({ path }, index) => [path, index]));
   const present = listFiles(root);
   const configs = present.filter((path) => RUNNER_CONFIG.test(path)).map((path) => textNow(root, path) ?? "");
-  const outputs = `${relative(root, out).replaceAll(sep, "/")}/`;
+  const outputs = `${relativePath(root, out)}/`;
   // A filter may have kept some test files from the last run altogether.
   const unseen = present.filter((path) => !testFiles.has(path) && looksLikeTest(path, config));
   const unsure = [...change.reach.unsure, ...unseen];

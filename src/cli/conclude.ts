@@ -1,5 +1,5 @@
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
-import { basename, join, relative, sep } from "node:path";
+import { basename, join, relative } from "node:path";
 import type { Command } from "commander";
 import { recordVerdict } from "../agents/hooks/record-verdict.ts";
 import { readOpinions } from "../agents/judge/saved-opinions.ts";
@@ -19,6 +19,7 @@ import { renderTerminal, verdictLine } from "../render/terminal.ts";
 import { type Colors, colorsFor, plain } from "../render/terminal-text.ts";
 import { atomicWrite } from "../system/atomic-write.ts";
 import { changedLines, mergeBase } from "../system/git.ts";
+import { relativePath } from "../system/paths.ts";
 import { type RootFlags, rootOf } from "./flags.ts";
 import { newInDiff } from "./new-in-diff.ts";
 import { checkOut, EVIDENCE_FILE, type OutFlags, outOf, withOut, writeOutputs } from "./out-folder.ts";
@@ -103,7 +104,7 @@ function titleOf(root: string): string {
 /** GitHub wants paths from the top of the checkout. */
 function prefixOf(root: string): string {
   const { GITHUB_WORKSPACE } = process.env;
-  const prefix = GITHUB_WORKSPACE ? relative(GITHUB_WORKSPACE, root).replaceAll(sep, "/") : "";
+  const prefix = GITHUB_WORKSPACE ? relativePath(GITHUB_WORKSPACE, root) : "";
   return prefix.startsWith("..") ? "" : prefix;
 }
 

@@ -1,9 +1,11 @@
 // For runners that cannot be asked which files they would run: the adapter lists them, and names each to the runner.
+
 import { existsSync } from "node:fs";
-import { join, relative, resolve, sep } from "node:path";
+import { join, resolve, sep } from "node:path";
 import { hasMagic } from "glob";
 import { UsageError } from "../model/errors.ts";
 import type { Launch } from "../runners/runner.ts";
+import { relativePath } from "../system/paths.ts";
 import { logOnce } from "./log-writer.ts";
 import { selectSpecs } from "./settings.ts";
 
@@ -36,7 +38,7 @@ export function chooseFiles(
   const specsOf = (files: string[]): { file: string }[] =>
     [...new Set(files)]
       .filter((file) => !skips?.(file))
-      .map((file) => relative(root, file).replaceAll(sep, "/"))
+      .map((file) => relativePath(root, file))
       .sort()
       .map((file) => ({ file }));
   const all = selectSpecs(specsOf([...usual, ...wanted]), { ...settings, shard: undefined, only: undefined });

@@ -2,6 +2,7 @@ import { sep } from "node:path";
 import { pathToFileURL } from "node:url";
 import { stripVTControlCharacters } from "node:util";
 import type { TestError } from "../model/test-evidence.ts";
+import { slashed } from "../system/paths.ts";
 
 const MOST_CHARACTERS = 4000;
 const MOST_FRAMES = 12;
@@ -13,7 +14,7 @@ function shortened(value: unknown): string {
 
 /** Text with the root taken off its paths, so that it reads the same on every machine. */
 export function relativeTo(root: string, text: string): string {
-  const prefixes = [`${pathToFileURL(root).href}/`, root + sep, `${root.replaceAll(sep, "/")}/`];
+  const prefixes = [`${pathToFileURL(root).href}/`, root + sep, `${slashed(root)}/`];
   return prefixes.reduce((rest, prefix) => rest.replaceAll(prefix, ""), text);
 }
 
@@ -38,7 +39,7 @@ export function testErrorOf(root: string, thrown: unknown): TestError {
   return {
     message: typeof name === "string" && name !== "Error" && !text.startsWith(name) ? `${name}: ${text}` : text,
     ...(frames.length > 0 && { stack: frames.join("\n") }),
-    ...(line && { at: { file: (inParentheses ?? bare ?? "").replaceAll(sep, "/"), line: Math.max(1, Number(line)) } }),
+    ...(line && { at: { file: slashed(inParentheses ?? bare ?? ""), line: Math.max(1, Number(line)) } }),
     ...(differs && { expected: shortened(expected), actual: shortened(actual) }),
   };
 }

@@ -1,10 +1,12 @@
 // `run --command`: any JavaScript command. Node records its coverage, and c8 turns that into lines.
+
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import { dirname, join, relative, sep } from "node:path";
+import { dirname, join } from "node:path";
 import type { Fault } from "../model/evidence.ts";
 import { isJavaScript, isSourcePath } from "../source/kinds.ts";
 import { nodePath } from "../system/node-path.ts";
+import { relativePath } from "../system/paths.ts";
 import { environmentFor, quoted } from "../system/shell/quote.ts";
 import { type Ended, watch } from "../system/watchdog.ts";
 import { ownProject } from "./detect/own-project.ts";
@@ -28,7 +30,7 @@ async function convert({ root, config }: CollectRequest, raw: string, work: stri
   if (!existsSync(report)) return `c8 could not read what Node recorded. Its last words:\n${lastLines(ended, root)}`;
 
   const files = Object.entries(JSON.parse(readFileSync(report, "utf8")) as object).filter(([file]) =>
-    isSourcePath(relative(root, file).replaceAll(sep, "/"), config),
+    isSourcePath(relativePath(root, file), config),
   );
   return files.length > 0
     ? Buffer.from(JSON.stringify(Object.fromEntries(files)))

@@ -1,4 +1,4 @@
-import { dirname, isAbsolute, relative, sep } from "node:path";
+import { dirname, isAbsolute } from "node:path";
 import type { Config } from "../model/config.ts";
 import { messageOf, UsageError } from "../model/errors.ts";
 import type { Evidence, Part } from "../model/evidence.ts";
@@ -6,6 +6,7 @@ import type { FileEvidence } from "../model/file-evidence.ts";
 import type { Shard } from "../model/primitives.ts";
 import { DEFAULT_SUITE, evidenceOf, sealPart, union } from "../model/union.ts";
 import type { Outcome } from "../model/words.ts";
+import { relativePath } from "../system/paths.ts";
 import { addLostTests, addReading, type Fold, startFold } from "./fold.ts";
 import type { Input } from "./input/bytes.ts";
 import { expandInputs } from "./input/expand.ts";
@@ -57,7 +58,7 @@ async function sourcesOf(paths: string[], where: Whereabouts): Promise<Map<strin
 
 /** Undefined for a path outside the folder. */
 function within(folder: string | undefined, path: string): string | undefined {
-  const inner = folder === undefined ? ".." : relative(folder, path).replaceAll(sep, "/");
+  const inner = folder === undefined ? ".." : relativePath(folder, path);
   return /^\.\.(\/|$)/.test(inner) || isAbsolute(inner) ? undefined : inner || ".";
 }
 

@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
-import { dirname, join, relative, resolve, sep } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { globSync, type Path } from "glob";
 import ignore, { type Ignore } from "ignore";
+import { relativePath } from "../system/paths.ts";
 
 export { isJavaScript, isSourcePath, isTestPath } from "./kinds.ts";
 
@@ -28,7 +29,7 @@ function ruleIn(folder: string): Rule[] {
 /** The deepest .gitignore that speaks of a path decides, as in git. */
 function isIgnored(rules: Rule[], path: string, isFolder: boolean): boolean {
   for (const { folder, patterns } of rules.toReversed()) {
-    const { ignored, unignored } = patterns.test(relative(folder, path).replaceAll(sep, "/") + (isFolder ? "/" : ""));
+    const { ignored, unignored } = patterns.test(relativePath(folder, path) + (isFolder ? "/" : ""));
     if (ignored || unignored) return ignored;
   }
   return false;

@@ -1,7 +1,9 @@
 // Decides whether a path may be touched, by the locks in the folders above it.
+
 import { readFileSync, readlinkSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { LOCK_FILE, type Lock, type Protection, protectionIn, readLock } from "../../guard/lock/lock-file.ts";
+import { slashed } from "../../system/paths.ts";
 import { foldersUpFrom, VERDICT_FILE } from "./last-verdict.ts";
 
 /**
@@ -60,7 +62,7 @@ function realPathOf(path: string, hops = 0): string {
 
 function within(folder: string, path: string): string | undefined {
   const start = folder.endsWith(sep) ? folder : folder + sep;
-  return (path + sep).startsWith(start) ? path.slice(start.length).replaceAll(sep, "/") : undefined;
+  return (path + sep).startsWith(start) ? slashed(path.slice(start.length)) : undefined;
 }
 
 function refusal(mode: Mode, path: string): Blocked {

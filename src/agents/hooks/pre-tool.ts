@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
-import { isAbsolute, resolve, sep } from "node:path";
+import { isAbsolute, resolve, sep, win32 } from "node:path";
+import { slashed } from "../../system/paths.ts";
 import { ShellSyntaxError } from "../../system/shell/parse.ts";
 import type { HookInput } from "./answer.ts";
 import { Blocked, type Fence, fenceAround } from "./fence.ts";
@@ -19,7 +20,7 @@ function textIn(input: HookInput, field: string): string | undefined {
 function checkScript(tool: string, script: string, cwd: string, fence: Fence): void {
   try {
     // PowerShell is close enough to sh for naming files, once its slashes and its escape are out of the way.
-    followScript(tool === "PowerShell" ? script.replaceAll("\\", "/").replaceAll("`", "\\") : script, cwd, fence);
+    followScript(tool === "PowerShell" ? slashed(script, win32).replaceAll("`", "\\") : script, cwd, fence);
   } catch (error) {
     if (!(error instanceof ShellSyntaxError)) throw error;
     if (fence.isUp())

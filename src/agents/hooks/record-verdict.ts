@@ -1,9 +1,10 @@
 import { readFileSync, rmSync } from "node:fs";
-import { join, relative, resolve, sep } from "node:path";
+import { join, resolve } from "node:path";
 import type { Evidence, Part } from "../../model/evidence.ts";
 import { hashText } from "../../model/hash.ts";
 import type { Report } from "../../model/report.ts";
 import { atomicWrite } from "../../system/atomic-write.ts";
+import { relativePath } from "../../system/paths.ts";
 import { type LastVerdict, stateOf, verdictPath } from "./last-verdict.ts";
 
 /** A shard, a few chosen files or a bare coverage file may pass, but none of them shows that "the tests pass". */
@@ -33,7 +34,7 @@ export function recordVerdict(root: string, { parts }: Evidence, report: Report,
     if (report.verdict === "PASS" && !isWholeSuite(parts, report, narrowed)) return;
     if (report.verdict !== "PASS") rmSync(verdictPath(root), { force: true });
     if (!isOfThisTree(root, parts)) return;
-    const outputs = [relative(root, resolve(root, out)).replaceAll(sep, "/")];
+    const outputs = [relativePath(root, resolve(root, out))];
     const last: LastVerdict = { verdict: report.verdict, ...stateOf(root, outputs) };
     atomicWrite(verdictPath(root), JSON.stringify(last));
   } catch {

@@ -4,6 +4,7 @@ import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "nod
 import { globSync } from "glob";
 import { UsageError } from "../../model/errors.ts";
 import type { Round } from "../../model/opinion.ts";
+import { slashed } from "../../system/paths.ts";
 
 /** The content of each file, by its path in the reviewer's folder. */
 export type Artifacts = Map<string, Buffer>;
@@ -31,7 +32,7 @@ export function readArtifacts(root: string, named: readonly string[], saved: str
       const name = choices.find((each) => !each.startsWith(`..${sep}`) && !isAbsolute(each)) ?? basename(path);
       bytes += statSync(path).size;
       if (bytes > MOST_BYTES) throw new UsageError(`With ${given}, the artifacts pass 512 MB. Name fewer.`);
-      const [key, content] = [name.replaceAll(sep, "/"), readFileSync(path)];
+      const [key, content] = [slashed(name), readFileSync(path)];
       if (artifacts.get(key)?.equals(content) === false)
         throw new UsageError(`Two artifacts are named ${key}. Rename one.`);
       artifacts.set(key, content);

@@ -1,5 +1,7 @@
+import { win32 } from "node:path";
 import type { Claim } from "../../model/test-evidence.ts";
 import { withoutExtension } from "../../ownership/owner-path.ts";
+import { slashed } from "../../system/paths.ts";
 import type { Context, TestFile } from "../context.ts";
 import { onTest, type Raised } from "../raised.ts";
 
@@ -19,7 +21,7 @@ function agrees({ facts, ownership }: Context, { path, owner }: TestFile, target
 }
 
 function disagreement(context: Context, file: TestFile, claim: Claim): string | undefined {
-  const [, target, name] = /^(?:\.\/)?([^#]+)#(.+)$/.exec(claim.owner.trim().replaceAll("\\", "/")) ?? [];
+  const [, target, name] = /^(?:\.\/)?([^#]+)#(.+)$/.exec(slashed(claim.owner.trim(), win32)) ?? [];
   // `@owner payments-team` names people, which is none of our business.
   if (!target || !name || agrees(context, file, target, name)) return undefined;
   const given = file.owner ? `${file.owner.target}#${file.owner.name}` : "it no such owner";

@@ -1,10 +1,11 @@
-import { join, relative, resolve, sep } from "node:path";
+import { join, resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { listed } from "../../guard/verify/given-evidence.ts";
 import { verify } from "../../guard/verify/verify.ts";
 import { RUNNER_NAMES, type RunnerName } from "../../model/words.ts";
 import { plain } from "../../render/terminal-text.ts";
 import { changedFiles, changedLines } from "../../system/git.ts";
+import { relativePath } from "../../system/paths.ts";
 import { conclude, outOf, type ReportFlags, withReportFlags } from "../conclude.ts";
 import { type LimitFlags, type RootFlags, rootOf, withLimits, withRoot } from "../flags.ts";
 import { newInDiff } from "../new-in-diff.ts";
@@ -18,7 +19,7 @@ interface Flags extends RootFlags, LimitFlags, ReportFlags {
 
 /** Our own outputs and inputs are no part of the work. */
 function uncommittedIn(root: string, ours: readonly string[]): string[] {
-  const places = ours.map((path) => `${relative(root, resolve(path)).replaceAll(sep, "/")}/`);
+  const places = ours.map((path) => `${relativePath(root, resolve(path))}/`);
   const isOurs = (path: string): boolean => places.some((place) => `${path}/`.startsWith(place));
   return changedFiles(root, "HEAD").filter((path) => !isOurs(path) && !/(^|\/)node_modules(\/|$)/.test(path));
 }

@@ -1,7 +1,9 @@
 // Turns the detected suites and the user's arguments into the starts of runners.
+
 import { existsSync } from "node:fs";
-import { join, relative, resolve, sep } from "node:path";
+import { join, resolve } from "node:path";
 import type { RunnerName } from "../../model/words.ts";
+import { relativePath } from "../../system/paths.ts";
 import type { Suite } from "./detect.ts";
 import { manifestIn } from "./manifest.ts";
 import { scriptedIn, withScriptedFlags } from "./scripts.ts";
@@ -25,8 +27,7 @@ export function suiteOf(suites: readonly Suite[], path: string): Suite | undefin
 function argumentsFor(root: string, suite: Suite, suites: readonly Suite[], args: string[]): string[] | undefined {
   if (suites.length === 1 && suite.folder === "") return args;
   const isPath = (arg: string): boolean => !arg.startsWith("-") && arg.includes("/") && existsSync(resolve(root, arg));
-  const pathOf = (arg: string): string =>
-    `${relative(root, resolve(root, arg)).replaceAll(sep, "/")}/`.replace(/^\//, "");
+  const pathOf = (arg: string): string => `${relativePath(root, resolve(root, arg))}/`.replace(/^\//, "");
   const paths = args.filter(isPath).map(pathOf);
   if (paths.some((path) => suite.folder.startsWith(path))) return args.filter((arg) => !isPath(arg));
   if (paths.length > 0 && !paths.some((path) => suiteOf(suites, path) === suite)) return undefined;

@@ -1,10 +1,12 @@
 // The one instrumenter behind every runner. An adapter hands it each module's text before any compiler sees it.
+
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
-import { isAbsolute, relative, sep } from "node:path";
+import { isAbsolute } from "node:path";
 import { outlineOf } from "../../source/javascript/outline.ts";
 import { type Parsed, ParseError, parseJavaScript } from "../../source/javascript/parse.ts";
 import { pointsOf } from "../../source/javascript/points.ts";
 import { isJavaScript, isTestPath } from "../../source/kinds.ts";
+import { relativePath } from "../../system/paths.ts";
 import { specifiersOf, type Target } from "../../test-syntax/origins.ts";
 import type { Settings } from "../settings.ts";
 import { planBuilt, sourceMapOf } from "./built.ts";
@@ -43,7 +45,7 @@ export class Instrumenter {
 
   /** Relative to the root, if the file is the project's own. */
   pathOf(file: string): string | undefined {
-    const path = relative(this.#settings.root, file).replaceAll(sep, "/");
+    const path = relativePath(this.#settings.root, file);
     return !isAbsolute(file) || isAbsolute(path) || /^\.\.\/|(^|\/)node_modules\//.test(path) ? undefined : path;
   }
 

@@ -1,5 +1,6 @@
-import { posix } from "node:path";
+import { posix, win32 } from "node:path";
 import { UsageError } from "../../model/errors.ts";
+import { slashed } from "../../system/paths.ts";
 
 export function isAbsolute(path: string): boolean {
   return path.startsWith("/") || /^[A-Za-z]:\//.test(path);
@@ -21,7 +22,7 @@ function unescaped(text: string): string {
 /** A path as any machine wrote it, with `/`, and without `.`, `..` or a `file:` scheme. */
 export function plainPath(written: string): string {
   if (!/\\|\/\/|(^|\/)\.\.?(\/|$)|:|[^ -~]/.test(written)) return written;
-  let path = written.replaceAll("\\", "/").normalize("NFC");
+  let path = slashed(written, win32).normalize("NFC");
   if (/^file:/i.test(path)) {
     const address = path.replace(/^file:(\/\/(localhost(?=\/))?)?|[?#].*/gi, "");
     path = unescaped(address).normalize("NFC");

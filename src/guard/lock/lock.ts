@@ -1,9 +1,10 @@
 import { createHash } from "node:crypto";
 import { readFileSync, realpathSync, statSync } from "node:fs";
-import { isAbsolute, join, relative, resolve, sep } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
 import { UsageError } from "../../model/errors.ts";
 import { listFiles } from "../../source/find.ts";
 import { atomicWrite } from "../../system/atomic-write.ts";
+import { relativePath } from "../../system/paths.ts";
 import { escapeGlob, globMatcher, LOCK_FILE, type Lock, type Pattern, protectionIn, readLock } from "./lock-file.ts";
 
 /** A BOM and line endings do not count, unless the file is binary. No other byte is lost to decoding. */
@@ -17,7 +18,7 @@ export function hashContent(content: Buffer): string {
 export function globOf(root: string, given: string): string {
   if (given.startsWith("!")) throw new UsageError(`${given}: a lock has no exclusions. Name what to lock instead.`);
   const found = statSync(resolve(root, given), { throwIfNoEntry: false });
-  const path = relative(root, found ? realpathSync(resolve(root, given)) : resolve(root, given)).replaceAll(sep, "/");
+  const path = relativePath(root, found ? realpathSync(resolve(root, given)) : resolve(root, given));
   if (/^\.\.(\/|$)/.test(path) || isAbsolute(path)) {
     throw new UsageError(`${given} is outside ${root}. Give paths inside the project, or another --root.`);
   }

@@ -1,10 +1,12 @@
 // The ways to say what is mutated.
+
 import { existsSync, readFileSync } from "node:fs";
-import { isAbsolute, join, relative, resolve, sep } from "node:path";
+import { isAbsolute, join, resolve } from "node:path";
 import picomatch from "picomatch";
 import { UsageError } from "../../model/errors.ts";
 import { countWithin } from "../../model/lists.ts";
 import { changedFiles, changedLines, fileAt, mergeBase } from "../../system/git.ts";
+import { relativePath } from "../../system/paths.ts";
 import type { Span } from "./candidate.ts";
 import type { Scope } from "./plan.ts";
 import { functionKey } from "./units.ts";
@@ -22,7 +24,7 @@ export function scopeOfPaths(root: string, given: string[], sources: string[]): 
   const wanted = new Set<string>();
   for (const each of given) {
     const base = isAbsolute(each) || existsSync(resolve(root, each)) || !existsSync(each) ? root : ".";
-    const path = relative(root, resolve(base, each)).replaceAll(sep, "/");
+    const path = relativePath(root, resolve(base, each));
     const exists = existsSync(resolve(root, path));
     const isUnder = (source: string): boolean => path === "" || `${source}/`.startsWith(`${path}/`);
     const matches = exists ? isUnder : picomatch(path || "**", { dot: true });

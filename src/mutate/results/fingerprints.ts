@@ -1,12 +1,14 @@
 // What a stored result depends on. It is reused only while all of that is unchanged.
+
 import { createHash } from "node:crypto";
 import { readFileSync, statSync } from "node:fs";
-import { join, relative, sep } from "node:path";
+import { join } from "node:path";
 import type { Facts } from "../../model/evidence.ts";
 import { hashText } from "../../model/hash.ts";
 import { groupBy } from "../../model/lists.ts";
 import { listFiles } from "../../source/find.ts";
 import { distPath } from "../../system/package-files.ts";
+import { relativePath } from "../../system/paths.ts";
 import type { Candidate, Span } from "../plan/candidate.ts";
 import type { MutableFile } from "../plan/mutable-file.ts";
 import type { Plan } from "../plan/plan.ts";
@@ -32,7 +34,7 @@ function hashOfFile(path: string): string {
 /** Any test may read any of these: helpers, fixtures, snapshots, configs and the lockfile. */
 function surroundingsOf(root: string, facts: Facts, plan: Plan, ignored: string[]): string[] {
   const known = new Set([...plan.files.keys(), ...facts.tests.map(({ file }) => file)]);
-  const prefixes = ignored.map((path) => `${relative(root, path).replaceAll(sep, "/")}/`);
+  const prefixes = ignored.map((path) => `${relativePath(root, path)}/`);
   return listFiles(root)
     .filter((path) => !known.has(path) && !PROSE.test(path) && !prefixes.some((each) => `${path}/`.startsWith(each)))
     .map((path) => `${path} ${hashOfFile(join(root, path))}`);

@@ -1,11 +1,13 @@
 // Deno fails some tests after their own code is over: for a leak, a timeout or a hook. Only its report tells of that.
+
 import { existsSync, readdirSync, readFileSync } from "node:fs";
-import { join, relative, resolve, sep } from "node:path";
+import { join, resolve } from "node:path";
 import { SaxesParser } from "saxes";
 import { LogReader } from "../../../collect/log-reader.ts";
 import { logOnce } from "../../../collect/log-writer.ts";
 import type { LogRecord, Spec } from "../../../collect/records.ts";
 import { testErrorOf } from "../../../collect/test-error.ts";
+import { relativePath } from "../../../system/paths.ts";
 import { LOAD_ERROR_SUFFIX, type LoadError } from "./options.ts";
 
 interface Case {
@@ -58,7 +60,7 @@ function failuresIn(cases: Case[], tests: Logged[], root: string, cwd: string): 
     const repeat = seen.get(`${file}\0${name}`) ?? 0;
     seen.set(`${file}\0${name}`, repeat + 1);
     if (failure === undefined) return [];
-    const path = relative(root, resolve(cwd, file)).replaceAll(sep, "/");
+    const path = relativePath(root, resolve(cwd, file));
     const named = tests.filter((test) => plainName(test.name) === plainName(name));
     // Steps and `each` cases are listed under the file that registered them, which is ours.
     const test = named.filter(({ spec }) => spec.file === path)[repeat] ?? (named.length === 1 ? named[0] : undefined);

@@ -1,14 +1,15 @@
 // The files that `deno test` would run. They are listed ahead, so that shards can be dealt and silence is visible.
+
 import { statSync } from "node:fs";
-import { dirname, relative, resolve, sep } from "node:path";
+import { dirname, resolve } from "node:path";
 import { globSync } from "glob";
 import picomatch from "picomatch";
 import { isJavaScript } from "../../../source/kinds.ts";
+import { relativePath, slashed } from "../../../system/paths.ts";
 import type { ConfigsOf } from "../config.ts";
 
 const NAMED_AS_TEST = /(^|[/_.])test\.[^./]+$|\/__tests__\//;
 
-const slashed = (path: string): string => path.replaceAll(sep, "/");
 const isGlob = (pattern: string): boolean => /[*?]/.test(pattern);
 
 /** A path stands for all below it. Only `*` and `?` are special to Deno. */
@@ -47,7 +48,7 @@ function filesAt(cwd: string, pattern: string): string[] {
   const found = statSync(path, { throwIfNoEntry: false });
   if (!found) return isGlob(pattern) ? scripts(pattern, cwd) : [];
   return found.isDirectory()
-    ? scripts("**", path).filter((file) => NAMED_AS_TEST.test(`/${slashed(relative(cwd, file))}`))
+    ? scripts("**", path).filter((file) => NAMED_AS_TEST.test(`/${relativePath(cwd, file)}`))
     : [path];
 }
 
@@ -55,7 +56,7 @@ function filesAt(cwd: string, pattern: string): string[] {
 export function denoTestFiles(cwd: string, paths: readonly string[], configsOf: ConfigsOf): string[] {
   if (paths.length > 0) return paths.flatMap((pattern) => filesAt(cwd, pattern));
   return scripts("**", cwd).filter((file) => {
-    const isNamed = NAMED_AS_TEST.test(`/${slashed(relative(cwd, file))}`);
+    const isNamed = NAMED_AS_TEST.test(`/${relativePath(cwd, file)}`);
     const config = configsOf(dirname(file)).find((each) => each.test?.include);
     if (!config) return isNamed;
     const include = config.test?.include ?? [];

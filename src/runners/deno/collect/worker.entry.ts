@@ -1,11 +1,13 @@
 // Runs first in each test file's isolate. The adapter adds the call of `followFile`.
+
 import fs from "node:fs";
 import Module, { type LoadFnOutput } from "node:module";
-import { join, relative, sep } from "node:path";
+import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { noteCalls } from "../../../collect/probe/escapes.ts";
 import { installProbe } from "../../../collect/probe/probe.ts";
 import { testErrorOf } from "../../../collect/test-error.ts";
+import { relativePath } from "../../../system/paths.ts";
 import type { DenoGlobal, UncaughtEvent } from "../internals.ts";
 import { DenoLifecycle } from "./lifecycle.ts";
 import { type DenoOptions, LOAD_ERROR_SUFFIX, type LoadError } from "./options.ts";
@@ -50,7 +52,7 @@ export function followFile(options: DenoOptions): void {
   };
   if ("WorkerGlobalScope" in globalThis || !Deno.mainModule.startsWith("file:")) return;
   const { launch, root, trace } = options;
-  const spec = { file: relative(root, fileURLToPath(Deno.mainModule)).replaceAll(sep, "/") };
+  const spec = { file: relativePath(root, fileURLToPath(Deno.mainModule)) };
   loadFromPack(options);
   const probe = installProbe(launch, trace);
   watchEscapes(Deno);

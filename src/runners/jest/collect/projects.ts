@@ -1,7 +1,9 @@
 // Each project's config gets our runtime. That also gives it cache keys of its own, so that Jest's transform cache
 // never hands plain Jest our code, nor us plain code.
-import { join, relative, sep } from "node:path";
+
+import { join } from "node:path";
 import type { Spec } from "../../../collect/records.ts";
+import { relativePath } from "../../../system/paths.ts";
 import type { ProjectConfig } from "../internals.ts";
 
 const TS_JEST = /[\\/]node_modules[\\/]ts-jest[\\/]/;
@@ -26,5 +28,5 @@ export function withOurRuntime(
 }
 
 export function specOf(root: string, file: string, { proofline }: ProjectConfig): Spec {
-  return { file: relative(root, file).replaceAll(sep, "/"), ...(proofline?.project && { project: proofline.project }) };
+  return { file: relativePath(root, file), ...(proofline?.project && { project: proofline.project }) };
 }

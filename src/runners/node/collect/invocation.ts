@@ -1,12 +1,14 @@
 // Runs `node --test` with a preload, which follows each file in its own process, and a reporter.
+
 import { readFileSync, writeFileSync } from "node:fs";
 import Module from "node:module";
-import { join, relative, sep } from "node:path";
+import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { chooseFiles, refuseMissing } from "../../../collect/own-plan.ts";
 import { UsageError } from "../../../model/errors.ts";
 import { isDeno, nodePath } from "../../../system/node-path.ts";
 import { distPath } from "../../../system/package-files.ts";
+import { relativePath } from "../../../system/paths.ts";
 import type { Launch, Runner } from "../../runner.ts";
 import { scriptedArguments, splitArguments } from "../script.ts";
 import { instrumentAhead } from "./ahead.ts";
@@ -77,9 +79,7 @@ export const node: Runner = {
     };
     writeFileSync(optionsPath(folder), JSON.stringify(options));
     writeFileSync(filesPath(folder), JSON.stringify(files));
-    const paths = files.selected.map((path) =>
-      asArgument(relative(cwd, join(settings.root, path)).replaceAll(sep, "/")),
-    );
+    const paths = files.selected.map((path) => asArgument(relativePath(cwd, join(settings.root, path))));
     return {
       command,
       args: [...first, "--test", ...flags, ...reporterFlags(flags), ...paths],

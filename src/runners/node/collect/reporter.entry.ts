@@ -1,7 +1,9 @@
 // Runs in the process that starts the test files.
+
 import { relative, sep } from "node:path";
 import { logOnce } from "../../../collect/log-writer.ts";
 import { LAUNCH_VARIABLE } from "../../../collect/settings.ts";
+import { relativePath } from "../../../system/paths.ts";
 import type { Failure } from "../internals.ts";
 import { readOptions } from "./options.ts";
 
@@ -19,7 +21,7 @@ export default async function* report(events: AsyncIterable<TestEvent>): AsyncGe
     // Before Node 24, --test-timeout is for a whole file, whose process is killed.
     if (error?.failureType !== "testTimeoutFailure" || !data.file?.endsWith(sep + relative(process.cwd(), data.name)))
       continue;
-    const spec = { file: relative(options.root, data.file).replaceAll(sep, "/") };
+    const spec = { file: relativePath(options.root, data.file) };
     logOnce(launch, { type: "fault", kind: "error", spec, message: `The file failed: ${error.message}.` });
   }
 }

@@ -1,10 +1,12 @@
 // Runs first in each test file's process.
-import { basename, relative, sep } from "node:path";
+
+import { basename } from "node:path";
 import { isMainThread } from "node:worker_threads";
 import { installProbe, type Probe } from "../../../collect/probe/probe.ts";
 import type { Spec } from "../../../collect/records.ts";
 import { LAUNCH_VARIABLE } from "../../../collect/settings.ts";
 import { testErrorOf } from "../../../collect/test-error.ts";
+import { relativePath } from "../../../system/paths.ts";
 import { Lifecycle } from "./lifecycle.ts";
 import { instrumentLoads } from "./loaders.ts";
 import { type Options, readOptions } from "./options.ts";
@@ -92,7 +94,7 @@ export function followFile(): void {
   if (!launch || !isMainThread || !process.env.NODE_TEST_CONTEXT) return;
   const options = readOptions(launch);
   const { root, trace } = options;
-  const spec = { file: relative(root, process.argv[1] as string).replaceAll(sep, "/") };
+  const spec = { file: relativePath(root, process.argv[1] as string) };
   instrumentLoads(launch, options);
   hideFromChildren(options);
   const probe = installProbe(launch, trace);

@@ -1,5 +1,6 @@
 // Runs in Vitest's main process. As a reporter it is handed every project before any test runs, which is where the
 // instrumenter and the probe go in. Afterwards it logs Vitest's own word on each test.
+
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -8,6 +9,7 @@ import { openLog } from "../../../collect/log-writer.ts";
 import { LAUNCH_VARIABLE, readSettings } from "../../../collect/settings.ts";
 import { testErrorOf } from "../../../collect/test-error.ts";
 import { distPath } from "../../../system/package-files.ts";
+import { slashed } from "../../../system/paths.ts";
 import type { FileTask, Project, Task, Vitest } from "../internals.ts";
 import { locateVitest } from "../locate.ts";
 import { chooseSpecifications } from "./specifications.ts";
@@ -71,7 +73,7 @@ export default class ProoflineReporter {
     ];
     writeFileSync(path, lines.join("\n"));
     vite.config.server.fs.allow.push(this.#launch);
-    return path.replaceAll("\\", "/");
+    return slashed(path);
   }
 
   #report(file: FileTask): void {

@@ -1,12 +1,11 @@
-import { join, relative, sep } from "node:path";
+import { join, relative } from "node:path";
 import picomatch from "picomatch";
 import type { Log } from "../../../collect/log-writer.ts";
 import type { Spec } from "../../../collect/records.ts";
 import { type Settings, selectSpecs } from "../../../collect/settings.ts";
+import { relativePath, slashed } from "../../../system/paths.ts";
 import type { Project, Specification, Vitest } from "../internals.ts";
 import { specOf } from "./tasks.ts";
-
-const slashed = (path: string): string => path.replaceAll(sep, "/");
 
 /** The project nearest above the file, unless each of the nearest excludes it. */
 function projectFor(projects: Project[], file: string): Project | undefined {
@@ -14,7 +13,7 @@ function projectFor(projects: Project[], file: string): Project | undefined {
   const nearest = Math.max(...above.map(({ config }) => config.root.length));
   const isExcluded = ({ config }: Project): boolean =>
     config.exclude.length > 0 &&
-    picomatch(config.exclude, { dot: true })(slashed(relative(config.dir ?? config.root, file)));
+    picomatch(config.exclude, { dot: true })(relativePath(config.dir ?? config.root, file));
   return above.find((project) => project.config.root.length === nearest && !isExcluded(project));
 }
 

@@ -1,10 +1,10 @@
-import { relative, sep } from "node:path";
 import type { Result, Spec } from "../../../collect/records.ts";
 import { testErrorOf } from "../../../collect/test-error.ts";
+import { relativePath } from "../../../system/paths.ts";
 import type { Task } from "../internals.ts";
 
 export function specOf(root: string, file: string, project: string | undefined): Spec {
-  return { file: relative(root, file).replaceAll(sep, "/"), ...(project && { project }) };
+  return { file: relativePath(root, file), ...(project && { project }) };
 }
 
 export function nameOf(task: Task): string {

@@ -8,6 +8,7 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import type { TestProject, TestSpecification, Vitest } from "vitest/node";
 import { readSetup } from "../../../mutate/execute/worker/line.ts";
 import type { FromHost, ToHost } from "../../../mutate/execute/worker/protocol.ts";
+import { slashed } from "../../../system/paths.ts";
 import { locateVitest } from "../locate.ts";
 
 /** The parts of Vitest that let several runs go on at once. They are the same in versions 3, 4 and 5. */
@@ -30,7 +31,7 @@ const { folder, version, runner } = locateVitest(process.cwd());
 const vitestRequire = createRequire(join(folder, "package.json"));
 const major = Number.parseInt(version, 10);
 const tell = (message: FromHost): void => void process.send?.(message);
-const quoted = (path: string): string => JSON.stringify(path.replaceAll("\\", "/"));
+const quoted = (path: string): string => JSON.stringify(slashed(path));
 
 /** Ahead of every Vite plugin. A file that a plugin has loaded in its own way is left as that made it. */
 function serveCompiled({ vite }: TestProject): void {
@@ -110,7 +111,7 @@ let setUp = Promise.resolve();
 async function runWorker(file: string, name = ""): Promise<void> {
   const project = vitest.projects.find((each) => each.name === name) ?? vitest.getRootProject();
   const create = project.createSpecification as (file: string, lines: undefined, pool: string) => TestSpecification;
-  const spec = create.call(project, file.replaceAll("\\", "/"), undefined, "forks");
+  const spec = create.call(project, slashed(file), undefined, "forks");
   setUp = setUp.then(() => internals.initializeGlobalSetup([spec]));
   await setUp;
   await internals.pool.runTests([spec], []);

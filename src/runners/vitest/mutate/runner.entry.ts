@@ -1,5 +1,6 @@
 // A Vitest runner that never runs out of work. Vitest walks two lists: the files that it is to load, and the files
 // that it has loaded. Adding to the first gives a fresh load, and adding to the second a rerun, both by Vitest's own code.
+
 import { resolve } from "node:path";
 import { setImmediate } from "node:timers";
 import type { RunnerTask, RunnerTestFile, RunnerTestSuite, VitestUtils } from "vitest";
@@ -8,6 +9,7 @@ import { openLine, readSetup } from "../../../mutate/execute/worker/line.ts";
 import { keyMaker, socketFor, type Trial } from "../../../mutate/execute/worker/protocol.ts";
 import { serveRequires } from "../../../mutate/execute/worker/requires.ts";
 import { createSwitchboard } from "../../../mutate/execute/worker/switchboard.ts";
+import { slashed } from "../../../system/paths.ts";
 import { keepCompiledModules, quietRpc, type WorkerState } from "./state.ts";
 
 interface Runner {
@@ -93,7 +95,7 @@ export function withMutants(Base: new (config: unknown) => Runner, vi: VitestUti
       runner.__vitest_executor?.mocker.reset();
       vi.resetModules();
       for (const id of state.moduleCache?.keys() ?? []) if (id.startsWith("mock:")) state.moduleCache?.delete(id);
-      state.filepath = trial?.file.replaceAll("\\", "/") as string;
+      state.filepath = slashed(trial?.file as string);
       await startTests?.([{ filepath: state.filepath }], runner);
       vi.resetConfig();
     }
@@ -169,7 +171,7 @@ export function withMutants(Base: new (config: unknown) => Runner, vi: VitestUti
       const isFirst = trial === undefined;
       if (isRunning) await finish(files[0]);
       trial ??= await line.next();
-      if (!startTests) state.ctx.files.push({ ...state.ctx.files[0], filepath: trial.file.replaceAll("\\", "/") });
+      if (!startTests) state.ctx.files.push({ ...state.ctx.files[0], filepath: slashed(trial.file) });
       else if (isFirst) await loadInTurn(this);
     }
   };

@@ -1,0 +1,11 @@
+import path, { type PlatformPath } from "node:path";
+
+/** With `/` between its parts. A path that may have been written on Windows is read with `path.win32`. */
+export function slashed(given: string, { sep }: PlatformPath = path): string {
+  return given.replaceAll(sep, "/");
+}
+
+/** The way from a folder to a file, as reports and evidence spell it. */
+export function relativePath(from: string, to: string, platform: PlatformPath = path): string {
+  return slashed(platform.relative(from, to), platform);
+}
