@@ -1,5 +1,5 @@
 // Paths in and out are relative to `root`, with `/`. The root may be a folder inside the repository.
-import { spawnSync } from "node:child_process";
+import type { SpawnSyncReturns } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../model/errors.ts";
@@ -10,13 +10,27 @@ export function withoutGitLocation(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
   return Object.fromEntries(Object.entries(env).filter(([name]) => !location.test(name)));
 }
 
-export function gitBytes(root: string, args: readonly string[], input?: string): Buffer {
-  const { status, stdout, stderr, error } = spawnSync("git", ["-c", "core.quotePath=false", ...args], {
-    cwd: root,
-    input,
-    env: { ...withoutGitLocation(process.env), GIT_OPTIONAL_LOCKS: "0", GIT_NO_REPLACE_OBJECTS: "1", LC_ALL: "C" },
-    maxBuffer: 2 ** 31,
-  });
+/** What every git that we start runs in: its messages are English, and no replacement ref stands in for a commit. */
+export function gitEnvironment(): NodeJS.ProcessEnv {
+  return { ...withoutGitLocation(process.env), GIT_OPTIONAL_LOCKS: "0", GIT_NO_REPLACE_OBJECTS: "1", LC_ALL: "C" };
+}
+
+interface Options {
+  input?: string;
+  /** In milliseconds. */
+  timeout?: number;
+}
+
+/** However it ends. */
+export function spawnGit(root: string, args: readonly string[], options: Options = {}): SpawnSyncReturns<Buffer> {
+  // Loaded only here, as most calls of a hook never start git and have no time to spare.
+  const { spawnSync } = process.getBuiltinModule("node:child_process");
+  const settings = { ...options, cwd: root, env: gitEnvironment(), maxBuffer: 2 ** 31 };
+  return spawnSync("git", ["-c", "core.quotePath=false", ...args], settings);
+}
+
+function gitBytes(root: string, args: readonly string[], input?: string): Buffer {
+  const { status, stdout, stderr, error } = spawnGit(root, args, { input });
   if (error && !stderr) throw new UsageError(`git could not be started (${error.message}). Install git.`);
   if (status === 0) return stdout;
   if (/not a git repository/i.test(stderr.toString())) {
@@ -59,6 +73,11 @@ export function mergeBase(root: string, ref: string): string {
   const base = tryGit(root, ["merge-base", commitOf(root, ref), "HEAD"]);
   if (base) return base;
   throw new UsageError(`"${ref}" and HEAD have no common commit. In a shallow clone, run git fetch --unshallow.`);
+}
+
+/** The flag with which `git init` makes a repository that can hold this commit. */
+export function objectFormatFor(commit: string): string {
+  return `--object-format=${commit.length > 40 ? "sha256" : "sha1"}`;
 }
 
 function pathsOf(output: string): string[] {

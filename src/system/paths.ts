@@ -9,3 +9,9 @@ export function slashed(given: string, { sep }: PlatformPath = path): string {
 export function relativePath(from: string, to: string, platform: PlatformPath = path): string {
   return slashed(platform.relative(from, to), platform);
 }
+
+/** The folder itself, then each one above it. */
+export function foldersUpFrom(folder: string): string[] {
+  const parent = path.dirname(folder);
+  return parent === folder ? [folder] : [folder, ...foldersUpFrom(parent)];
+}

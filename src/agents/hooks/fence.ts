@@ -3,8 +3,8 @@
 import { readFileSync, readlinkSync, realpathSync, type Stats, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, resolve, sep } from "node:path";
 import { LOCK_FILE, type Lock, type Protection, protectionIn, readLock } from "../../guard/lock/lock-file.ts";
-import { slashed } from "../../system/paths.ts";
-import { foldersUpFrom, VERDICT_FILE } from "./last-verdict.ts";
+import { foldersUpFrom, slashed } from "../../system/paths.ts";
+import { VERDICT_FILE } from "./last-verdict.ts";
 
 /**
  * `read` and `write` are of one file, or of a folder that is locked as a whole. The `-under` modes reach every file

@@ -1,7 +1,10 @@
 // The last verdict on a project, with the state of the tree that it was about.
+
 import { type Dirent, existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
 import { dirname, join, posix, relative, resolve } from "node:path";
 import type { Verdict } from "../../model/words.ts";
+import { tryGit } from "../../system/git.ts";
+import { foldersUpFrom } from "../../system/paths.ts";
 
 export const VERDICT_FILE = "proofline-verdict.json";
 const LARGEST_HASHED = 1 << 24;
@@ -14,10 +17,6 @@ export interface LastVerdict {
   tree: Record<string, string>;
   /** The size and time of change of each file and folder, and a folder's names. They mostly spare asking git. */
   stamps: [path: string, size: number, changed: number, names?: string | null][];
-}
-
-export function foldersUpFrom(folder: string): string[] {
-  return dirname(folder) === folder ? [folder] : [folder, ...foldersUpFrom(dirname(folder))];
 }
 
 function gitOf(root: string): { top: string; folder: string } | undefined {
@@ -60,20 +59,9 @@ function contentId(path: string): string | undefined {
 /** Paths, each with its id where git's index already knows it. */
 function listedByGit(root: string): Map<string, string | undefined> | undefined {
   if (!gitOf(root)) return undefined;
-  const args = [
-    "ls-files",
-    "-z",
-    "-t",
-    "--stage",
-    "--modified",
-    "--others",
-    "--exclude-standard",
-    "-x",
-    "node_modules",
-  ];
-  const { spawnSync } = process.getBuiltinModule("node:child_process");
-  const { status, stdout } = spawnSync("git", args, { cwd: root, encoding: "utf8", maxBuffer: 1 << 30 });
-  if (status !== 0 || stdout === "") return undefined;
+  const kinds = ["--stage", "--modified", "--others", "--exclude-standard", "-x", "node_modules"];
+  const stdout = tryGit(root, ["ls-files", "-z", "-t", ...kinds]);
+  if (!stdout) return undefined;
   const listed = new Map<string, string | undefined>();
   for (const entry of stdout.split("\0").filter(Boolean)) {
     if (entry.startsWith("?")) listed.set(entry.slice(2), undefined);

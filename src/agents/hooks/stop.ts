@@ -1,8 +1,9 @@
 import { existsSync, realpathSync } from "node:fs";
 import { homedir } from "node:os";
+import { foldersUpFrom } from "../../system/paths.ts";
 import type { HookInput } from "./answer.ts";
 import { claimsIn } from "./claims.ts";
-import { changedSince, foldersUpFrom, readVerdict } from "./last-verdict.ts";
+import { changedSince, readVerdict } from "./last-verdict.ts";
 import { type Block, finalMessage, turnFromEnd } from "./transcript.ts";
 
 const FRESH_MINUTES = 10;

@@ -1,10 +1,10 @@
 import { copyFileSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { basename, dirname, join, relative, resolve } from "node:path";
-import { foldersUpFrom } from "../../agents/hooks/last-verdict.ts";
 import type { Config } from "../../model/config.ts";
 import type { Stop } from "../../model/words.ts";
-import { git, treeAt, withoutGitLocation } from "../../system/git.ts";
+import { git, objectFormatFor, treeAt, withoutGitLocation } from "../../system/git.ts";
+import { foldersUpFrom } from "../../system/paths.ts";
 import { describeStop, type Limits, type WatchOptions, watch } from "../../system/watchdog.ts";
 import { installFor, whyIncomplete, whyNotReusable } from "./dependencies.ts";
 import { type Loan, lendNodeModules } from "./node-modules.ts";
@@ -29,7 +29,7 @@ export interface Checkout {
 function checkOut(top: string, commit: string, folder: string): void {
   const gitPath = (name: string): string => resolve(top, git(top, ["rev-parse", "--git-path", name]));
   mkdirSync(folder, { recursive: true });
-  git(folder, ["init", "--quiet", "--template=", `--object-format=${commit.length > 40 ? "sha256" : "sha1"}`]);
+  git(folder, ["init", "--quiet", "--template=", objectFormatFor(commit)]);
   writeFileSync(join(folder, ".git/objects/info/alternates"), `${gitPath("objects")}\n`);
   if (existsSync(gitPath("shallow"))) copyFileSync(gitPath("shallow"), join(folder, ".git/shallow"));
   const settings = ["core.hooksPath=.git/hooks", "core.autocrlf=false", `lfs.storage=${gitPath("lfs")}`];

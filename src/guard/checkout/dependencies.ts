@@ -1,7 +1,8 @@
 // Whether what is installed in the working tree is what a commit asks for.
+
 import { existsSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { foldersUpFrom } from "../../agents/hooks/last-verdict.ts";
+import { foldersUpFrom } from "../../system/paths.ts";
 
 const INSTALLS: Record<string, string> = {
   "package-lock.json": "npm ci --no-audit --no-fund",

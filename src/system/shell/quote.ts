@@ -1,6 +1,8 @@
 // Lines for the system's shell, in which a user's file name or argument is only ever a value.
-import { delimiter, dirname, join } from "node:path";
+
+import { delimiter, join } from "node:path";
 import { UsageError } from "../../model/errors.ts";
+import { foldersUpFrom } from "../paths.ts";
 
 export const isWindows: boolean = process.platform === "win32";
 
@@ -12,8 +14,7 @@ export function quoted(word: string): string {
 
 /** Ours, with the project's own programs first on the PATH, as in an npm script. */
 export function environmentFor(root: string): NodeJS.ProcessEnv {
-  const folders = [root];
-  for (let folder = root; dirname(folder) !== folder; folder = dirname(folder)) folders.push(dirname(folder));
+  const folders = foldersUpFrom(root);
   const name = Object.keys(process.env).find((each) => each.toUpperCase() === "PATH") ?? "PATH";
   const path = [...folders.map((folder) => join(folder, "node_modules/.bin")), process.env[name]].join(delimiter);
   return { ...process.env, [name]: path };

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { spawnGit } from "../../../system/git.ts";
+import { foldersUpFrom } from "../../../system/paths.ts";
 import type { Filter, Mode } from "../fence.ts";
-import { foldersUpFrom } from "../last-verdict.ts";
 import { patchedFiles } from "./file-commands.ts";
 import { wildcard } from "./find.ts";
 import { listLocked } from "./search-commands.ts";
@@ -32,9 +33,8 @@ function touchPathspecs(shell: Shell, mode: Mode, specs: readonly string[]): voi
 
 /** Asks git which files these commits change. Only operands are passed on, as an option could make it write. */
 function filesShown(shell: Shell, command: string, flags: string[], operands: readonly string[]): string[] {
-  const { spawnSync } = process.getBuiltinModule("node:child_process");
   const args = [command, "--name-only", "--format=", "-z", ...flags, ...operands.filter((each) => each[0] !== "-")];
-  return (spawnSync("git", args, { cwd: shell.cwd, encoding: "utf8", timeout: 5000 }).stdout ?? "").split(/[\0\n]/);
+  return String(spawnGit(shell.cwd, args, { timeout: 5000 }).stdout ?? "").split(/[\0\n]/);
 }
 
 function showsHistory(command: string, args: readonly string[], shell: Shell): void {

@@ -2,7 +2,7 @@
 import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { GitError, gitLine, gitOutput } from "../repository/git.ts";
+import { GitError, gitLine, gitOutput } from "../../../system/git/bare.ts";
 import { entriesAt, isPlainFile, type Mirror, readBlob } from "../repository/mirror.ts";
 import { inRepository } from "../repository/repository.ts";
 

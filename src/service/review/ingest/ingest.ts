@@ -1,3 +1,4 @@
+import { hasCommit } from "../../../system/git/bare.ts";
 import { hashSecret } from "../../secrets.ts";
 import type { Service } from "../../service.ts";
 import type { CandidateRow } from "../../store/review-tables.ts";
@@ -5,7 +6,6 @@ import type { Database } from "../../store/tables.ts";
 import { move, SERVICE } from "../candidates.ts";
 import type { Decision } from "../decide.ts";
 import { lookUntil } from "../events.ts";
-import { hasCommit } from "../repository/git.ts";
 import { fetchBranch, type Mirror, mirrorOf } from "../repository/mirror.ts";
 import { type Repository, repositoryOf } from "../repository/repository.ts";
 import { sideBySide } from "../repository/side-by-side.ts";

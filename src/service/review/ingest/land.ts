@@ -1,5 +1,5 @@
+import { GitError, gitRemote } from "../../../system/git/bare.ts";
 import type { LandingRow } from "../../store/review-tables.ts";
-import { GitError, gitRemote } from "../repository/git.ts";
 import { fetchBranch, isAncestor, type Mirror, whyNotFetched } from "../repository/mirror.ts";
 import { type Change, commitChange } from "./commit.ts";
 

@@ -6,10 +6,10 @@ import { CONFIG_FILE, configSchema, parseConfig } from "../../../model/config.ts
 import { UsageError } from "../../../model/errors.ts";
 import { decodeText } from "../../../model/json.ts";
 import type { Conventions } from "../../../ownership/owner-path.ts";
+import { GitError, gitLine, gitOutput, gitRemote, gitSucceeds, hasCommit, initBare } from "../../../system/git/bare.ts";
 import { Problem } from "../../http/problem.ts";
 import { hashSecret } from "../../secrets.ts";
 import type { Settings } from "../../settings.ts";
-import { GitError, gitLine, gitOutput, gitRemote, gitSucceeds, hasCommit, initBare } from "./git.ts";
 import { inRepository, type Repository } from "./repository.ts";
 
 export interface Mirror extends Pick<Repository, "url" | "folder"> {

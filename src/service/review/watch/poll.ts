@@ -1,6 +1,6 @@
+import { GitError, gitLine } from "../../../system/git/bare.ts";
 import type { Service } from "../../service.ts";
 import { lookUntil, ring } from "../events.ts";
-import { GitError, gitLine } from "../repository/git.ts";
 import { fetchBranch, isAncestor, type Mirror, mirrorOf, whyNotFetched } from "../repository/mirror.ts";
 import { type Repository, repositoryOf } from "../repository/repository.ts";
 import { type SideBySide, sideBySide } from "../repository/side-by-side.ts";

@@ -1,7 +1,7 @@
 // Commits come from the service, so a worker needs no key to any repository.
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { gitOutput, initBare } from "../repository/git.ts";
+import { gitOutput, initBare } from "../../../system/git/bare.ts";
 
 /** Each commit adds a pack. Past this, the store starts anew. */
 const MOST_COMMITS = 200;

@@ -1,7 +1,7 @@
-// Git for a process that must go on answering requests, which `src/system/git.ts` would block.
+// Git in a bare repository, for a process that must go on answering requests while it waits.
 import { execFile } from "node:child_process";
-import { withoutGitLocation } from "../../../system/git.ts";
-import { watch } from "../../../system/watchdog.ts";
+import { gitEnvironment, objectFormatFor } from "../git.ts";
+import { watch } from "../watchdog.ts";
 
 const MOST_BYTES = 1024 ** 3;
 const REMOTE_LIMITS = { cap: 600 };
@@ -19,14 +19,12 @@ export class GitError extends Error {
 function environment(extra: NodeJS.ProcessEnv = {}): NodeJS.ProcessEnv {
   // The hooks of a repository on this machine inherit it.
   const ours = /^(PROOFLINE_|DATABASE_URL$|PGPASSWORD$)/;
-  const kept = Object.entries(withoutGitLocation(process.env)).filter(([name]) => !ours.test(name));
+  const kept = Object.entries(gitEnvironment()).filter(([name]) => !ours.test(name));
   return {
     ...Object.fromEntries(kept),
     GIT_TERMINAL_PROMPT: "0",
     GIT_ALLOW_PROTOCOL: "file:https:http:ssh",
     GIT_LITERAL_PATHSPECS: "1",
-    GIT_NO_REPLACE_OBJECTS: "1",
-    LC_ALL: "C",
     ...extra,
   };
 }
@@ -93,6 +91,5 @@ export async function gitRemote(folder: string, args: string[]): Promise<string>
 }
 
 export async function initBare(folder: string, sha: string): Promise<void> {
-  const format = `--object-format=${sha.length > 40 ? "sha256" : "sha1"}`;
-  await gitOutput(folder, ["init", "--quiet", "--bare", "--template=", format]);
+  await gitOutput(folder, ["init", "--quiet", "--bare", "--template=", objectFormatFor(sha)]);
 }
