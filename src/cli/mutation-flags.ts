@@ -15,7 +15,7 @@ export function parseSeed(text: string): number {
   return Number(text);
 }
 
-export function mutableSources(root: string, config: Config): string[] {
+export function listMutableSources(root: string, config: Config): string[] {
   return listFiles(root).filter((path) => isMutable(path) && isSourcePath(path, config));
 }
 

@@ -41,7 +41,7 @@ function launchesOf({ root, config, runner, args = [] }: Omit<KillsRequest, "tar
 }
 
 /** Which mutants of one function a set of test files kills. `cap` holds for the tests and the mutants together. */
-export async function killsOf({ target, testFiles, baseline, signal, ...request }: KillsRequest): Promise<Kills> {
+export async function findKills({ target, testFiles, baseline, signal, ...request }: KillsRequest): Promise<Kills> {
   const began = performance.now();
   const method = methodOf(request, request.config);
   const each = method.kind === "each" ? method : undefined;

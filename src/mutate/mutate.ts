@@ -1,4 +1,4 @@
-// Mutation testing from start to end: plan, reuse, judge, tally.
+// Mutation testing from start to end: plan, reuse, execute, tally.
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { availableParallelism, tmpdir } from "node:os";
 import { dirname, join } from "node:path";
@@ -10,17 +10,17 @@ import { pack } from "../model/int-set.ts";
 import { evidenceOf, sealPart } from "../model/union.ts";
 import type { Stop } from "../model/words.ts";
 import type { Limits } from "../system/watchdog.ts";
+import { watchLimits } from "./execute/limits.ts";
 import { openEngine } from "./execute/open-engine.ts";
 import { type Progress, progressMeter } from "./execute/progress.ts";
 import type { Launch } from "./execute/sandbox.ts";
 import { schedule } from "./execute/schedule.ts";
 import { settler } from "./execute/settle.ts";
-import { createStopper } from "./execute/stopper.ts";
-import { createLane } from "./execute/worker-slot.ts";
+import { createWorkerSlot } from "./execute/worker-slot.ts";
 import { type Choice, type Plan, planMutants } from "./plan/plan.ts";
-import { type Unit, type UnitTest, unitsOf } from "./plan/units.ts";
-import { fingerprintsOf } from "./results/fingerprints.ts";
-import { isOpen, type Ledger, openLedger } from "./results/kill-matrix.ts";
+import { type BaselineTest, type TestFile, testFilesOf } from "./plan/test-files.ts";
+import { readFingerprints } from "./results/fingerprints.ts";
+import { isOpen, type KillMatrix, openKillMatrix } from "./results/kill-matrix.ts";
 import { notesOn } from "./results/notes.ts";
 import { suspectFinder } from "./results/suspects.ts";
 import { tally } from "./results/tally.ts";
@@ -45,7 +45,7 @@ export interface Mutated {
   /** The baseline, with the mutants in it. */
   evidence: Evidence;
   stop: Stop | null;
-  /** How many mutants were judged from stored results alone. */
+  /** How many mutants were tested from stored results alone. */
   reused: number;
 }
 
@@ -56,22 +56,24 @@ interface Ending {
   faults: Fault[];
 }
 
-async function judgeAll(
+async function runMutants(
   facts: Combined,
   plan: Plan,
-  units: Unit[],
-  ledger: Ledger,
+  testFiles: TestFile[],
+  matrix: KillMatrix,
   options: MutateOptions,
 ): Promise<Ending> {
   const { root, launches, cache, each, onProgress } = options;
-  const busy = units.filter((unit) => ledger.suspects.has(unit) || ledger.pairsOfUnit.get(unit)?.some(isOpen));
+  const busy = testFiles.filter(
+    (testFile) => matrix.suspects.has(testFile) || matrix.pairsOfTestFile.get(testFile)?.some(isOpen),
+  );
   if (busy.length === 0) return { stop: null, faults: [] };
 
-  const stopper = createStopper(options, options.signal);
-  const { signal } = stopper;
-  const meter = progressMeter(ledger);
+  const limits = watchLimits(options, options.signal);
+  const { signal } = limits;
+  const meter = progressMeter(matrix);
   const ticker = setInterval(() => {
-    stopper.checkClocks();
+    limits.checkClocks();
     onProgress?.(meter());
   }, TICK_MILLISECONDS);
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "proofline-mutate-")));
@@ -82,12 +84,12 @@ async function judgeAll(
       outputs: cache ? [dirname(cache)] : [],
     });
     const length = Math.min(options.workers ?? (engine.serial ? 1 : availableParallelism()), busy.length);
-    const lanes = Array.from({ length }, (_, at) => createLane(root, engine, at + 1, signal, stopper.alive));
+    const slots = Array.from({ length }, (_, at) => createWorkerSlot(root, engine, at + 1, signal, limits.alive));
     try {
-      const unusable = await schedule(lanes, ledger, settler(facts, plan.candidates));
+      const unusable = await schedule(slots, matrix, settler(facts, plan.mutants));
       return { stop: null, faults: [...unusable].map(([{ path }, message]) => ({ kind: "run", file: path, message })) };
     } finally {
-      await Promise.all(lanes.map((lane) => lane.retire()));
+      await Promise.all(slots.map((slot) => slot.closeWorker()));
       await engine.close();
     }
   } catch (error) {
@@ -95,7 +97,7 @@ async function judgeAll(
     throw error;
   } finally {
     clearInterval(ticker);
-    stopper.release();
+    limits.release();
     rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   }
 }
@@ -105,30 +107,31 @@ export async function mutate(baseline: Evidence, options: MutateOptions): Promis
   const { root, launches, cache, each, shard, reuse = true } = options;
   const facts = combine(baseline);
   const plan = await planMutants(root, facts, options);
-  const units = unitsOf(facts);
+  const testFiles = testFilesOf(facts);
 
-  const findSuspects = suspectFinder(facts, plan.candidates);
-  const isOurs = (unit: Unit): boolean => !shard || units.indexOf(unit) % shard.count === shard.index - 1;
+  const findSuspects = suspectFinder(facts, plan.mutants);
+  const isOurs = (testFile: TestFile): boolean =>
+    !shard || testFiles.indexOf(testFile) % shard.count === shard.index - 1;
   const settings = [launches.map(({ runner, args, env }) => [runner, args, env]), each?.each];
-  const ledger = openLedger(units, plan.chosen, {
-    suspectsOf: (unit) => (isOurs(unit) ? findSuspects(unit) : []),
+  const matrix = openKillMatrix(testFiles, plan.chosen, {
+    suspectsOf: (testFile) => (isOurs(testFile) ? findSuspects(testFile) : []),
     cache: cache
-      ? { path: cache, reuse, fingerprints: fingerprintsOf(root, facts, plan, settings, [dirname(cache)]) }
+      ? { path: cache, reuse, fingerprints: readFingerprints(root, facts, plan, settings, [dirname(cache)]) }
       : undefined,
   });
-  const reused = [...ledger.pairsOfMutant.values()].filter((pairs) => pairs.length > 0 && !pairs.some(isOpen)).length;
+  const reused = [...matrix.pairsOfMutant.values()].filter((pairs) => pairs.length > 0 && !pairs.some(isOpen)).length;
 
-  const { stop, faults } = await judgeAll(facts, plan, units, ledger, options);
+  const { stop, faults } = await runMutants(facts, plan, testFiles, matrix, options);
 
   const part = (baseline.parts.find(({ tests }) => tests.length > 0) ?? baseline.parts[0]) as Part;
   const places = new Map(part.tests.map((test, index) => [testKey(test), index]));
-  const indexOf = ({ evidence }: UnitTest): number => places.get(testKey(evidence)) as number;
-  const unreliable = units.flatMap(({ tests }) => tests).filter(({ reliable }) => !reliable);
+  const indexOf = ({ evidence }: BaselineTest): number => places.get(testKey(evidence)) as number;
+  const unreliable = testFiles.flatMap(({ tests }) => tests).filter(({ reliable }) => !reliable);
   const unfinished = "The run ended before it was judged.";
   const mutation = {
-    mutants: tally(ledger, indexOf, unfinished),
+    mutants: tally(matrix, indexOf, unfinished),
     unreliable: pack(unreliable.map(indexOf)),
-    failedOnNone: pack(ledger.failedOnNone.filter(({ reliable }) => reliable).map(indexOf)),
+    failedOnNone: pack(matrix.failedOnNone.filter(({ reliable }) => reliable).map(indexOf)),
   };
   // Whoever merges this evidence later has no exit code to go by.
   if (stop) faults.push({ kind: "run", file: ".", message: "Mutation testing was stopped. Run it again to resume." });
@@ -136,7 +139,7 @@ export async function mutate(baseline: Evidence, options: MutateOptions): Promis
     ...part,
     mutation,
     faults: [...part.faults, ...plan.faults, ...faults],
-    notes: [...part.notes, ...notesOn(plan, ledger, unreliable, options)],
+    notes: [...part.notes, ...notesOn(plan, matrix, unreliable, options)],
   });
   const parts = baseline.parts.map((other) => (other === part ? mutated : other));
   const dealt = shard ? parts.map((other) => sealPart({ ...other, shard })) : parts;

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { transformSync } from "esbuild";
 import { beforeAll, describe, expect, test } from "vitest";
 import { installed } from "../../scripts/installed.mjs";
-import { applyEdit } from "../../src/mutate/plan/candidate.ts";
+import { applyEdit } from "../../src/mutate/plan/mutant.ts";
 import { REPOSITORY, reportOf, userEnvironment } from "../support/cli.ts";
 import { HAZARD_TESTS, HAZARDS, mutantsOf } from "../support/mutants.ts";
 import { scratch } from "../support/scratch.ts";

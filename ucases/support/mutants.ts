@@ -1,8 +1,8 @@
 import { parseMutable } from "../../src/mutate/plan/mutable-file.ts";
-import { candidatesOf } from "../../src/mutate/plan/plan.ts";
+import { mutantsIn } from "../../src/mutate/plan/plan.ts";
 
 export async function mutantsOf(text: string, path = "src/a.ts") {
-  return candidatesOf(await parseMutable(path, text));
+  return mutantsIn(await parseMutable(path, text));
 }
 
 /** Each edit of these operators as `before => after`. */

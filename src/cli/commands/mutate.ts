@@ -11,8 +11,8 @@ import { MUTATING_RUNNERS } from "../../mutate/execute/open-engine.ts";
 import { describeProgress } from "../../mutate/execute/progress.ts";
 import { type Mutated, mutate } from "../../mutate/mutate.ts";
 import type { Scope } from "../../mutate/plan/plan.ts";
-import { allOf, scopeOfChanges, scopeOfFunctions, scopeOfPaths } from "../../mutate/plan/scope.ts";
-import { missingTargets } from "../../mutate/targets/missing.ts";
+import { allOf, readScopeOfChanges, resolveScopeOfPaths, scopeOfFunctions } from "../../mutate/plan/scope.ts";
+import { findMissingTargets } from "../../mutate/targets/missing.ts";
 import { renderMutationElements } from "../../render/mutation-elements.ts";
 import { renderSurvivors } from "../../render/terminal-survivors.ts";
 import { plain } from "../../render/terminal-text.ts";
@@ -29,7 +29,7 @@ import {
   withPart,
   withRoot,
 } from "../flags.ts";
-import { mutableSources, parseSeed, readTargets } from "../mutation-flags.ts";
+import { listMutableSources, parseSeed, readTargets } from "../mutation-flags.ts";
 import { liveLine, progressLine } from "../progress.ts";
 
 interface Flags extends RootFlags, ReportFlags, LimitFlags, PartFlags, EachFlags {
@@ -47,11 +47,11 @@ const CACHE_FILE = "mutation-cache.jsonl";
 /** Worked out before the tests run, so that a wrong path is refused at once. */
 async function scopeOf(root: string, config: Config, paths: string[], { base, targets }: Flags): Promise<Scope> {
   const scopes: Scope[] = [];
-  if (paths.length > 0) scopes.push(scopeOfPaths(root, paths, mutableSources(root, config)));
-  if (base !== undefined) scopes.push(scopeOfChanges(root, base));
+  if (paths.length > 0) scopes.push(resolveScopeOfPaths(root, paths, listMutableSources(root, config)));
+  if (base !== undefined) scopes.push(readScopeOfChanges(root, base));
   if (targets !== undefined) {
     const functions = readTargets(targets);
-    const missing = await missingTargets(root, functions, mutableSources(root, config));
+    const missing = await findMissingTargets(root, functions, listMutableSources(root, config));
     if (missing.length > 0) {
       throw new UsageError(
         plain(`${targets} names what the source lacks: ${listSome(missing)}. Run proofline targets again.`),
@@ -66,9 +66,11 @@ async function runMutate(operands: string[], flags: Flags): Promise<void> {
   // Commander drops the `--`, so the runner's arguments are counted from the end.
   const dashes = process.argv.indexOf("--");
   const split = operands.length - (dashes === -1 ? 0 : process.argv.length - dashes - 1);
-  const [paths, args] = [operands.slice(0, split), operands.slice(split)];
+  const paths = operands.slice(0, split);
+  const args = operands.slice(split);
   const root = rootOf(flags);
-  const [config, out] = [loadConfig(root), outOf(root, flags)];
+  const config = loadConfig(root);
+  const out = outOf(root, flags);
   const method = methodOf(flags, config);
   if (method.kind === "command") {
     throw new UsageError(
@@ -80,7 +82,8 @@ async function runMutate(operands: string[], flags: Flags): Promise<void> {
 
   const announce = (line: string): void => console.error(plain(line));
   const began = performance.now();
-  const [tests, mutants] = [progressLine(), liveLine(describeProgress)];
+  const tests = progressLine();
+  const mutants = liveLine(describeProgress);
   // A shard is of the mutants. Each needs the whole suite, as any test may be the one that kills.
   const request = { ...flags, root, config, args, shard: undefined, diagnosticsFile: join(out, "diagnostics.txt") };
   const baseline = await collect({ ...request, progress: tests.show, announce }).finally(tests.end);

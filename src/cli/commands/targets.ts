@@ -5,14 +5,14 @@ import { messageOf, UsageError } from "../../model/errors.ts";
 import { groupBy } from "../../model/lists.ts";
 import { listSome, plural } from "../../model/phrases.ts";
 import { parseMutable } from "../../mutate/plan/mutable-file.ts";
-import { scopeOfPaths } from "../../mutate/plan/scope.ts";
+import { resolveScopeOfPaths } from "../../mutate/plan/scope.ts";
 import { assess, type LeftOut, type Measured, pickTargets, REASONS, type Targets } from "../../mutate/targets/pick.ts";
 import { tableLines } from "../../render/terminal-table.ts";
 import { plain } from "../../render/terminal-text.ts";
 import { atomicWrite } from "../../system/atomic-write.ts";
 import { loadConfig } from "../../system/config-file.ts";
 import { parseCount, type RootFlags, rootOf, withRoot } from "../flags.ts";
-import { mutableSources, parseSeed } from "../mutation-flags.ts";
+import { listMutableSources, parseSeed } from "../mutation-flags.ts";
 
 interface Flags extends RootFlags {
   count: number;
@@ -43,8 +43,8 @@ function describe({ seed, targets, leftOut }: Targets): string[] {
 
 async function listTargets(given: string[], flags: Flags): Promise<void> {
   const root = rootOf(flags);
-  const sources = mutableSources(root, loadConfig(root));
-  const scope = given.length > 0 ? scopeOfPaths(root, given, sources) : undefined;
+  const sources = listMutableSources(root, loadConfig(root));
+  const scope = given.length > 0 ? resolveScopeOfPaths(root, given, sources) : undefined;
   const functions: (Measured | LeftOut)[][] = [];
   for (const path of sources.filter((each) => scope?.hasFile(each) ?? true)) {
     try {

@@ -8,19 +8,19 @@ import { unpack } from "../../model/int-set.ts";
 import { countBelow } from "../../model/lists.ts";
 import { environmentFor } from "../../system/shell/quote.ts";
 import { type Ended, watch } from "../../system/watchdog.ts";
-import { applyEdit, type Candidate } from "../plan/candidate.ts";
+import { applyEdit, type PlannedMutant } from "../plan/mutant.ts";
 import type { Plan } from "../plan/plan.ts";
-import { mayReach, touchesOf, type Unit } from "../plan/units.ts";
-import { type Engine, EngineError, type Outcome } from "./engine.ts";
-import type { Bench } from "./sandbox.ts";
-import type { Reach, Trial } from "./worker/protocol.ts";
+import { mayReach, type TestFile, touchesOf } from "../plan/test-files.ts";
+import { type Engine, EngineError } from "./engine.ts";
+import type { RunContext } from "./sandbox.ts";
+import type { Reach, Trial, TrialResult } from "./worker/protocol.ts";
 
 /** Installed packages are linked: they are large, and no mutant is written there. */
 const LINKED = /^(node_modules|lua_modules|\.luarocks|\.venv|venv)$/;
 const ENDLESS = "proofline: the mutant used up its step budget";
 
 /** Lua counts the instructions itself. A million take some milliseconds, so the budget is many times the baseline. */
-function withStepBudget(text: string, { milliseconds }: Unit): string {
+function withStepBudget(text: string, { milliseconds }: TestFile): string {
   const steps = Math.min(2 ** 31 - 1, Math.round(5e7 + 1e6 * milliseconds));
   const end = `function() io.stderr:write("${ENDLESS}") os.exit(1) end`;
   const hook = `if debug and debug.sethook and os.exit then debug.sethook(${end}, "", ${steps}) end; `;
@@ -38,43 +38,54 @@ function copyProject(root: string, to: string, leftOut: string[]): void {
 }
 
 /** The mutants on the lines that the baseline saw the test file run. A line that no tool lists goes with the one above. */
-function reachOf(facts: Combined, { candidates }: Plan, unit: Unit): Reach {
-  const touches = unit.tests.flatMap(({ evidence }) => touchesOf(facts, evidence));
+function reachOf(facts: Combined, { mutants }: Plan, testFile: TestFile): Reach {
+  const touches = testFile.tests.flatMap(({ evidence }) => touchesOf(facts, evidence));
   const files = new Map(
     facts.files.map(({ path, lines, loaded }, index) => {
       const own = touches.filter(({ file }) => file === index).flatMap((touch) => unpack(touch.lines));
       return [path, { lines: unpack(lines), hit: new Set([...own, ...unpack(loaded)]) }];
     }),
   );
-  function isReached(candidate: Candidate): boolean {
-    const { file, line, holder, operator } = candidate;
+  function isReached(mutant: PlannedMutant): boolean {
+    const { file, line, holder, operator } = mutant;
     const { lines = [], hit } = files.get(file) ?? {};
     const listed = lines[countBelow(lines, line + 1) - 1] ?? 0;
     if (!holder || operator === "empty-body" || listed <= holder.line) return true;
     return hit?.has(listed) ?? false;
   }
-  return candidates.filter((each) => mayReach(unit, each) && isReached(each)).map(({ number }) => [number, 1, 1]);
+  return mutants.filter((each) => mayReach(testFile, each) && isReached(each)).map(({ number }) => [number, 1, 1]);
 }
 
 /** Fails to load in Lua and in JavaScript alike. */
 const UNLOADABLE = "error(proofline.checks.that.the.copy.is.used)";
 
 /** `leftOut` are absolute paths not worth copying. */
-export function copyEngine(bench: Bench, facts: Combined, plan: Plan, each: EachPlan, leftOut: string[]): Engine {
-  const { root, folder, signal } = bench;
+export function copyEngine(
+  context: RunContext,
+  facts: Combined,
+  plan: Plan,
+  each: EachPlan,
+  leftOut: string[],
+): Engine {
+  const { root, folder, signal } = context;
 
-  function copyFor(slot: number): string {
-    const copy = join(folder, `copy-${slot}`, basename(root));
+  function makeCopy(workerId: number): string {
+    const copy = join(folder, `copy-${workerId}`, basename(root));
     if (existsSync(copy)) return copy;
     mkdirSync(copy, { recursive: true });
     copyProject(root, copy, [...leftOut, folder]);
-    mkdirSync(dirname(resolve(copy, numbered(each.coverage, slot))), { recursive: true });
+    mkdirSync(dirname(resolve(copy, numbered(each.coverage, workerId))), { recursive: true });
     return copy;
   }
 
   /** Runs a test file with these texts in place of the copy's. */
-  async function runWith(unit: Unit, slot: number, texts: [path: string, text: string][], cap: number): Promise<Ended> {
-    const cwd = copyFor(slot);
+  async function runWith(
+    testFile: TestFile,
+    workerId: number,
+    texts: [path: string, text: string][],
+    cap: number,
+  ): Promise<Ended> {
+    const cwd = makeCopy(workerId);
     function put(path: string, content: string | Uint8Array): void {
       // Removed first, so that nothing is ever written through a link.
       rmSync(join(cwd, path), { force: true });
@@ -82,44 +93,44 @@ export function copyEngine(bench: Bench, facts: Combined, plan: Plan, each: Each
     }
     for (const [path, text] of texts) put(path, text);
     const options = { cwd, env: { ...environmentFor(root), PWD: cwd }, shell: true, cap, grace: 0, signal };
-    const ended = await watch(eachCommand(each.each, unit.path, slot, each.coverage), [], options).done;
+    const ended = await watch(eachCommand(each.each, testFile.path, workerId, each.coverage), [], options).done;
     for (const [path] of texts) put(path, readFileSync(join(root, path)));
     return ended;
   }
 
   /** A command that finds the project by an absolute path would let every mutant survive. */
-  async function checkCopy(unit: Unit, slot: number, reach: Reach, cap: number): Promise<void> {
-    const paths = new Set(reach.flatMap(([number]) => plan.candidates[number]?.file ?? []));
+  async function checkCopy(testFile: TestFile, workerId: number, reach: Reach, cap: number): Promise<void> {
+    const paths = new Set(reach.flatMap(([number]) => plan.mutants[number]?.file ?? []));
     if (paths.size === 0) return;
     const { code } = await runWith(
-      unit,
-      slot,
+      testFile,
+      workerId,
       [...paths].map((path) => [path, UNLOADABLE]),
       cap,
     );
     if (code !== 0) return;
     throw new EngineError(
-      `${unit.path} passes with the copy's source broken, so it cannot notice a mutant there. Have it load the source by a relative path, and exit with an error when it fails.`,
+      `${testFile.path} passes with the copy's source broken, so it cannot notice a mutant there. Have it load the source by a relative path, and exit with an error when it fails.`,
     );
   }
 
-  async function run(unit: Unit, trial: Trial, cap: number): Promise<Outcome> {
-    const { slot = 1 } = trial;
-    const texts = [plan.candidates[trial.mutant ?? -1] ?? []].flat().map((mutant): [string, string] => {
+  async function run(testFile: TestFile, trial: Trial, cap: number): Promise<TrialResult> {
+    const { workerId = 1 } = trial;
+    const texts = [plan.mutants[trial.mutant ?? -1] ?? []].flat().map((mutant): [string, string] => {
       const text = applyEdit(mutant.file, plan.files.get(mutant.file)?.text ?? "", mutant);
-      return [mutant.file, mutant.file.endsWith(".lua") ? withStepBudget(text, unit) : text];
+      return [mutant.file, mutant.file.endsWith(".lua") ? withStepBudget(text, testFile) : text];
     });
-    const { code, stop, lastOutput } = await runWith(unit, slot, texts, cap);
+    const { code, stop, lastOutput } = await runWith(testFile, workerId, texts, cap);
     if (stop) return { tests: [], steps: 0, lost: "hung" };
-    const reach = trial.survey ? reachOf(facts, plan, unit) : undefined;
+    const reach = trial.dryRun ? reachOf(facts, plan, testFile) : undefined;
     if (reach && !trial.reversed) {
       if (code !== 0)
         throw new EngineError(
-          `${unit.path} passed in the project and fails in a copy of it. It may be flaky, or need a file outside the root.`,
+          `${testFile.path} passed in the project and fails in a copy of it. It may be flaky, or need a file outside the root.`,
         );
-      await checkCopy(unit, slot, reach, cap);
+      await checkCopy(testFile, workerId, reach, cap);
     }
-    const tests = unit.tests.map(({ key }) => ({ key, reach, outcome: code === 0 ? "passed" : "failed" }) as const);
+    const tests = testFile.tests.map(({ key }) => ({ key, reach, outcome: code === 0 ? "passed" : "failed" }) as const);
     return { tests, steps: 0, endless: lastOutput.includes(ENDLESS) };
   }
 
@@ -127,8 +138,8 @@ export function copyEngine(bench: Bench, facts: Combined, plan: Plan, each: Each
     reruns: () => false,
     serial: each.jobs === 1,
     groupOf: ({ path }) => path,
-    start: async (unit) => ({
-      run: (trial, milliseconds) => run(unit, trial, milliseconds / 1000),
+    start: async (testFile) => ({
+      run: (trial, milliseconds) => run(testFile, trial, milliseconds / 1000),
       close: async () => {},
     }),
     close: async () => {},

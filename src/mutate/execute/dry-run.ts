@@ -1,10 +1,11 @@
 // Before any mutant is tried on a test file, it is run without one, forwards and backwards, in the worker that will try them.
 
-import { reliableKeys, type Unit } from "../plan/units.ts";
-import { EngineError, type Outcome } from "./engine.ts";
-import type { Lane, Order } from "./worker-slot.ts";
+import { reliableKeys, type TestFile } from "../plan/test-files.ts";
+import { EngineError } from "./engine.ts";
+import type { TrialResult } from "./worker/protocol.ts";
+import type { TrialOptions, WorkerSlot } from "./worker-slot.ts";
 
-export interface Reached {
+export interface MutantCoverage {
   /** The keys of the tests that reach the mutant. */
   tests: string[];
   /** False where every time it was reached, the values at hand show that it would have changed nothing. */
@@ -15,9 +16,9 @@ export interface Reached {
   lingers: boolean;
 }
 
-export interface Survey {
-  unit: Unit;
-  reached: Map<number, Reached>;
+export interface DryRun {
+  testFile: TestFile;
+  reached: Map<number, MutantCoverage>;
   budget: number;
   /** How long a trial may take. It only ends a hang that takes no steps, and outlasts the runners' own limits. */
   milliseconds: number;
@@ -26,7 +27,7 @@ export interface Survey {
   /** Its tests pass only once in a process, so each trial gets a process of its own. */
   alone: boolean;
   /** How often a mutant has left the process unfit for its tests. */
-  spoiled: number;
+  pollutions: number;
   /** The file fails with no mutant though its tests pass, so a failure of no single test shows nothing. */
   noisy: boolean;
 }
@@ -37,47 +38,50 @@ const LEAST_MILLISECONDS = 10_000;
 const TIME_FACTOR = 10;
 
 /** The keys that did not pass. A test that should have run and did not has not passed. */
-export function failuresIn({ tests }: Outcome, keys: string[]): string[] {
+export function failuresIn({ tests }: TrialResult, keys: string[]): string[] {
   const passed = new Set(tests.filter(({ outcome }) => outcome === "passed").map(({ key }) => key));
   return keys.filter((key) => !passed.has(key));
 }
 
-export async function tryOut(lane: Lane, survey: Survey, order: Order): Promise<Outcome> {
-  if (survey.alone) await lane.retire();
-  const { tests } = survey.unit;
-  const isWhole = !order.survey && order.tests?.length === reliableKeys(survey.unit).length;
+export async function runTrial(slot: WorkerSlot, dryRun: DryRun, options: TrialOptions): Promise<TrialResult> {
+  if (dryRun.alone) await slot.closeWorker();
+  const { tests } = dryRun.testFile;
+  const isWhole = !options.dryRun && options.tests?.length === reliableKeys(dryRun.testFile).length;
   const leftOut = isWhole ? tests.filter(({ reliable }) => !reliable).map(({ key }) => key) : undefined;
-  return lane.run(survey.unit, { budget: survey.budget, leftOut, ...order }, survey.milliseconds);
+  return slot.run(dryRun.testFile, { budget: dryRun.budget, leftOut, ...options }, dryRun.milliseconds);
 }
 
 /**
- * After a failure with no mutant, tells a flaky test from a spoiled process: twice, in a new process, the whole file.
+ * After a failure with no mutant, tells a flaky test from a polluted process: twice, in a new process, the whole file.
  * Tests that fail there are unreliable from now on. Gives whether any were found.
  */
-export async function findFlaky(lane: Lane, survey: Survey): Promise<boolean> {
-  const tests = reliableKeys(survey.unit);
+export async function findFlaky(slot: WorkerSlot, dryRun: DryRun): Promise<boolean> {
+  const tests = reliableKeys(dryRun.testFile);
   for (let round = 0; round < 2; round++) {
-    await lane.retire();
-    const outcome = await tryOut(lane, survey, { mutant: null, tests });
-    if (distrust(survey, outcome, tests)) return true;
+    await slot.closeWorker();
+    const outcome = await runTrial(slot, dryRun, { mutant: null, tests });
+    if (markUnreliable(dryRun, outcome, tests)) return true;
   }
   return false;
 }
 
-function distrust(survey: Survey, outcome: Outcome, tests: string[]): boolean {
+function markUnreliable(dryRun: DryRun, outcome: TrialResult, tests: string[]): boolean {
   if (outcome.lost || (outcome.tests.length === 0 && tests.length > 0)) {
     const cause = outcome.broken ?? (outcome.lost ? "it gave no answer" : "no test ran");
-    throw new EngineError(`${survey.unit.path} does not run again with no mutant: ${cause}`);
+    throw new EngineError(`${dryRun.testFile.path} does not run again with no mutant: ${cause}`);
   }
   const failed = new Set(failuresIn(outcome, tests));
-  for (const test of survey.unit.tests) if (failed.has(test.key)) test.reliable = false;
-  const isNews = failed.size > 0 || (outcome.broken !== undefined && !survey.noisy);
-  survey.noisy ||= outcome.broken !== undefined;
+  for (const test of dryRun.testFile.tests) if (failed.has(test.key)) test.reliable = false;
+  const isNews = failed.size > 0 || (outcome.broken !== undefined && !dryRun.noisy);
+  dryRun.noisy ||= outcome.broken !== undefined;
   return isNews;
 }
 
-function reachedIn({ tests, shared = [] }: Outcome, keys: string[]): Map<number, Reached & { print: string[] }> {
-  const reached = new Map<number, Reached & { print: string[] }>();
+function reachedIn(
+  { tests, shared = [] }: TrialResult,
+  keys: string[],
+): Map<number, MutantCoverage & { print: string[] }> {
+  const reached = new Map<number, MutantCoverage & { print: string[] }>();
   const wanted = new Set(keys);
   for (const { key, reach = [] } of [{ key: undefined, reach: shared }, ...tests]) {
     if (key !== undefined && !wanted.has(key)) continue;
@@ -86,62 +90,64 @@ function reachedIn({ tests, shared = [] }: Outcome, keys: string[]): Map<number,
       reached.set(mutant, entry);
       entry.differs ||= differences > 0;
       entry.print.push(`${hits} ${differences} ${key}`);
-      if (key === undefined) [entry.shared, entry.tests] = [true, keys];
-      else if (!entry.shared && entry.tests.at(-1) !== key) entry.tests.push(key);
+      if (key === undefined) {
+        entry.shared = true;
+        entry.tests = keys;
+      } else if (!entry.shared && entry.tests.at(-1) !== key) entry.tests.push(key);
     }
   }
   return reached;
 }
 
-export async function surveyOf(lane: Lane, unit: Unit): Promise<Survey> {
-  const milliseconds = LEAST_MILLISECONDS + TIME_FACTOR * unit.milliseconds;
+export async function performDryRun(slot: WorkerSlot, testFile: TestFile): Promise<DryRun> {
+  const milliseconds = LEAST_MILLISECONDS + TIME_FACTOR * testFile.milliseconds;
   const budget = Number.MAX_SAFE_INTEGER;
-  const survey: Survey = {
-    unit,
+  const dryRun: DryRun = {
+    testFile,
     reached: new Map(),
     budget,
     milliseconds,
     ordered: false,
     alone: false,
-    spoiled: 0,
+    pollutions: 0,
     noisy: false,
   };
-  const unmutated = (more?: Partial<Order>): Promise<Outcome> =>
-    tryOut(lane, survey, { mutant: null, tests: reliableKeys(unit), survey: true, ...more });
-  const isClean = (outcome: Outcome): boolean =>
-    failuresIn(outcome, reliableKeys(unit)).length === 0 && (survey.noisy || outcome.broken === undefined);
+  const unmutated = (more?: Partial<TrialOptions>): Promise<TrialResult> =>
+    runTrial(slot, dryRun, { mutant: null, tests: reliableKeys(testFile), dryRun: true, ...more });
+  const isClean = (outcome: TrialResult): boolean =>
+    failuresIn(outcome, reliableKeys(testFile)).length === 0 && (dryRun.noisy || outcome.broken === undefined);
 
-  const wasUsed = lane.isUsed();
+  const wasUsed = slot.isUsed();
   let forwards = await unmutated();
   if (!isClean(forwards) && wasUsed) {
-    await findFlaky(lane, survey);
-    await lane.retire();
+    await findFlaky(slot, dryRun);
+    await slot.closeWorker();
     forwards = await unmutated();
   }
-  distrust(survey, forwards, reliableKeys(unit));
+  markUnreliable(dryRun, forwards, reliableKeys(testFile));
 
-  const keys = reliableKeys(unit);
+  const keys = reliableKeys(testFile);
   const reached = reachedIn(forwards, keys);
   const began = performance.now();
   const backwards = await unmutated({ reversed: true });
-  survey.milliseconds = Math.max(milliseconds, LEAST_MILLISECONDS + TIME_FACTOR * (performance.now() - began));
+  dryRun.milliseconds = Math.max(milliseconds, LEAST_MILLISECONDS + TIME_FACTOR * (performance.now() - began));
   if (!isClean(backwards)) {
-    survey.ordered = true;
-    if (!isClean(await unmutated()) && !(await findFlaky(lane, survey))) survey.alone = true;
+    dryRun.ordered = true;
+    if (!isClean(await unmutated()) && !(await findFlaky(slot, dryRun))) dryRun.alone = true;
   }
   const again = reachedIn(backwards, keys);
   for (const [mutant, { print, ...entry }] of reached) {
     const lingers = print.sort().join() !== again.get(mutant)?.print.sort().join();
-    survey.reached.set(mutant, { ...entry, lingers, differs: entry.differs || lingers });
+    dryRun.reached.set(mutant, { ...entry, lingers, differs: entry.differs || lingers });
   }
-  survey.budget = LEAST_STEPS + STEP_FACTOR * forwards.steps;
-  return survey;
+  dryRun.budget = LEAST_STEPS + STEP_FACTOR * forwards.steps;
+  return dryRun;
 }
 
 /** The tests whose outcome the mutant can change: those that reach it, or all where its effect outlasts a test. */
-export function testsFor(survey: Survey, { tests, shared, lingers }: Reached): string[] {
-  const reliable = reliableKeys(survey.unit);
-  if (survey.ordered || shared || lingers) return reliable;
+export function testsFor(dryRun: DryRun, { tests, shared, lingers }: MutantCoverage): string[] {
+  const reliable = reliableKeys(dryRun.testFile);
+  if (dryRun.ordered || shared || lingers) return reliable;
   const reaching = new Set(tests);
   return reliable.filter((key) => reaching.has(key));
 }

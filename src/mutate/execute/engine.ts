@@ -1,29 +1,24 @@
-import type { Unit } from "../plan/units.ts";
+import type { TestFile } from "../plan/test-files.ts";
 import type { Trial, TrialResult } from "./worker/protocol.ts";
-
-export interface Outcome extends TrialResult {
-  /** The worker died, with `broken` as the cause, or gave no answer in time. */
-  lost?: "crashed" | "hung";
-}
 
 export interface Worker {
   /** After an outcome that is `lost`, it can only be closed. */
-  run(trial: Trial, milliseconds: number): Promise<Outcome>;
+  run(trial: Trial, milliseconds: number): Promise<TrialResult>;
   close(): Promise<void>;
 }
 
 /** How one runner's tests are run against mutants. */
 export interface Engine {
   /** It can run tests again without loading them again. */
-  reruns(unit: Unit): boolean;
+  reruns(testFile: TestFile): boolean;
   /** The project runs its test files one at a time. */
   serial: boolean;
-  /** Units of one group can take turns in one worker. */
-  groupOf(unit: Unit): string;
+  /** Test files of one group can take turns in one worker. */
+  groupOf(testFile: TestFile): string;
   /** Throws an EngineError where the runner does not come up. */
-  start(unit: Unit): Promise<Worker>;
+  start(testFile: TestFile): Promise<Worker>;
   close(): Promise<void>;
 }
 
-/** The tests of a unit cannot be run against mutants at all. */
+/** The tests of a test file cannot be run against mutants at all. */
 export class EngineError extends Error {}

@@ -2,8 +2,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Engine, EngineError } from "./engine.ts";
-import type { Workshop } from "./sandbox.ts";
-import { lastWords, socketWorker, within } from "./socket-worker.ts";
+import type { Sandbox } from "./sandbox.ts";
+import { describeExit, startSocketWorker, within } from "./socket-worker.ts";
 import type { FromHost, ToHost } from "./worker/protocol.ts";
 
 /** Comments that give one file an environment of its own. */
@@ -17,15 +17,15 @@ export interface Host {
   reruns: boolean;
 }
 
-export async function hostedEngine(workshop: Workshop, { title, script, reruns }: Host): Promise<Engine> {
-  const { root, args } = workshop;
+export async function startHostedEngine(sandbox: Sandbox, { title, script, reruns }: Host): Promise<Engine> {
+  const { root, args } = sandbox;
   const ours = new AbortController();
   // Not the run's signal: when the run is stopped, `close` still lets the project's global teardown run.
-  const host = workshop.node([script, ...args], {
+  const host = sandbox.node([script, ...args], {
     ipc: true,
     signal: ours.signal,
   });
-  const gone = host.done.then(lastWords);
+  const gone = host.done.then(describeExit);
   const endings = new Map<number, (reason: string) => void>();
   const ready = new Promise<{ serial: boolean }>((resolve) => {
     host.child.on("message", (message: FromHost) => {
@@ -34,11 +34,11 @@ export async function hostedEngine(workshop: Workshop, { title, script, reruns }
     });
   });
   const giveUp = (): void => ours.abort();
-  workshop.signal.addEventListener("abort", giveUp);
+  sandbox.signal.addEventListener("abort", giveUp);
   const first = await Promise.race([ready, gone]);
-  workshop.signal.removeEventListener("abort", giveUp);
+  sandbox.signal.removeEventListener("abort", giveUp);
   if (typeof first === "string") {
-    workshop.signal.throwIfAborted();
+    sandbox.signal.throwIfAborted();
     throw new EngineError(`${title} did not start for the mutants: ${first}`);
   }
 
@@ -52,11 +52,11 @@ export async function hostedEngine(workshop: Workshop, { title, script, reruns }
       groups.set(path, environment);
       return `${project}\0${environment}`;
     },
-    start: (unit) =>
-      socketWorker(workshop, unit, () => {
+    start: (testFile) =>
+      startSocketWorker(sandbox, testFile, () => {
         const id = endings.size;
         const ended = new Promise<string>((resolve) => endings.set(id, resolve));
-        tell({ start: id, file: join(root, unit.path), project: unit.project });
+        tell({ start: id, file: join(root, testFile.path), project: testFile.project });
         return { ended: Promise.race([ended, gone]) };
       }),
     async close() {

@@ -5,16 +5,16 @@ import type { Combined } from "../../model/combine.ts";
 import { nodeEngine } from "../../runners/node/mutate/engine.ts";
 import { distPath } from "../../system/package-files.ts";
 import type { Plan } from "../plan/plan.ts";
-import type { Unit } from "../plan/units.ts";
+import type { TestFile } from "../plan/test-files.ts";
 import { copyEngine } from "./copy-engine.ts";
 import { type Engine, EngineError } from "./engine.ts";
-import { hostedEngine } from "./hosted-engine.ts";
-import { type Bench, compileAll, type Launch, type Workshop, workshopFor } from "./sandbox.ts";
+import { startHostedEngine } from "./hosted-engine.ts";
+import { type Launch, type RunContext, type Sandbox, sandboxFor, writeSetup } from "./sandbox.ts";
 
-const hosted = (title: string, entry: string, reruns: boolean) => (workshop: Workshop) =>
-  hostedEngine(workshop, { title, script: distPath(`runners/${entry}`), reruns });
+const hosted = (title: string, entry: string, reruns: boolean) => (sandbox: Sandbox) =>
+  startHostedEngine(sandbox, { title, script: distPath(`runners/${entry}`), reruns });
 
-const ENGINES: Record<string, (workshop: Workshop) => Engine | Promise<Engine>> = {
+const ENGINES: Record<string, (sandbox: Sandbox) => Engine | Promise<Engine>> = {
   vitest: hosted("Vitest", "vitest/mutate/host.entry.js", true),
   node: nodeEngine,
   jest: hosted("Jest", "jest/mutate/host.entry.cjs", false),
@@ -22,7 +22,7 @@ const ENGINES: Record<string, (workshop: Workshop) => Engine | Promise<Engine>> 
 
 export const MUTATING_RUNNERS = Object.keys(ENGINES);
 
-export interface Means {
+export interface EngineOptions {
   launches: Launch[];
   /** Where the baseline came from `--each`. */
   each?: EachPlan;
@@ -31,7 +31,7 @@ export interface Means {
 }
 
 /** The one that ran the file, or else the nearest above it. */
-function launchOf(root: string, { path }: Unit, launches: Launch[]): Launch | undefined {
+function launchOf(root: string, { path }: TestFile, launches: Launch[]): Launch | undefined {
   const above = launches.filter(({ cwd }) => join(root, path).startsWith(cwd + sep));
   const nearest = above.sort((a, b) => b.cwd.length - a.cwd.length)[0];
   return launches.find(({ files }) => files?.includes(path)) ?? nearest ?? launches[0];
@@ -49,15 +49,15 @@ function refusing(error: unknown): Engine {
 }
 
 export async function openEngine(
-  bench: Bench,
+  context: RunContext,
   facts: Combined,
   plan: Plan,
-  units: Unit[],
-  means: Means,
+  testFiles: TestFile[],
+  options: EngineOptions,
 ): Promise<Engine> {
-  if (means.each) return copyEngine(bench, facts, plan, means.each, means.outputs);
-  const setup = compileAll(bench, plan, new Set(units.flatMap(({ loaded }) => [...loaded])));
-  const launches = new Map(units.map((unit) => [unit, launchOf(bench.root, unit, means.launches)]));
+  if (options.each) return copyEngine(context, facts, plan, options.each, options.outputs);
+  const setup = writeSetup(context, plan, new Set(testFiles.flatMap(({ loaded }) => [...loaded])));
+  const launches = new Map(testFiles.map((testFile) => [testFile, launchOf(context.root, testFile, options.launches)]));
   const engines = new Map<Launch | undefined, Engine>();
   for (const launch of new Set(launches.values())) {
     const open = ENGINES[launch?.runner ?? ""];
@@ -66,17 +66,18 @@ export async function openEngine(
         const nextStep = "Give --each the command that runs one test file.";
         throw new EngineError(`Mutants cannot be switched under ${launch?.runner ?? "this command"}. ${nextStep}`);
       }
-      engines.set(launch, await open(workshopFor(bench, setup, launch)));
+      engines.set(launch, await open(sandboxFor(context, setup, launch)));
     } catch (error) {
       engines.set(launch, refusing(error));
     }
   }
-  const engineOf = (unit: Unit): Engine => engines.get(launches.get(unit)) as Engine;
+  const engineOf = (testFile: TestFile): Engine => engines.get(launches.get(testFile)) as Engine;
   return {
-    reruns: (unit) => engineOf(unit).reruns(unit),
+    reruns: (testFile) => engineOf(testFile).reruns(testFile),
     serial: [...engines.values()].some(({ serial }) => serial),
-    groupOf: (unit) => `${means.launches.indexOf(launches.get(unit) as Launch)} ${engineOf(unit).groupOf(unit)}`,
-    start: (unit) => engineOf(unit).start(unit),
+    groupOf: (testFile) =>
+      `${options.launches.indexOf(launches.get(testFile) as Launch)} ${engineOf(testFile).groupOf(testFile)}`,
+    start: (testFile) => engineOf(testFile).start(testFile),
     close: async () => void (await Promise.all([...engines.values()].map((engine) => engine.close()))),
   };
 }

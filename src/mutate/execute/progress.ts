@@ -1,7 +1,7 @@
-import { isOpen, type Ledger } from "../results/kill-matrix.ts";
+import { isOpen, type KillMatrix } from "../results/kill-matrix.ts";
 
 export interface Progress {
-  judged: number;
+  tested: number;
   total: number;
   /** Absent until the pace is known. */
   secondsLeft?: number;
@@ -10,14 +10,15 @@ export interface Progress {
 const REMEMBERED_READINGS = 30;
 
 /** Gives a function to call about once a second. The time left follows the recent pace, as survivors come last and are slow. */
-export function progressMeter(ledger: Ledger, now: () => number = () => performance.now()): () => Progress {
+export function progressMeter(matrix: KillMatrix, now: () => number = () => performance.now()): () => Progress {
   const readings: { at: number; open: number }[] = [];
   return () => {
-    let [open, judged] = [0, 0];
-    for (const pairs of ledger.pairsOfMutant.values()) {
+    let open = 0;
+    let tested = 0;
+    for (const pairs of matrix.pairsOfMutant.values()) {
       const left = pairs.filter(isOpen).length;
       open += left;
-      if (left === 0) judged++;
+      if (left === 0) tested++;
     }
     const latest = { at: now(), open };
     readings.push(latest);
@@ -25,12 +26,12 @@ export function progressMeter(ledger: Ledger, now: () => number = () => performa
     const [first = latest] = readings;
     const pace = (first.open - open) / (latest.at - first.at);
     const secondsLeft = pace > 0 ? Math.ceil(open / pace / 1000) : undefined;
-    return { judged, total: ledger.pairsOfMutant.size, secondsLeft };
+    return { tested, total: matrix.pairsOfMutant.size, secondsLeft };
   };
 }
 
-export function describeProgress({ judged, total, secondsLeft }: Progress): string {
-  const counts = `Mutants: ${judged} of ${total} judged`;
+export function describeProgress({ tested, total, secondsLeft }: Progress): string {
+  const counts = `Mutants: ${tested} of ${total} judged`;
   if (secondsLeft === undefined) return counts;
   return `${counts}, about ${secondsLeft < 90 ? `${secondsLeft} s` : `${Math.round(secondsLeft / 60)} min`} left`;
 }

@@ -9,7 +9,7 @@ import type { Plan } from "../plan/plan.ts";
 import { SETUP_VARIABLE, type Setup } from "./worker/protocol.ts";
 
 /** What every engine needs. */
-export interface Bench {
+export interface RunContext {
   root: string;
   /** A private folder outside the project, removed when the run ends. */
   folder: string;
@@ -20,7 +20,7 @@ export interface Bench {
 export type Launch = Start & { files?: string[] };
 
 /** What an engine with a switch needs. */
-export interface Workshop extends Bench, Pick<Launch, "cwd" | "args"> {
+export interface Sandbox extends RunContext, Pick<Launch, "cwd" | "args"> {
   setup: Setup;
   /** Starts Node in the project, with the setup at hand. */
   node(args: string[], options?: WatchOptions): Watched;
@@ -29,9 +29,9 @@ export interface Workshop extends Bench, Pick<Launch, "cwd" | "args"> {
 const SETUP_FILE = "setup.json";
 
 /** Compiles the mutants in, once for all workers. Other files with a loop are compiled too, for the step budget. */
-export function compileAll({ root, folder }: Bench, { files, candidates }: Plan, loaded: Set<string>): Setup {
-  const byFile = groupBy(candidates, ({ file }) => file);
-  const setup: Setup = { folder, compiled: {}, mutants: candidates.length };
+export function writeSetup({ root, folder }: RunContext, { files, mutants }: Plan, loaded: Set<string>): Setup {
+  const byFile = groupBy(mutants, ({ file }) => file);
+  const setup: Setup = { folder, compiled: {}, mutants: mutants.length };
   for (const [at, { path, text, parsed }] of [...files.values()].entries()) {
     if (!parsed || !loaded.has(path) || !(byFile.has(path) || /\b(for|while)\b/.test(text))) continue;
     const copy = join(folder, `${at}.txt`);
@@ -42,10 +42,10 @@ export function compileAll({ root, folder }: Bench, { files, candidates }: Plan,
   return setup;
 }
 
-export function workshopFor(bench: Bench, setup: Setup, { runner, cwd, args, env }: Launch): Workshop {
-  const { folder, signal } = bench;
+export function sandboxFor(context: RunContext, setup: Setup, { runner, cwd, args, env }: Launch): Sandbox {
+  const { folder, signal } = context;
   return {
-    ...bench,
+    ...context,
     setup,
     cwd,
     args,

@@ -1,29 +1,32 @@
 // The order of the work. A test file is only ever in one worker at a time, as under its own runner, so that its
 // ports and temporary files stay its own.
 
-import { reliableKeys, type Unit } from "../plan/units.ts";
-import { isOpen, type Ledger, type Pair } from "../results/kill-matrix.ts";
-import { failedOnNone } from "../results/suspects.ts";
-import { type Reached, type Survey, surveyOf } from "./dry-run.ts";
+import { reliableKeys, type TestFile } from "../plan/test-files.ts";
+import { isOpen, type KillMatrix, type Pair } from "../results/kill-matrix.ts";
+import { runSuspects } from "../results/suspects.ts";
+import { type DryRun, type MutantCoverage, performDryRun } from "./dry-run.ts";
 import { EngineError } from "./engine.ts";
 import type { Settle } from "./settle.ts";
-import { askAgain, judge, searcher, type Verdict } from "./try-mutant.ts";
-import type { Lane } from "./worker-slot.ts";
+import { killerSearch, type MutantResult, tryMutant, tryPastKiller } from "./try-mutant.ts";
+import type { WorkerSlot } from "./worker-slot.ts";
 
-type Method = (lane: Lane, survey: Survey) => (pair: Pair, reached: Reached) => Promise<Verdict | undefined>;
+type Method = (
+  slot: WorkerSlot,
+  dryRun: DryRun,
+) => (pair: Pair, reached: MutantCoverage) => Promise<MutantResult | undefined>;
 
-const pastKillers: Method = (lane, survey) => async (pair, reached) =>
-  pair.pastKiller === undefined ? undefined : askAgain(lane, survey, pair.mutant.number, reached, pair.pastKiller);
-const reruns: Method = (lane, survey) => {
-  const search = searcher(lane, survey);
+const pastKillers: Method = (slot, dryRun) => async (pair, reached) =>
+  pair.pastKiller === undefined ? undefined : tryPastKiller(slot, dryRun, pair.mutant.number, reached, pair.pastKiller);
+const reruns: Method = (slot, dryRun) => {
+  const search = killerSearch(slot, dryRun);
   return (pair, reached) => search(pair.mutant.number, reached);
 };
-const freshLoads: Method = (lane, survey) => (pair, reached) => judge(lane, survey, pair.mutant.number, reached);
+const freshLoads: Method = (slot, dryRun) => (pair, reached) => tryMutant(slot, dryRun, pair.mutant.number, reached);
 
 interface Stage {
   takes(pair: Pair): boolean;
   methods: Method[];
-  /** It goes to each unit that still has suspects, too. */
+  /** It goes to each test file that still has suspects, too. */
   withSuspects?: boolean;
 }
 
@@ -38,58 +41,62 @@ const STAGES: Stage[] = [
 const LOAD_MILLISECONDS = 50;
 
 /** Settles every open pair, and gives the causes for which whole test files could not be used. */
-export async function schedule(lanes: Lane[], ledger: Ledger, settle: Settle): Promise<Map<Unit, string>> {
-  const surveys = new Map<Unit, Survey>();
-  const unusable = new Map<Unit, string>();
-  const openIn = (unit: Unit): Pair[] => (ledger.pairsOfUnit.get(unit) ?? []).filter(isOpen);
+export async function schedule(
+  slots: WorkerSlot[],
+  matrix: KillMatrix,
+  settle: Settle,
+): Promise<Map<TestFile, string>> {
+  const dryRuns = new Map<TestFile, DryRun>();
+  const unusable = new Map<TestFile, string>();
+  const openIn = (testFile: TestFile): Pair[] => (matrix.pairsOfTestFile.get(testFile) ?? []).filter(isOpen);
 
-  async function visit(lane: Lane, unit: Unit, stage: Stage): Promise<void> {
-    const survey = surveys.get(unit) ?? (await surveyOf(lane, unit));
-    surveys.set(unit, survey);
-    ledger.record(unit, settle(survey, openIn(unit)));
-    const suspects = ledger.suspects.get(unit);
-    if (suspects) ledger.recordSuspects(unit, await failedOnNone(lane, survey, suspects));
+  async function visit(slot: WorkerSlot, testFile: TestFile, stage: Stage): Promise<void> {
+    const dryRun = dryRuns.get(testFile) ?? (await performDryRun(slot, testFile));
+    dryRuns.set(testFile, dryRun);
+    matrix.record(testFile, settle(dryRun, openIn(testFile)));
+    const suspects = matrix.suspects.get(testFile);
+    if (suspects) matrix.recordSuspects(testFile, await runSuspects(slot, dryRun, suspects));
     for (const method of stage.methods) {
-      const attempt = method(lane, survey);
-      for (const pair of openIn(unit).filter(stage.takes)) {
-        // Another lane may have killed it meanwhile.
-        const reached = isOpen(pair) ? survey.reached.get(pair.mutant.number) : undefined;
-        const verdict = reached && (await attempt(pair, reached));
-        if (verdict) ledger.record(unit, [[pair, verdict, reached.tests]]);
+      const attempt = method(slot, dryRun);
+      for (const pair of openIn(testFile).filter(stage.takes)) {
+        // Another worker may have killed it meanwhile.
+        const reached = isOpen(pair) ? dryRun.reached.get(pair.mutant.number) : undefined;
+        const result = reached && (await attempt(pair, reached));
+        if (result) matrix.record(testFile, [[pair, result, reached.tests]]);
       }
     }
   }
 
-  async function visitOrGiveUp(lane: Lane, unit: Unit, stage: Stage): Promise<void> {
-    const reliable = reliableKeys(unit).length;
+  async function visitOrGiveUp(slot: WorkerSlot, testFile: TestFile, stage: Stage): Promise<void> {
+    const reliable = reliableKeys(testFile).length;
     try {
-      await visit(lane, unit, stage);
+      await visit(slot, testFile, stage);
     } catch (error) {
       if (!(error instanceof EngineError)) throw error;
-      unusable.set(unit, error.message);
-      ledger.suspects.delete(unit);
-      const verdict: Verdict = { status: "error", cause: error.message };
-      const unsettled = (ledger.pairsOfUnit.get(unit) ?? []).filter((pair) => !pair.result || isOpen(pair));
-      ledger.record(
-        unit,
-        unsettled.map((pair) => [pair, verdict, []]),
+      unusable.set(testFile, error.message);
+      matrix.suspects.delete(testFile);
+      const result: MutantResult = { status: "error", cause: error.message };
+      const unsettled = (matrix.pairsOfTestFile.get(testFile) ?? []).filter((pair) => !pair.result || isOpen(pair));
+      matrix.record(
+        testFile,
+        unsettled.map((pair) => [pair, result, []]),
       );
     } finally {
-      if (reliableKeys(unit).length < reliable) ledger.recordUnreliable(unit);
+      if (reliableKeys(testFile).length < reliable) matrix.recordUnreliable(testFile);
     }
   }
 
   async function run(stage: Stage): Promise<void> {
-    const hasSuspects = (unit: Unit): boolean => stage.withSuspects === true && ledger.suspects.has(unit);
-    const work = (unit: Unit): number => openIn(unit).filter(stage.takes).length;
+    const hasSuspects = (testFile: TestFile): boolean => stage.withSuspects === true && matrix.suspects.has(testFile);
+    const work = (testFile: TestFile): number => openIn(testFile).filter(stage.takes).length;
     // The files that reach the most mutants for their time go first, as each kill spares all the others.
-    const queue = [...ledger.pairsOfUnit.keys()]
-      .map((unit) => ({ unit, worth: work(unit) / (unit.milliseconds + LOAD_MILLISECONDS) }))
+    const queue = [...matrix.pairsOfTestFile.keys()]
+      .map((testFile) => ({ testFile, worth: work(testFile) / (testFile.milliseconds + LOAD_MILLISECONDS) }))
       .sort((a, b) => b.worth - a.worth);
     const ended = await Promise.allSettled(
-      lanes.map(async (lane) => {
+      slots.map(async (slot) => {
         for (let next = queue.shift(); next; next = queue.shift()) {
-          if (hasSuspects(next.unit) || work(next.unit) > 0) await visitOrGiveUp(lane, next.unit, stage);
+          if (hasSuspects(next.testFile) || work(next.testFile) > 0) await visitOrGiveUp(slot, next.testFile, stage);
         }
       }),
     );
@@ -99,6 +106,6 @@ export async function schedule(lanes: Lane[], ledger: Ledger, settle: Settle): P
   // More than once only where a killer turned out to be flaky.
   do {
     for (const stage of STAGES) await run(stage);
-  } while ([...ledger.pairsOfUnit.keys()].some((unit) => openIn(unit).length > 0));
+  } while ([...matrix.pairsOfTestFile.keys()].some((testFile) => openIn(testFile).length > 0));
   return unusable;
 }

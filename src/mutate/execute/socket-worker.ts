@@ -1,18 +1,19 @@
-// The scheduler's end of the line to a worker in a runner's process.
+// The scheduler's end of the connection to a worker in a runner's process.
 import { once } from "node:events";
 import { createServer, type Socket } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { stripVTControlCharacters } from "node:util";
 import { type Ended, killTree } from "../../system/watchdog.ts";
-import type { Unit } from "../plan/units.ts";
-import { EngineError, type Outcome, type Worker } from "./engine.ts";
-import type { Workshop } from "./sandbox.ts";
+import type { TestFile } from "../plan/test-files.ts";
+import { EngineError, type Worker } from "./engine.ts";
+import type { Sandbox } from "./sandbox.ts";
+import type { TrialResult } from "./worker/protocol.ts";
 import { socketFor } from "./worker/protocol.ts";
 
 const START_MILLISECONDS = 180_000;
 
-export function lastWords({ startError, lastOutput, code, signal }: Ended): string {
+export function describeExit({ startError, lastOutput, code, signal }: Ended): string {
   const output = stripVTControlCharacters(lastOutput).trim().slice(-300);
   return startError ?? `its process ended (${signal ?? `exit ${code}`})${output ? `: ${output}` : ""}`;
 }
@@ -34,8 +35,8 @@ export interface Launched {
 }
 
 /** `launch` starts a process that calls in. */
-export async function socketWorker(workshop: Workshop, unit: Unit, launch: () => Launched): Promise<Worker> {
-  const server = createServer().listen(socketFor(workshop.setup, join(workshop.root, unit.path), unit.project));
+export async function startSocketWorker(sandbox: Sandbox, testFile: TestFile, launch: () => Launched): Promise<Worker> {
+  const server = createServer().listen(socketFor(sandbox.setup, join(sandbox.root, testFile.path), testFile.project));
   await once(server, "listening");
   const connected = once(server, "connection").then(([socket]) => socket as Socket);
   const { ended, stop } = launch();
@@ -43,19 +44,19 @@ export async function socketWorker(workshop: Workshop, unit: Unit, launch: () =>
   server.close();
   if (typeof socket !== "object") {
     stop?.();
-    workshop.signal.throwIfAborted();
-    throw new EngineError(`The runner did not start for ${unit.path}: ${socket ?? "it gave no answer"}`);
+    sandbox.signal.throwIfAborted();
+    throw new EngineError(`The runner did not start for ${testFile.path}: ${socket ?? "it gave no answer"}`);
   }
 
-  const crashed: Outcome = { tests: [], steps: 0, lost: "crashed", broken: "its process ended" };
+  const crashed: TrialResult = { tests: [], steps: 0, lost: "crashed", broken: "its process ended" };
   let pid: number | undefined;
-  let answer: ((outcome: Outcome) => void) | undefined;
+  let answer: ((outcome: TrialResult) => void) | undefined;
   socket.on("error", () => {}).on("close", () => answer?.(crashed));
   createInterface({ input: socket })
     .on("error", () => {})
     .on("line", (line) => {
       if (pid === undefined) pid = Number(line);
-      else if (!socket.readableEnded) answer?.(JSON.parse(line) as Outcome);
+      else if (!socket.readableEnded) answer?.(JSON.parse(line) as TrialResult);
     });
 
   async function close(): Promise<void> {
@@ -65,17 +66,17 @@ export async function socketWorker(workshop: Workshop, unit: Unit, launch: () =>
     // Its ports and files are free only once it is gone.
     await within(5000, ended);
   }
-  workshop.signal.addEventListener("abort", close);
+  sandbox.signal.addEventListener("abort", close);
 
   return {
     async run(trial, milliseconds) {
       if (socket.destroyed) return crashed;
-      const answered = new Promise<Outcome>((resolve) => (answer = resolve));
+      const answered = new Promise<TrialResult>((resolve) => (answer = resolve));
       socket.write(`${JSON.stringify(trial)}\n`);
       return (await within(milliseconds, answered)) ?? { tests: [], steps: 0, lost: "hung" };
     },
     async close() {
-      workshop.signal.removeEventListener("abort", close);
+      sandbox.signal.removeEventListener("abort", close);
       await close();
     },
   };

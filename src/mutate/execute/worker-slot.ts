@@ -1,28 +1,34 @@
 import { join } from "node:path";
-import type { Unit } from "../plan/units.ts";
-import type { Engine, Outcome, Worker } from "./engine.ts";
-import type { Trial } from "./worker/protocol.ts";
+import type { TestFile } from "../plan/test-files.ts";
+import type { Engine, Worker } from "./engine.ts";
+import type { Trial, TrialResult } from "./worker/protocol.ts";
 
-export type Order = Omit<Trial, "file">;
+export type TrialOptions = Omit<Trial, "file">;
 
-/** One core's worth of work: a worker that is replaced when it is lost, worn or of the wrong group. */
-export interface Lane {
-  reruns(unit: Unit): boolean;
+/** One core's worth of work: a worker that is replaced when it is lost, too large or of the wrong group. */
+export interface WorkerSlot {
+  reruns(testFile: TestFile): boolean;
   /** Rejects once the run is told to stop, so that a worker that we ended never reads as a kill. */
-  run(unit: Unit, order: Order, milliseconds: number): Promise<Outcome>;
+  run(testFile: TestFile, options: TrialOptions, milliseconds: number): Promise<TrialResult>;
   /** Whether the worker has run any trial, and so might hold state. */
   isUsed(): boolean;
   /** Ends the worker. The next trial gets a new process. */
-  retire(): Promise<void>;
+  closeWorker(): Promise<void>;
 }
 
 /** For a worker's first load of a file, which has to transform it and all that it imports. */
 const FIRST_LOAD_MILLISECONDS = 60_000;
 
-export function createLane(root: string, engine: Engine, slot: number, signal: AbortSignal, onTrial: () => void): Lane {
-  let current: { worker: Worker; group: string; seen: Set<Unit> } | undefined;
+export function createWorkerSlot(
+  root: string,
+  engine: Engine,
+  workerId: number,
+  signal: AbortSignal,
+  onTrial: () => void,
+): WorkerSlot {
+  let current: { worker: Worker; group: string; seen: Set<TestFile> } | undefined;
 
-  async function retire(): Promise<void> {
+  async function closeWorker(): Promise<void> {
     const worker = current?.worker;
     current = undefined;
     await worker?.close();
@@ -30,22 +36,22 @@ export function createLane(root: string, engine: Engine, slot: number, signal: A
 
   return {
     reruns: engine.reruns,
-    retire,
+    closeWorker,
     isUsed: () => current !== undefined,
-    async run(unit, order, milliseconds) {
-      const group = engine.groupOf(unit);
-      if (current?.group !== group) await retire();
+    async run(testFile, options, milliseconds) {
+      const group = engine.groupOf(testFile);
+      if (current?.group !== group) await closeWorker();
       signal.throwIfAborted();
-      current ??= { worker: await engine.start(unit), group, seen: new Set() };
-      const allowance = current.seen.has(unit) ? 0 : FIRST_LOAD_MILLISECONDS;
-      current.seen.add(unit);
+      current ??= { worker: await engine.start(testFile), group, seen: new Set() };
+      const allowance = current.seen.has(testFile) ? 0 : FIRST_LOAD_MILLISECONDS;
+      current.seen.add(testFile);
       const outcome = await current.worker.run(
-        { ...order, slot, file: join(root, unit.path) },
+        { ...options, workerId, file: join(root, testFile.path) },
         milliseconds + allowance,
       );
       signal.throwIfAborted();
       onTrial();
-      if (outcome.lost || outcome.worn) await retire();
+      if (outcome.lost || outcome.needsRestart) await closeWorker();
       return outcome;
     },
   };

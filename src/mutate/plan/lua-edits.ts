@@ -1,7 +1,7 @@
 // The operators for Lua, on tree-sitter's tree. Lua has no switch: each mutant is written into a copy of its file.
 import type { Node } from "web-tree-sitter";
 import { statementsOf } from "../../source/languages/language.ts";
-import type { Edit } from "./candidate.ts";
+import type { Edit } from "./mutant.ts";
 
 const SWAPS: Partial<Record<Edit["operator"], Record<string, string>>> = {
   comparison: { "==": "~=", "~=": "==", "<": ">=", "<=": ">", ">": "<=", ">=": "<" },
@@ -41,7 +41,8 @@ function roleAt(start: Node): Edit["role"] {
 }
 
 function* binary(node: Node): Iterable<Edit> {
-  const [left, right] = [node.childForFieldName("left"), node.childForFieldName("right")];
+  const left = node.childForFieldName("left");
+  const right = node.childForFieldName("right");
   const sign = operatorOf(node);
   if (!left || !right || !sign) return;
   for (const [operator, swaps] of Object.entries(SWAPS) as [Edit["operator"], Record<string, string>][]) {

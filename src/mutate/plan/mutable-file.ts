@@ -2,10 +2,10 @@ import { functionsOf } from "../../source/javascript/functions.ts";
 import { type Parsed, parseJavaScript } from "../../source/javascript/parse.ts";
 import { isJavaScript } from "../../source/kinds.ts";
 import { languageOf, parseTree } from "../../source/tree-sitter.ts";
-import type { Edit, FunctionSpan, Span } from "./candidate.ts";
 import { compilable } from "./javascript/compile.ts";
 import { editsOfJavaScript } from "./javascript/edits.ts";
 import { editsOfLua } from "./lua-edits.ts";
+import type { Edit, FunctionSpan, Span } from "./mutant.ts";
 
 /** A source file in a language that has operators. */
 export interface MutableFile {

@@ -7,9 +7,9 @@ import { UsageError } from "../../model/errors.ts";
 import { countWithin } from "../../model/lists.ts";
 import { changedFiles, changedLines, fileAt, mergeBase } from "../../system/git.ts";
 import { relativePath } from "../../system/paths.ts";
-import type { Span } from "./candidate.ts";
+import type { Span } from "./mutant.ts";
 import type { Scope } from "./plan.ts";
-import { functionKey } from "./units.ts";
+import { functionKey } from "./test-files.ts";
 
 /** What all of them allow. */
 export function allOf(scopes: Scope[]): Scope {
@@ -20,7 +20,7 @@ export function allOf(scopes: Scope[]): Scope {
 }
 
 /** Files, folders or globs, relative to the root or else to the current folder. `sources` are the paths that can be mutated. */
-export function scopeOfPaths(root: string, given: string[], sources: string[]): Scope {
+export function resolveScopeOfPaths(root: string, given: string[], sources: string[]): Scope {
   const wanted = new Set<string>();
   for (const each of given) {
     const base = isAbsolute(each) || existsSync(resolve(root, each)) || !existsSync(each) ? root : ".";
@@ -48,8 +48,9 @@ export function scopeOfFunctions(functions: { file: string; name: string }[]): S
 }
 
 /** The functions that changed since the merge base with `ref`, and top-level code on a changed line. */
-export function scopeOfChanges(root: string, ref: string): Scope {
-  const [base, lines] = [mergeBase(root, ref), changedLines(root, ref)];
+export function readScopeOfChanges(root: string, ref: string): Scope {
+  const base = mergeBase(root, ref);
+  const lines = changedLines(root, ref);
   const changed = new Set(changedFiles(root, ref));
   const versions = new Map<string, { before: string | undefined; now: string }>();
   const plain = (text: string): string => text.replaceAll("\r\n", "\n");

@@ -1,6 +1,6 @@
 // What a surviving mutant says about the tests, and the test that would kill it.
 import type { Weakness } from "../../model/weakness.ts";
-import type { Candidate, OperatorName } from "../plan/candidate.ts";
+import type { OperatorName, PlannedMutant } from "../plan/mutant.ts";
 
 const BY_OPERATOR: Partial<Record<OperatorName, Weakness>> = {
   fallback: "fallback",
@@ -18,13 +18,13 @@ function quote(code: string): string {
   return `\`${line.length > LONGEST_QUOTE ? `${line.slice(0, LONGEST_QUOTE - 1).replace(/[\uD800-\uDBFF]$/, "")}…` : line}\``;
 }
 
-export function weaknessOf({ operator, role }: Candidate): Weakness {
+export function weaknessOf({ operator, role }: PlannedMutant): Weakness {
   return BY_OPERATOR[operator] ?? (role ? BY_ROLE[role] : "other");
 }
 
-export function adviceFor(candidate: Candidate): string {
-  const { operator, original, replacement, holder, role } = candidate;
-  const code = quote(candidate.subject ?? original);
+export function adviceFor(mutant: PlannedMutant): string {
+  const { operator, original, replacement, holder, role } = mutant;
+  const code = quote(mutant.subject ?? original);
   const call = holder && holder.name !== "(anonymous)" ? `Call ${quote(holder.name)}` : "Use this code";
   switch (operator) {
     case "fallback":
@@ -53,19 +53,19 @@ export function adviceFor(candidate: Candidate): string {
     case "negate-condition":
     case "comparison":
     case "logical":
-      return `${call} ${inputFor(candidate, code)}, and assert ${role === "refuses" ? "whether it throws" : "on what differs"}.`;
+      return `${call} ${inputFor(mutant, code)}, and assert ${role === "refuses" ? "whether it throws" : "on what differs"}.`;
     case "arithmetic":
       return `${call} with numbers for which ${code} and ${quote(replacement)} differ, and assert the exact result.`;
     default:
       if (role === "bounds") return `${call} with the nearest value on each side of ${code}, and assert on both.`;
-      if (candidate.subject) return `${call} ${inputFor(candidate, code)}, and assert on what differs.`;
+      if (mutant.subject) return `${call} ${inputFor(mutant, code)}, and assert on what differs.`;
       if (role === "refuses") return `${call} with illegal input, and assert on the error, which holds ${code}.`;
       if (role === "enumerates") return `Walk every entry in a table test, and assert on the one with ${code}.`;
       return `${call} and assert on a result that depends on ${code}.`;
   }
 }
 
-function inputFor({ operator, replacement }: Candidate, code: string): string {
+function inputFor({ operator, replacement }: PlannedMutant, code: string): string {
   if (operator === "logical") return `with just one side of ${code} true`;
   if (operator === "force-condition") return `where ${code} is ${replacement === "true" ? "false" : "true"}`;
   return `once where ${code} is true and once where it is false`;

@@ -9,20 +9,20 @@ import { groupBy } from "../../model/lists.ts";
 import { listFiles } from "../../source/find.ts";
 import { distPath } from "../../system/package-files.ts";
 import { relativePath } from "../../system/paths.ts";
-import type { Candidate, Span } from "../plan/candidate.ts";
 import type { MutableFile } from "../plan/mutable-file.ts";
+import type { PlannedMutant, Span } from "../plan/mutant.ts";
 import type { Plan } from "../plan/plan.ts";
-import { functionKey, type Unit } from "../plan/units.ts";
+import { functionKey, type TestFile } from "../plan/test-files.ts";
 
 export interface Fingerprints {
-  ofUnit(unit: Unit): string;
-  ofMutant(candidate: Candidate): string;
+  ofTestFile(testFile: TestFile): string;
+  ofMutant(mutant: PlannedMutant): string;
 }
 
 const PROSE = /(^|\/)(README|CHANGELOG|LICENSE)[^/]*$|^(docs|reports|coverage|\.github)\/|(^|\/)luacov\.[^/]+$/i;
 const LARGE_BYTES = 4_000_000;
 
-function hashOfFile(path: string): string {
+function hashFile(path: string): string {
   try {
     const { size, mtimeMs } = statSync(path);
     return size > LARGE_BYTES ? `${size} ${mtimeMs}` : createHash("sha256").update(readFileSync(path)).digest("hex");
@@ -32,16 +32,16 @@ function hashOfFile(path: string): string {
 }
 
 /** Any test may read any of these: helpers, fixtures, snapshots, configs and the lockfile. */
-function surroundingsOf(root: string, facts: Facts, plan: Plan, ignored: string[]): string[] {
+function hashSurroundings(root: string, facts: Facts, plan: Plan, ignored: string[]): string[] {
   const known = new Set([...plan.files.keys(), ...facts.tests.map(({ file }) => file)]);
   const prefixes = ignored.map((path) => `${relativePath(root, path)}/`);
   return listFiles(root)
     .filter((path) => !known.has(path) && !PROSE.test(path) && !prefixes.some((each) => `${path}/`.startsWith(each)))
-    .map((path) => `${path} ${hashOfFile(join(root, path))}`);
+    .map((path) => `${path} ${hashFile(join(root, path))}`);
 }
 
-/** A file without the bodies of the functions that a unit never executes. */
-function seenBy({ executed }: Unit, { path, text, functions }: MutableFile): string {
+/** A file without the bodies of the functions that a test file never executes. */
+function seenBy({ executed }: TestFile, { path, text, functions }: MutableFile): string {
   const parts: string[] = [];
   let at = 0;
   for (const { name, inside, end } of functions) {
@@ -53,7 +53,7 @@ function seenBy({ executed }: Unit, { path, text, functions }: MutableFile): str
 }
 
 /** `settings` is whatever else decides how the tests run. `ignored` are the paths of our own output. */
-export function fingerprintsOf(
+export function readFingerprints(
   root: string,
   facts: Facts,
   plan: Plan,
@@ -62,7 +62,7 @@ export function fingerprintsOf(
 ): Fingerprints {
   const { version } = JSON.parse(readFileSync(distPath("../package.json"), "utf8")) as { version: string };
   const common = hashText(
-    JSON.stringify([version, process.version, settings, surroundingsOf(root, facts, plan, ignored)]),
+    JSON.stringify([version, process.version, settings, hashSurroundings(root, facts, plan, ignored)]),
   );
   const textOf = (file: MutableFile | undefined, { start, end }: Span): string => file?.text.slice(start, end) ?? "";
   const functions = [...plan.files.values()].flatMap((file) => file.functions.map((each) => ({ file, each })));
@@ -77,16 +77,16 @@ export function fingerprintsOf(
   }
 
   return {
-    ofUnit(unit) {
-      const sources = [...unit.loaded].sort().flatMap((path) => plan.files.get(path) ?? []);
-      const tests = unit.tests.map(({ key, evidence }) => [key, evidence.outcome, evidence.flaky]);
-      const own = [unit.path, unit.project, hashOfFile(join(root, unit.path)), tests];
-      return hashText(JSON.stringify([common, own, sources.map((file) => seenBy(unit, file))]));
+    ofTestFile(testFile) {
+      const sources = [...testFile.loaded].sort().flatMap((path) => plan.files.get(path) ?? []);
+      const tests = testFile.tests.map(({ key, evidence }) => [key, evidence.outcome, evidence.flaky]);
+      const own = [testFile.path, testFile.project, hashFile(join(root, testFile.path)), tests];
+      return hashText(JSON.stringify([common, own, sources.map((file) => seenBy(testFile, file))]));
     },
-    ofMutant(candidate) {
-      const code = candidate.holder ?? candidate;
-      callees.set(code, callees.get(code) ?? calleesOf(candidate.file, code));
-      return hashText(candidate.id + callees.get(code)).slice(0, 16);
+    ofMutant(mutant) {
+      const code = mutant.holder ?? mutant;
+      callees.set(code, callees.get(code) ?? calleesOf(mutant.file, code));
+      return hashText(mutant.id + callees.get(code)).slice(0, 16);
     },
   };
 }

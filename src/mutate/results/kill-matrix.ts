@@ -1,41 +1,41 @@
 // What is known so far of each mutant on each test file that might reach it.
 import { hashText } from "../../model/hash.ts";
 import { pack, unpack } from "../../model/int-set.ts";
-import type { Verdict } from "../execute/try-mutant.ts";
-import type { Candidate } from "../plan/candidate.ts";
-import { holderKey, mayReach, type Unit, type UnitTest } from "../plan/units.ts";
+import type { MutantResult } from "../execute/try-mutant.ts";
+import type { PlannedMutant } from "../plan/mutant.ts";
+import { type BaselineTest, holderKey, mayReach, type TestFile } from "../plan/test-files.ts";
 import type { Fingerprints } from "./fingerprints.ts";
-import { openJournal } from "./result-cache.ts";
+import { openResultCache } from "./result-cache.ts";
 import type { Suspect } from "./suspects.ts";
 
 export interface Result {
-  status: Verdict["status"];
-  reachedBy: UnitTest[];
-  killedBy: UnitTest[];
+  status: MutantResult["status"];
+  reachedBy: BaselineTest[];
+  killedBy: BaselineTest[];
   cause?: string;
 }
 
-/** One mutant and one unit. */
+/** One mutant and one test file. */
 export interface Pair {
-  mutant: Candidate;
-  unit: Unit;
+  mutant: PlannedMutant;
+  testFile: TestFile;
   owned: boolean;
   /** All the pairs of its mutant. */
   siblings: Pair[];
   result?: Result;
-  /** The key of a test of this unit that killed it in an earlier run. */
+  /** The key of a test of this test file that killed it in an earlier run. */
   pastKiller?: string;
 }
 
-export interface Ledger {
-  pairsOfUnit: Map<Unit, Pair[]>;
-  pairsOfMutant: Map<Candidate, Pair[]>;
+export interface KillMatrix {
+  pairsOfTestFile: Map<TestFile, Pair[]>;
+  pairsOfMutant: Map<PlannedMutant, Pair[]>;
   /** Those that have yet to be run on their mutants. */
-  suspects: Map<Unit, Suspect[]>;
-  failedOnNone: UnitTest[];
-  record(unit: Unit, results: [pair: Pair, verdict: Verdict, reachedBy: string[]][]): void;
-  recordSuspects(unit: Unit, failedOnNone: UnitTest[]): void;
-  recordUnreliable(unit: Unit): void;
+  suspects: Map<TestFile, Suspect[]>;
+  failedOnNone: BaselineTest[];
+  record(testFile: TestFile, results: [pair: Pair, result: MutantResult, reachedBy: string[]][]): void;
+  recordSuspects(testFile: TestFile, failedOnNone: BaselineTest[]): void;
+  recordUnreliable(testFile: TestFile): void;
 }
 
 /** A test that later turns out to be flaky takes its kills with it. */
@@ -51,99 +51,116 @@ export function isOpen(pair: Pair): boolean {
 }
 
 /** Survives an edit of the function, where the mutant's id does not. */
-function likenessOf({ file, holder, operator, original, replacement }: Candidate): string {
+function likenessOf({ file, holder, operator, original, replacement }: PlannedMutant): string {
   const code = operator === "empty-body" ? [] : [original, replacement];
   return hashText([file, holder?.name, operator, ...code].join("\0")).slice(0, 16);
 }
 
-export interface LedgerOptions {
-  suspectsOf(unit: Unit): Suspect[];
+export interface KillMatrixOptions {
+  suspectsOf(testFile: TestFile): Suspect[];
   cache?: { path: string; reuse: boolean; fingerprints: Fingerprints };
 }
 
-export function openLedger(units: Unit[], mutants: Candidate[], { suspectsOf, cache }: LedgerOptions): Ledger {
-  const pairsOfUnit = new Map(units.map((unit): [Unit, Pair[]] => [unit, []]));
-  const pairsOfMutant = new Map<Candidate, Pair[]>();
-  const usable = units.filter(({ tests }) => tests.some(({ reliable }) => reliable));
+export function openKillMatrix(
+  testFiles: TestFile[],
+  mutants: PlannedMutant[],
+  { suspectsOf, cache }: KillMatrixOptions,
+): KillMatrix {
+  const pairsOfTestFile = new Map(testFiles.map((testFile): [TestFile, Pair[]] => [testFile, []]));
+  const pairsOfMutant = new Map<PlannedMutant, Pair[]>();
+  const usable = testFiles.filter(({ tests }) => tests.some(({ reliable }) => reliable));
   for (const mutant of mutants) {
     const siblings: Pair[] = [];
-    for (const unit of usable.filter((each) => mayReach(each, mutant))) {
-      const pair = { mutant, unit, siblings, owned: unit.owned.has(holderKey(mutant) ?? "") };
+    for (const testFile of usable.filter((each) => mayReach(each, mutant))) {
+      const pair = { mutant, testFile, siblings, owned: testFile.owned.has(holderKey(mutant) ?? "") };
       siblings.push(pair);
-      pairsOfUnit.get(unit)?.push(pair);
+      pairsOfTestFile.get(testFile)?.push(pair);
     }
     pairsOfMutant.set(mutant, siblings);
   }
 
-  const printOf = new Map(units.map((unit) => [unit, cache?.fingerprints.ofUnit(unit) ?? ""]));
-  const mutantPrints = new Map<Candidate, string>();
-  function printOfMutant(mutant: Candidate): string {
+  const printOf = new Map(testFiles.map((testFile) => [testFile, cache?.fingerprints.ofTestFile(testFile) ?? ""]));
+  const mutantPrints = new Map<PlannedMutant, string>();
+  function printOfMutant(mutant: PlannedMutant): string {
     const print = mutantPrints.get(mutant) ?? cache?.fingerprints.ofMutant(mutant) ?? "";
     mutantPrints.set(mutant, print);
     return print;
   }
-  const journal = openJournal(cache?.path, new Set(printOf.values()), cache?.reuse ?? false);
-  const suspects = new Map(units.map((unit) => [unit, suspectsOf(unit)] as const).filter(([, all]) => all.length > 0));
-  const printOfSuspects = (unit: Unit): string =>
-    hashText((suspects.get(unit) ?? []).map(({ test, mutants }) => test.key + mutants.map(printOfMutant)).join());
-  const failedOnNone: UnitTest[] = [];
-  const packed = ({ tests }: Unit, some: UnitTest[]): string => pack(some.map((test) => tests.indexOf(test)));
-  const unpacked = ({ tests }: Unit, set: string): UnitTest[] => unpack(set).flatMap((at) => tests[at] ?? []);
+  const resultCache = openResultCache(cache?.path, new Set(printOf.values()), cache?.reuse ?? false);
+  const suspects = new Map(
+    testFiles.map((testFile) => [testFile, suspectsOf(testFile)] as const).filter(([, all]) => all.length > 0),
+  );
+  const printOfSuspects = (testFile: TestFile): string =>
+    hashText((suspects.get(testFile) ?? []).map(({ test, mutants }) => test.key + mutants.map(printOfMutant)).join());
+  const failedOnNone: BaselineTest[] = [];
+  const packed = ({ tests }: TestFile, some: BaselineTest[]): string => pack(some.map((test) => tests.indexOf(test)));
+  const unpacked = ({ tests }: TestFile, set: string): BaselineTest[] => unpack(set).flatMap((at) => tests[at] ?? []);
 
-  const unitOf = new Map([...printOf].map(([unit, print]) => [print, unit]));
+  const testFileOf = new Map([...printOf].map(([testFile, print]) => [print, testFile]));
   const stored = new Map<string, Result>();
   const killers = new Map<string, { file: string; test: string }>();
-  for (const entry of journal.past) {
-    const unit = entry.kind === "killer" ? undefined : unitOf.get(entry.unit);
+  for (const entry of resultCache.past) {
+    const testFile = entry.kind === "killer" ? undefined : testFileOf.get(entry.testFile);
     if (entry.kind === "killer") killers.set(entry.mutant, entry);
-    if (!unit) continue;
-    if (entry.kind === "unreliable") for (const test of unpacked(unit, entry.tests)) test.reliable = false;
-    if (entry.kind === "suspects" && suspects.has(unit) && entry.mutants === printOfSuspects(unit)) {
-      failedOnNone.push(...unpacked(unit, entry.failedOnNone));
-      suspects.delete(unit);
+    if (!testFile) continue;
+    if (entry.kind === "unreliable") for (const test of unpacked(testFile, entry.tests)) test.reliable = false;
+    if (entry.kind === "suspects" && suspects.has(testFile) && entry.mutants === printOfSuspects(testFile)) {
+      failedOnNone.push(...unpacked(testFile, entry.failedOnNone));
+      suspects.delete(testFile);
     }
     for (const [mutant, status, reached, killed] of entry.kind === "results" ? entry.results : []) {
-      const result = { status, reachedBy: unpacked(unit, reached), killedBy: unpacked(unit, killed) };
-      stored.set(printOf.get(unit) + mutant, result);
+      const result = { status, reachedBy: unpacked(testFile, reached), killedBy: unpacked(testFile, killed) };
+      stored.set(printOf.get(testFile) + mutant, result);
     }
   }
-  for (const [mutant, pairs] of journal.past.length > 0 ? pairsOfMutant : []) {
+  for (const [mutant, pairs] of resultCache.past.length > 0 ? pairsOfMutant : []) {
     const killer = killers.get(likenessOf(mutant));
     for (const pair of pairs) {
-      pair.result = stored.get(printOf.get(pair.unit) + printOfMutant(mutant));
-      if (killer?.file === pair.unit.path) pair.pastKiller = killer.test;
+      pair.result = stored.get(printOf.get(pair.testFile) + printOfMutant(mutant));
+      if (killer?.file === pair.testFile.path) pair.pastKiller = killer.test;
     }
   }
 
   return {
-    pairsOfUnit,
+    pairsOfTestFile,
     pairsOfMutant,
     suspects,
     failedOnNone,
-    record(unit, verdicts) {
-      const byKey = new Map(unit.tests.map((test) => [test.key, test]));
-      const named = (keys: string[]): UnitTest[] => keys.flatMap((key) => byKey.get(key) ?? []);
+    record(testFile, settled) {
+      const byKey = new Map(testFile.tests.map((test) => [test.key, test]));
+      const named = (keys: string[]): BaselineTest[] => keys.flatMap((key) => byKey.get(key) ?? []);
       const results: [string, "passed" | "killed" | "timeout", string, string][] = [];
-      for (const [pair, verdict, reached] of verdicts) {
-        const [reachedBy, killedBy] = [named(reached), named("by" in verdict ? verdict.by : [])];
-        pair.result = { ...verdict, reachedBy, killedBy };
-        if (verdict.status === "error" || !cache) continue;
-        results.push([printOfMutant(pair.mutant), verdict.status, packed(unit, reachedBy), packed(unit, killedBy)]);
+      for (const [pair, result, reached] of settled) {
+        const reachedBy = named(reached);
+        const killedBy = named("by" in result ? result.by : []);
+        pair.result = { ...result, reachedBy, killedBy };
+        if (result.status === "error" || !cache) continue;
+        results.push([
+          printOfMutant(pair.mutant),
+          result.status,
+          packed(testFile, reachedBy),
+          packed(testFile, killedBy),
+        ]);
         const test = killedBy[0]?.key;
-        if (test) journal.add({ kind: "killer", mutant: likenessOf(pair.mutant), file: unit.path, test });
+        if (test) resultCache.add({ kind: "killer", mutant: likenessOf(pair.mutant), file: testFile.path, test });
       }
-      if (results.length > 0) journal.add({ kind: "results", unit: printOf.get(unit) ?? "", results });
+      if (results.length > 0) resultCache.add({ kind: "results", testFile: printOf.get(testFile) ?? "", results });
     },
-    recordSuspects(unit, tests) {
+    recordSuspects(testFile, tests) {
       failedOnNone.push(...tests);
-      const print = printOf.get(unit) ?? "";
-      journal.add({ kind: "suspects", unit: print, mutants: printOfSuspects(unit), failedOnNone: packed(unit, tests) });
-      suspects.delete(unit);
+      const print = printOf.get(testFile) ?? "";
+      resultCache.add({
+        kind: "suspects",
+        testFile: print,
+        mutants: printOfSuspects(testFile),
+        failedOnNone: packed(testFile, tests),
+      });
+      suspects.delete(testFile);
     },
-    recordUnreliable(unit) {
-      const tests = unit.tests.filter(({ reliable, evidence }) => !reliable && evidence.outcome === "passed");
+    recordUnreliable(testFile) {
+      const tests = testFile.tests.filter(({ reliable, evidence }) => !reliable && evidence.outcome === "passed");
       if (tests.length > 0)
-        journal.add({ kind: "unreliable", unit: printOf.get(unit) ?? "", tests: packed(unit, tests) });
+        resultCache.add({ kind: "unreliable", testFile: printOf.get(testFile) ?? "", tests: packed(testFile, tests) });
     },
   };
 }

@@ -1,25 +1,30 @@
 import { listSome, plural } from "../../model/phrases.ts";
 import type { Choice, Plan } from "../plan/plan.ts";
-import type { UnitTest } from "../plan/units.ts";
-import type { Ledger } from "./kill-matrix.ts";
+import type { BaselineTest } from "../plan/test-files.ts";
+import type { KillMatrix } from "./kill-matrix.ts";
 import { isOpen } from "./kill-matrix.ts";
 
 const NAMED_TESTS = 20;
 
 /** What a reader of the counts should know. */
-export function notesOn(plan: Plan, ledger: Ledger, unreliable: UnitTest[], { sample, seed = 1 }: Choice): string[] {
+export function notesOn(
+  plan: Plan,
+  matrix: KillMatrix,
+  unreliable: BaselineTest[],
+  { sample, seed = 1 }: Choice,
+): string[] {
   const notes: string[] = [];
   if (plan.foreign.length > 0) {
     notes.push(`Only JavaScript, TypeScript and Lua files are mutated. Left out: ${listSome(plan.foreign)}.`);
-  } else if (plan.candidates.length === 0) notes.push("There was no code to mutate.");
-  if (sample !== undefined && sample < plan.candidates.length) {
-    notes.push(`The mutants are a sample of ${sample} from ${plan.candidates.length}, with seed ${seed}.`);
+  } else if (plan.mutants.length === 0) notes.push("There was no code to mutate.");
+  if (sample !== undefined && sample < plan.mutants.length) {
+    notes.push(`The mutants are a sample of ${sample} from ${plan.mutants.length}, with seed ${seed}.`);
   }
   if (unreliable.length > 0) {
     const names = unreliable.map(({ evidence: { name, file } }) => (name === file ? file : `"${name}" in ${file}`));
     notes.push(`Red or flaky with no mutant, so counted as killing nothing: ${listSome(names, NAMED_TESTS)}.`);
   }
-  const open = [...ledger.pairsOfMutant.values()].filter((pairs) => pairs.some(isOpen)).length;
+  const open = [...matrix.pairsOfMutant.values()].filter((pairs) => pairs.some(isOpen)).length;
   if (open > 0) {
     notes.push(
       `The run ended with ${plural(open, "mutant")} still to judge. Kills are found first, so the rates so far are too high. The same command resumes it.`,

@@ -5,28 +5,28 @@ import { z } from "zod";
 import { intSet } from "../../model/primitives.ts";
 import { atomicWrite } from "../../system/atomic-write.ts";
 
-/** `unit` and `mutant` are fingerprints. Sets are of indexes into the unit's tests. */
+/** `testFile` and `mutant` are fingerprints. Sets are of indexes into the test file's tests. */
 const entrySchema = z.discriminatedUnion("kind", [
   z.object({
     kind: z.literal("results"),
-    unit: z.string(),
+    testFile: z.string(),
     results: z.array(z.tuple([z.string(), z.enum(["passed", "killed", "timeout"]), intSet, intSet])),
   }),
-  z.object({ kind: z.literal("unreliable"), unit: z.string(), tests: intSet }),
-  z.object({ kind: z.literal("suspects"), unit: z.string(), mutants: z.string(), failedOnNone: intSet }),
+  z.object({ kind: z.literal("unreliable"), testFile: z.string(), tests: intSet }),
+  z.object({ kind: z.literal("suspects"), testFile: z.string(), mutants: z.string(), failedOnNone: intSet }),
   /** Outlives changes to the code and the tests, as it only says whom to ask first. */
   z.object({ kind: z.literal("killer"), mutant: z.string(), file: z.string(), test: z.string() }),
 ]);
 export type Entry = z.infer<typeof entrySchema>;
 
-export interface Journal {
+export interface ResultCache {
   past: Entry[];
   add(entry: Entry): void;
 }
 
 const KEPT_KILLERS = 200_000;
 
-function entriesIn(path: string): Entry[] {
+function readEntries(path: string): Entry[] {
   let text: string;
   try {
     text = readFileSync(path, "utf8");
@@ -42,12 +42,12 @@ function entriesIn(path: string): Entry[] {
   });
 }
 
-/** Opening it drops what no current unit can use. With no path, nothing is kept. */
-export function openJournal(path: string | undefined, units: Set<string>, reuse: boolean): Journal {
+/** Opening it drops what no current test file can use. With no path, nothing is kept. */
+export function openResultCache(path: string | undefined, testFiles: Set<string>, reuse: boolean): ResultCache {
   if (path === undefined) return { past: [], add() {} };
-  const entries = reuse ? entriesIn(path) : [];
+  const entries = reuse ? readEntries(path) : [];
   const killers = new Map(entries.flatMap((entry) => (entry.kind === "killer" ? [[entry.mutant, entry]] : [])));
-  const current = entries.filter((entry) => entry.kind !== "killer" && units.has(entry.unit));
+  const current = entries.filter((entry) => entry.kind !== "killer" && testFiles.has(entry.testFile));
   const past = [...[...killers.values()].slice(-KEPT_KILLERS), ...current];
   const lineOf = (entry: Entry): string => `${JSON.stringify(entry)}\n`;
   atomicWrite(path, past.map(lineOf).join(""));

@@ -1,21 +1,21 @@
 // From the results of each pair to one status for each mutant.
 import { pack } from "../../model/int-set.ts";
 import type { Mutant } from "../../model/mutation.ts";
-import type { UnitTest } from "../plan/units.ts";
+import type { BaselineTest } from "../plan/test-files.ts";
 import { adviceFor, weaknessOf } from "./advice.ts";
-import { isKill, isOpen, type Ledger, type Pair } from "./kill-matrix.ts";
+import { isKill, isOpen, type KillMatrix, type Pair } from "./kill-matrix.ts";
 
 const LONGEST_TEXT = 2000;
 
-const reachersOf = (pairs: Pair[]): UnitTest[] =>
+const reachersOf = (pairs: Pair[]): BaselineTest[] =>
   pairs.flatMap(({ result }) => result?.reachedBy ?? []).filter(({ reliable }) => reliable);
 
 /** A mutant that is still undecided is an error, with `unfinished` as its cause. `indexOf` gives a test's place in the evidence. */
-export function tally(ledger: Ledger, indexOf: (test: UnitTest) => number, unfinished: string): Mutant[] {
-  const setOf = (tests: UnitTest[]): string => pack(tests.map(indexOf));
+export function tally(matrix: KillMatrix, indexOf: (test: BaselineTest) => number, unfinished: string): Mutant[] {
+  const setOf = (tests: BaselineTest[]): string => pack(tests.map(indexOf));
   const shortened = (text: string): string => (text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}…` : text);
 
-  return [...ledger.pairsOfMutant].map(([mutant, pairs]): Mutant => {
+  return [...matrix.pairsOfMutant].map(([mutant, pairs]): Mutant => {
     const kills = pairs.filter(isKill).sort((a, b) => Number(b.owned) - Number(a.owned));
     const reachedBy = reachersOf(pairs);
     const doubt = pairs.some(isOpen) ? unfinished : pairs.find(({ result }) => result?.cause)?.result?.cause;

@@ -4,7 +4,7 @@ import { groupBy } from "../../model/lists.ts";
 import { listSome } from "../../model/phrases.ts";
 import type { Count } from "../../model/primitives.ts";
 import type { Report } from "../../model/report.ts";
-import { functionKey } from "../plan/units.ts";
+import { functionKey } from "../plan/test-files.ts";
 
 export interface Run {
   name: string;
@@ -42,7 +42,8 @@ export interface WriterComparison {
 }
 
 export const LEAST_RUNS = 3;
-const [NOISE_POINTS, ACTION_POINTS] = [3, 6];
+const NOISE_POINTS = 3;
+const ACTION_POINTS = 6;
 
 function spreadOf(values: number[]): Spread {
   const mean = values.reduce((sum, value) => sum + value, 0) / values.length;
@@ -53,7 +54,8 @@ function spreadOf(values: number[]): Spread {
 
 function measureOf(countsA: Count[], countsB: Count[]): Measure {
   const percents = (counts: Count[]): number[] => counts.map(({ covered, total }) => (100 * covered) / total);
-  const [a, b] = [spreadOf(percents(countsA)), spreadOf(percents(countsB))];
+  const a = spreadOf(percents(countsA));
+  const b = spreadOf(percents(countsB));
   // The reading follows the figure as it is shown.
   const size = Math.round(Math.abs(b.mean - a.mean) * 10) / 10;
   const bySize = size < NOISE_POINTS ? "noise" : size <= ACTION_POINTS ? "may-matter" : "worth-acting-on";
@@ -61,30 +63,30 @@ function measureOf(countsA: Count[], countsB: Count[]): Measure {
   return { a, b, difference: b.mean < a.mean && size > 0 ? -size : size, reading };
 }
 
-function judgedIn({ name, report }: Run): Map<string, { target: string; killed: boolean }> {
+function testedIn({ name, report }: Run): Map<string, { target: string; killed: boolean }> {
   if (!report.mutants) throw new UsageError(`${name} has no mutants. Make each report with proofline mutate.`);
   if (report.verdict === "INCONCLUSIVE" && report.mutants.some(({ status }) => status === "error")) {
     throw new UsageError(`${name} is from a run that did not judge all its mutants. Run proofline mutate again.`);
   }
-  const judged = report.mutants.filter((mutant) => mutant.status !== "error" && mutant.function !== undefined);
+  const tested = report.mutants.filter((mutant) => mutant.status !== "error" && mutant.function !== undefined);
   return new Map(
-    judged.map(({ id, file, function: holder = "", status }) => [
+    tested.map(({ id, file, function: holder = "", status }) => [
       id,
       { target: functionKey(file, holder), killed: status === "killed" || status === "timeout" },
     ]),
   );
 }
 
-/** Only mutants that every report judged count. An id holds its function's text, so they are the same code too. */
+/** Only mutants that every report tested count. An id holds its function's text, so they are the same code too. */
 export function compareWriters(a: Run[], b: Run[], wanted?: { file: string; name: string }[]): WriterComparison {
   const runs = [...a, ...b];
-  const judged = runs.map(judgedIn);
+  const tested = runs.map(testedIn);
   const asked = wanted && new Set(wanted.map(({ file, name }) => functionKey(file, name)));
-  const common = [...(judged[0] ?? [])].filter(
-    ([id, { target }]) => (asked?.has(target) ?? true) && judged.every((each) => each.has(id)),
+  const common = [...(tested[0] ?? [])].filter(
+    ([id, { target }]) => (asked?.has(target) ?? true) && tested.every((each) => each.has(id)),
   );
   const targets = new Set(groupBy(common, ([, { target }]) => target).keys());
-  const seen = asked ?? new Set(judged.flatMap((each) => [...each.values()].map(({ target }) => target)));
+  const seen = asked ?? new Set(tested.flatMap((each) => [...each.values()].map(({ target }) => target)));
   const leftOut = [...seen].filter((target) => !targets.has(target)).sort();
   const nextStep = "Run proofline mutate on one commit, with the same --targets, for each.";
   if (asked && leftOut.length > 0) {
@@ -93,7 +95,7 @@ export function compareWriters(a: Run[], b: Run[], wanted?: { file: string; name
   }
   if (targets.size === 0) throw new UsageError(`The reports have no mutated function in common. ${nextStep}`);
 
-  const kills = judged.map((each) => ({
+  const kills = tested.map((each) => ({
     covered: common.filter(([id]) => each.get(id)?.killed).length,
     total: common.length,
   }));

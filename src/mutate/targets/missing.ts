@@ -2,10 +2,10 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { groupBy } from "../../model/lists.ts";
 import { parseMutable } from "../plan/mutable-file.ts";
-import { functionKey } from "../plan/units.ts";
+import { functionKey } from "../plan/test-files.ts";
 
 /** The targets that name no function of the source, so that a stale list is refused and not silently shortened. */
-export async function missingTargets(
+export async function findMissingTargets(
   root: string,
   targets: { file: string; name: string }[],
   sources: string[],

@@ -3,10 +3,10 @@ import { z } from "zod";
 import { groupBy } from "../../model/lists.ts";
 import { plural } from "../../model/phrases.ts";
 import { walk } from "../../source/javascript/walk.ts";
-import type { Edit, FunctionSpan } from "../plan/candidate.ts";
 import { holderOf, type MutableFile } from "../plan/mutable-file.ts";
+import type { Edit, FunctionSpan } from "../plan/mutant.ts";
 import { seededOrder } from "../plan/plan.ts";
-import { functionKey } from "../plan/units.ts";
+import { functionKey } from "../plan/test-files.ts";
 import { type Obstacle, obstacleFinder } from "./reach.ts";
 
 export const LIMITS = { leastLines: 15, mostLines: 80, leastBranches: 3, leastPoints: 6 };

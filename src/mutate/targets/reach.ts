@@ -2,7 +2,7 @@
 import type { Node } from "oxc-parser";
 import type { Parsed } from "../../source/javascript/parse.ts";
 import { isFunction, namePath, unwrap, walk } from "../../source/javascript/walk.ts";
-import type { FunctionSpan } from "../plan/candidate.ts";
+import type { FunctionSpan } from "../plan/mutant.ts";
 
 export interface Obstacle {
   reason: "not-exported" | "unmockable";
@@ -87,7 +87,8 @@ export function obstacleFinder({ program, text }: Parsed): (span: FunctionSpan) 
   }
 
   return ({ name, start, end }) => {
-    let [node, isPrivate]: [Node | undefined, boolean] = [undefined, name.includes("#")];
+    let node: Node | undefined;
+    let isPrivate: boolean = name.includes("#");
     walk(program, (each) => {
       if (each.start >= end || each.end < end) return false;
       if ("accessibility" in each && /^(private|protected)$/.test(each.accessibility ?? "")) isPrivate = true;

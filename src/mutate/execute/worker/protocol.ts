@@ -32,11 +32,11 @@ export interface Trial {
   /** Skip the rest after a failure. */
   bail?: boolean;
   /** Report which mutants each test reaches. */
-  survey?: boolean;
+  dryRun?: boolean;
   /** The most steps that it may take. */
   budget?: number;
   /** From 1. No two workers have the same at once, so tests can name a database by it. */
-  slot?: number;
+  workerId?: number;
 }
 
 /** For each mutant that was reached: its number, how often, and how often it might have made a difference. */
@@ -62,7 +62,9 @@ export interface TrialResult {
   /** What was reached outside any one test: while loading, in `beforeAll`, or while tests overlapped. */
   shared?: Reach;
   /** The worker has grown, and should be replaced. */
-  worn?: boolean;
+  needsRestart?: boolean;
+  /** The worker died, with `broken` as the cause, or gave no answer in time. */
+  lost?: "crashed" | "hung";
 }
 
 /** A host starts workers on request, and says when one has ended. Its first message says that it is ready. */

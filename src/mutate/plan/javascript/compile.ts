@@ -3,7 +3,7 @@
 import { type Parsed, parseJavaScript } from "../../../source/javascript/parse.ts";
 import { walk } from "../../../source/javascript/walk.ts";
 import { HARMLESS, SWITCH } from "../../execute/worker/protocol.ts";
-import type { Edit, Site, Span } from "../candidate.ts";
+import type { Edit, Site, Span } from "../mutant.ts";
 
 type Numbered = Edit & { number: number };
 
@@ -28,7 +28,8 @@ function wrapsOf(text: string, { number, start, end, replacement }: Numbered, si
   const { harmless } = site;
   if (!harmless) return wraps;
   const isOwn = harmless.start === site.start && harmless.end === site.end;
-  const [open, close] = [`(globalThis.${HARMLESS} ?? ((it) => it))((`, `), ${number}, "${harmless.when}")`];
+  const open = `(globalThis.${HARMLESS} ?? ((it) => it))((`;
+  const close = `), ${number}, "${harmless.when}")`;
   return [...wraps, { ...harmless, open, close, layer: isOwn ? LAYERS.ownHarmless : LAYERS.harmless }];
 }
 
@@ -36,7 +37,8 @@ function render(text: string, wraps: Wrap[]): string {
   const isPoint = (wrap: Wrap): number => Number(wrap.start === wrap.end);
   wraps.sort((a, b) => a.start - b.start || isPoint(b) - isPoint(a) || b.end - a.end || a.layer - b.layer);
   const open: Wrap[] = [];
-  let [out, at] = ["", 0];
+  let out = "";
+  let at = 0;
   function copyTo(offset: number): void {
     for (let last = open.at(-1); last && last.end <= offset; last = open.at(-1)) {
       out += text.slice(at, last.end) + last.close;
@@ -55,9 +57,9 @@ function render(text: string, wraps: Wrap[]): string {
   return out;
 }
 
-/** With no candidates, it only makes the file's loops count toward the step budget. */
-export function compileMutants({ text, program }: Parsed, candidates: Numbered[]): string {
-  const wraps = candidates.flatMap((each) => (each.site ? wrapsOf(text, each, each.site) : []));
+/** With no mutants, it only makes the file's loops count toward the step budget. */
+export function compileMutants({ text, program }: Parsed, mutants: Numbered[]): string {
+  const wraps = mutants.flatMap((each) => (each.site ? wrapsOf(text, each, each.site) : []));
   const parenthesised = new Set(wraps.filter((wrap) => wrap.open.startsWith("(")).map((wrap) => wrap.start));
   walk(program, (node) => {
     if (node.type === "ExpressionStatement" && parenthesised.has(node.start)) {

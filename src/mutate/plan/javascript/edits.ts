@@ -2,7 +2,7 @@ import type { Node } from "oxc-parser";
 import { ignoresOf } from "../../../source/javascript/ignores.ts";
 import type { Parsed } from "../../../source/javascript/parse.ts";
 import { eachChild, isFunction, unwrap } from "../../../source/javascript/walk.ts";
-import type { Edit, Span } from "../candidate.ts";
+import type { Edit, Span } from "../mutant.ts";
 import type { Operator, Place } from "./operator.ts";
 import { binary } from "./operators/binary.ts";
 import { body } from "./operators/body.ts";

@@ -1,6 +1,6 @@
 import type { Node } from "oxc-parser";
 import { walk } from "../../../source/javascript/walk.ts";
-import type { Edit, Site, Span } from "../candidate.ts";
+import type { Edit, Site, Span } from "../mutant.ts";
 
 /** Where a node stands. */
 export interface Place {

@@ -2,9 +2,9 @@
 import fs from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
-import { openLine, readSetup } from "../../../mutate/execute/worker/line.ts";
+import { connectToScheduler, readSetup } from "../../../mutate/execute/worker/connection.ts";
 import { keyMaker, socketFor, type Trial } from "../../../mutate/execute/worker/protocol.ts";
-import { createSwitchboard } from "../../../mutate/execute/worker/switchboard.ts";
+import { createTrialTracker } from "../../../mutate/execute/worker/trial-tracker.ts";
 
 type Transform = [pattern: string, path: string, options?: object];
 
@@ -32,18 +32,19 @@ interface Environment {
 }
 
 const setup = readSetup();
-const board = createSwitchboard(setup.mutants);
+const tracker = createTrialTracker(setup.mutants);
 let trial: Trial;
 let circus: (...args: unknown[]) => Promise<unknown>;
 
 /** Skips what the trial leaves out, and gives each test's key. */
 function select(root: Task): Map<Task, string> {
-  const [keys, keyOf] = [new Map<Task, string>(), keyMaker()];
+  const keys = new Map<Task, string>();
+  const keyOf = keyMaker();
   function visit(task: Task, titles: string[]): boolean {
     if (!task.children) keys.set(task, keyOf(titles.join(" > ")));
     const below = task.children?.filter((child) => visit(child, [...titles, child.name]));
     if (trial.reversed) task.children?.reverse();
-    const isWanted = below ? below.length > 0 : board.wants(keys.get(task) as string);
+    const isWanted = below ? below.length > 0 : tracker.wants(keys.get(task) as string);
     if (!isWanted && task !== root) task.mode = "skip";
     return isWanted;
   }
@@ -64,16 +65,16 @@ export function testRunner(
     const key = (test && keys.get(test)) ?? "";
     if (name === "run_start") keys = select(state.rootDescribeBlock);
     if (test && name === "test_start") {
-      if (board.isOver()) test.mode = "skip";
-      board.testBegan(key);
+      if (tracker.isOver()) test.mode = "skip";
+      tracker.testBegan(key);
     } else if (name === "test_skip" || name === "test_todo") {
-      board.testEnded(key, "skipped");
+      tracker.testEnded(key, "skipped");
     } else if (test && name === "test_done") {
       const willRetry = test.invocations <= Number(environment.global[Symbol.for("RETRY_TIMES")] ?? 0);
       const isLate = test.errors
         .flat()
         .some((error) => /^Exceeded timeout of/.test(typeof error === "string" ? error : ""));
-      board.testEnded(key, test.errors.length === 0 ? "passed" : willRetry ? "skipped" : isLate ? "late" : "failed");
+      tracker.testEnded(key, test.errors.length === 0 ? "passed" : willRetry ? "skipped" : isLate ? "late" : "failed");
     }
     return theirs?.(event, state);
   };
@@ -114,26 +115,26 @@ export async function serve(start: Start, self: string): Promise<never> {
     ...start.config,
     transform,
     testRunner: self,
-    globals: { ...start.config.globals, ...board.globals },
+    globals: { ...start.config.globals, ...tracker.globals },
   };
   const globalConfig = { ...start.globalConfig, updateSnapshot: "none" };
   await jest.setup({ serializableResolvers: [{ config, serializableModuleMap: start.moduleMap }] });
   // Jest's worker would report each test to a parent that is not there.
   process.send = () => true;
   for (const name of ["uncaughtException", "unhandledRejection"])
-    process.removeAllListeners(name).on(name, board.broke);
+    process.removeAllListeners(name).on(name, tracker.broke);
 
-  const line = openLine(socketFor(setup, start.file, start.project));
+  const scheduler = connectToScheduler(socketFor(setup, start.file, start.project));
   for (;;) {
-    trial = await line.next();
-    process.env.JEST_WORKER_ID = String(trial.slot);
-    board.begin(trial);
+    trial = await scheduler.next();
+    process.env.JEST_WORKER_ID = String(trial.workerId);
+    tracker.begin(trial);
     try {
       const { testExecError } = await jest.worker({ config, globalConfig, path: trial.file, context: {} });
-      if (testExecError) board.broke(testExecError);
+      if (testExecError) tracker.broke(testExecError);
     } catch (error) {
-      board.broke(error);
+      tracker.broke(error);
     }
-    line.send(board.end());
+    scheduler.send(tracker.end());
   }
 }

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Engine } from "../../../mutate/execute/engine.ts";
-import type { Workshop } from "../../../mutate/execute/sandbox.ts";
-import { lastWords, socketWorker } from "../../../mutate/execute/socket-worker.ts";
+import type { Sandbox } from "../../../mutate/execute/sandbox.ts";
+import { describeExit, startSocketWorker } from "../../../mutate/execute/socket-worker.ts";
 import { distPath } from "../../../system/package-files.ts";
 import { scriptedArguments, splitArguments } from "../script.ts";
 
@@ -11,8 +11,8 @@ const NOT_FOR_WORKERS =
   /^--(test-(reporter|concurrency|shard|update-snapshots|rerun|random|force-exit|name-pattern)|watch)/;
 
 /** node:test. A worker is one process that imports each test file anew, as `node file` would run it. */
-export function nodeEngine(workshop: Workshop): Engine {
-  const { root, cwd, args } = workshop;
+export function nodeEngine(sandbox: Sandbox): Engine {
+  const { root, cwd, args } = sandbox;
   const scripted = scriptedArguments(cwd);
   const theirs = [...scripted.flags, ...splitArguments(args).flags];
   const worker = distPath("runners/node/mutate/worker.entry.js");
@@ -23,19 +23,19 @@ export function nodeEngine(workshop: Workshop): Engine {
     reruns: () => false,
     serial: theirs.includes("--test-concurrency=1"),
     groupOf: () => "",
-    start: (unit) =>
-      socketWorker(workshop, unit, () => {
+    start: (testFile) =>
+      startSocketWorker(sandbox, testFile, () => {
         const ours = new AbortController();
         const flags = [
           `--import=${preload}`,
           ...theirs.filter((flag) => !NOT_FOR_WORKERS.test(flag)),
           `--test-reporter=${reporter}`,
         ];
-        const { done } = workshop.node([...flags, worker, join(root, unit.path)], {
+        const { done } = sandbox.node([...flags, worker, join(root, testFile.path)], {
           env: { ...scripted.env, TS_NODE_LOG_ERROR: "true", BABEL_DISABLE_CACHE: "1", NODE_TEST_CONTEXT: undefined },
-          signal: AbortSignal.any([workshop.signal, ours.signal]),
+          signal: AbortSignal.any([sandbox.signal, ours.signal]),
         });
-        return { ended: done.then(lastWords), stop: () => ours.abort() };
+        return { ended: done.then(describeExit), stop: () => ours.abort() };
       }),
     close: async () => {},
   };

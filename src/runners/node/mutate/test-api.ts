@@ -1,8 +1,8 @@
 // What a test file gets in place of `node:test`. The real one runs every test; this only hangs what the file declares
-// below the trial's own test, skips what the trial leaves out, and tells the switchboard whose code is running.
+// below the trial's own test, skips what the trial leaves out, and tells the tracker whose code is running.
 import { AsyncLocalStorage, type AsyncResource } from "node:async_hooks";
 import { type Reach, type Trial, testKey } from "../../../mutate/execute/worker/protocol.ts";
-import type { Switchboard } from "../../../mutate/execute/worker/switchboard.ts";
+import type { TrialTracker } from "../../../mutate/execute/worker/trial-tracker.ts";
 
 type Fn = (this: unknown, ...args: unknown[]) => unknown;
 type Api = Fn & Record<string, Fn>;
@@ -43,13 +43,15 @@ function like(original: Fn, wrapper: Fn): Fn {
   return Object.defineProperties(wrapper, { length: { value: original.length }, name: { value: original.name } });
 }
 
-export function standIn(real: Api, board: Switchboard, current: () => Load): Api {
+export function standIn(real: Api, tracker: TrialTracker, current: () => Load): Api {
   const parents = new AsyncLocalStorage<Parent | undefined>();
   /** Who is credited with what runs now. Nobody means all tests. */
   let owner: Reach | undefined;
-  let [setUp, last, running]: [Reach, Reach | undefined, number] = [[], undefined, 0];
+  let setUp: Reach = [];
+  let last: Reach | undefined;
+  let running: number = 0;
   function handTo(next: Reach | undefined): void {
-    board.credit(owner);
+    tracker.credit(owner);
     owner = running > 1 ? undefined : next;
   }
 
@@ -73,14 +75,15 @@ export function standIn(real: Api, board: Switchboard, current: () => Load): Api
 
   function testBody(fn: Fn, titles: string[], reach: Reach): Fn {
     return like(fn, function (...args) {
-      if (board.isOver()) {
+      if (tracker.isOver()) {
         (args[0] as { skip(): void }).skip();
         return (args[1] as Fn | undefined)?.();
       }
       running++;
       handTo(reach);
       reach.push(...setUp);
-      [setUp, last] = [[], reach];
+      setUp = [];
+      last = reach;
       return parents.run({ titles, isTest: true, held: [] }, () =>
         around(fn, this, args, () => {
           running = Math.max(0, running - 1);
@@ -99,7 +102,8 @@ export function standIn(real: Api, board: Switchboard, current: () => Load): Api
 
   function declarer(declare: Fn, isSuite: boolean): Fn {
     return (...args) => {
-      const [load, parent] = [current(), parents.getStore()];
+      const load = current();
+      const parent = parents.getStore();
       const fn = args.find((each) => typeof each === "function") as Fn | undefined;
       if (parent?.isTest) return declare(...args);
       const options = args.find((each) => each && typeof each === "object") as { name?: string } | undefined;
@@ -108,7 +112,7 @@ export function standIn(real: Api, board: Switchboard, current: () => Load): Api
       const name = titles.join(" > ");
       const reach = load.reach.get(name) ?? [];
       if (!isSuite) load.reach.set(name, reach);
-      const isNew = load.trial.leftOut !== undefined && (isSuite || board.wants(testKey(name, 0)));
+      const isNew = load.trial.leftOut !== undefined && (isSuite || tracker.wants(testKey(name, 0)));
       const skip = (load.wanted?.has(name) ?? true) || isNew ? {} : { skip: true };
       const body = fn && (isSuite ? suiteBody(fn, titles) : testBody(fn, titles, reach));
       const call = (): unknown => declare(title, { ...options, ...skip }, body);
@@ -140,7 +144,8 @@ export function standIn(real: Api, board: Switchboard, current: () => Load): Api
     return Object.assign(declarer(declare, isSuite), Object.fromEntries(modes));
   }
 
-  const [test, describe] = [withModes(real, false), withModes(real.describe as Api, true)];
+  const test = withModes(real, false);
+  const describe = withModes(real.describe as Api, true);
   const ours = {
     ...{ test, it: test, describe, suite: describe },
     before: hook(real.before as Fn, () => undefined),

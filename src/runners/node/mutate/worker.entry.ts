@@ -6,8 +6,8 @@ import { basename } from "node:path";
 import real from "node:test";
 import { setImmediate } from "node:timers";
 import { pathToFileURL } from "node:url";
+import { connectToScheduler, readSetup } from "../../../mutate/execute/worker/connection.ts";
 import { installGlobals, rememberGlobals } from "../../../mutate/execute/worker/globals.ts";
-import { openLine, readSetup } from "../../../mutate/execute/worker/line.ts";
 import {
   keyMaker,
   LOAD_PARAMETER,
@@ -16,7 +16,7 @@ import {
   type Trial,
 } from "../../../mutate/execute/worker/protocol.ts";
 import { serveRequires } from "../../../mutate/execute/worker/requires.ts";
-import { createSwitchboard } from "../../../mutate/execute/worker/switchboard.ts";
+import { createTrialTracker } from "../../../mutate/execute/worker/trial-tracker.ts";
 import { type Load, openLoad, release, standIn } from "./test-api.ts";
 
 interface TestEvent {
@@ -31,7 +31,7 @@ interface TestEvent {
 }
 
 const setup = readSetup();
-const board = createSwitchboard(setup.mutants);
+const tracker = createTrialTracker(setup.mutants);
 const nextTurn = (): Promise<void> => new Promise((resolve) => setImmediate(resolve));
 let load: Load;
 let keyOf = keyMaker();
@@ -41,11 +41,11 @@ function record(titles: string[], { type, data: { skip, todo, details } }: TestE
   const key = titles.length > 0 && details?.type !== "suite" ? keyOf(titles.join(" > ")) : undefined;
   if (skip !== undefined || todo !== undefined) return;
   const failure = type === "test:fail" ? (details?.error?.failureType ?? "failed") : undefined;
-  if (failure && failure !== "subtestsFailed" && !(key && board.wants(key))) board.broke(details?.error?.cause);
+  if (failure && failure !== "subtestsFailed" && !(key && tracker.wants(key))) tracker.broke(details?.error?.cause);
   if (!key) return;
   // A subtest is only known once its outermost test runs, so it shares that one's reach.
   const reach = titles.map((_, at) => load.reach.get(titles.slice(0, at + 1).join(" > "))).find(Boolean);
-  board.record({ key, reach, outcome: failure === "testTimeoutFailure" ? "late" : failure ? "failed" : "passed" });
+  tracker.record({ key, reach, outcome: failure === "testTimeoutFailure" ? "late" : failure ? "failed" : "passed" });
 }
 
 export default async function* report(events: AsyncIterable<TestEvent>): AsyncGenerator<string> {
@@ -66,7 +66,7 @@ async function runTrial(trial: Trial, number: number): Promise<void> {
   process.argv.splice(1, Infinity, trial.file);
   await real("trial", async () => {
     load = openLoad(trial, new AsyncResource("trial"));
-    await import(`${pathToFileURL(trial.file).href}?${LOAD_PARAMETER}=${number}`).catch(board.broke);
+    await import(`${pathToFileURL(trial.file).href}?${LOAD_PARAMETER}=${number}`).catch(tracker.broke);
     // A test may be declared late, or by the end of another.
     do {
       release(load.held);
@@ -77,12 +77,12 @@ async function runTrial(trial: Trial, number: number): Promise<void> {
   await reported;
   // As Node counts it, a file that declares no test is one, named by its path.
   const key = trial.tests?.find((each) => each.endsWith(basename(trial.file)));
-  if (key && load.reach.size === 0) board.record({ key, outcome: "passed" });
+  if (key && load.reach.size === 0) tracker.record({ key, outcome: "passed" });
 }
 
 async function serve(): Promise<never> {
-  const api = standIn(real as never, board, () => load);
-  installGlobals({ ...board.globals, [NODE_TEST_GLOBAL]: api });
+  const api = standIn(real as never, tracker, () => load);
+  installGlobals({ ...tracker.globals, [NODE_TEST_GLOBAL]: api });
   const loader = Module as unknown as { _load(request: string, ...rest: unknown[]): unknown };
   const { _load: original } = loader;
   loader._load = (request, ...rest) => (request === "node:test" ? api : original.call(loader, request, ...rest));
@@ -92,21 +92,21 @@ async function serve(): Promise<never> {
     onReported = resolve;
     void real("start");
   });
-  for (const name of ["uncaughtException", "unhandledRejection"]) process.on(name, board.broke);
-  const line = openLine(socketFor(setup, process.argv[2] as string));
+  for (const name of ["uncaughtException", "unhandledRejection"]) process.on(name, tracker.broke);
+  const scheduler = connectToScheduler(socketFor(setup, process.argv[2] as string));
   const restoreGlobals = rememberGlobals();
 
   for (let number = 1; ; number++) {
-    const trial = await line.next();
+    const trial = await scheduler.next();
     real.mock.reset();
     restoreGlobals();
     forgetRequired();
     // With nothing else to wait for, Node ends the process: a promise that never settles costs no waiting.
-    line.socket.unref();
-    board.begin(trial);
+    scheduler.socket.unref();
+    tracker.begin(trial);
     await runTrial(trial, number);
-    line.socket.ref();
-    line.send(board.end());
+    scheduler.socket.ref();
+    scheduler.send(tracker.end());
   }
 }
 

@@ -6,7 +6,7 @@ import { createRequire, syncBuiltinESMExports } from "node:module";
 import { join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import type { TestProject, TestSpecification, Vitest } from "vitest/node";
-import { readSetup } from "../../../mutate/execute/worker/line.ts";
+import { readSetup } from "../../../mutate/execute/worker/connection.ts";
 import type { FromHost, ToHost } from "../../../mutate/execute/worker/protocol.ts";
 import { slashed } from "../../../system/paths.ts";
 import { locateVitest } from "../locate.ts";
@@ -47,7 +47,7 @@ function serveCompiled({ vite }: TestProject): void {
 }
 
 /** Ours extends the project's own runner, where it has one. */
-function runnerFor({ config }: TestProject, at: number): string {
+function writeRunner({ config }: TestProject, at: number): string {
   const lines = [
     `import ${config.runner ? `Base from ${quoted(config.runner)}` : `{ ${runner.name} as Base } from ${quoted(runner.file)}`};`,
     'import { vi } from "vitest";',
@@ -71,7 +71,7 @@ function configure(vitest: Vitest): void {
   for (const [at, project] of vitest.projects.entries()) {
     serveCompiled(project);
     project.vite.config.server.fs.allow.push(setup.folder);
-    project.config.runner = runnerFor(project, at);
+    project.config.runner = writeRunner(project, at);
   }
   for (const { config } of [vitest, ...vitest.projects] as unknown as { config: Loose }[]) {
     const { forks, threads } = (config.poolOptions ?? {}) as Record<string, Loose | undefined>;

@@ -4,11 +4,11 @@
 import { resolve } from "node:path";
 import { setImmediate } from "node:timers";
 import type { RunnerTask, RunnerTestFile, RunnerTestSuite, VitestUtils } from "vitest";
+import { connectToScheduler, readSetup } from "../../../mutate/execute/worker/connection.ts";
 import { installGlobals, rememberGlobals } from "../../../mutate/execute/worker/globals.ts";
-import { openLine, readSetup } from "../../../mutate/execute/worker/line.ts";
 import { keyMaker, socketFor, type Trial } from "../../../mutate/execute/worker/protocol.ts";
 import { serveRequires } from "../../../mutate/execute/worker/requires.ts";
-import { createSwitchboard } from "../../../mutate/execute/worker/switchboard.ts";
+import { createTrialTracker } from "../../../mutate/execute/worker/trial-tracker.ts";
 import { slashed } from "../../../system/paths.ts";
 import { keepCompiledModules, quietRpc, type WorkerState } from "./state.ts";
 
@@ -53,9 +53,9 @@ function errorsOf(task: RunnerTask): unknown[] {
 export function withMutants(Base: new (config: unknown) => Runner, vi: VitestUtils, startTests?: StartTests): unknown {
   const state = (globalThis as unknown as { __vitest_worker__: WorkerState }).__vitest_worker__;
   const setup = readSetup();
-  const board = createSwitchboard(setup.mutants);
+  const tracker = createTrialTracker(setup.mutants);
   const collected = new Map<RunnerTask, Collected>();
-  let line: ReturnType<typeof openLine>;
+  let scheduler: ReturnType<typeof connectToScheduler>;
   let restoreGlobals: () => void;
   let forgetRequired: () => void;
   /** Absent until the first, as Vitest starts on its file before we can stop it. */
@@ -67,7 +67,7 @@ export function withMutants(Base: new (config: unknown) => Runner, vi: VitestUti
   function select(task: RunnerTask): boolean {
     const { mode, key, children } = collected.get(task) as Collected;
     Object.assign(task, { mode, result: undefined, shuffle: false });
-    if (task.type !== "suite") return (mode === "run" || mode === "queued") && board.wants(key);
+    if (task.type !== "suite") return (mode === "run" || mode === "queued") && tracker.wants(key);
     task.tasks = children.filter(select);
     if (trial?.reversed) task.tasks.reverse();
     return task.tasks.length > 0;
@@ -76,17 +76,17 @@ export function withMutants(Base: new (config: unknown) => Runner, vi: VitestUti
   async function finish(file: RunnerTestFile | undefined): Promise<void> {
     // A rejection that nobody handles is reported on the next turn of the event loop.
     await new Promise((done) => setImmediate(done));
-    for (const error of file ? errorsOf(file) : []) board.broke(error);
-    line.send(board.end());
+    for (const error of file ? errorsOf(file) : []) tracker.broke(error);
+    scheduler.send(tracker.end());
     isRunning = false;
-    trial = await line.next();
+    trial = await scheduler.next();
   }
 
   function cleanUp(): void {
     for (const undo of [vi.useRealTimers, vi.restoreAllMocks, vi.unstubAllGlobals, vi.unstubAllEnvs]) undo();
     restoreGlobals();
     forgetRequired();
-    process.env.VITEST_POOL_ID = process.env.VITEST_WORKER_ID = String(trial?.slot);
+    process.env.VITEST_POOL_ID = process.env.VITEST_WORKER_ID = String(trial?.workerId);
   }
 
   /** Vitest 3 walks a copy of the list of files to load, so this does its part. */
@@ -106,18 +106,18 @@ export function withMutants(Base: new (config: unknown) => Runner, vi: VitestUti
       await super.onBeforeCollect?.(paths);
       if (trial) {
         cleanUp();
-        board.begin(trial);
+        tracker.begin(trial);
         isRunning = true;
         return;
       }
-      installGlobals(board.globals);
+      installGlobals(tracker.globals);
       forgetRequired = serveRequires(setup);
-      quietRpc(state, board.broke);
+      quietRpc(state, tracker.broke);
       keepCompiledModules();
       // A mutant must never reach a snapshot file.
       const readOnly = { saveSnapshotFile: async () => {}, removeSnapshotFile: async () => {} };
       Object.assign(this.config.snapshotOptions.snapshotEnvironment ?? {}, readOnly);
-      line = openLine(socketFor(setup, paths[0] as string, this.config.name));
+      scheduler = connectToScheduler(socketFor(setup, paths[0] as string, this.config.name));
       restoreGlobals = rememberGlobals();
     }
 
@@ -139,8 +139,8 @@ export function withMutants(Base: new (config: unknown) => Runner, vi: VitestUti
 
     override async onBeforeRunTask(test: RunnerTask): Promise<void> {
       const key = collected.get(test)?.key ?? "";
-      if (board.isOver()) test.mode = "skip";
-      else board.testBegan(key);
+      if (tracker.isOver()) test.mode = "skip";
+      else tracker.testBegan(key);
       await super.onBeforeRunTask?.(test);
     }
 
@@ -148,7 +148,7 @@ export function withMutants(Base: new (config: unknown) => Runner, vi: VitestUti
       await super.onAfterRunTask?.(test);
       const { state, errors = [] } = test.result ?? {};
       const failure = errors.some(({ message }) => LATE.test(message)) ? "late" : "failed";
-      board.testEnded(
+      tracker.testEnded(
         collected.get(test)?.key ?? "",
         state === "fail" ? failure : state === "pass" ? "passed" : "skipped",
       );
@@ -160,7 +160,7 @@ export function withMutants(Base: new (config: unknown) => Runner, vi: VitestUti
       if (suite !== file || !isRunning) return;
       await finish(file);
       if (!trial?.warm || resolve(trial.file) !== resolve(file.filepath)) return;
-      board.begin(trial);
+      tracker.begin(trial);
       isRunning = true;
       select(file);
       loaded.push(file);
@@ -170,7 +170,7 @@ export function withMutants(Base: new (config: unknown) => Runner, vi: VitestUti
       await super.onAfterRunFiles?.(files);
       const isFirst = trial === undefined;
       if (isRunning) await finish(files[0]);
-      trial ??= await line.next();
+      trial ??= await scheduler.next();
       if (!startTests) state.ctx.files.push({ ...state.ctx.files[0], filepath: slashed(trial.file) });
       else if (isFirst) await loadInTurn(this);
     }

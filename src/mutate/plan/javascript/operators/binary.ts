@@ -1,5 +1,5 @@
 import type { Node } from "oxc-parser";
-import type { Edit } from "../../candidate.ts";
+import type { Edit } from "../../mutant.ts";
 import { type Place, replacing } from "../operator.ts";
 
 const SWAPS: Partial<Record<Edit["operator"], Record<string, string>>> = {
@@ -25,7 +25,8 @@ export function* binary(node: Node, { source }: Place): Iterable<Edit> {
     if (node.operator.startsWith("+") && (isText(node.left) || isText(node.right))) return;
     // The parser drops the parentheses around what is assigned to.
     const target = source(node.left);
-    const [left, right] = [node.left.start > node.start ? `(${target})` : target, source(node.right)];
+    const left = node.left.start > node.start ? `(${target})` : target;
+    const right = source(node.right);
     for (const [operator, swaps] of Object.entries(SWAPS) as [Edit["operator"], Record<string, string>][]) {
       const subject = operator === "boundary" ? `${left} === ${right}` : undefined;
       const swap = swaps[node.operator];

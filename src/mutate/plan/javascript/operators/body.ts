@@ -1,6 +1,6 @@
 import type { Node } from "oxc-parser";
 import { type FunctionNode, isFunction, unwrap, walk } from "../../../../source/javascript/walk.ts";
-import type { Edit } from "../../candidate.ts";
+import type { Edit } from "../../mutant.ts";
 import { isUndefined, type Place, replacing } from "../operator.ts";
 
 function has(body: Node, wanted: (node: Node) => boolean): boolean {

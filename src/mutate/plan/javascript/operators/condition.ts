@@ -1,6 +1,6 @@
 import type { Node } from "oxc-parser";
 import { unwrap } from "../../../../source/javascript/walk.ts";
-import type { Edit } from "../../candidate.ts";
+import type { Edit } from "../../mutant.ts";
 import { harmlessWhen, isPure, type Place, replacing } from "../operator.ts";
 
 function forced(node: Node, value: boolean): Edit {

@@ -1,6 +1,6 @@
 import type { Node } from "oxc-parser";
 import { isFunction, unwrap } from "../../../../source/javascript/walk.ts";
-import type { Edit } from "../../candidate.ts";
+import type { Edit } from "../../mutant.ts";
 import { harmlessWhen, isComparison, isUndefined, type Place, replacing } from "../operator.ts";
 
 /** `?? 0`, `|| x` and default values, removed. */

@@ -1,6 +1,6 @@
 import type { Node } from "oxc-parser";
 import { unwrap } from "../../../../source/javascript/walk.ts";
-import type { Edit } from "../../candidate.ts";
+import type { Edit } from "../../mutant.ts";
 import { isComparison, type Place, replacing } from "../operator.ts";
 
 /** There a changed literal is the same mutant as a forced condition or a removed case. */

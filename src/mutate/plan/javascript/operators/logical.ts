@@ -1,5 +1,5 @@
 import type { Node } from "oxc-parser";
-import type { Edit } from "../../candidate.ts";
+import type { Edit } from "../../mutant.ts";
 import { type Place, replacing } from "../operator.ts";
 
 /** `&&` for `||` and back. They differ in precedence, so parentheses keep the shape of a chain. */

@@ -1,5 +1,5 @@
 import type { Node } from "oxc-parser";
-import type { Edit } from "../../candidate.ts";
+import type { Edit } from "../../mutant.ts";
 import { harmlessWhen, type Place } from "../operator.ts";
 
 function below(link: Node): Node | undefined {

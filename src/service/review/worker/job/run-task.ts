@@ -78,10 +78,10 @@ async function runCandidate(bench: Bench, { path, content, runs, mutants }: Cand
   // A test that fails by itself fails on every mutant too, and that shows nothing.
   if (!mutants || !all.every(allPassed)) return union(all);
 
-  const { killsOf } = await import("../../../../mutate/kills.ts");
+  const { findKills } = await import("../../../../mutate/kills.ts");
   const target = mutants.of;
   console.log(`Mutants of ${target.name}`);
-  const ours = await killsOf({ root, config, target, testFiles: [path], baseline: all[0], ...limits() });
+  const ours = await findKills({ root, config, target, testFiles: [path], baseline: all[0], ...limits() });
   all[0] = ours.evidence;
   console.log(`  ${ours.killed.length} of ${ours.mutants.length} killed`);
   if (ours.stop || ours.killed.length === 0 || mutants.existing.length === 0) return union(all);
@@ -90,7 +90,7 @@ async function runCandidate(bench: Bench, { path, content, runs, mutants }: Cand
   const testFiles = mutants.existing;
   const before = await run(bench, "The tests that were there before", { only: testFiles, suite: EXISTING_SUITE });
   if (before.stop) return union(all);
-  const theirs = await killsOf({ root, config, target, testFiles, baseline: before.evidence, ...limits() });
+  const theirs = await findKills({ root, config, target, testFiles, baseline: before.evidence, ...limits() });
   console.log(`  ${theirs.killed.length} of ${theirs.mutants.length} killed`);
   return union([...all, theirs.evidence]);
 }

@@ -1,8 +1,8 @@
 import { runInNewContext } from "node:vm";
 import { expect, test } from "vitest";
-import { createSwitchboard } from "../../../../../../src/mutate/execute/worker/switchboard.ts";
-import { applyEdit } from "../../../../../../src/mutate/plan/candidate.ts";
+import { createTrialTracker } from "../../../../../../src/mutate/execute/worker/trial-tracker.ts";
 import { compileMutants } from "../../../../../../src/mutate/plan/javascript/compile.ts";
+import { applyEdit } from "../../../../../../src/mutate/plan/mutant.ts";
 import { parseJavaScript } from "../../../../../../src/source/javascript/parse.ts";
 import { mutantsOf } from "../../../../../support/mutants.ts";
 
@@ -40,17 +40,17 @@ async function compiled(text: string) {
   return {
     mutants,
     code: compileMutants(parseJavaScript("a.js", text), mutants),
-    board: createSwitchboard(mutants.length),
+    tracker: createTrialTracker(mutants.length),
   };
 }
 
 test("switching a mutant on does what writing it into the file does", async () => {
-  const { mutants, code, board } = await compiled(TEXT);
+  const { mutants, code, tracker } = await compiled(TEXT);
   const outcomes = new Set<string>();
   for (const mutant of mutants) {
-    board.begin({ file: "", tests: null, mutant: mutant.number });
+    tracker.begin({ file: "", tests: null, mutant: mutant.number });
     const plain = outcomeOf(applyEdit("a.js", TEXT, mutant));
-    expect(outcomeOf(code, board.globals), `${mutant.original} => ${mutant.replacement}`).toBe(plain);
+    expect(outcomeOf(code, tracker.globals), `${mutant.original} => ${mutant.replacement}`).toBe(plain);
     outcomes.add(plain);
   }
   expect(outcomes.size).toBeGreaterThan(30);
@@ -65,17 +65,17 @@ test("with no switch defined, the code is the original", async () => {
 test("a mutant is called harmless only where it changes nothing", async () => {
   const text = `function f(a) { if (a.n > 0) return a?.m ?? 1 }
     out = [f({ n: 1, m: 2 })]; try { f(null) } catch { out.push("threw") }`;
-  const { mutants, code, board } = await compiled(text);
-  board.begin({ file: "", tests: null, mutant: null, survey: true });
-  outcomeOf(code, board.globals);
-  const harmless = board.end().shared?.filter(([, , differences]) => differences === 0) ?? [];
+  const { mutants, code, tracker } = await compiled(text);
+  tracker.begin({ file: "", tests: null, mutant: null, dryRun: true });
+  outcomeOf(code, tracker.globals);
+  const harmless = tracker.end().shared?.filter(([, , differences]) => differences === 0) ?? [];
   // Forcing `a.n > 0` true is not among them: it skips the read that throws.
   expect(harmless.map(([number]) => mutants[number]?.replacement).sort()).toEqual(["a.m", "a?.m"]);
 });
 
 test("a loop that never ends uses up the step budget, even if it catches errors", async () => {
-  const { code, board } = await compiled("while (true) try { out = this } catch {}");
-  board.begin({ file: "", tests: null, mutant: null, budget: 1000 });
-  outcomeOf(code, board.globals);
-  expect(board.end()).toMatchObject({ endless: true, steps: 1001 });
+  const { code, tracker } = await compiled("while (true) try { out = this } catch {}");
+  tracker.begin({ file: "", tests: null, mutant: null, budget: 1000 });
+  outcomeOf(code, tracker.globals);
+  expect(tracker.end()).toMatchObject({ endless: true, steps: 1001 });
 });

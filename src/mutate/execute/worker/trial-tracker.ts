@@ -2,7 +2,7 @@
 import { rememberBuiltIns } from "./globals.ts";
 import { HARMLESS, type Reach, SWITCH, type TestResult, type Trial, type TrialResult } from "./protocol.ts";
 
-export interface Switchboard {
+export interface TrialTracker {
   /** What compiled code calls. */
   globals: Record<string, unknown>;
   begin(trial: Trial): void;
@@ -20,14 +20,19 @@ export interface Switchboard {
 }
 
 /** Module caches that cannot be emptied grow with each load. */
-const WORN_BYTES = 1.5e9;
+const RESTART_BYTES = 1.5e9;
 const memoryInUse = process.memoryUsage.rss;
 
-export function createSwitchboard(mutants: number): Switchboard {
-  const [hits, harmless] = [new Float64Array(mutants), new Float64Array(mutants)];
+export function createTrialTracker(mutants: number): TrialTracker {
+  const hits = new Float64Array(mutants);
+  const harmless = new Float64Array(mutants);
   let touched: number[] = [];
-  let [active, steps, budget, surveying] = [-1, 0, Number.POSITIVE_INFINITY, false];
-  let [bail, failed] = [false, false];
+  let active = -1;
+  let steps = 0;
+  let budget = Number.POSITIVE_INFINITY;
+  let isDryRun = false;
+  let bail = false;
+  let failed = false;
   let wanted: Set<string> | null = null;
   let leftOut: Set<string> | undefined;
   let result: TrialResult = { tests: [], steps: 0 };
@@ -42,14 +47,14 @@ export function createSwitchboard(mutants: number): Switchboard {
       result.endless = true;
       throw new Error("Proofline ended this mutant: it used up its step budget.");
     }
-    if (surveying && mutant !== undefined && (hits[mutant] as number)++ === 0) touched.push(mutant);
+    if (isDryRun && mutant !== undefined && (hits[mutant] as number)++ === 0) touched.push(mutant);
     if (mutant !== active) return false;
     result.missed = false;
     return true;
   }
 
   function noteHarmless<T>(value: T, mutant: number, when: string): T {
-    if (!surveying) return value;
+    if (!isDryRun) return value;
     const holds = when === "present" ? value !== null && value !== undefined : Boolean(value) === (when === "truthy");
     if (holds && hits[mutant] !== 0) (harmless[mutant] as number)++;
     return value;
@@ -73,7 +78,7 @@ export function createSwitchboard(mutants: number): Switchboard {
     const counts = test.outcome !== "passed" && wants(test.key);
     failed ||= counts;
     if (counts && wanted && !wanted.has(test.key)) result.broken ??= "a test that the baseline does not have failed";
-    result.tests.push(surveying ? test : { ...test, reach: undefined });
+    result.tests.push(isDryRun ? test : { ...test, reach: undefined });
   }
 
   return {
@@ -81,11 +86,15 @@ export function createSwitchboard(mutants: number): Switchboard {
     record,
     globals: { [SWITCH]: isOn, [HARMLESS]: noteHarmless },
     begin(trial) {
-      [active, steps, budget] = [trial.mutant ?? -1, 0, trial.budget ?? Number.POSITIVE_INFINITY];
-      [surveying, bail, failed] = [trial.survey === true, trial.bail === true, false];
+      active = trial.mutant ?? -1;
+      steps = 0;
+      budget = trial.budget ?? Number.POSITIVE_INFINITY;
+      isDryRun = trial.dryRun === true;
+      bail = trial.bail === true;
+      failed = false;
       wanted = trial.tests && new Set(trial.tests);
       leftOut = trial.leftOut && new Set(trial.leftOut);
-      result = { tests: [], steps: 0, shared: surveying ? [] : undefined, missed: active !== -1 };
+      result = { tests: [], steps: 0, shared: isDryRun ? [] : undefined, missed: active !== -1 };
       // What a file's first load adds may be a package's polyfill, which no later load would add again.
       restoreBuiltIns = active !== -1 && loadedBefore.has(trial.file) ? rememberBuiltIns() : undefined;
       loadedBefore.add(trial.file);
@@ -111,8 +120,10 @@ export function createSwitchboard(mutants: number): Switchboard {
       restoreBuiltIns?.();
       running.clear();
       settle();
-      [active, budget, surveying] = [-1, Number.POSITIVE_INFINITY, false];
-      return { ...result, steps, worn: ++trials % 16 === 0 && memoryInUse() > WORN_BYTES };
+      active = -1;
+      budget = Number.POSITIVE_INFINITY;
+      isDryRun = false;
+      return { ...result, steps, needsRestart: ++trials % 16 === 0 && memoryInUse() > RESTART_BYTES };
     },
   };
 }

@@ -53,10 +53,10 @@ export interface Edit extends Span {
   site?: Site;
 }
 
-/** A mutant before it is judged. */
-export interface Candidate extends Edit {
+/** A mutant before it is tested. */
+export interface PlannedMutant extends Edit {
   id: string;
-  /** Its place among all candidates of the run, and the number that switches it on. */
+  /** Its place among all mutants of the run, and the number that switches it on. */
   number: number;
   file: string;
   line: number;

@@ -6,9 +6,9 @@ import { countWithin, groupBy } from "../../model/lists.ts";
 import type { TestEvidence, Touch } from "../../model/test-evidence.ts";
 import { ownershipOf } from "../../ownership/ownership.ts";
 import { testKey } from "../execute/worker/protocol.ts";
-import type { Candidate } from "./candidate.ts";
+import type { PlannedMutant } from "./mutant.ts";
 
-export interface UnitTest {
+export interface BaselineTest {
   /** Index into the baseline's tests. */
   index: number;
   key: string;
@@ -18,11 +18,11 @@ export interface UnitTest {
 }
 
 /** One test file in one project: the most that a worker loads at a time. */
-export interface Unit {
+export interface TestFile {
   path: string;
   project?: string;
   /** Those that were not skipped. */
-  tests: UnitTest[];
+  tests: BaselineTest[];
   milliseconds: number;
   /** The source files that it loaded. */
   loaded: Set<string>;
@@ -36,13 +36,13 @@ export function functionKey(path: string, name: string): string {
   return `${path}#${name}`;
 }
 
-export function holderKey({ file, holder }: Candidate): string | undefined {
+export function holderKey({ file, holder }: PlannedMutant): string | undefined {
   return holder && functionKey(file, holder.name);
 }
 
-export function mayReach(unit: Unit, candidate: Candidate): boolean {
-  const key = holderKey(candidate);
-  return key === undefined ? unit.loaded.has(candidate.file) : unit.executed.has(key);
+export function mayReach(testFile: TestFile, mutant: PlannedMutant): boolean {
+  const key = holderKey(mutant);
+  return key === undefined ? testFile.loaded.has(mutant.file) : testFile.executed.has(key);
 }
 
 export function touchesOf({ scopes }: Combined, test: TestEvidence): Touch[] {
@@ -67,7 +67,7 @@ function runOnLoad({ path, functions, loaded }: FileEvidence): string[] {
     .map(({ name }) => functionKey(path, name));
 }
 
-export function unitsOf(facts: Combined): Unit[] {
+export function testFilesOf(facts: Combined): TestFile[] {
   const paths = facts.testFiles.map(({ path }) => path);
   const { ownersOfFunction } = ownershipOf(facts.files, paths, facts.rules.conventions);
   const keys = facts.files.flatMap(({ path, functions }) => functions.map(({ name }) => functionKey(path, name)));
@@ -77,7 +77,7 @@ export function unitsOf(facts: Combined): Unit[] {
   const loadedBy = new Map(facts.testFiles.map(({ path, loaded }) => [path, loaded]));
 
   const tests = facts.tests
-    .map((evidence, index): UnitTest => {
+    .map((evidence, index): BaselineTest => {
       const reliable = evidence.outcome === "passed" && !evidence.flaky;
       return { index, evidence, reliable, key: testKey(evidence.name, evidence.repeat) };
     })
@@ -102,6 +102,6 @@ export function unitsOf(facts: Combined): Unit[] {
   });
 }
 
-export function reliableKeys({ tests }: Unit): string[] {
+export function reliableKeys({ tests }: TestFile): string[] {
   return tests.filter(({ reliable }) => reliable).map(({ key }) => key);
 }

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { parseMutable } from "../../../../../src/mutate/plan/mutable-file.ts";
-import { candidatesOf } from "../../../../../src/mutate/plan/plan.ts";
+import { mutantsIn } from "../../../../../src/mutate/plan/plan.ts";
 
 const F = "function f(a) {\n  return a + 1 + 1;\n}\n";
 const idsOf = async (text: string) =>
-  candidatesOf(await parseMutable("a.ts", text))
+  mutantsIn(await parseMutable("a.ts", text))
     .filter(({ holder }) => holder?.name === "f")
     .map(({ id }) => id);
 
@@ -15,12 +15,13 @@ test("ids differ within a function, and outlast a move and a change of line endi
 });
 
 test("an edit of the function gives all its mutants new ids", async () => {
-  const [before, after] = [await idsOf(F), await idsOf(F.replace("(a)", "(a, b)"))];
+  const before = await idsOf(F);
+  const after = await idsOf(F.replace("(a)", "(a, b)"));
   expect(after.filter((id) => before.includes(id))).toEqual([]);
 });
 
 test("a mutant has its place, and the function that holds it", async () => {
-  const [limit, body] = candidatesOf(await parseMutable("a.ts", 'const LIMIT = "é";\nconst f = () =>\n  g;'), 10);
+  const [limit, body] = mutantsIn(await parseMutable("a.ts", 'const LIMIT = "é";\nconst f = () =>\n  g;'), 10);
   expect(limit).toMatchObject({ number: 10, line: 1, column: 14, endColumn: 17, holder: undefined });
   expect(body).toMatchObject({ number: 11, line: 3, column: 2, original: "g", holder: { name: "f" } });
 });

@@ -1,11 +1,11 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { scopeOfPaths } from "../../../../../src/mutate/plan/scope.ts";
+import { resolveScopeOfPaths } from "../../../../../src/mutate/plan/scope.ts";
 import { scratch } from "../../../../support/scratch.ts";
 
 const SOURCES = ["lib/[id].ts", "lib/a.ts", "lib/deep/b.ts", "library/c.ts"];
 const root = scratch(Object.fromEntries([...SOURCES, "lib/a.test.ts"].map((path) => [path, ""])));
-const chosen = (...given: string[]) => SOURCES.filter(scopeOfPaths(root, given, SOURCES).hasFile);
+const chosen = (...given: string[]) => SOURCES.filter(resolveScopeOfPaths(root, given, SOURCES).hasFile);
 
 test("files, folders and globs choose source files", () => {
   expect(chosen("./lib/")).toEqual(SOURCES.slice(0, 3));

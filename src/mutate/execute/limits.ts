@@ -3,7 +3,7 @@ import type { Limits } from "../../system/watchdog.ts";
 
 const SIGNALS = ["SIGTERM", "SIGINT", "SIGHUP"] as const;
 
-export interface Stopper {
+export interface LimitWatch {
   /** Its reason is a Stop. */
   signal: AbortSignal;
   alive(): void;
@@ -13,7 +13,7 @@ export interface Stopper {
 }
 
 /** The watchdog's limits, for work that is spread over many processes. */
-export function createStopper({ cap = Infinity, stall = Infinity }: Limits, outer?: AbortSignal): Stopper {
+export function watchLimits({ cap = Infinity, stall = Infinity }: Limits, outer?: AbortSignal): LimitWatch {
   const controller = new AbortController();
   const stop = (why: Stop): void => controller.abort(why);
   const onSignal = (): void => stop("signal");

@@ -1,4 +1,4 @@
-// The worker's end of the line to the scheduler.
+// The worker's end of the connection to the scheduler.
 import { readFileSync } from "node:fs";
 import { connect, type Socket } from "node:net";
 import { createInterface } from "node:readline";
@@ -13,14 +13,14 @@ export function readSetup(): Setup {
   return parse(readFileSync(process.env[SETUP_VARIABLE] as string, "utf8")) as Setup;
 }
 
-export interface Line {
+export interface Connection {
   socket: Socket;
   next(): Promise<Trial>;
   send(result: TrialResult): void;
 }
 
-/** The process ends when the line does, so a scheduler that is killed leaves no worker behind. */
-export function openLine(path: string): Line {
+/** The process ends when the connection does, so a scheduler that is killed leaves no worker behind. */
+export function connectToScheduler(path: string): Connection {
   const socket = connect(path);
   socket.write(`${process.pid}\n`);
   const waiting: Trial[] = [];
