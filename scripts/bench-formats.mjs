@@ -1,6 +1,6 @@
 // Merges and reports LCOV shards beside grcov, lcov and genhtml, and shows how time and memory grow with the input.
 // Usage: node scripts/bench-formats.mjs [--all]. Needs GNU time.
-// `--all` adds lcov, genhtml and 1 GB of files that all differ, which take minutes.
+// `--all` adds lcov and genhtml, which take minutes.
 import { spawnSync } from "node:child_process";
 import {
   appendFileSync,
@@ -97,19 +97,6 @@ for (let shard = 0; statSync(join(root, "large.info")).size < 1 << 30; shard++) 
 }
 merge("merge, one file of 1 GB", 1, "large.info");
 const lines = totalsOf("ours.info");
-
-if (process.argv.includes("--all")) {
-  write("large.info", "");
-  for (let first = 0; statSync(join(root, "large.info")).size < 1 << 30; first += FILES) {
-    appendFileSync(
-      join(root, "large.info"),
-      range(FILES)
-        .map((file) => recordOf(first + file))
-        .join(""),
-    );
-  }
-  merge("merge, 1 GB of distinct files", 1, "large.info");
-}
 
 console.log(`\nLines: ${lines}, as grcov has them.`);
 console.log(`merge against grcov: ${ratio(grcov, merged)}`);

@@ -7,7 +7,6 @@ import { quote } from "./limits.ts";
 import { isAbsolute, plainPath } from "./paths/plain.ts";
 import { type Named, type Resolution, resolvePaths, type Whereabouts } from "./paths/resolve.ts";
 import type { Case, Reading } from "./reading.ts";
-import { admit } from "./stow.ts";
 import { addTally, addTrail, type Tally, type Trail } from "./tally.ts";
 import { type TestName, testFileAt, testNamed } from "./test-names.ts";
 
@@ -39,14 +38,12 @@ export interface Fold {
   notes: Set<string>;
   /** Dependencies and system headers, which are left out. */
   foreign: Set<string>;
-  /** Of the files that are not stowed. */
-  weight: number;
   last?: { paths: string[]; folder: string | undefined; isAbsolute: boolean; destinations: Destination[] };
 }
 
 export function startFold(): Fold {
   const sets = { tools: new Set<string>(), testFiles: new Set<string>(), notes: new Set<string>() };
-  return { ...sets, files: new Map(), tests: new Map(), faults: [], foreign: new Set(), weight: 0 };
+  return { ...sets, files: new Map(), tests: new Map(), faults: [], foreign: new Set() };
 }
 
 export interface Origin extends Whereabouts {
@@ -156,7 +153,7 @@ async function destinationsOf(
   return destinations;
 }
 
-function addFiles(fold: Fold, files: { tally: Tally }[], destinations: Destination[], mayStow: boolean): void {
+function addFiles(fold: Fold, files: { tally: Tally }[], destinations: Destination[]): void {
   for (let at = 0; at < files.length; at++) {
     const { tally } = files[at] as (typeof files)[number];
     const path = destinations[at];
@@ -164,7 +161,6 @@ function addFiles(fold: Fold, files: { tally: Tally }[], destinations: Destinati
     const known = fold.files.get(path);
     if (known) addTally(known, tally);
     else fold.files.set(path, tally);
-    if (!known && mayStow) admit(fold, tally);
   }
 }
 
@@ -202,7 +198,7 @@ export async function addReading(fold: Fold, reading: Reading, origin: Origin): 
   const kept = hasTests
     ? destinations.map((path) => (typeof path === "string" && isTest(path) ? undefined : path))
     : destinations;
-  addFiles(fold, files, kept, !reading.byTest);
+  addFiles(fold, files, kept);
   if (names.size === 0 || !reading.byTest) return;
 
   const paths = new Map<Tally, string>();

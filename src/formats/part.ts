@@ -9,7 +9,6 @@ import type { TestEvidence, Touch } from "../model/test-evidence.ts";
 import type { Fold, Trails } from "./fold.ts";
 import { linesIn } from "./hits.ts";
 import { type Mark, survivorOf } from "./marks.ts";
-import { unstow } from "./stow.ts";
 import { settle, type Tally, type Trail } from "./tally.ts";
 
 /** Where a function or branch went. */
@@ -21,7 +20,6 @@ export function emptyEntry(path: string, listed: boolean): FileEvidence {
 }
 
 function addEntries(files: FileEvidence[], path: string, tally: Tally, places: Places | undefined): void {
-  unstow(tally);
   if (!tally.listed) {
     files.push({ ...emptyEntry(path, false), lines: linesIn(tally.placeholder ?? tally.lines, "all") });
     return;

@@ -64,7 +64,7 @@ async function* counted(chunks: Chunks, reading: Reading): Chunks {
 
 function hasLines({ files }: Reading): boolean {
   for (const { tally } of files.values()) {
-    if (tally.repeat || tally.stowed || tally.lines.length || tally.placeholder?.length) return true;
+    if (tally.repeat || tally.lines.length || tally.placeholder?.length) return true;
   }
   return false;
 }

@@ -7,7 +7,6 @@ import { anyHit, type Hits, linesIn, NO_HITS, uniteHits } from "./hits.ts";
 import { LIMITS, pastLimit, Unreadable } from "./limits.ts";
 import { type Mark, PLACEHOLDER } from "./marks.ts";
 import type { Named } from "./paths/resolve.ts";
-import { admit } from "./stow.ts";
 import {
   addListing,
   addTrail,
@@ -69,8 +68,6 @@ export interface Reading extends Surroundings {
   notes: string[];
   /** How many more lines and branches it may imply. */
   allowance: number;
-  /** Of the files that are not stowed. */
-  weight: number;
   /** One process's raw data: it has the tests' own lines too, and rightly none if it loaded nothing of the project. */
   isRaw: boolean;
   /** Calls made under no test's name. They may be the work of a `setUp` or a fixture. */
@@ -93,7 +90,6 @@ export function startReading({ batch, hasRoot, sourcesOf, test, byTest }: Surrou
     evidence: [],
     notes: [],
     allowance: LIMITS.implied,
-    weight: 0,
     isRaw: false,
     unnamed: new Map(),
   };
@@ -146,9 +142,7 @@ export function addRecord(reading: Reading, record: FileRecord): Tally {
     return tally;
   }
   if (isMarked) functions = functions.filter(({ name }) => name !== PLACEHOLDER);
-  const isNew = !tally.listed;
   addListing(tally, { lines, functions, branches, stamps: record.stamps });
-  if (isNew && !reading.byTest) admit(reading, tally);
 
   addHitsOfTest(reading, record.test, tally, () => ({
     lines: linesIn(lines, "covered"),

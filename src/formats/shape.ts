@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Unreadable } from "./limits.ts";
+import type { Reading } from "./reading.ts";
 
 /** Checks a piece of JSON, and names the first field that is wrong. */
 export function shaped<Schema extends z.ZodType>(schema: Schema, value: unknown, what: string): z.infer<Schema> {
@@ -19,3 +20,9 @@ export const count = z.custom<number | null>(
   (value) => value === null || typeof value === "number",
   "expected a count",
 );
+
+export interface JsonFormat {
+  name: string;
+  claims(document: Record<string, unknown>): boolean;
+  read(document: Record<string, unknown>, reading: Reading): void | Promise<void>;
+}

@@ -1,8 +1,6 @@
 import { type IntSet, unite } from "../model/int-set.ts";
 import { type Hits, NO_HITS, uniteHits } from "./hits.ts";
 import { addMarks, type Layers, type Mark, mark, NO_LAYERS, survivorOf } from "./marks.ts";
-import type { Shelved } from "./shelf.ts";
-import { stow, unstow } from "./stow.ts";
 
 /** What a record lists. Its items are its lines, then its functions, then its branches. */
 export interface Listing {
@@ -33,8 +31,6 @@ export interface Tally {
   repeat: Repeat | undefined;
   /** A stamp that contradicts those. */
   rival: [string, string] | undefined;
-  /** Where its lines, functions, branches and stamps are while they are not here. */
-  stowed: Shelved | undefined;
 }
 
 /** What one test hit in one file. */
@@ -53,7 +49,6 @@ export function emptyTally(): Tally {
     stamps: undefined,
     repeat: undefined,
     rival: undefined,
-    stowed: undefined,
   };
 }
 
@@ -67,13 +62,11 @@ function addStamps(tally: Tally, stamps: Iterable<[string, string]>): void {
 }
 
 export function addListing(tally: Tally, { lines, functions, branches, stamps }: Listing): void {
-  const wasStowed = unstow(tally);
   tally.listed = true;
   tally.lines = uniteHits(tally.lines, lines);
   tally.functions = addMarks(tally.functions, functions);
   tally.branches = addMarks(tally.branches, branches);
   if (stamps) addStamps(tally, stamps);
-  if (wasStowed) stow(tally);
 }
 
 function flagsOf({ listing, hit }: Repeat): Uint8Array {
@@ -119,8 +112,6 @@ export function foldRepeat(tally: Tally, repeat: Repeat): void {
 export function addTally(into: Tally, from: Tally): void {
   if (from.repeat) foldRepeat(into, from.repeat);
   if (!from.listed && !from.placeholder) return;
-  const wasStowed = unstow(into);
-  unstow(from);
   into.lines = uniteHits(into.lines, from.lines);
   into.listed ||= from.listed;
   if (from.placeholder) into.placeholder = uniteHits(into.placeholder ?? NO_HITS, from.placeholder);
@@ -128,7 +119,6 @@ export function addTally(into: Tally, from: Tally): void {
   for (const layer of from.branches) into.branches = addMarks(into.branches, layer);
   if (from.stamps) addStamps(into, from.stamps);
   if (from.rival) addStamps(into, [from.rival]);
-  if (wasStowed) stow(into);
 }
 
 export function addTrail<Key>(trails: Map<Key, Trail>, key: Key, { lines, marks }: Trail): void {

@@ -1,6 +1,5 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { setFlagsFromString } from "node:v8";
 import { type Command, Option } from "commander";
 import { readInputs, readTotals } from "../../formats/read.ts";
 import { encodeCoverage, TARGETS, type Target } from "../../formats/write.ts";
@@ -70,19 +69,9 @@ function write(path: string, pieces: Iterable<Uint8Array>): void {
   }
 }
 
-/**
- * Left alone, V8 lets the heap grow to four times what is live. And because the first files' objects stay, it puts all
- * later ones straight into the old heap, though those are stowed and die at once.
- */
-function keepHeapSmall(): void {
-  setFlagsFromString("--heap-growing-percent=25");
-  setFlagsFromString("--no-allocation-site-pretenuring");
-}
-
 async function merge(inputs: string[], flags: Flags): Promise<void> {
   const { to, output } = flags;
   const root = rootOf(flags);
-  if (to !== "evidence") keepHeapSmall();
   // Reading a config loads zod, which takes as long as a small merge.
   const hasConfig = existsSync(join(root, "proofline.config.json"));
   const config = hasConfig ? (await import("../../system/config-file.ts")).loadConfig(root) : undefined;

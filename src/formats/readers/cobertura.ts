@@ -2,8 +2,8 @@
 import { addLine, hitsOf, isLine } from "../hits.ts";
 import { countedArms, type Mark, mark, PLACEHOLDER } from "../marks.ts";
 import { addRecord, imply, type Reading } from "../reading.ts";
-import { countAt, numberAt } from "./attributes.ts";
-import type { Attributes, XmlFormat, XmlVisitor } from "./xml.ts";
+import type { Attributes, XmlFormat, XmlVisitor } from "./xml-format.ts";
+import { countAt, numberAt } from "./xml-format.ts";
 
 interface Method {
   name: string;

@@ -5,9 +5,8 @@ import { addLine, hitsOf, isLine } from "../hits.ts";
 import { quote } from "../limits.ts";
 import { type Mark, mark } from "../marks.ts";
 import { addHitsOfTest, addRecord, type Reading, type Source } from "../reading.ts";
-import { isObject, shaped } from "../shape.ts";
+import { isObject, type JsonFormat, shaped } from "../shape.ts";
 import { addTrail, type Trail } from "../tally.ts";
-import type { JsonFormat } from "./json.ts";
 
 const lines = z.array(z.number());
 const arcs = z.array(z.tuple([z.number(), z.number()])).default([]);

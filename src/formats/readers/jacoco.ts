@@ -2,8 +2,8 @@
 import { addLine, hitsOf, isLine } from "../hits.ts";
 import { countedArms, type Mark, mark } from "../marks.ts";
 import { addRecord, type FileRecord, imply, type Reading } from "../reading.ts";
-import { countAt, numberAt } from "./attributes.ts";
-import type { Attributes, XmlFormat, XmlVisitor } from "./xml.ts";
+import type { Attributes, XmlFormat, XmlVisitor } from "./xml-format.ts";
+import { countAt, numberAt } from "./xml-format.ts";
 
 /** Closures are part of their function, and accessors that the compiler adds are none. */
 const SYNTHETIC = /(^|\$)lambda[$-]|^access\$|^\$anonfun|\$default$/;

@@ -1,19 +1,15 @@
 // Finds each JSON document in an input, between any log lines, and hands it to the reader that its shape calls for.
+
 import { messageOf } from "../../model/errors.ts";
 import { checkEvidence } from "../evidence-check.ts";
 import { type Chunks, decode } from "../input/bytes.ts";
 import { cutOff, LIMITS, pastLimit, quote, Unreadable } from "../limits.ts";
 import type { Reading } from "../reading.ts";
+import type { JsonFormat } from "../shape.ts";
 import { coveragePy } from "./coverage-py.ts";
 import { istanbul } from "./istanbul.ts";
 import { simplecov } from "./simplecov.ts";
 import { v8 } from "./v8.ts";
-
-export interface JsonFormat {
-  name: string;
-  claims(document: Record<string, unknown>): boolean;
-  read(document: Record<string, unknown>, reading: Reading): void | Promise<void>;
-}
 
 const FORMATS: JsonFormat[] = [v8, coveragePy, simplecov, istanbul];
 

@@ -1,7 +1,7 @@
 // JUnit XML, for outcomes only. It has no one schema: this follows Surefire, pytest, Vitest, node:test and PHPUnit.
 import { isLine } from "../hits.ts";
 import type { Case, Reading } from "../reading.ts";
-import type { Attributes, XmlFormat, XmlVisitor } from "./xml.ts";
+import type { Attributes, XmlFormat, XmlVisitor } from "./xml-format.ts";
 
 const KEPT_CHARACTERS = 4000;
 

@@ -4,8 +4,7 @@ import { addLine, hitsOf, isLine } from "../hits.ts";
 import { quote } from "../limits.ts";
 import { type Mark, mark } from "../marks.ts";
 import { addRecord, type Reading } from "../reading.ts";
-import { count, isObject, shaped } from "../shape.ts";
-import type { JsonFormat } from "./json.ts";
+import { count, isObject, type JsonFormat, shaped } from "../shape.ts";
 
 /** Null is a line with no code. */
 const lineCount = z.union([count, z.literal("ignored")]);

@@ -5,9 +5,8 @@ import { z } from "zod";
 import { LIMITS, pastLimit, quote, Unreadable } from "../limits.ts";
 import { isAbsolute, plainPath } from "../paths/plain.ts";
 import { addRecord, imply, type Reading, type Source } from "../reading.ts";
-import { count, shaped } from "../shape.ts";
+import { count, type JsonFormat, shaped } from "../shape.ts";
 import { type IstanbulFile, recordOf } from "./istanbul.ts";
-import type { JsonFormat } from "./json.ts";
 import { numbered, type SourceMap, sourceMapSchema, sourcePathsOf } from "./source-map.ts";
 
 const offset = z.int().min(0);

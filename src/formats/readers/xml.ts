@@ -7,21 +7,7 @@ import { clover } from "./clover.ts";
 import { cobertura } from "./cobertura.ts";
 import { jacoco } from "./jacoco.ts";
 import { junit } from "./junit.ts";
-
-export type Attributes = Record<string, string | undefined>;
-
-export interface XmlVisitor {
-  open(name: string, attributes: Attributes): void;
-  close(name: string): void;
-  text?(text: string): void;
-}
-
-export interface XmlFormat {
-  name: string;
-  /** `child` is the name of the root's first child. */
-  claims(root: string, child: string): boolean;
-  visitor(reading: Reading): XmlVisitor;
-}
+import type { Attributes, XmlFormat, XmlVisitor } from "./xml-format.ts";
 
 const FORMATS: XmlFormat[] = [clover, cobertura, jacoco, junit];
 

@@ -17,14 +17,9 @@ test("gives the files that the whole union has, in any mix of formats", async ()
   expect(finished).toEqual(whole.files);
 });
 
-test("gives the same for files that wait on disk, and still refuses one of two versions", async () => {
-  // Its branches alone spend the budget of the input and of the union, so each file after it is stowed.
-  const arms = Array.from(
-    { length: 26 },
-    (_, at) => `<line number="${at + 1}" hits="1" condition-coverage="(0/10000)"/>`,
-  );
+test("gives the same for repeated shards, and holds back a file of two versions", async () => {
   const line = (number: number) => `<line number="${number}" hits="1" condition-coverage="(1/2)"/>`;
-  const classes = [["big.c", arms.join("")], ...[2, 70_000].map((number) => ["é.c", line(number)])];
+  const classes = [2, 70_000].map((number) => ["é.c", line(number)]);
   const xml = classes.map(([path, lines]) => `<class filename="${path}">${lines}</class>`).join("");
   const long = Array.from({ length: 2000 }, (_, at) => `DA:${at + 1},${at % 2}`);
   const shard = (hit: number) =>
@@ -33,7 +28,7 @@ test("gives the same for files that wait on disk, and still refuses one of two v
     record("moved.c", `VER:${hit}`, "DA:1,1");
   const inputs = [`<coverage><packages>${xml}</packages></coverage>`, shard(0), shard(1), SAMPLES.Istanbul];
   const { held, finished, whole } = await bothWays(inputs);
-  const others = (files: typeof finished) => files.filter(({ path }) => path !== "big.c" && path !== "moved.c");
+  const others = (files: typeof finished) => files.filter(({ path }) => path !== "moved.c");
   expect(others(finished)).toEqual(others(whole.files));
   expect(others(finished)).toHaveLength(4);
   expect(held.faults).toMatchObject([{ kind: "source", file: "moved.c" }]);

@@ -1,5 +1,21 @@
+// What a reader of an XML format is, and how it reads numbers.
 import { quote, Unreadable } from "../limits.ts";
-import type { Attributes } from "./xml.ts";
+import type { Reading } from "../reading.ts";
+
+export type Attributes = Record<string, string | undefined>;
+
+export interface XmlVisitor {
+  open(name: string, attributes: Attributes): void;
+  close(name: string): void;
+  text?(text: string): void;
+}
+
+export interface XmlFormat {
+  name: string;
+  /** `child` is the name of the root's first child. */
+  claims(root: string, child: string): boolean;
+  visitor(reading: Reading): XmlVisitor;
+}
 
 /** A number that a line cannot do without. A decimal comma is a locale's way to write a fractional count. */
 export function numberAt(attributes: Attributes, name: string): number {

@@ -1,0 +1,52 @@
+// A hook runs on every tool call of an agent, and `run` and `merge` would wait for hundreds of modules before they start.
+// So each of them also comes as one CommonJS file, which `cli/bin.cts` prefers.
+import { writeFileSync } from "node:fs";
+import { dirname } from "node:path";
+import { build } from "esbuild";
+import { readNotices } from "../notices.mjs";
+
+const command = (name) => `import { runProgram } from "./program.ts"; import * as command from "./commands/${name}.ts";
+  void runProgram(process.argv.slice(2), async () => command);`;
+const hook = (name, check) => `import { answerHook } from "./answer.ts"; import { ${check} } from "./${name}.ts";
+  process.exitCode = answerHook("${name}", ${check});`;
+
+const BUNDLES = {
+  "cli/run": command("run"),
+  "cli/merge": command("merge"),
+  "agents/hooks/pre-tool": hook("pre-tool", "preTool"),
+  "agents/hooks/stop": hook("stop", "stop"),
+};
+
+/** These find files of their own, or are seldom needed. */
+const EXTERNAL = ["oxc-parser", "web-tree-sitter", "v8-to-istanbul", "yaml"];
+
+/** The parsers find their own files and share no state with a command, so they stay where they are. */
+const parsersStay = {
+  name: "parsers-stay",
+  setup({ onResolve }) {
+    onResolve({ filter: /\/source\/outline\.ts$/ }, () => ({ path: "../source/outline.js", external: true }));
+  },
+};
+
+async function bundle([name, contents]) {
+  const { metafile } = await build({
+    stdin: { contents, resolveDir: `src/${dirname(name)}` },
+    outfile: `dist/${name}.cjs`,
+    bundle: true,
+    // Only `run` needs most of its libraries. The others start sooner with less text to read.
+    ...(name === "cli/run" ? { external: EXTERNAL } : { packages: "external" }),
+    mainFields: ["module", "main"],
+    platform: "node",
+    target: "node20",
+    format: "cjs",
+    define: { "import.meta.url": "bundleUrl" },
+    banner: { js: '"use strict";\nconst bundleUrl = require("node:url").pathToFileURL(__filename);' },
+    plugins: [parsersStay],
+    metafile: true,
+    logLevel: "warning",
+  });
+  return Object.keys(metafile.inputs);
+}
+
+const inputs = await Promise.all(Object.entries(BUNDLES).map(bundle));
+writeFileSync("dist/cli/run.LICENSES.txt", readNotices(inputs.flat()));
