@@ -18,7 +18,10 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 const CLI = fileURLToPath(new URL("../dist/cli/bin.cjs", import.meta.url));
-const [FILES, FUNCTIONS, LINES, SHARDS] = [1000, 20, 8, 64];
+const FILES = 1000;
+const FUNCTIONS = 20;
+const LINES = 8;
+const SHARDS = 64;
 const root = realpathSync(mkdtempSync(join(tmpdir(), "proofline-bench-")));
 process.on("exit", () => rmSync(root, { recursive: true, force: true }));
 

@@ -79,7 +79,8 @@ try {
   console.log(`Median of ${ROUNDS}, Node ${process.version}, a project of ${FILES} files with 100 locked`);
   for (const [hook, name, input, expected, prepare] of cases) {
     prepare?.();
-    const [bare, ours] = [[], []];
+    const bare = [];
+    const ours = [];
     for (let round = 0; round < ROUNDS; round++) {
       bare.push(time(["-e", ""], "", 0));
       ours.push(time([CLI, "hook", hook], JSON.stringify({ cwd: root, ...input }), expected));

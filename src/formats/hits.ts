@@ -26,7 +26,10 @@ let used = 0;
 function allocate(length: number, lastCode: number): Hits {
   if (lastCode >= 1 << 16) return new Uint32Array(length);
   if (length > BLOCK / 4) return new Uint16Array(length);
-  if (used + length > BLOCK) [block, used] = [new Uint16Array(BLOCK), 0];
+  if (used + length > BLOCK) {
+    block = new Uint16Array(BLOCK);
+    used = 0;
+  }
   used += length;
   return block.subarray(used - length, used);
 }

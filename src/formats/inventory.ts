@@ -41,7 +41,9 @@ export async function addSource(facts: Facts, checkout: Checkout, config: Config
   const languages = new Set([...mentioned.keys(), ...named].map(languageOf));
   const others = whole ? (await checkout.files()).filter((path) => languages.has(languageOf(path))) : [];
   const unmentioned = others.filter((path) => !mentioned.has(path) && !named.has(path));
-  const [absent, stale, unparsed]: [string[], string[], string[]] = [[], [], []];
+  const absent = [];
+  const stale = [];
+  const unparsed = [];
 
   for (const [path, entries] of mentioned) {
     const text = checkout.text(path);
@@ -56,7 +58,8 @@ export async function addSource(facts: Facts, checkout: Checkout, config: Config
     }
   }
   for (const path of unmentioned.filter((each) => isSourcePath(each, config))) {
-    const [text, outline] = [checkout.text(path), await checkout.outline(path)];
+    const text = checkout.text(path);
+    const outline = await checkout.outline(path);
     if (!outline) unparsed.push(path);
     facts.files.push({ ...(outline ?? emptyEntry(path, false)), hash: text === undefined ? null : carry(text) });
   }

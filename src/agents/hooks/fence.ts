@@ -93,7 +93,8 @@ export function fenceAround(starts: readonly string[]): Fence {
   function filesUnder(real: string): { path: string; inner: string; project: Project }[] {
     near();
     return discover(real).flatMap((project) => {
-      const [down, up] = [within(project.root, real), within(real, project.root)];
+      const down = within(project.root, real);
+      const up = within(real, project.root);
       if (down === undefined && up === undefined) return [];
       return [...Object.keys(project.lock.files), LOCK_FILE].flatMap((path) => {
         if (up !== undefined) return { path, inner: up ? `${up}/${path}` : path, project };

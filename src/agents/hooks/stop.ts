@@ -30,7 +30,9 @@ function isRecheck(call: Block): boolean {
 
 function missingForRunning(transcript: string | undefined, input: HookInput): string[] {
   const failed = new Set<string | undefined>();
-  let [looked, scheduled, latest] = [false, false, Number.NaN];
+  let looked = false;
+  let scheduled = false;
+  let latest = Number.NaN;
   for (const { blocks, time } of transcript ? turnFromEnd(transcript) : []) {
     if (Number.isNaN(latest)) latest = time;
     for (const block of blocks) {

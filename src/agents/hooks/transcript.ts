@@ -30,7 +30,8 @@ function* linesFromEnd(path: string): Generator<Buffer> {
     const { size } = fstatSync(file);
     // Pages of this buffer cost nothing until a chunk is read into them.
     const tail = Buffer.allocUnsafeSlow(Math.min(size, MOST_BYTES));
-    let [start, end] = [tail.length, tail.length];
+    let start = tail.length;
+    let end = tail.length;
     while (start > 0) {
       const length = Math.min(start, Math.max(FIRST_CHUNK, tail.length - start), 1 << 20);
       start -= length;

@@ -32,7 +32,8 @@ export function readArtifacts(root: string, named: readonly string[], saved: str
       const name = choices.find((each) => !each.startsWith(`..${sep}`) && !isAbsolute(each)) ?? basename(path);
       bytes += statSync(path).size;
       if (bytes > MOST_BYTES) throw new UsageError(`With ${given}, the artifacts pass 512 MB. Name fewer.`);
-      const [key, content] = [slashed(name), readFileSync(path)];
+      const key = slashed(name);
+      const content = readFileSync(path);
       if (artifacts.get(key)?.equals(content) === false)
         throw new UsageError(`Two artifacts are named ${key}. Rename one.`);
       artifacts.set(key, content);

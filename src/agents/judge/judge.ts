@@ -43,7 +43,8 @@ async function askInTurn(
   for (const next of request.judge.fallback) {
     if (answer.verdict !== "INCONCLUSIVE" || answer.stop === "signal") break;
     say(`No verdict from \`${reviewer}\`: ${answer.reason}. Asking the fallback reviewer \`${next}\`.`);
-    [reviewer, fallback] = [next, true];
+    reviewer = next;
+    fallback = true;
     answer = await review(reviewer, request);
   }
   return { ...answer, reviewer, fallback };

@@ -15,7 +15,8 @@ export const numbered = (text: string, n: number): string => text.replaceAll("{n
 
 /** Puts `fill`'s text for each placeholder, telling it which quote is open there. */
 function fillIn(template: string, fill: (placeholder: Placeholder, quote: string) => string): string {
-  let [quote, escaped] = ["", -1];
+  let quote = "";
+  let escaped = -1;
   return template.replace(PIECE, (piece, at: number) => {
     if (piece in VARIABLES) return fill(piece as Placeholder, quote);
     if (at === escaped) return piece;

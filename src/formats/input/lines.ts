@@ -24,7 +24,8 @@ export async function* wholeLines(chunks: Chunks, { recordEnd, onUnterminated }:
     if (first > 0) {
       if (openLength > 0) yield Buffer.concat([...open, chunk.subarray(0, first)]);
       yield chunk.subarray(openLength > 0 ? first : 0, last);
-      [open, openLength] = [[], 0];
+      open = [];
+      openLength = 0;
     }
     open.push(Buffer.from(chunk.subarray(last)));
     openLength += chunk.length - last;

@@ -88,6 +88,7 @@ export function openCheckout(folder: string): Checkout {
     });
     return async (key) => (await index()).get(folded(key)) ?? [];
   };
-  const [named, withStem] = [indexBy(posix.basename), indexBy((path) => posix.parse(path).name)];
+  const named = indexBy(posix.basename);
+  const withStem = indexBy((path) => posix.parse(path).name);
   return { prefix: plainPath(`${root}/`), has, text, outline, files, named, withStem };
 }

@@ -19,7 +19,8 @@ function visitor(reading: Reading): XmlVisitor {
       file.functions.push(mark(line, name ?? "(anonymous)", numberAt(attributes, "count") > 0));
       return;
     }
-    const [whenTrue, whenFalse] = [countAt(attributes, "truecount"), countAt(attributes, "falsecount")];
+    const whenTrue = countAt(attributes, "truecount");
+    const whenFalse = countAt(attributes, "falsecount");
     const isCondition = attributes.type === "cond";
     const hasCount = !isCondition || attributes.count !== undefined;
     addLine(file.codes, line, hasCount ? numberAt(attributes, "count") : whenTrue + whenFalse);

@@ -31,7 +31,8 @@ function visitor(reading: Reading): XmlVisitor {
   let method: Method | undefined;
 
   function addLineElement(attributes: Attributes): void {
-    const [line, hits] = [numberAt(attributes, "number"), numberAt(attributes, "hits")];
+    const line = numberAt(attributes, "number");
+    const hits = numberAt(attributes, "hits");
     if (!file || !isLine(line)) return;
     addLine(file.codes, line, hits);
     if (method) {

@@ -49,7 +49,8 @@ function branchesOf({ branchMap, b }: IstanbulFile): Mark[] {
   const arms = new Map<string, number>();
   for (const [id, { loc, locations, ...own }] of Object.entries(branchMap)) {
     const start = (loc ?? locations[0])?.start;
-    const [line, column] = [start?.line ?? own.line ?? 0, start?.column ?? 0];
+    const line = start?.line ?? own.line ?? 0;
+    const column = start?.column ?? 0;
     for (const hits of isLine(line) ? (b[id] ?? []) : []) {
       const arm = arms.get(`${line}:${column}`) ?? 0;
       arms.set(`${line}:${column}`, arm + 1);
@@ -112,7 +113,8 @@ type Range = IstanbulFile["statementMap"][string];
 async function throughSourceMap(path: string, file: IstanbulFile): Promise<Map<string, IstanbulFile>> {
   const { TraceMap, originalPositionFor, LEAST_UPPER_BOUND } = await import("@jridgewell/trace-mapping");
   const map = file.inputSourceMap as SourceMap;
-  const [trace, paths] = [new TraceMap(numbered(map)), sourcePathsOf(map, path)];
+  const trace = new TraceMap(numbered(map));
+  const paths = sourcePathsOf(map, path);
   const files = new Map<string, IstanbulFile>();
 
   function original({ line, column }: Range["start"]) {
@@ -122,7 +124,8 @@ async function throughSourceMap(path: string, file: IstanbulFile): Promise<Map<s
     return found.source ? found : originalPositionFor(trace, { ...place, bias: LEAST_UPPER_BOUND });
   }
   function move(range: Range | undefined): { into: IstanbulFile; loc: Range } | undefined {
-    const [start, end] = [range && original(range.start), range?.end && original(range.end)];
+    const start = range && original(range.start);
+    const end = range?.end && original(range.end);
     const source = start?.source && paths[Number(start.source.slice(1))];
     if (!source) return undefined;
     const into = files.get(source) ?? { statementMap: {}, s: file.s, fnMap: {}, f: file.f, branchMap: {}, b: file.b };

@@ -26,8 +26,10 @@ function visitor(reading: Reading): XmlVisitor {
 
   function addLineElement(attributes: Attributes): void {
     const line = numberAt(attributes, "nr");
-    const [ran, missed] = [countAt(attributes, "ci"), countAt(attributes, "mi")];
-    const [taken, untaken] = [countAt(attributes, "cb"), countAt(attributes, "mb")];
+    const ran = countAt(attributes, "ci");
+    const missed = countAt(attributes, "mi");
+    const taken = countAt(attributes, "cb");
+    const untaken = countAt(attributes, "mb");
     if (!file || !isLine(line) || (ran + missed + taken + untaken === 0 && attributes.mi === "0")) return;
     addLine(file.codes, line, ran + taken);
     imply(reading, taken + untaken);
@@ -40,7 +42,8 @@ function visitor(reading: Reading): XmlVisitor {
       const functions = methods.get(name) ?? methods.get(name.replace(/\.\w+$/, ""));
       addRecord(reading, { ...record, functions: functions?.map((each) => ({ ...each })) });
     }
-    [records, methods] = [[], new Map()];
+    records = [];
+    methods = new Map();
   }
 
   return {

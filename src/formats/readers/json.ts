@@ -13,7 +13,13 @@ import { v8 } from "./v8.ts";
 
 const FORMATS: JsonFormat[] = [v8, coveragePy, simplecov, istanbul];
 
-const [LF, QUOTE, BACKSLASH, OPEN_LIST, CLOSE_LIST, OPEN, CLOSE] = [10, 34, 92, 91, 93, 123, 125];
+const LF = 10;
+const QUOTE = 34;
+const BACKSLASH = 92;
+const OPEN_LIST = 91;
+const CLOSE_LIST = 93;
+const OPEN = 123;
+const CLOSE = 125;
 
 interface Scan {
   depth: number;
@@ -65,7 +71,8 @@ async function* documentsIn(text: Chunks): AsyncIterable<string> {
       if (size > LIMITS.jsonBytes) throw pastLimit("its JSON", LIMITS.jsonBytes, "bytes");
       if (scan.depth > 0) continue;
       const document = decode(Buffer.concat(pieces));
-      [pieces, size] = [[], 0];
+      pieces = [];
+      size = 0;
       yield document;
     }
   }

@@ -74,7 +74,8 @@ function visitor(reading: Reading): XmlVisitor {
       hasFailure ||= test.outcome === "failed";
       // node:test runs a todo test, and its failure fails nothing.
       reading.cases.push(isTodo ? { ...test, outcome: "skipped", error: undefined } : test);
-      [test, isTodo] = [undefined, false];
+      test = undefined;
+      isTodo = false;
     },
   };
 }

@@ -27,7 +27,8 @@ function holesIn(text: string, { lines, functions, branches }: Listing, arms: Ma
   const holes: number[] = [];
   const targets: number[] = [];
   let indexes: Map<number, number> | undefined;
-  let [line, arm] = [0, 0];
+  let line = 0;
+  let arm = 0;
   for (let start = 0, end = 0; start < text.length; start = end + 1) {
     end = text.indexOf("\n", start);
     const comma = text.indexOf(",", start);

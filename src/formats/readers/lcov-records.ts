@@ -121,7 +121,8 @@ const numberIn = (field = ""): number => (field.trim() === "" ? Number.NaN : Num
 function functionLine(state: State, tag: string, value: string): void {
   const comma = value.indexOf(",");
   if (comma < 0) return;
-  const [number, rest] = [Number(value.slice(0, comma)), value.slice(comma + 1)];
+  const number = Number(value.slice(0, comma));
+  const rest = value.slice(comma + 1);
   const end = tag === "FN" ? /^-?\d+,/.exec(rest)?.[0] : undefined;
   if (tag === "FNDA") countFunction(state, number > 0, rest);
   else addFunction(state, number, end ? Number.parseInt(end, 10) : 0, end ? rest.slice(end.length) : rest);
@@ -130,7 +131,8 @@ function functionLine(state: State, tag: string, value: string): void {
 /** Aliases and branch expressions may hold commas, so they are what is left between the fields of fixed position. */
 function dataLine(state: State, tag: string, value: string): void {
   const fields = value.split(",");
-  const [first, second] = [numberIn(fields[0]), numberIn(fields[1])];
+  const first = numberIn(fields[0]);
+  const second = numberIn(fields[1]);
   const rest = (from: number, to?: number): string => fields.slice(from, to).join(",");
   if (tag === "DA") {
     if (!Number.isInteger(first) || Number.isNaN(second)) {
@@ -176,7 +178,8 @@ export function otherLine(state: State, text: string): void {
   }
   const colon = line.indexOf(":");
   if (colon < 0) return;
-  const [tag, value] = [line.slice(0, colon), line.slice(colon + 1).trim()];
+  const tag = line.slice(0, colon);
+  const value = line.slice(colon + 1).trim();
   if (tag === "SF" || tag === "KF") startRecord(state, value);
   else if (tag === "TN") {
     state.test = value.replace(/,diff$/, "") || undefined;

@@ -43,8 +43,10 @@ function parserFor(reading: Reading) {
   parser.on("opentag", (tag) => {
     state.progress = parser.position;
     if (++state.depth > LIMITS.nesting) throw pastLimit("its nesting", LIMITS.nesting, "levels");
-    if (state.depth === 1) [root, visitor] = [tag, undefined];
-    else {
+    if (state.depth === 1) {
+      root = tag;
+      visitor = undefined;
+    } else {
       visitor ??= start(tag.name);
       visitor.open(tag.name, tag.attributes);
     }

@@ -16,7 +16,8 @@ const branchesOf = (file: FileEvidence): FileEvidence["branches"] => (file.liste
 
 function totalsOf(files: readonly FileEvidence[]) {
   const sum = (count: (file: FileEvidence) => number): number => files.reduce((total, file) => total + count(file), 0);
-  const [lines, covered] = [sum((file) => unpack(file.lines).length), sum((file) => unpack(file.covered).length)];
+  const lines = sum((file) => unpack(file.lines).length);
+  const covered = sum((file) => unpack(file.covered).length);
   const branches = sum((file) => branchesOf(file).length);
   const taken = sum((file) => branchesOf(file).filter((branch) => branch.taken).length);
   // The DTD demands a rate also for 0/0. Rounding down keeps a miss from reading as 100%.

@@ -8,7 +8,9 @@ const oneLine = (text: string): string => text.replace(/[\r\n]/g, " ");
 function functionRecords(file: FileEvidence): string {
   const functions = functionsOf(file);
   const names = new Set<string>();
-  let [places, counts, hit] = ["", "", 0];
+  let places = "";
+  let counts = "";
+  let hit = 0;
   for (const { name: own, line, executed } of functions) {
     // Consumers know a function by its name, and lcov 1.x ends a name at its first comma.
     let name = oneLine(own).replaceAll(",", ";") || "(anonymous)";
@@ -24,7 +26,8 @@ function functionRecords(file: FileEvidence): string {
 
 function branchRecords({ branches, listed }: FileEvidence): string {
   if (!listed || branches.length === 0) return "";
-  let [text, arm] = ["", 0];
+  let text = "";
+  let arm = 0;
   branches
     .toSorted((a, b) => a.line - b.line)
     .forEach(({ line, taken }, at, all) => {
@@ -38,7 +41,8 @@ function branchRecords({ branches, listed }: FileEvidence): string {
 const LOW_LINES: string[] = new Array(1 << 13).fill("");
 
 function lineRecords(file: FileEvidence): string {
-  const [lines, covered] = [unpack(file.lines), unpack(file.covered)];
+  const lines = unpack(file.lines);
+  const covered = unpack(file.covered);
   let text = "";
   let hit = 0;
   for (let at = 0, next = 0; at < lines.length; at++) {

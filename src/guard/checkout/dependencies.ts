@@ -50,7 +50,8 @@ function isStale(folder: string): boolean {
 /** `folders` are those that may hold a manifest, relative to both trees. Undefined where reuse is sound. */
 export function whyNotReusable(workingTree: string, checkout: string, folders: readonly string[]): string | undefined {
   for (const folder of folders) {
-    const [here, there] = [join(workingTree, folder), join(checkout, folder)];
+    const here = join(workingTree, folder);
+    const there = join(checkout, folder);
     const differs = Object.keys(INSTALLS).find((name) => {
       const committed = textOf(join(there, name));
       return committed !== undefined && committed !== textOf(join(here, name));

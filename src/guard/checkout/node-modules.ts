@@ -43,7 +43,8 @@ function link(target: string, path: string): void {
 function replicate(from: string, to: string, moved: (real: string) => string): void {
   mkdirSync(to, { recursive: true });
   for (const entry of readdirSync(from, { withFileTypes: true }).filter(({ name }) => !CACHE.test(name))) {
-    const [source, copy] = [join(from, entry.name), join(to, entry.name)];
+    const source = join(from, entry.name);
+    const copy = join(to, entry.name);
     if (entry.isDirectory()) replicate(source, copy, moved);
     else if (entry.isSymbolicLink() && existsSync(source)) link(moved(realpathSync(source)), copy);
     else if (entry.isFile()) {

@@ -76,7 +76,8 @@ export function followFind(call: Call): string[] {
   const starts = first === -1 ? args : args.slice(0, first);
   const words = args.slice(starts.length);
   const limit = (name: string): number => Number(words.includes(name) ? words[words.indexOf(name) + 1] : Number.NaN);
-  const [least, most] = [limit("-mindepth"), limit("-maxdepth")];
+  const least = limit("-mindepth");
+  const most = limit("-maxdepth");
   const acts = words.some((word) => /^-(print|delete|exec|ok)/.test(word));
   const printed: string[] = [];
   const print: Test = ({ path }) => printed.push(path) > 0;

@@ -19,7 +19,8 @@ export function searchFilter(globs: readonly string[], types: readonly string[] 
   const matcherOf = (glob: string): Filter => {
     const plain = glob.replace(/^!/, "").replace(/^\.?\/|\/$/g, "");
     const anywhere = plain.includes("/") ? plain : `**/${plain}`;
-    const [file, under] = [globMatcher(anywhere || "**"), globMatcher(`${anywhere}/**`)];
+    const file = globMatcher(anywhere || "**");
+    const under = globMatcher(`${anywhere}/**`);
     return (path) => file(path) || (glob.startsWith("!") && under(path));
   };
   const excludes = globs.filter((glob) => glob.startsWith("!")).map(matcherOf);
