@@ -1,6 +1,8 @@
 // Reads the command that a package script or a Deno task stands for, without running it.
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { parseShell, ShellSyntaxError, type Step, type Word } from "../system/shell/parse.ts";
 
 export interface ScriptCommand {
   words: string[];
@@ -8,36 +10,37 @@ export interface ScriptCommand {
   env: Record<string, string>;
 }
 
-const TOKEN = /(&&|\|\||[;|&\n])|\d*[<>]+&?\s*[^\s;|&]+|((?:"(?:\\.|[^"\\])*"|'[^']*'|\\.|[^\s"'\\;|&<>])+)/g;
-const QUOTED = /"((?:\\.|[^"\\])*)"|'([^']*)'|\\(.)/g;
 const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 
-function unquoted(word: string): string {
-  return word.replace(
-    QUOTED,
-    (_, double?: string, single?: string, escaped?: string) =>
-      double?.replace(/\\(["\\$`])/g, "$1") ?? single ?? escaped ?? "",
-  );
+function textOf(word: Word): string {
+  const texts = word.map((piece) => {
+    if (piece.kind === "variable") return process.env[piece.name] ?? "";
+    return piece.kind === "text" ? piece.text : "";
+  });
+  return texts.join("");
 }
 
 function commandOf(words: string[]): ScriptCommand {
   const start = words.findIndex((word) => !ASSIGNMENT.test(word) && word !== "cross-env" && word !== "env");
   const assignments = words.slice(0, start < 0 ? undefined : start).flatMap((word) => {
     const [, name, value = ""] = ASSIGNMENT.exec(word) ?? [];
-    const expanded = value.replace(/\$\{?(\w+)\}?/g, (_, each: string) => process.env[each] ?? "");
-    return name ? [[name, expanded] as const] : [];
+    return name ? [[name, value] as const] : [];
   });
   return { words: start < 0 ? [] : words.slice(start), env: Object.fromEntries(assignments) };
 }
 
 /** The commands of a shell line in order, without their redirections. Globs are left as they are. */
 export function commandsIn(line: string): ScriptCommand[] {
-  const commands: string[][] = [[]];
-  for (const [, separator, word] of line.matchAll(TOKEN)) {
-    if (separator) commands.push([]);
-    else if (word) commands.at(-1)?.push(unquoted(word));
+  const commandsOf = ({ words, subshell }: Step): ScriptCommand[] =>
+    subshell?.flatMap(commandsOf) ?? [commandOf(words.map(textOf))];
+  try {
+    return parseShell(line)
+      .flatMap(commandsOf)
+      .filter(({ words }) => words.length > 0);
+  } catch (error) {
+    if (error instanceof ShellSyntaxError) return [];
+    throw error;
   }
-  return commands.map(commandOf).filter(({ words }) => words.length > 0);
 }
 
 /** None where there is no readable package.json, of which the runner will complain by itself. */

@@ -51,7 +51,7 @@ export async function collectWithCommand(request: CollectRequest, command: strin
   const raw = join(work, "v8");
   mkdirSync(raw);
   request.announce?.(`Runner: ${command} (through c8)`);
-  const ended = await watch([command, ...args.map(quoted)].join(" "), [], {
+  const ended = await watch([command, ...args.map((word) => quoted(word))].join(" "), [], {
     shell: true,
     cwd: root,
     env: { ...environmentFor(root), NODE_V8_COVERAGE: raw },

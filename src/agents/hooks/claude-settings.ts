@@ -5,6 +5,7 @@ import { globMatcher, LOCK_FILE, type Lock, readLock } from "../../guard/lock/lo
 import { messageOf, UsageError } from "../../model/errors.ts";
 import { atomicWrite } from "../../system/atomic-write.ts";
 import { distPath } from "../../system/package-files.ts";
+import { quoted } from "../../system/shell/quote.ts";
 
 const SETTINGS = ".claude/settings.json";
 const INSTALLED = "node_modules/proofline/dist/cli/bin.cjs";
@@ -38,7 +39,8 @@ function programFor(root: string): string {
   if (existsSync(join(root, INSTALLED))) return `node "$CLAUDE_PROJECT_DIR/${INSTALLED}"`;
   const lasting = (process.env.PATH ?? "").split(delimiter).filter((folder) => !folder.includes("node_modules"));
   if (lasting.some((folder) => existsSync(join(folder, "proofline")))) return "proofline";
-  return `node '${distPath("cli/bin.cjs").replaceAll("'", "'\\''")}'`;
+  // Claude Code runs a hook in bash, on Windows too.
+  return `node ${quoted(distPath("cli/bin.cjs"), false)}`;
 }
 
 function hasHook(settings: Settings, event: "PreToolUse" | "Stop", name: string): boolean {

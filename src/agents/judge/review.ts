@@ -4,6 +4,7 @@ import { join, normalize } from "node:path";
 import type { Judge } from "../../model/judge-config.ts";
 import type { Stop } from "../../model/words.ts";
 import { withoutGitLocation } from "../../system/git.ts";
+import { quoted } from "../../system/shell/quote.ts";
 import { describeStop, watch } from "../../system/watchdog.ts";
 import { type Answer, promptFor, readAnswer } from "./answer.ts";
 import { type Artifacts, writeArtifacts } from "./artifacts.ts";
@@ -29,8 +30,7 @@ function withFullPath(command: string, { root, artifacts }: Request): string {
   const script = /^((?:\S+ +){0,3}?)((?:[\w.-]+\/)*[\w.-]+\.(?:[cm]?[jt]s|sh|py|rb|pl|lua)|^[\w.-]+\/[\w./-]+)(?= |$)/;
   return command.replace(script, (whole, before: string, path: string) => {
     if (artifacts.has(normalize(path)) || !existsSync(join(root, path))) return whole;
-    const full = join(root, path);
-    return before + (process.platform === "win32" ? `"${full}"` : `'${full.replaceAll("'", "'\\''")}'`);
+    return before + quoted(join(root, path));
   });
 }
 

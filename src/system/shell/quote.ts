@@ -6,8 +6,9 @@ import { foldersUpFrom } from "../paths.ts";
 
 export const isWindows: boolean = process.platform === "win32";
 
-export function quoted(word: string): string {
-  if (!isWindows) return `'${word.replaceAll("'", "'\\''")}'`;
+/** One word for `sh`, or for cmd.exe. */
+export function quoted(word: string, forCmd: boolean = isWindows): string {
+  if (!forCmd) return `'${word.replaceAll("'", "'\\''")}'`;
   if (/["%!\r\n]/.test(word)) throw new UsageError(`${word} cannot be passed safely through cmd.exe. Rename it.`);
   return `"${word}"`;
 }
