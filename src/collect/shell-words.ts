@@ -15,7 +15,7 @@ const ASSIGNMENT = /^([A-Za-z_]\w*)=(.*)$/s;
 function textOf(word: Word): string {
   const texts = word.map((piece) => {
     if (piece.kind === "variable") return process.env[piece.name] ?? "";
-    return piece.kind === "text" ? piece.text : "";
+    return piece.kind === "text" ? piece.text : "$()";
   });
   return texts.join("");
 }
