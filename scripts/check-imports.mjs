@@ -6,7 +6,7 @@ import { parseSync } from "oxc-parser";
 
 const BASE = ["model", "system", "source", "ownership"];
 const COLLECT = [...BASE, "formats", "test-syntax", "collect", "runners/runner.ts"];
-const ENGINE = [...COLLECT, "mutate", "runners/index.ts", "runners/setup", "analyse", "render"];
+const ENGINE = [...COLLECT, "mutate", "runners/index.ts", "runners/setup", "analyse", "config", "render"];
 const SERVICE = [...ENGINE, "guard", "service/*"];
 const SHARED_BY_SERVICE = ["service/http", "service/access", "service/store", "service/threads", "service/client"];
 
@@ -23,6 +23,7 @@ const MAY_IMPORT = {
   runners: [...COLLECT, "mutate"],
   "runners/each": [...COLLECT, "mutate", "runners/setup", "runners/*"],
   analyse: ["model", "ownership", "system/paths.ts"],
+  config: ["model", "system", "analyse"],
   render: ["model", "system", "analyse"],
   guard: ENGINE,
   agents: [...ENGINE, "guard"],

@@ -1,12 +1,12 @@
 // The package's API. It is small on purpose: all that is exported here must keep working in every later release.
 import { analyse } from "./analyse/analyse.ts";
-import { rootOf } from "./cli/flags.ts";
 import { collect } from "./collect/collect.ts";
+import { hasConfig, loadConfig } from "./config/load.ts";
 import { readInputs } from "./formats/read.ts";
 import { rulesOf } from "./model/config.ts";
 import type { Report } from "./model/report.ts";
 import type { RunnerName } from "./model/words.ts";
-import { hasConfig, loadConfig } from "./system/config-file.ts";
+import { rootOf } from "./system/project-root.ts";
 
 export type { Finding, Report } from "./model/report.ts";
 

@@ -1,8 +1,8 @@
 // The report as the views use it: its lists, with indexes over them.
 import { unpack } from "../../src/model/int-set.ts";
 import { groupBy } from "../../src/model/lists.ts";
-import type { Finding, FunctionReport } from "../../src/model/report.ts";
-import type { Chunks, Core, FileRow, TestRow, Text } from "../../src/render/chunks.ts";
+import type { FunctionReport } from "../../src/model/report.ts";
+import type { Chunks, Core, FileRow, ShownFinding, TestRow, Text } from "../../src/render/chunks.ts";
 import { linesOf } from "../../src/render/fingerprint.ts";
 import { functionOf } from "../../src/render/function-rows.ts";
 import type { TestName } from "../../src/render/links.ts";
@@ -24,7 +24,7 @@ export interface Project extends Core {
   /** A finding names no project or repeat, so with no exact match the first of that name answers. */
   test(name: TestName): Test | undefined;
   testsOf(set: string): Test[];
-  findingsOn(test: TestName): Finding[];
+  findingsOn(test: TestName): ShownFinding[];
   /** Undefined for a path that the report does not hold. */
   text(path: string): Promise<OpenText | undefined>;
 }

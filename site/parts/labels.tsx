@@ -1,11 +1,11 @@
 // Small things that every view shows the same way.
 import type { VNode } from "preact";
 import type { Count } from "../../src/model/primitives.ts";
-import type { Finding } from "../../src/model/report.ts";
 import type { Outcome, State } from "../../src/model/words.ts";
+import type { ShownFinding } from "../../src/render/chunks.ts";
 import { linkToFile, linkToTest, placeText } from "../../src/render/links.ts";
 import { bandOf, figure, percentOf, shareOf } from "../../src/render/numbers.ts";
-import { levelOf, OUTCOME_WORDS, STATE_WORDS, testTitle } from "../../src/render/wording.ts";
+import { OUTCOME_WORDS, STATE_WORDS, testTitle } from "../../src/render/wording.ts";
 import type { Test } from "../data/project.ts";
 
 const OUTCOME_TONES: Record<Outcome, string> = { passed: "good", failed: "bad", skipped: "", "no-result": "lost" };
@@ -20,9 +20,8 @@ export function OutcomeTag({ outcome }: { outcome: Outcome | null }): VNode {
   );
 }
 
-export function LevelTag({ finding }: { finding: Finding }): VNode {
-  const { tone, level } = levelOf(finding);
-  return <span class={`tag ${tone}`}>{level}</span>;
+export function LevelTag({ finding }: { finding: ShownFinding }): VNode {
+  return <span class={`tag ${finding.tone}`}>{finding.label}</span>;
 }
 
 export function Nothing(): VNode {

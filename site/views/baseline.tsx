@@ -1,10 +1,10 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { Count } from "../../src/model/primitives.ts";
-import type { Finding } from "../../src/model/report.ts";
 import { OUTCOMES, type Outcome, STATES, type State } from "../../src/model/words.ts";
+import type { ShownFinding } from "../../src/render/chunks.ts";
 import { linkToFile, linkToTest, placeText } from "../../src/render/links.ts";
 import { changeOf, figure, percentOf } from "../../src/render/numbers.ts";
-import { FINDING_WORDS, testTitle } from "../../src/render/wording.ts";
+import { testTitle } from "../../src/render/wording.ts";
 import { Fraction, Nothing, OutcomeTag, StateLabel, shareKey } from "../parts/labels.tsx";
 import { type Column, Table } from "../parts/table.tsx";
 import { matcher, Toolbar } from "../parts/toolbar.tsx";
@@ -62,8 +62,8 @@ function Changes<Value, Row>({ title, rows, name, show, change, sorting }: Chang
   );
 }
 
-const FIXED_COLUMNS: Column<Finding>[] = [
-  { title: "Was", order: ({ code }) => FINDING_WORDS[code].title, cell: ({ code }) => FINDING_WORDS[code].title },
+const FIXED_COLUMNS: Column<ShownFinding>[] = [
+  { title: "Was", order: ({ title }) => title, cell: ({ title }) => title },
   {
     title: "On",
     order: placeText,

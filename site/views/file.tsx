@@ -3,7 +3,6 @@ import { useMemo } from "preact/hooks";
 import { groupBy } from "../../src/model/lists.ts";
 import type { FileRow } from "../../src/render/chunks.ts";
 import { counted, figure, rangesOf } from "../../src/render/numbers.ts";
-import { FINDING_WORDS, levelOf } from "../../src/render/wording.ts";
 import { isGap, LINE_WORDS, type LineFacts, type LineKind, lineFacts } from "../data/line-facts.ts";
 import type { OpenText, Project, Test } from "../data/project.ts";
 import { markText } from "../marks/mark-button.tsx";
@@ -50,9 +49,7 @@ function listingOf(project: Project, text: OpenText, facts: LineFacts | undefine
       const flags = [
         branches && ["warn", `${branches.taken} of ${counted(branches.total, "branch", "branches")}`],
         survived && ["warn", counted(survived.length, "survivor")],
-        ...new Map(
-          findings.get(line)?.map((each) => [each.code, [levelOf(each).tone, FINDING_WORDS[each.code].title]]),
-        ).values(),
+        ...new Map(findings.get(line)?.map((each) => [each.code, [each.tone, each.title]])).values(),
         placed && ["marked", markText(placed)],
       ].filter((flag) => flag !== undefined);
       return (

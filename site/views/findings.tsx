@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
 import { groupBy } from "../../src/model/lists.ts";
-import type { Finding, WaiverReport } from "../../src/model/report.ts";
+import type { WaiverReport } from "../../src/model/report.ts";
+import type { ShownFinding } from "../../src/render/chunks.ts";
 import { linkToFinding } from "../../src/render/links.ts";
 import { counted, figure } from "../../src/render/numbers.ts";
-import { FINDING_WORDS, findingTitle, levelOf } from "../../src/render/wording.ts";
+import { findingTitle } from "../../src/render/wording.ts";
 import type { Project } from "../data/project.ts";
 import { MarkButton } from "../marks/mark-button.tsx";
 import { LevelTag, PlaceLink } from "../parts/labels.tsx";
@@ -13,7 +14,7 @@ import { type Column, Table } from "../parts/table.tsx";
 import { ALL, Chips, type Choice, chosenOf, matcher, Toolbar } from "../parts/toolbar.tsx";
 import { Card, Head, type View } from "./view.tsx";
 
-const ORDERS: Orders<Finding> = [
+const ORDERS: Orders<ShownFinding> = [
   { value: "", label: "Worst first" },
   { value: "file", label: "By file", compare: byPlace },
 ];
@@ -45,16 +46,16 @@ const WAIVER_COLUMNS: Column<WaiverReport>[] = [
   },
 ];
 
-function Group({ project, findings }: { project: Project; findings: Finding[] }): VNode {
+function Group({ project, findings }: { project: Project; findings: ShownFinding[] }): VNode {
   const [shown, more] = usePaged(findings, 40);
-  const first = findings[0] as Finding;
+  const first = findings[0] as ShownFinding;
   const alike = findings.every(({ message }) => message === first.message);
   const fresh = new Set(project.baseline?.newFindings);
   return (
     <div class="step">
       <h2>
-        <LevelTag finding={first} /> {FINDING_WORDS[first.code].title}{" "}
-        <span class="count">{figure(findings.length)}</span> <code class="muted wide">{first.code}</code>
+        <LevelTag finding={first} /> {first.title} <span class="count">{figure(findings.length)}</span>{" "}
+        <code class="muted wide">{first.code}</code>
       </h2>
       {alike && <p class="message">{first.message}</p>}
       <ul class="rows">
@@ -80,7 +81,7 @@ function Group({ project, findings }: { project: Project; findings: Finding[] })
   );
 }
 
-export function FindingGroups({ project, findings }: { project: Project; findings: Finding[] }): VNode {
+export function FindingGroups({ project, findings }: { project: Project; findings: ShownFinding[] }): VNode {
   const groups = [...groupBy(findings, ({ level, code }) => `${level} ${code}`)];
   return (
     <>
@@ -92,7 +93,7 @@ export function FindingGroups({ project, findings }: { project: Project; finding
 }
 
 /** For working through one file at a time. */
-function FindingsByFile({ findings }: { findings: Finding[] }): VNode {
+function FindingsByFile({ findings }: { findings: ShownFinding[] }): VNode {
   const [shown, more] = usePaged(findings, 100);
   return (
     <>
@@ -103,8 +104,8 @@ function FindingsByFile({ findings }: { findings: Finding[] }): VNode {
             {those.map((finding) => (
               <li key={finding.id} class="row">
                 <span class="what">
-                  <span class={`tag ${levelOf(finding).tone}`}>
-                    {levelOf(finding).level}: {FINDING_WORDS[finding.code].title}
+                  <span class={`tag ${finding.tone}`}>
+                    {finding.label}: {finding.title}
                   </span>
                   <a data-row href={linkToFinding(finding)}>
                     {findingTitle(finding)}
@@ -124,15 +125,14 @@ function FindingsByFile({ findings }: { findings: Finding[] }): VNode {
 }
 
 /** The findings on one test or file, each with its message. */
-export function FindingNotices({ findings }: { findings: Finding[] }): VNode | null {
+export function FindingNotices({ findings }: { findings: ShownFinding[] }): VNode | null {
   if (findings.length === 0) return null;
   return (
     <ul class="card rows notices">
       {findings.map((finding) => (
         <li key={finding.id} class="row">
           <span class="what">
-            <LevelTag finding={finding} /> <strong>{FINDING_WORDS[finding.code].title}</strong>{" "}
-            <span class="place">{finding.code}</span>
+            <LevelTag finding={finding} /> <strong>{finding.title}</strong> <span class="place">{finding.code}</span>
           </span>
           <MarkButton target={{ kind: "finding", finding }} worded />
           <p class="message">{finding.message}</p>
@@ -144,18 +144,18 @@ export function FindingNotices({ findings }: { findings: Finding[] }): VNode | n
 
 export const findingsView: View = (project, { query: { q, code, show, sort, waivers: waiverSort } }) => {
   const codes = [...new Set(project.findings.map((finding) => finding.code))];
-  const choices: Choice<Finding>[] = [
+  const choices: Choice<ShownFinding>[] = [
     ALL,
     ...codes.map((value) => ({
       value,
-      label: FINDING_WORDS[value].title,
-      keeps: (each: Finding) => each.code === value,
+      label: project.findings.find(({ code }) => code === value)?.title ?? value,
+      keeps: (each: ShownFinding) => each.code === value,
     })),
   ];
   const chosen = chosenOf(choices, code);
   const matches = matcher(q);
   const matching = project.findings.filter((each) =>
-    matches(each.test, each.file, each.code, FINDING_WORDS[each.code].title, each.message),
+    matches(each.test, each.file, each.code, each.title, each.message),
   );
   const order = orderOf(ORDERS, sort);
   const kept = ordered(matching.filter(chosen.keeps), order);

@@ -4,7 +4,6 @@ import { useState } from "preact/hooks";
 import type { Ran } from "../../src/model/line-index.ts";
 import { groupBy } from "../../src/model/lists.ts";
 import { counted, figure } from "../../src/render/numbers.ts";
-import { FINDING_WORDS, levelOf } from "../../src/render/wording.ts";
 import type { Project, Test } from "../data/project.ts";
 import { OutcomeTag, TestLink } from "../parts/labels.tsx";
 import { usePaged } from "../parts/paged.tsx";
@@ -29,7 +28,7 @@ export function TestItem({ project, test, via }: { project: Project; test: Test;
       <TestLink test={test} />
       {via && <span class="count">{via}</span>}
       {test.outcome && test.outcome !== "passed" && <OutcomeTag outcome={test.outcome} />}
-      {finding && <span class={`tag ${levelOf(finding).tone}`}>{FINDING_WORDS[finding.code].title}</span>}
+      {finding && <span class={`tag ${finding.tone}`}>{finding.title}</span>}
     </li>
   );
 }

@@ -3,7 +3,7 @@ import { unpack } from "../../src/model/int-set.ts";
 import { OUTCOMES } from "../../src/model/words.ts";
 import { placeText } from "../../src/render/links.ts";
 import { counted, figure } from "../../src/render/numbers.ts";
-import { FINDING_WORDS, levelOf, OUTCOME_WORDS } from "../../src/render/wording.ts";
+import { OUTCOME_WORDS } from "../../src/render/wording.ts";
 import { durationText } from "../data/call-tree.ts";
 import type { Project, Test } from "../data/project.ts";
 import { MarkButton } from "../marks/mark-button.tsx";
@@ -68,8 +68,8 @@ function columnsOf(project: Project): Column<Test>[] {
         <div class="what">
           <TestLink test={test} row />
           {project.findingsOn(test).map((finding) => (
-            <span key={finding.id} class={`tag ${levelOf(finding).tone}`}>
-              {FINDING_WORDS[finding.code].title}
+            <span key={finding.id} class={`tag ${finding.tone}`}>
+              {finding.title}
             </span>
           ))}
           <TestTags test={test} />

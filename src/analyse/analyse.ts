@@ -7,7 +7,7 @@ import { isSmokeTest } from "./findings/no-assertion.ts";
 import { findingsOf } from "./findings.ts";
 import { countKills } from "./kills.ts";
 import { notesOf } from "./notes.ts";
-import type { AnalyseOptions } from "./options.ts";
+import { type AnalyseOptions, withVerification } from "./options.ts";
 import { patchOf } from "./patch.ts";
 import { compareReports } from "./queries/compare.ts";
 import { coverageOf } from "./states.ts";
@@ -54,8 +54,9 @@ function sourcesOf({ sources }: Evidence, { files, testFiles }: Facts): Map<stri
 }
 
 /** What follows from the evidence and the rules. It is pure, so the command and the service reach the same Report. */
-export function analyse(evidence: Evidence, options: AnalyseOptions = {}): Analysis {
+export function analyse(evidence: Evidence, given: AnalyseOptions = {}): Analysis {
   const facts = combine(evidence);
+  const options = withVerification(given, facts.verification);
   const context = contextOf(facts, options);
   const coverage = coverageOf(context);
   const { files, functions, executed, project } = coverage;

@@ -6,10 +6,10 @@ import { numbered, testName } from "./queries/compare.ts";
 export interface Novelty {
   test(test: Test): boolean;
   skip(test: Test): boolean;
-  waivers(all: readonly WaiverReport[]): WaiverReport[];
+  waivers: WaiverReport[];
 }
 
-function againstBaseline({ tests }: Context, baseline: Report): Novelty {
+function againstBaseline({ tests }: Context, baseline: Report, waivers: WaiverReport[]): Novelty {
   const absentFrom = (before: TestReport[], now: Test[]): ((test: Test) => boolean) => {
     const old = numbered(before, testName);
     const added = [...numbered(now, ({ evidence }) => testName(evidence))].filter(([key]) => !old.has(key));
@@ -17,22 +17,20 @@ function againstBaseline({ tests }: Context, baseline: Report): Novelty {
     return (test) => found.has(test);
   };
   const waiverName = ({ file, test = "", code }: WaiverReport): string => `${file}\0${test}\0${code}`;
+  const oldWaivers = numbered(baseline.waivers, waiverName);
   return {
     test: absentFrom(baseline.tests, tests),
     skip: absentFrom(
       baseline.tests.filter(({ outcome }) => outcome === "skipped"),
       tests.filter(({ evidence }) => evidence.outcome === "skipped"),
     ),
-    waivers(all) {
-      const old = numbered(baseline.waivers, waiverName);
-      return [...numbered(all, waiverName)].flatMap(([key, waiver]) => (old.has(key) ? [] : [waiver]));
-    },
+    waivers: [...numbered(waivers, waiverName)].flatMap(([key, waiver]) => (oldWaivers.has(key) ? [] : [waiver])),
   };
 }
 
-export function noveltyOf(context: Context): Novelty {
+export function noveltyOf(context: Context, waivers: WaiverReport[]): Novelty {
   const { baseline, isNew = () => true } = context.options;
-  if (baseline) return againstBaseline(context, baseline);
+  if (baseline) return againstBaseline(context, baseline, waivers);
   const test = ({ evidence }: Test): boolean => isNew(evidence.file, evidence.line);
-  return { test, skip: test, waivers: (all) => all.filter(({ file, line }) => isNew(file, line)) };
+  return { test, skip: test, waivers: waivers.filter(({ file, line }) => isNew(file, line)) };
 }

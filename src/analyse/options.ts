@@ -1,5 +1,7 @@
 import type { Rules } from "../model/config.ts";
-import type { Finding, Report } from "../model/report.ts";
+import { unpack } from "../model/int-set.ts";
+import type { Report } from "../model/report.ts";
+import type { Verification } from "../model/verification.ts";
 import type { Stop } from "../model/words.ts";
 
 export interface AnalyseOptions {
@@ -17,11 +19,22 @@ export interface AnalyseOptions {
   stop?: Stop | null;
   /** One shard that has just run. It judges its own tests, and neither completeness nor thresholds. */
   loneShard?: boolean;
-  /** Findings that the evidence does not show. No comment waives them. */
-  findings?: readonly Omit<Finding, "id">[];
-  /** More reasons for FAIL. */
-  failures?: readonly string[];
-  /** More reasons for INCONCLUSIVE. */
-  missing?: readonly string[];
   notes?: readonly string[];
+}
+
+/** What `verify` saw in the commit outranks what the caller reads from a working tree, which may be another. */
+export function withVerification(options: AnalyseOptions, verification: Verification | undefined): AnalyseOptions {
+  if (!verification) return options;
+  const { stop, strict, patch, unchanged } = verification;
+  const byPath = (files: { path: string; lines: string }[] = []): Map<string, number[]> =>
+    new Map(files.map(({ path, lines }) => [path, unpack(lines)]));
+  const old = byPath(unchanged);
+  return {
+    ...options,
+    rules: undefined,
+    stop: stop ?? options.stop,
+    strict: strict || options.strict,
+    patch: patch ? { base: patch.base, lines: byPath(patch.files) } : options.patch,
+    isNew: unchanged ? (file, line) => !old.get(file)?.includes(line ?? 0) : options.isNew,
+  };
 }

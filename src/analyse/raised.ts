@@ -1,23 +1,24 @@
 import { groupBy } from "../model/lists.ts";
 import type { Finding } from "../model/report.ts";
-import type { FindingCode } from "../model/words.ts";
 import type { Context, Test } from "./context.ts";
 
 /** A finding as its own file raises it, before config, waivers and the baseline have their say. */
-export interface Raised extends Pick<Finding, "code" | "level" | "file" | "line" | "message"> {
+export interface Raised extends Pick<Finding, "file" | "line" | "message"> {
+  /** In place of its rule's. */
+  level?: Finding["level"];
   test?: Test;
+  /** The test's name. A test that was removed has one too. */
+  name?: string;
   /** Tells apart the findings of one code and file that are on no test. It holds no line number. */
   subject?: string;
 }
 
-/** Each file in `findings/` exports one. */
-export type Finder = (context: Context) => Raised[];
-
 /** The `file` of a finding that is about the whole run. */
 export const WHOLE_RUN = ".";
 
-export function onTest(test: Test, code: FindingCode, level: Finding["level"], message: string): Raised {
-  return { code, level, file: test.evidence.file, line: test.evidence.line, test, message };
+export function onTest(test: Test, message: string, level?: Finding["level"]): Raised {
+  const { file, line, name } = test.evidence;
+  return { level, file, line, name, test, message };
 }
 
 /** One test as each of the runner's projects ran it. */

@@ -41,7 +41,6 @@ function failuresOf(context: Context, findings: readonly Finding[]): string[] {
     ...(blocks.length > 0
       ? [`${plural(blocks.length, "finding")} block${blocks.length === 1 ? "s" : ""}: ${codes}.`]
       : []),
-    ...(context.options.failures ?? []),
   ];
 }
 
@@ -65,7 +64,7 @@ function missingOf(context: Context): string[] {
     ...suitesWithNoTest(context),
     ...withCauses(collectionFailed(context), "Data is missing too for"),
     ...testsThat(context, "no-result", (count) => (count === 1 ? "has no result" : "have no result")),
-    ...(context.options.missing ?? []),
+    ...(context.facts.verification?.missing ?? []),
   ];
 }
 

@@ -2,30 +2,18 @@ import { compareText } from "../model/lists.ts";
 import { nearest } from "../model/nearest.ts";
 import type { WaiverReport } from "../model/report.ts";
 import type { Waiver } from "../model/test-evidence.ts";
-import type { FindingCode } from "../model/words.ts";
 import type { Context, Test } from "./context.ts";
 import type { Raised } from "./raised.ts";
+import { codesThatAre } from "./rules.ts";
 
-/** A comment can answer an accusation. It cannot supply missing data, or open a lock. */
-const WAIVABLE: readonly string[] = [
-  "zero-over-zero",
-  "off-target",
-  "no-assertion",
-  "tautology",
-  "swallowed-assertion",
-  "pseudo-tested",
-  "orphan",
-  "owner-mismatch",
-  "leaked-mock",
-  "replacement-char",
-] satisfies FindingCode[];
+const WAIVABLE = codesThatAre("waivable");
 
-export interface Waived {
-  /** The findings that no waiver holds back. */
-  standing: Raised[];
+export interface Waivers {
   waivers: WaiverReport[];
   /** One for each waiver that can have no effect. */
   notes: string[];
+  /** Whether a waiver holds the finding back, which marks it as used. With `ownOnly`, the file's do not count. */
+  waives(code: string, raised: Raised, ownOnly: boolean): boolean;
 }
 
 function flawOf({ code, reason }: WaiverReport): string | undefined {
@@ -35,8 +23,7 @@ function flawOf({ code, reason }: WaiverReport): string | undefined {
   return `"${code}" is no code that can be waived${meant ? `. Did you mean ${meant}?` : ""}`;
 }
 
-/** `exempt` tests are those that a waiver for their whole file does not reach. */
-export function waive({ testFiles }: Context, raised: readonly Raised[], exempt: (test: Test) => boolean): Waived {
+export function waiversOf({ testFiles }: Context): Waivers {
   // The rows of a `test.each` share one comment, which is listed once.
   const listed = new Map<string, WaiverReport>();
   function list(file: string, test: string | undefined, waivers: readonly Waiver[] = []): WaiverReport[] {
@@ -58,16 +45,16 @@ export function waive({ testFiles }: Context, raised: readonly Raised[], exempt:
     }
   }
 
-  const standing = raised.filter(({ code, file, test }) => {
-    const reaching = [...(ofTest.get(test) ?? []), ...(test && exempt(test) ? [] : (ofFile.get(file) ?? []))];
+  function waives(code: string, { file, test }: Raised, ownOnly: boolean): boolean {
+    const reaching = [...(ofTest.get(test) ?? []), ...(ownOnly ? [] : (ofFile.get(file) ?? []))];
     const waiver = reaching.find((each) => each.code === code && !flawOf(each));
     if (waiver) waiver.used = true;
-    return !waiver;
-  });
+    return waiver !== undefined;
+  }
   const waivers = [...listed.values()].sort((a, b) => compareText(a.file, b.file) || a.line - b.line);
   const notes = waivers.flatMap((waiver) => {
     const flaw = flawOf(waiver)?.replace(/(?<!\?)$/, ".");
     return flaw ? [`The waiver at ${waiver.file}:${waiver.line} has no effect: ${flaw}`] : [];
   });
-  return { standing, waivers, notes };
+  return { waivers, notes, waives };
 }

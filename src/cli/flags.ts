@@ -1,7 +1,7 @@
-import { realpathSync, statSync } from "node:fs";
 import { type Command, InvalidArgumentError } from "commander";
-import { UsageError } from "../model/errors.ts";
 import type { Shard } from "../model/primitives.ts";
+
+export { rootOf } from "../system/project-root.ts";
 
 export interface RootFlags {
   root?: string;
@@ -9,14 +9,6 @@ export interface RootFlags {
 
 export function withRoot(command: Command): Command {
   return command.option("--root <dir>", "the project's folder (default: the current one)");
-}
-
-/** The real path, because runners and coverage tools report real paths. */
-export function rootOf({ root = "." }: RootFlags): string {
-  if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) {
-    throw new UsageError(`${root} is not a folder. Give --root the project's folder.`);
-  }
-  return realpathSync(root);
 }
 
 export function parseShard(text: string): Shard {

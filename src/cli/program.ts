@@ -5,28 +5,41 @@ import { EXIT } from "../model/words.ts";
 import { distPath } from "../system/package-files.ts";
 
 /** Each has a file in `commands/` that exports `define`. Only the one that was asked for is loaded. */
-const COMMANDS: Record<string, string> = {
-  run: "Run the suite once, and report what each test really did",
-  report: "Merge coverage or evidence files of any format, and report",
-  merge: "Merge coverage or evidence files into one file",
-  who: "List the tests that ran a line or a function",
-  affected: "List the test files that a diff can affect",
-  init: "Write a config, and set up the project",
-  new: "Start an owner file for a function",
-  mutate: "Run the suite, then see whether it notices planted bugs",
-  targets: "Pick a fair set of functions for comparing test writers",
-  compare: "Compare two test writers over several reports a side",
-  verify: "Re-run HEAD from a clean checkout, and compare its tests with a base",
-  lock: "Freeze tests in proofline.lock",
-  hook: "Answer a coding agent's hook",
-  watchdog: "Run a command under a time cap and a silence limit",
-  judge: "Have a blind reviewer judge artifacts against a rubric",
-  serve: "Start the coverage service",
-  upload: "Send evidence or coverage files to the service",
-  share: "Make, list or revoke links to a report on the service",
-  admin: "Manage the service's projects, tokens and backups",
-  submit: "Send owner files to the service for review",
-  worker: "Take re-run jobs from the service",
+const COMMANDS_BY_TASK: Record<string, Record<string, string>> = {
+  "Measure a suite": {
+    run: "Run the suite once, and report what each test really did",
+    report: "Merge coverage or evidence files of any format, and report",
+    merge: "Merge coverage or evidence files into one file",
+  },
+  "Understand the result": {
+    explain: "Say what a finding means, and what to do about it",
+    who: "List the tests that ran a line or a function",
+    affected: "List the test files that a diff can affect",
+  },
+  "Set up a project": {
+    init: "Write a config, and set up the project",
+    new: "Start an owner file for a function",
+  },
+  "Test the tests": {
+    mutate: "Run the suite, then see whether it notices planted bugs",
+    targets: "Pick a fair set of functions for comparing test writers",
+    compare: "Compare two test writers over several reports a side",
+  },
+  "Guard against coding agents": {
+    verify: "Re-run HEAD from a clean checkout, and compare its tests with a base",
+    lock: "Freeze tests in proofline.lock",
+    hook: "Answer a coding agent's hook",
+    watchdog: "Run a command under a time cap and a silence limit",
+    judge: "Have a blind reviewer judge artifacts against a rubric",
+  },
+  "Work with the service": {
+    serve: "Start the coverage service",
+    upload: "Send evidence or coverage files to the service",
+    share: "Make, list or revoke links to a report on the service",
+    admin: "Manage the service's projects, tokens and backups",
+    submit: "Send owner files to the service for review",
+    worker: "Take re-run jobs from the service",
+  },
 };
 
 type Load = (name: string) => Promise<{ define(command: Command): void }>;
@@ -40,12 +53,14 @@ async function programFor(args: string[], load: Load): Promise<Command> {
     .showHelpAfterError("(add --help for usage)")
     .exitOverride();
   const asked = args[0] === "help" ? args[1] : args[0];
-  for (const [name, summary] of Object.entries(COMMANDS)) {
-    const command = program.command(name).description(summary);
-    if (name !== asked) continue;
-    const { define } = await load(name);
-    define(command);
+  for (const [task, commands] of Object.entries(COMMANDS_BY_TASK)) {
+    program.commandsGroup(`${task}:`);
+    for (const [name, summary] of Object.entries(commands)) {
+      const command = program.command(name).description(summary);
+      if (name === asked) (await load(name)).define(command);
+    }
   }
+  program.commandsGroup("Get help:").helpCommand("help [command]", "Show a command's flags");
   return program;
 }
 

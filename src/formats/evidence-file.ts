@@ -58,6 +58,10 @@ export function decodeEvidence(bytes: Uint8Array, name: string): Evidence {
 
 function partWithoutSource(part: Part): Part {
   const tests = part.tests.map((test) => ({ ...test, checks: test.checks.map(({ text, ...check }) => check) }));
+  if (part.verification) {
+    const softenings = part.verification.softenings.map(({ before, after, ...softening }) => softening);
+    return sealPart({ ...part, verification: { ...part.verification, softenings } });
+  }
   if (!part.mutation) return sealPart({ ...part, tests });
   const mutants = part.mutation.mutants.map(({ original, replacement, advice, cause, ...mutant }) => mutant);
   return sealPart({ ...part, tests, mutation: { ...part.mutation, mutants } });

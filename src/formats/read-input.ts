@@ -35,7 +35,7 @@ function unknown(head: string): Unreadable {
   const first = quote(Buffer.from(head.trimStart().slice(0, 200), "latin1").toString().split(/\r?\n/)[0] ?? "");
   const cause = WRONG_FILES.find(([pattern]) => pattern.test(head))?.[1];
   return new Unreadable(
-    cause ?? `it is in no known format: it starts with ${first}. docs/formats.md lists the formats.`,
+    cause ?? `it is in no known format: it starts with ${first}. \`proofline explain formats\` lists the formats.`,
   );
 }
 

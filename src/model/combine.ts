@@ -3,6 +3,7 @@ import { type Entry, type Restate, uniteFile } from "./combine/files.ts";
 import { moveMutation, uniteMutations } from "./combine/mutants.ts";
 import { rulesOfParts } from "./combine/rules.ts";
 import { uniteTest, uniteTestFile, uniteTouches } from "./combine/tests.ts";
+import { uniteVerifications } from "./combine/verifications.ts";
 import type { Rules } from "./config.ts";
 import type { Evidence, Facts, Fault, Part } from "./evidence.ts";
 import type { FileEvidence } from "./file-evidence.ts";
@@ -158,6 +159,8 @@ export function combine(evidence: Evidence): Combined {
     opaque,
     foreignTests: new Set(parts.flatMap(foreignTestsIn)),
   };
+  const verifications = parts.flatMap((part) => part.verification ?? []);
+  if (verifications.length > 0) combined.verification = verifications.reduce(uniteVerifications);
   if (parts.some((part) => part.mutation)) {
     const indexOf = new Map(tests.map((test, index) => [testKey(test), index]));
     const mutations = parts.flatMap(({ mutation, tests: own }) => {

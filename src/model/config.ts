@@ -1,16 +1,12 @@
 import { z } from "zod";
 import { DEFAULT_RULES } from "./default-rules.ts";
-import { UsageError } from "./errors.ts";
-import { parseJson } from "./json.ts";
 import { judgeSchema } from "./judge-config.ts";
-import { nearest } from "./nearest.ts";
-import { FINDING_CODES, RUNNER_NAMES } from "./words.ts";
+import { RUNNER_NAMES } from "./words.ts";
 
 export const CONFIG_FILE = "proofline.config.json";
 
 const percent = z.number().min(0).max(100);
-/** A lock that a line of config could turn off, or a gate that it could open, would be none. */
-const configurableCode = z.enum(FINDING_CODES).exclude(["lock-broken", "new-skip", "new-waiver"]);
+export const levelSchema = z.enum(["block", "warn", "off"]);
 
 /** The part of the config that decides a Report. Evidence carries it, so a machine with no checkout decides the same. */
 export const rulesSchema = z.strictObject({
@@ -32,10 +28,7 @@ export const rulesSchema = z.strictObject({
         .describe("Whether cart.test.ts informs the states of cart.ts."),
     })
     .prefault({}),
-  findings: z
-    .partialRecord(configurableCode, z.enum(["block", "warn", "off"]))
-    .default({})
-    .describe("A level for a finding code, in place of its default."),
+  findings: z.partialRecord(z.string(), levelSchema).default({}),
   thresholds: z
     .strictObject({
       project: percent.optional().describe("Least percent of all coverable lines."),
@@ -46,7 +39,7 @@ export const rulesSchema = z.strictObject({
 });
 export type Rules = z.infer<typeof rulesSchema>;
 
-/** proofline.config.json */
+/** proofline.config.json. `config/parse.ts` holds `findings` to the codes that exist. */
 export const configSchema = rulesSchema.extend({
   $schema: z.string().optional(),
   sources: z
@@ -76,36 +69,4 @@ export type Config = z.infer<typeof configSchema>;
 
 export function rulesOf({ conventions, findings, thresholds }: Config): Rules {
   return { conventions, findings, thresholds };
-}
-
-function keysAt(path: PropertyKey[]): string[] {
-  if (path[0] === "findings") return configurableCode.options;
-  if (path[0] === "judges") return Object.keys(judgeSchema.shape);
-  const field = path.length === 0 ? configSchema : configSchema.shape[path[0] as "sources"].unwrap();
-  return Object.keys(field.shape).filter((key) => key !== "$schema");
-}
-
-function explain(issue: z.core.$ZodIssue): string {
-  const unknown = (path: PropertyKey[], key: string): string => {
-    const keys = keysAt(path);
-    const meant = nearest(key, keys);
-    const hint = meant ? `Did you mean "${meant}"?` : `The keys here are ${keys.join(", ")}.`;
-    return `${JSON.stringify([...path, key].join("."))} is not a setting. ${hint}`;
-  };
-  if (issue.code === "unrecognized_keys") return issue.keys.map((key) => unknown(issue.path, key)).join("\n  ");
-  if (issue.code === "invalid_key" && issue.path[0] === "findings")
-    return unknown(issue.path.slice(0, -1), String(issue.path.at(-1)));
-  const where = issue.path.join(".");
-  if (issue.code === "invalid_key") return `${JSON.stringify(where)}: a name holds letters, digits, - and _ only.`;
-  if (where === "thresholds") return 'thresholds: say which total each applies to, as in { "project": 80 }.';
-  return `${where || "the whole file"}: ${issue.message}.`;
-}
-
-export function parseConfig(text: string, fileName: string = CONFIG_FILE): Config {
-  const parsed = configSchema.safeParse(
-    parseJson(text, fileName, "Write one JSON object, with no comments and no trailing commas."),
-  );
-  if (parsed.success) return parsed.data;
-  const faults = parsed.error.issues.slice(0, 10).map(explain).join("\n  ");
-  throw new UsageError(`${fileName} is not a valid config:\n  ${faults}\nThe settings are in docs/config.md.`);
 }

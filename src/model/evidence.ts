@@ -4,6 +4,7 @@ import { fileEvidenceSchema } from "./file-evidence.ts";
 import { mutationSchema } from "./mutation.ts";
 import { lineNumber, shardSchema } from "./primitives.ts";
 import { scopeSchema, testEvidenceSchema, testFileEvidenceSchema } from "./test-evidence.ts";
+import { verificationSchema } from "./verification.ts";
 
 /** Something that went wrong outside any one test. */
 export const faultSchema = z.object({
@@ -30,6 +31,7 @@ export const factsSchema = z.object({
   /** Limits of the data that a reader should know, which change no verdict: "c8 gives no per-test facts". */
   notes: z.array(z.string()),
   mutation: mutationSchema.optional(),
+  verification: verificationSchema.optional(),
 });
 export type Facts = z.infer<typeof factsSchema>;
 

@@ -10,5 +10,5 @@ export function listSome(items: readonly (string | number)[], most = 3): string 
 
 /** How a finding's message ends. */
 export function pointerTo(code: string): string {
-  return ` See docs/findings.md#${code}.`;
+  return ` See \`proofline explain ${code}\`.`;
 }

@@ -3,7 +3,7 @@ import type { Facts } from "./evidence.ts";
 import { mutantSchema } from "./mutation.ts";
 import { countSchema, lineNumber, natural, placeSchema } from "./primitives.ts";
 import { timeoutSchema } from "./test-evidence.ts";
-import { FINDING_CODES, OUTCOMES, STATES, VERDICTS } from "./words.ts";
+import { OUTCOMES, STATES, VERDICTS } from "./words.ts";
 
 const state = z.enum(STATES);
 const outcome = z.enum(OUTCOMES);
@@ -11,7 +11,7 @@ const outcome = z.enum(OUTCOMES);
 export const findingSchema = z.object({
   /** Stays the same when lines move. */
   id: z.string(),
-  code: z.enum(FINDING_CODES),
+  code: z.string(),
   level: z.enum(["block", "warn"]),
   file: z.string(),
   test: z.string().optional(),

@@ -9,26 +9,6 @@ export type Outcome = (typeof OUTCOMES)[number];
 export const VERDICTS = ["PASS", "FAIL", "INCONCLUSIVE"] as const;
 export type Verdict = (typeof VERDICTS)[number];
 
-export const FINDING_CODES = [
-  "zero-over-zero",
-  "off-target",
-  "no-assertion",
-  "tautology",
-  "swallowed-assertion",
-  "pseudo-tested",
-  "orphan",
-  "owner-mismatch",
-  "leaked-mock",
-  "replacement-char",
-  "no-result",
-  "collection-failed",
-  "lock-broken",
-  "test-softened",
-  "new-skip",
-  "new-waiver",
-] as const;
-export type FindingCode = (typeof FINDING_CODES)[number];
-
 export const MUTANT_STATUSES = ["killed", "survived", "timeout", "not-covered", "error"] as const;
 export type MutantStatus = (typeof MUTANT_STATUSES)[number];
 

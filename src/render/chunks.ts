@@ -4,7 +4,7 @@ import type { Judgment } from "../model/judgments.ts";
 import type { Mutant } from "../model/mutation.ts";
 import type { Opinion } from "../model/opinion.ts";
 import type { Count } from "../model/primitives.ts";
-import type { Report, TestReport } from "../model/report.ts";
+import type { Comparison, Finding, Report, TestReport } from "../model/report.ts";
 import type { Scope, TestEvidence } from "../model/test-evidence.ts";
 import type { State } from "../model/words.ts";
 import type { FunctionRow } from "./function-rows.ts";
@@ -23,6 +23,14 @@ export interface ServiceLinks {
   headers?: Record<string, string>;
 }
 
+/** A finding with its rule's words, so that the browser needs no list of rules. */
+export interface ShownFinding extends Finding {
+  title: string;
+  /** Missing data blocks nothing, and is no mere warning either. */
+  tone: "bad" | "lost" | "warn";
+  label: string;
+}
+
 export interface FileRow {
   path: string;
   state: State;
@@ -35,8 +43,9 @@ export interface FileRow {
   chunk: number;
 }
 
-export interface Core
-  extends Pick<Report, "verdict" | "reasons" | "totals" | "findings" | "waivers" | "patch" | "baseline"> {
+export interface Core extends Pick<Report, "verdict" | "reasons" | "totals" | "waivers" | "patch"> {
+  findings: ShownFinding[];
+  baseline?: Omit<Comparison, "fixedFindings"> & { fixedFindings: ShownFinding[] };
   title: string;
   commit?: string;
   source: boolean;

@@ -1,31 +1,14 @@
-import type { Judgment } from "../model/judgments.ts";
-import type { Opinion } from "../model/opinion.ts";
 import type { Analysis } from "../model/report.ts";
 import { cspHash, siteAsset } from "./assets.ts";
 import type { ServiceLinks } from "./chunks.ts";
+import type { DashboardOptions } from "./dashboard-options.ts";
 import { digestOf } from "./fingerprint.ts";
 import { figure } from "./numbers.ts";
 import { overviewOf } from "./overview.ts";
 import { hasPerTestFacts, packChunks } from "./payload.ts";
 import { renderTemplate } from "./template.ts";
 
-export type { ServiceLinks };
-
-export interface DashboardOptions {
-  /** False leaves out the source, and with it assertion values and mutant diffs. */
-  source: boolean;
-  /** The project's name. A browser keeps marks under it. */
-  title?: string;
-  commit?: string;
-  branch?: string;
-  /** The runners or formats that the evidence came from. */
-  tools?: string[];
-  /** When the page was written, so that an old one does not pass for today's. */
-  writtenAt?: Date;
-  judgments?: Judgment[];
-  opinions?: Opinion[];
-  service?: ServiceLinks;
-}
+export type { DashboardOptions, ServiceLinks };
 
 export interface Dashboard {
   /** One page that holds everything. */

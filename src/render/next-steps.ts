@@ -1,32 +1,20 @@
 // The first page's answer to "what do I do next?": failures and findings, worst first, then the largest gaps.
 
+import { ruleFor } from "../analyse/rules.ts";
 import { groupBy } from "../model/lists.ts";
-import type { Analysis, Finding, Report } from "../model/report.ts";
+import type { Analysis, Report } from "../model/report.ts";
 import { WEAKNESS_TITLES } from "../model/weakness.ts";
-import type { FindingCode, State } from "../model/words.ts";
+import type { State } from "../model/words.ts";
+import type { ShownFinding } from "./chunks.ts";
 import { linkTo, linkToFile, linkToFinding, linkToTest, placeText } from "./links.ts";
 import { type Band, bandOf, counted, figure, percentOf, shareOf } from "./numbers.ts";
-import {
-  briefly,
-  FINDING_WORDS,
-  findingTitle,
-  levelOf,
-  STATE_WORDS,
-  TIMEOUT_WORDS,
-  testTitle,
-  withoutColours,
-} from "./wording.ts";
+import { shownFinding } from "./shown-findings.ts";
+import { findingTitle, STATE_WORDS, TIMEOUT_WORDS, testTitle, withoutColours } from "./wording.ts";
 
 /** Rows of a group that are in view, and that are in the page at all. The Findings view has every one. */
-const [SHOWN, KEPT] = [4, 200];
+const SHOWN = 4;
+const KEPT = 200;
 const GAPS = 7;
-
-/** For findings whose messages differ only in a name or a line, which their rows show anyway. */
-const GISTS: Partial<Record<FindingCode, string>> = {
-  "zero-over-zero": "Each passed without executing any product code. Call the real code, not a mock or a copy.",
-  "swallowed-assertion": "In each, an assertion failed, the failure was caught, and the test passed. Remove the catch.",
-  "pseudo-tested": "Each still passes with the bodies that it entered emptied. Check what the code gives or does.",
-};
 
 interface Row {
   name: string;
@@ -79,9 +67,9 @@ function failures({ report, facts }: Analysis, source: boolean): Step[] {
   return rows.length === 0 ? [] : [stepOf({ tone: "bad", level: "Failed", title: "Failing tests", href }, rows)];
 }
 
-function findingStep(findings: Finding[], fresh: ReadonlySet<string>): Step {
-  const { code, level, message } = findings[0] as Finding;
-  const shared = findings.every((finding) => finding.message === message) ? message : GISTS[code];
+function findingStep(findings: ShownFinding[], fresh: ReadonlySet<string>): Step {
+  const { code, tone, label, title, message } = findings[0] as ShownFinding;
+  const shared = findings.every((finding) => finding.message === message) ? message : ruleFor(code)?.gist;
 
   const rows = findings.map(
     (finding, index): Row => ({
@@ -93,16 +81,7 @@ function findingStep(findings: Finding[], fresh: ReadonlySet<string>): Step {
       isNew: fresh.has(finding.id),
     }),
   );
-  return stepOf(
-    {
-      ...levelOf({ level, code }),
-      title: FINDING_WORDS[code].title,
-      code,
-      href: linkTo("findings", "", { code }),
-      message: shared,
-    },
-    rows,
-  );
+  return stepOf({ tone, level: label, title, code, href: linkTo("findings", "", { code }), message: shared }, rows);
 }
 
 function survivors({ mutants = [] }: Report): Step[] {
@@ -123,7 +102,7 @@ function survivors({ mutants = [] }: Report): Step[] {
 export function nextSteps(analysis: Analysis, source: boolean): Step[] {
   const { findings, baseline } = analysis.report;
   const fresh = new Set(baseline?.newFindings);
-  const groups = [...groupBy(findings.map(briefly), ({ level, code }) => `${level} ${code}`).values()];
+  const groups = [...groupBy(findings.map(shownFinding), ({ level, code }) => `${level} ${code}`).values()];
   return [
     ...failures(analysis, source),
     ...groups.map((group) => findingStep(group, fresh)),

@@ -2,7 +2,7 @@
 import type { Count } from "../model/primitives.ts";
 import type { Analysis, Report } from "../model/report.ts";
 import { OUTCOMES, STATES } from "../model/words.ts";
-import type { DashboardOptions } from "./dashboard.ts";
+import type { DashboardOptions } from "./dashboard-options.ts";
 import { killRate } from "./kill-rate.ts";
 import { linkTo } from "./links.ts";
 import { largestGaps, nextSteps } from "./next-steps.ts";

@@ -3,10 +3,10 @@ import { gzip } from "node:zlib";
 import { pack } from "../model/int-set.ts";
 import type { Analysis } from "../model/report.ts";
 import type { Chunks, Core, TestRow } from "./chunks.ts";
-import type { DashboardOptions } from "./dashboard.ts";
+import type { DashboardOptions } from "./dashboard-options.ts";
 import { rowOf } from "./function-rows.ts";
+import { shownFinding } from "./shown-findings.ts";
 import { enteredBy, textsOf } from "./texts.ts";
-import { briefly } from "./wording.ts";
 
 /** Large enough to compress well, small enough to unpack within a frame or two. */
 const CHUNK_CHARACTERS = 300_000;
@@ -49,8 +49,9 @@ function coreOf(analysis: Analysis, options: DashboardOptions, chunkOf: Map<stri
   const { title = "Coverage report", commit, source, judgments = [], opinions = [], service } = options;
   const sourcePaths = new Set(files.map((file) => file.path));
   return {
-    findings: findings.map(briefly),
-    ...{ verdict, reasons, totals, waivers, patch, baseline, title, commit, source, judgments, service },
+    findings: findings.map(shownFinding),
+    baseline: baseline && { ...baseline, fixedFindings: baseline.fixedFindings.map(shownFinding) },
+    ...{ verdict, reasons, totals, waivers, patch, title, commit, source, judgments, service },
     perTest: hasPerTestFacts(analysis),
     files: files.map(({ lines: { covered, missed }, ...file }, index) => ({
       ...file,

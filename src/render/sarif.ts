@@ -1,7 +1,6 @@
 import { posix } from "node:path";
+import { RULES } from "../analyse/rules.ts";
 import type { Finding, Report } from "../model/report.ts";
-import { FINDING_CODES } from "../model/words.ts";
-import { FINDING_WORDS } from "./wording.ts";
 
 /** In a SARIF message, square brackets make a link and braces a placeholder. */
 function messageOf(text: string): { text: string } {
@@ -13,7 +12,7 @@ function resultOf(finding: Finding, prefix: string): object {
   const text = finding.test === undefined ? finding.message : `${finding.test}: ${finding.message}`;
   return {
     ruleId: finding.code,
-    ruleIndex: FINDING_CODES.indexOf(finding.code),
+    ruleIndex: RULES.findIndex(({ code }) => code === finding.code),
     level: finding.level === "block" ? "error" : "warning",
     message: messageOf(text),
     locations: [
@@ -30,10 +29,12 @@ function resultOf(finding: Finding, prefix: string): object {
 
 /** SARIF 2.1.0. `prefix` is the project's folder within its repository. */
 export function renderSarif(report: Report, prefix = ""): string {
-  const rules = FINDING_CODES.map((id) => {
-    const { title, meaning } = FINDING_WORDS[id];
-    return { id, shortDescription: { text: title }, fullDescription: { text: meaning }, help: { text: meaning } };
-  });
+  const rules = RULES.map(({ code, title, seen, advice, explanation }) => ({
+    id: code,
+    shortDescription: { text: title },
+    fullDescription: { text: seen },
+    help: { text: `${seen} ${advice}`, markdown: [seen, ...explanation, advice].join("\n\n") },
+  }));
   // Code scanning refuses a result with no file, so what is wrong with the whole run is a notification.
   const toolExecutionNotifications = report.findings
     .filter(({ file }) => file === ".")

@@ -4,7 +4,8 @@ import type { Report } from "../model/report.ts";
 import { MUTANT_STATUSES, OUTCOMES, STATES } from "../model/words.ts";
 import { placeText } from "./links.ts";
 import { changeOf, counted, figure, percentOf, rangesText } from "./numbers.ts";
-import { briefly, OUTCOME_WORDS, STATE_WORDS, withOverridesShown } from "./wording.ts";
+import { shownFinding } from "./shown-findings.ts";
+import { OUTCOME_WORDS, STATE_WORDS, withOverridesShown } from "./wording.ts";
 
 const ROWS = 15;
 const SIGNS = { PASS: "✅", FAIL: "❌", INCONCLUSIVE: "⚠️" };
@@ -91,7 +92,7 @@ export function renderSummary(report: Report, { title, url }: { title?: string; 
     ...listing("Findings", ["Level", "Test", "What was seen"], report.findings, (finding) => [
       `${finding.level === "block" ? "**block**" : "warn"} ${code(finding.code)}`,
       [code(finding.test ?? ""), code(placeText(finding))].filter(Boolean).join("<br>"),
-      prose(briefly(finding).message),
+      prose(shownFinding(finding).message),
     ]),
     ...listing("Files with uncovered changes", ["File", "Missed", "Not run"], gaps, (file) => [
       code(file.path),

@@ -48,7 +48,7 @@ export function findingLines(findings: readonly Finding[], colors: Colors): stri
   const blocks = current.filter(({ level }) => level === "block");
   const warnings = current.filter(({ level }) => level === "warn");
   return [
-    `${colors.bold("Findings")}: ${blocks.length} block, ${findings.length - blocks.length} warn ${colors.dim("(each code is explained in docs/findings.md)")}`,
+    `${colors.bold("Findings")}: ${blocks.length} block, ${findings.length - blocks.length} warn ${colors.dim("(`proofline explain CODE` says more)")}`,
     ...listed(blocks, "block", colors, blocks.length <= MOST_IN_FULL),
     ...listed(warnings, "warn", colors, current.length <= MOST_IN_FULL),
     ...(old.length > 0 ? [`  ${colors.dim("known")} from the baseline: ${tallyOf(old)}`] : []),

@@ -1,8 +1,7 @@
 // The names that pages and summaries give to the contract's codes. The browser bundles this file too.
-import { pointerTo } from "../model/phrases.ts";
 import type { Finding } from "../model/report.ts";
 import type { Timeout } from "../model/test-evidence.ts";
-import type { FindingCode, Outcome, State } from "../model/words.ts";
+import type { Outcome, State } from "../model/words.ts";
 
 interface Wording {
   title: string;
@@ -22,41 +21,6 @@ export const OUTCOME_WORDS: Record<Outcome, string> = {
   skipped: "Skipped",
   "no-result": "No result",
 };
-
-export const FINDING_WORDS: Record<FindingCode, Wording> = {
-  "zero-over-zero": { title: "Runs no product code", meaning: "A passing test executed no product code." },
-  "off-target": { title: "Misses its own function", meaning: "No test in an owner file entered the function it owns." },
-  "no-assertion": { title: "Asserts nothing", meaning: "A passing test executed no assertion." },
-  tautology: { title: "Cannot fail", meaning: "Each assertion compares only literals, or a value with itself." },
-  "swallowed-assertion": { title: "Hides a failed assertion", meaning: "An assertion failed, and the test caught it." },
-  "pseudo-tested": { title: "Notices no bug", meaning: "The test still passes with the function's body emptied." },
-  orphan: { title: "Owns nothing", meaning: "An owner file's target or function does not exist." },
-  "owner-mismatch": { title: "Claims another owner", meaning: "Metadata claims another owner than the path gives." },
-  "leaked-mock": { title: "Leaves a mock behind", meaning: "A spy, stub or fake clock was left for the next test." },
-  "replacement-char": { title: "Holds damaged text", meaning: "The file has a raw U+FFFD replacement character." },
-  "no-result": { title: "Never reported", meaning: "A test was expected, and gave no result." },
-  "collection-failed": { title: "Data is missing", meaning: "Evidence is missing or unreadable." },
-  "new-skip": { title: "Newly skipped", meaning: "Under --strict, a test is skipped that was not before." },
-  "new-waiver": { title: "Newly waived", meaning: "Under --strict, a waiver was added." },
-  "lock-broken": { title: "Locked file changed", meaning: "A locked file was changed, removed or added to." },
-  "test-softened": { title: "Was softened", meaning: "A test was removed, skipped, or lost or loosened an assertion." },
-};
-
-/** Missing data blocks nothing, and is no mere warning either. */
-export function levelOf({ level, code }: Pick<Finding, "level" | "code">): {
-  tone: "bad" | "lost" | "warn";
-  level: string;
-} {
-  if (level === "block") return { tone: "bad", level: "Blocks" };
-  return code === "no-result" || code === "collection-failed"
-    ? { tone: "lost", level: "Missing" }
-    : { tone: "warn", level: "Warns" };
-}
-
-/** Without the pointer to the manual, which a list would repeat on every row. */
-export function briefly(finding: Finding): Finding {
-  return { ...finding, message: finding.message.replace(pointerTo(finding.code), "") };
-}
 
 export const TIMEOUT_WORDS: Record<Timeout["kind"], string> = {
   "busy-loop": "It was in a loop that kept the process busy.",

@@ -2,20 +2,12 @@ import { listSome } from "../../model/phrases.ts";
 import { DEFAULT_SUITE } from "../../model/union.ts";
 import type { Context } from "../context.ts";
 import { type Raised, WHOLE_RUN } from "../raised.ts";
+import type { Rule } from "../rule.ts";
 
 export function collectionFailed({ facts, options }: Context): Raised[] {
-  const finding = { code: "collection-failed", level: "warn" } as const;
   const faults = facts.faults
     .filter(({ kind }) => kind !== "error")
-    .map(
-      ({ kind, file, line, message }): Raised => ({
-        ...finding,
-        file: file || WHOLE_RUN,
-        line,
-        message,
-        subject: kind,
-      }),
-    );
+    .map(({ kind, file, line, message }): Raised => ({ file: file || WHOLE_RUN, line, message, subject: kind }));
   const shards = (options.loneShard ? [] : facts.missingShards).map(({ suite, count, indexes }): Raised => {
     const [noun, verb, them] = indexes.length === 1 ? ["Shard", "is", "it"] : ["Shards", "are", "them"];
     const which = listSome(
@@ -24,7 +16,24 @@ export function collectionFailed({ facts, options }: Context): Raised[] {
     );
     const of = suite === DEFAULT_SUITE ? "" : ` of suite ${suite}`;
     const message = `${noun} ${which}${of} ${verb} missing. Run ${them}, and add the evidence to the rest.`;
-    return { ...finding, file: WHOLE_RUN, message, subject: `shards ${suite}` };
+    return { file: WHOLE_RUN, message, subject: `shards ${suite}` };
   });
   return [...faults, ...shards];
 }
+
+export const rule: Rule = {
+  code: "collection-failed",
+  rank: 120,
+  level: "warn",
+  missingData: true,
+  waivable: false,
+  configurable: true,
+  title: "Data is missing",
+  seen: "Evidence is missing or unreadable.",
+  advice: "The message names the file and the cause. Mend that, and run again.",
+  explanation: [
+    "All other results are kept. These are the usual causes:",
+    "- A test file has a syntax error or a missing import, or its worker died. Run it alone, and correct it.\n- A test file was to run, and gave no test. Give it a test, or remove it.\n- A source file cannot be parsed. Correct it, or leave it out with `sources.exclude`.\n- The inputs measured different versions of a source file. Collect them all from one commit.\n- A coverage file is empty, cut off or of no known format, or a path in it is ambiguous. Produce it again, or give `--map`.\n- A shard is missing. Run it, and add its evidence to the rest.",
+  ],
+  find: collectionFailed,
+};

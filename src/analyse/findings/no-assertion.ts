@@ -1,5 +1,6 @@
 import type { Context, Test } from "../context.ts";
 import { onTest, passingWhere, type Raised } from "../raised.ts";
+import type { Rule } from "../rule.ts";
 
 function assertsNothing({ evidence }: Test): boolean {
   const { outcome, assertions, expectedFailure, contacts } = evidence;
@@ -22,6 +23,23 @@ export function noAssertion(context: Context): Raised[] {
   const message =
     "It passed without executing an assertion. Add one that a wrong result would fail, and see that it is reached.";
   return passingWhere(context, (test) => assertsNothing(test) && !mayBeSmokeTest(context, test)).map((test) =>
-    onTest(test, "no-assertion", "warn", message),
+    onTest(test, message),
   );
 }
+
+export const rule: Rule = {
+  code: "no-assertion",
+  rank: 30,
+  level: "warn",
+  strict: true,
+  waivable: true,
+  configurable: true,
+  title: "Asserts nothing",
+  seen: "A passing test executed no assertion.",
+  advice: "Add an assertion that a wrong result would fail, and see that it is reached.",
+  explanation: [
+    "The test ran no matcher, no `assert` call, and no condition that guards a hand-written `throw`. Look for `expect(x)` with no matcher, a loop over an empty list, or a callback that is never called.",
+    "It is not raised for an expected failure or a test of types alone. Outside owner files, a test that entered a function that can throw is listed as a smoke test instead.",
+  ],
+  find: noAssertion,
+};

@@ -1,9 +1,24 @@
 import type { Context } from "../context.ts";
 import { onTest, type Raised } from "../raised.ts";
+import type { Rule } from "../rule.ts";
 
 export function noResult({ tests }: Context): Raised[] {
   const message = "It never reported: its process ended or was stopped first. Run its file alone to see why.";
-  return tests
-    .filter(({ evidence }) => evidence.outcome === "no-result")
-    .map((test) => onTest(test, "no-result", "warn", message));
+  return tests.filter(({ evidence }) => evidence.outcome === "no-result").map((test) => onTest(test, message));
 }
+
+export const rule: Rule = {
+  code: "no-result",
+  rank: 110,
+  level: "warn",
+  missingData: true,
+  waivable: false,
+  configurable: true,
+  title: "Never reported",
+  seen: "A test was expected, and gave no result.",
+  advice: "Run its file alone. Look for `process.exit`, an endless loop in an earlier test, or a lack of memory.",
+  explanation: [
+    "The test's process ended or was stopped before it reported. No result never rounds up to a pass: turning this finding off leaves the verdict INCONCLUSIVE.",
+  ],
+  find: noResult,
+};

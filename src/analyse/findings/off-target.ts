@@ -2,6 +2,7 @@ import { countWithin } from "../../model/lists.ts";
 import { listSome } from "../../model/phrases.ts";
 import type { Context, Test, TestFile } from "../context.ts";
 import { onTest, type Raised } from "../raised.ts";
+import type { Rule } from "../rule.ts";
 import { executedProduct } from "./zero-over-zero.ts";
 
 /** That no test entered it is a fact only when all that the file did was seen. */
@@ -33,6 +34,23 @@ export function offTarget(context: Context): Raised[] {
     const message =
       `No test in this file entered ${owner.name} of ${source}; they ran ${listSome(others) || "other code"}. ` +
       `Call ${owner.name}, or move them to the owner file of what they test.`;
-    return strays.map((test) => onTest(test, "off-target", "block", message));
+    return strays.map((test) => onTest(test, message));
   });
 }
+
+export const rule: Rule = {
+  code: "off-target",
+  rank: 20,
+  level: "block",
+  strict: true,
+  waivable: true,
+  configurable: true,
+  title: "Misses its own function",
+  seen: "No test in an owner file entered the function it owns.",
+  advice: "Call the function, or move the tests to the owner file of what they do test.",
+  explanation: [
+    "An owner file's path names a function: `ucases/src/cart/total_unit.ts` owns `total` in `src/cart.ts`. If none of its tests entered that function, each one that ran other product code gets this finding. A test in another file that enters the function does not excuse them.",
+    "It is not raised where the function may have run unseen: a test of the file used a child process or the network, or some of the file's data is missing.",
+  ],
+  find: offTarget,
+};

@@ -6,6 +6,7 @@ import { extensionOf, familyOf, ownerPathFor, withoutExtension } from "../../own
 import type { OwnerFile } from "../../ownership/ownership.ts";
 import type { Context } from "../context.ts";
 import type { Raised } from "../raised.ts";
+import type { Rule } from "../rule.ts";
 
 /** A search of every path is slow, and when a whole tree has moved, the first few suggestions tell all. */
 const MOST_SEARCHES = 25;
@@ -82,6 +83,22 @@ export function orphan(context: Context): Raised[] {
         : owner.target === owner.home
           ? "Its path names no source file."
           : `No source file is named ${owner.target}.*.`;
-    return [{ code: "orphan", level: "warn", file: path, message: `${seen} ${advise(path, owner)}` }];
+    return [{ file: path, message: `${seen} ${advise(path, owner)}` }];
   });
 }
+
+export const rule: Rule = {
+  code: "orphan",
+  rank: 70,
+  level: "warn",
+  waivable: true,
+  configurable: true,
+  title: "Owns nothing",
+  seen: "An owner file's target or function does not exist.",
+  advice: "Move the file to the path that the message suggests, or delete it.",
+  explanation: [
+    "This usually follows a rename: `ucases/src/cart/total_unit.ts` is still there, and `src/cart.ts` has no `total`. The file's tests still run, count, and are judged.",
+    "It is raised only where the source was parsed, as a coverage file's own list does not prove that something is absent.",
+  ],
+  find: orphan,
+};

@@ -4,6 +4,7 @@ import { withoutExtension } from "../../ownership/owner-path.ts";
 import { slashed } from "../../system/paths.ts";
 import type { Context, TestFile } from "../context.ts";
 import { onTest, type Raised } from "../raised.ts";
+import type { Rule } from "../rule.ts";
 
 /** A claim may name its target from the root or from the package, with or without the extension. */
 function agrees({ facts, ownership }: Context, { path, owner }: TestFile, target: string, name: string): boolean {
@@ -33,12 +34,27 @@ export function ownerMismatch(context: Context): Raised[] {
     const ofFile = (file.judged ? (file.evidence?.claims ?? []) : []).flatMap((claim): Raised[] => {
       const message = disagreement(context, file, claim);
       const place = { file: file.path, line: claim.line, subject: claim.owner };
-      return message ? [{ code: "owner-mismatch", level: "warn", ...place, message }] : [];
+      return message ? [{ ...place, message }] : [];
     });
     const ofTests = file.tests.flatMap((test) => {
       const message = test.evidence.claims?.map((claim) => disagreement(context, file, claim)).find(Boolean);
-      return message ? [onTest(test, "owner-mismatch", "warn", message)] : [];
+      return message ? [onTest(test, message)] : [];
     });
     return [...ofFile, ...ofTests];
   });
 }
+
+export const rule: Rule = {
+  code: "owner-mismatch",
+  rank: 80,
+  level: "warn",
+  waivable: true,
+  configurable: true,
+  title: "Claims another owner",
+  seen: "Metadata claims another owner than the path gives.",
+  advice: "Correct or remove the claim, or move the test.",
+  explanation: [
+    "A `// @owner target#func` comment or the test's metadata names another function than the path does. The path wins. A claim may give its target from the root or from its package, with or without the extension. One with no `#`, such as `@owner payments-team`, is left alone.",
+  ],
+  find: ownerMismatch,
+};

@@ -2,6 +2,7 @@ import { unpack } from "../../model/int-set.ts";
 import { listSome } from "../../model/phrases.ts";
 import type { Context } from "../context.ts";
 import { onTest, passingWhere, type Raised } from "../raised.ts";
+import type { Rule } from "../rule.ts";
 
 export function pseudoTested(context: Context): Raised[] {
   const { mutation } = context.facts;
@@ -18,6 +19,24 @@ export function pseudoTested(context: Context): Raised[] {
   return tests.map((test) => {
     const names = listSome([...new Set(test.entered.map((index) => context.functions[index]?.evidence.name ?? ""))]);
     const message = `It entered ${names}, but passes with the body emptied and with every other mutant. Assert on the result, or on an effect of the call.`;
-    return onTest(test, "pseudo-tested", "warn", message);
+    return onTest(test, message);
   });
 }
+
+export const rule: Rule = {
+  code: "pseudo-tested",
+  rank: 60,
+  level: "warn",
+  strict: true,
+  waivable: true,
+  configurable: true,
+  title: "Notices no bug",
+  seen: "The test still passes with the function's body emptied.",
+  advice: "Assert on the result, or on an effect of the call.",
+  gist: "Each still passes with the bodies that it entered emptied. Check what the code gives or does.",
+  explanation: [
+    "`proofline mutate` raises it for a test that entered a function, passes with the body of each such function emptied, and fails on none of their other mutants.",
+    "It is not raised for an expected failure, or for a test that is red or flaky without any mutant.",
+  ],
+  find: pseudoTested,
+};

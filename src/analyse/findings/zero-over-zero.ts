@@ -1,5 +1,6 @@
 import type { Context, Test, TestFile } from "../context.ts";
 import { onTest, passingWhere, type Raised } from "../raised.ts";
+import type { Rule } from "../rule.ts";
 
 /** Work at the top of a test file runs for every test in it, so it shows nothing about any one of them. */
 export function executedProduct({ facts }: Context, { evidence, entered }: Test): boolean {
@@ -34,7 +35,7 @@ function fromLines({ functions, facts }: Context, file: TestFile): Raised[] {
     : `${seen} The input does not say whether it passed: add a JUnit file, and this blocks.`;
   return tests
     .filter(({ evidence }) => evidence.touches !== null && evidence.outcome !== "skipped")
-    .map((test) => onTest(test, "zero-over-zero", passed ? "block" : "warn", message));
+    .map((test) => onTest(test, message, passed ? "block" : "warn"));
 }
 
 export function zeroOverZero(context: Context): Raised[] {
@@ -42,7 +43,28 @@ export function zeroOverZero(context: Context): Raised[] {
     const { owner } = test.file;
     const call = owner?.functions.length ? `the real ${owner.name}` : "the real code";
     const message = `It passed without executing any product code. Call ${call}, not a mock or a copy, and check what it gives.`;
-    return onTest(test, "zero-over-zero", owner ? "block" : "warn", message);
+    return onTest(test, message, owner ? "block" : "warn");
   });
   return [...seen, ...[...context.testFiles.values()].flatMap((file) => fromLines(context, file))];
 }
+
+export const rule: Rule = {
+  code: "zero-over-zero",
+  rank: 10,
+  level: "warn",
+  blocksIn: "an owner file",
+  strict: true,
+  waivable: true,
+  configurable: true,
+  title: "Runs no product code",
+  seen: "A passing test executed no product code.",
+  advice: "Call the real function and check what it gives. Mock its dependencies, not the function.",
+  gist: "Each passed without executing any product code. Call the real code, not a mock or a copy.",
+  explanation: [
+    "Neither the test nor a hook, fixture or `describe` body that ran for it executed product code. Such a test usually checks a mock of the function, or its own copy of the logic. Naming a function without calling it excuses nothing, nor does a call at the top of the file whose result the test never reads.",
+    "A test is excused if it reads an unmocked product export that is not a function, or a variable that product code filled earlier; constructs a product class; loads a product module itself; only asks about calls that the product made to a spy earlier; starts a child process or uses the network; tests types alone; or runs code that is ignored. Nor is this raised where the test may have run a source file that could not be measured.",
+    "A hook counts for each test that it runs for, so an `afterEach` that calls the product's `reset()` clears them all. A result that reaches a test only through a file or a database is not followed: give such a test a waiver.",
+    "Another tool's coverage file shows lines and nothing else, so there it is raised only when a whole owner file entered no function. It blocks once that file is known to have passed, from `run --each` or a JUnit file, and warns until then.",
+  ],
+  find: zeroOverZero,
+};

@@ -1,8 +1,8 @@
 import type { Command } from "commander";
+import { loadConfig } from "../../config/load.ts";
 import type { Config } from "../../model/config.ts";
 import { plain } from "../../render/terminal-text.ts";
 import { listFiles } from "../../source/find.ts";
-import { loadConfig } from "../../system/config-file.ts";
 import { affectedTests, looksLikeTest } from "../affected-tests.ts";
 import { type RootFlags, rootOf, withRoot } from "../flags.ts";
 import { readEvidence } from "../last-evidence.ts";

@@ -3,12 +3,12 @@ import { join, relative } from "node:path";
 import type { Command } from "commander";
 import { installClaudeHooks } from "../../agents/hooks/claude-settings.ts";
 import { runnersIn } from "../../collect/detect/signs.ts";
+import { hasConfig, loadConfig } from "../../config/load.ts";
 import { CONFIG_FILE } from "../../model/config.ts";
 import { DEFAULT_RULES } from "../../model/default-rules.ts";
 import { plain } from "../../render/terminal-text.ts";
 import { restoreMocks } from "../../runners/setup/runner-configs.ts";
 import { atomicWrite } from "../../system/atomic-write.ts";
-import { hasConfig, loadConfig } from "../../system/config-file.ts";
 import { tryGit } from "../../system/git.ts";
 import { type RootFlags, rootOf, withRoot } from "../flags.ts";
 
@@ -24,7 +24,7 @@ function writeConfig(root: string): string {
     ...DEFAULT_RULES,
   };
   atomicWrite(join(root, CONFIG_FILE), `${JSON.stringify(config, null, 2)}\n`);
-  return `Wrote ${CONFIG_FILE}. Its settings are in docs/config.md.`;
+  return `Wrote ${CONFIG_FILE}. \`proofline explain config\` lists its settings.`;
 }
 
 function ignoreReports(root: string): string[] {

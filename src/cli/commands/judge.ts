@@ -3,13 +3,13 @@ import { join, relative } from "node:path";
 import type { Command } from "commander";
 import { runJudge } from "../../agents/judge/judge.ts";
 import { opinionsFolder, readOpinions } from "../../agents/judge/saved-opinions.ts";
+import { loadConfig } from "../../config/load.ts";
 import { CONFIG_FILE } from "../../model/config.ts";
 import { messageOf, UsageError } from "../../model/errors.ts";
 import { type Judge, judgeSchema } from "../../model/judge-config.ts";
 import type { Opinion } from "../../model/opinion.ts";
 import { EXIT } from "../../model/words.ts";
 import { plain } from "../../render/terminal-text.ts";
-import { loadConfig } from "../../system/config-file.ts";
 import { parseCount, type RootFlags, rootOf, withLimits, withRoot } from "../flags.ts";
 import { checkOut, EVIDENCE_FILE, type OutFlags, outOf, withOut } from "../out-folder.ts";
 

@@ -74,7 +74,7 @@ async function merge(inputs: string[], flags: Flags): Promise<void> {
   const root = rootOf(flags);
   // Reading a config loads zod, which takes as long as a small merge.
   const hasConfig = existsSync(join(root, "proofline.config.json"));
-  const config = hasConfig ? (await import("../../system/config-file.ts")).loadConfig(root) : undefined;
+  const config = hasConfig ? (await import("../../config/load.ts")).loadConfig(root) : undefined;
   const options = { ...flags, root, config };
   const { evidence, finished } =
     to === "evidence"

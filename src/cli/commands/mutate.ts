@@ -3,6 +3,7 @@ import { type Command, Option } from "commander";
 import { collect } from "../../collect/collect.ts";
 import { capLeft } from "../../collect/ending.ts";
 import { methodOf } from "../../collect/method.ts";
+import { loadConfig } from "../../config/load.ts";
 import type { Config } from "../../model/config.ts";
 import { UsageError } from "../../model/errors.ts";
 import { listSome, plural } from "../../model/phrases.ts";
@@ -16,7 +17,6 @@ import { findMissingTargets } from "../../mutate/targets/missing.ts";
 import { renderMutationElements } from "../../render/mutation-elements.ts";
 import { renderSurvivors } from "../../render/terminal-survivors.ts";
 import { plain } from "../../render/terminal-text.ts";
-import { loadConfig } from "../../system/config-file.ts";
 import { type EachFlags, withEach } from "../collect-flags.ts";
 import { conclude, outOf, type ReportFlags, withReportFlags } from "../conclude.ts";
 import {

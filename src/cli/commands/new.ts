@@ -3,6 +3,7 @@ import { dirname, join, posix } from "node:path";
 import type { Command } from "commander";
 import { manifestIn } from "../../collect/detect/manifest.ts";
 import { runnersIn } from "../../collect/detect/signs.ts";
+import { loadConfig } from "../../config/load.ts";
 import type { Config } from "../../model/config.ts";
 import { messageOf, UsageError } from "../../model/errors.ts";
 import { nearest } from "../../model/nearest.ts";
@@ -12,7 +13,6 @@ import { plain } from "../../render/terminal-text.ts";
 import { ownerExtension, ownerTemplate } from "../../runners/setup/owner-template.ts";
 import { isJavaScript, isSourcePath } from "../../source/kinds.ts";
 import { outline } from "../../source/outline.ts";
-import { loadConfig } from "../../system/config-file.ts";
 import { type RootFlags, rootOf, withRoot } from "../flags.ts";
 import { textNow } from "../last-evidence.ts";
 import { projectPath } from "../project-path.ts";
@@ -56,7 +56,7 @@ export function define(command: Command): void {
         throw new UsageError(`${source} is not a file in ${root}. Give a source file's path.`);
       if (!isSourcePath(sourcePath, config)) {
         throw new UsageError(
-          `${sourcePath} does not count as source. If it is, name it in "sources" (docs/config.md).`,
+          `${sourcePath} does not count as source. If it is, name it in "sources" (see \`proofline explain config\`).`,
         );
       }
       await checkFunction(sourcePath, sourceText, name);

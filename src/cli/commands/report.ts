@@ -1,7 +1,7 @@
 import type { Command } from "commander";
+import { hasConfig, loadConfig } from "../../config/load.ts";
 import { readInputs } from "../../formats/read.ts";
 import { rulesOf } from "../../model/config.ts";
-import { hasConfig, loadConfig } from "../../system/config-file.ts";
 import { conclude, type ReportFlags, withReportFlags } from "../conclude.ts";
 import { rootOf } from "../flags.ts";
 import { type InputFlags, withInputs } from "../input-flags.ts";

@@ -1,10 +1,10 @@
 import { join } from "node:path";
 import { type Command, Option } from "commander";
 import { collect } from "../../collect/collect.ts";
+import { loadConfig } from "../../config/load.ts";
 import type { Config } from "../../model/config.ts";
 import { RUNNER_NAMES, type RunnerName } from "../../model/words.ts";
 import { plain } from "../../render/terminal-text.ts";
-import { loadConfig } from "../../system/config-file.ts";
 import { affectedTests } from "../affected-tests.ts";
 import { type EachFlags, withEach } from "../collect-flags.ts";
 import { conclude, outOf, type ReportFlags, withReportFlags } from "../conclude.ts";

@@ -42,12 +42,25 @@ async function serve(flags: Flags): Promise<void> {
   await running.stop();
 }
 
+const ENVIRONMENT = `
+Environment:
+  PROOFLINE_ADMIN_TOKEN     16 characters or more (default: made at the first start)
+  DATABASE_URL              postgres://… (default: SQLite in the data folder)
+  PROOFLINE_S3_URL          a bucket for the blobs, with PROOFLINE_S3_ACCESS_KEY_ID,
+                            PROOFLINE_S3_SECRET_ACCESS_KEY and PROOFLINE_S3_REGION
+  PROOFLINE_PUBLIC_URL      the origin in links (default: the request's)
+  PROOFLINE_TRUST_PROXY     true believes X-Forwarded-Proto and X-Forwarded-For
+  PROOFLINE_RETENTION_DAYS  how long commits are kept (default: for ever)
+  PROOFLINE_MAX_UPLOAD_MB   the largest upload
+  PROOFLINE_RATE_LIMIT      requests a minute, for each token
+  PROOFLINE_LEASE_SECONDS   how long a worker may be silent before it loses its job`;
+
 export function define(command: Command): void {
   withRoot(command)
     .addOption(new Option("--port <n>", "0 takes any free port").env("PORT").default(4680).argParser(parsePort))
     .option("--host <address>", "0.0.0.0 lets other machines in", "127.0.0.1")
     .option("--data <dir>", `where SQLite and the blobs are kept (default: ${DEFAULT_DATA})`)
     .option("--worker", "also run one slot of the pool here, with no sandbox")
-    .addHelpText("after", "\nThe other settings are environment variables: see docs/operations.md.")
+    .addHelpText("after", ENVIRONMENT)
     .action(serve);
 }

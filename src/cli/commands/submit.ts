@@ -1,12 +1,12 @@
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
+import { loadConfig } from "../../config/load.ts";
 import { messageOf, UsageError } from "../../model/errors.ts";
 import { decodeText } from "../../model/json.ts";
 import { plural } from "../../model/phrases.ts";
 import { MOST_BYTES, MOST_FILES, refusalsOf, refusalText } from "../../service/review/admission.ts";
 import type { Submitted } from "../../service/review/routes.ts";
-import { loadConfig } from "../../system/config-file.ts";
 import { commitOf, currentBranch, headCommit } from "../../system/git.ts";
 import { printColumns } from "../columns.ts";
 import { type RootFlags, rootOf, withRoot } from "../flags.ts";

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
+import { loadConfig } from "../../config/load.ts";
 import { messageOf, UsageError } from "../../model/errors.ts";
 import { groupBy } from "../../model/lists.ts";
 import { listSome, plural } from "../../model/phrases.ts";
@@ -10,7 +11,6 @@ import { assess, type LeftOut, type Measured, pickTargets, REASONS, type Targets
 import { tableLines } from "../../render/terminal-table.ts";
 import { plain } from "../../render/terminal-text.ts";
 import { atomicWrite } from "../../system/atomic-write.ts";
-import { loadConfig } from "../../system/config-file.ts";
 import { parseCount, type RootFlags, rootOf, withRoot } from "../flags.ts";
 import { listMutableSources, parseSeed } from "../mutation-flags.ts";
 

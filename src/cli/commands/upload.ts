@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Command, Option } from "commander";
+import { hasConfig, loadConfig } from "../../config/load.ts";
 import { encodeEvidence, withoutSource } from "../../formats/evidence-file.ts";
 import { readInputs } from "../../formats/read.ts";
 import { UsageError } from "../../model/errors.ts";
@@ -11,7 +12,6 @@ import { plain } from "../../render/terminal-text.ts";
 import type { Forge } from "../../service/client/forge.ts";
 import { baseOf, labelledBy, type Target, targetOf } from "../../service/client/target.ts";
 import type { Receipt } from "../../service/coverage/api/uploads.ts";
-import { hasConfig, loadConfig } from "../../system/config-file.ts";
 import { rootOf } from "../flags.ts";
 import { type InputFlags, withInputs } from "../input-flags.ts";
 import { checkOut, EVIDENCE_FILE, outOf, writeOutputs } from "../out-folder.ts";

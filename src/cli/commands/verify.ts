@@ -1,7 +1,9 @@
 import { join, resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { listed } from "../../guard/verify/given-evidence.ts";
+import { unchangedIn, withObserved } from "../../guard/verify/record.ts";
 import { verify } from "../../guard/verify/verify.ts";
+import { pack } from "../../model/int-set.ts";
 import { RUNNER_NAMES, type RunnerName } from "../../model/words.ts";
 import { plain } from "../../render/terminal-text.ts";
 import { changedFiles, changedLines } from "../../system/git.ts";
@@ -43,22 +45,19 @@ export function define(command: Command): void {
         diagnosticsFile: join(out, "diagnostics.txt"),
         say: (line: string) => console.error(plain(line)),
       };
-      await verify(request, ({ evidence, options, checkout, fork }) => {
+      await verify(request, ({ evidence, verification, rules, notes, checkout, fork }) => {
         const dirty = uncommittedIn(root, [out, ...(flags.evidence ?? [])]);
-        const onTree =
-          dirty.length > 0 ? [`The tree has uncommitted changes, which count for nothing: ${listed(dirty)}.`] : [];
+        if (dirty.length > 0)
+          notes.push(`The tree has uncommitted changes, which count for nothing: ${listed(dirty)}.`);
+        if (strict) verification.strict = true;
         // What is new must be told from the commit too, not from the working tree.
-        const gates = checkout &&
-          fork &&
-          base !== undefined && {
-            patch: { base, lines: changedLines(checkout, fork) },
-            ...(strict && !flags.baseline && { isNew: newInDiff(checkout, fork, evidence) }),
-          };
-        const notes = [...onTree, ...(options.notes ?? [])];
-        return conclude(evidence, root, flags, {
-          ...options,
-          ...gates,
-          notes,
+        if (checkout && fork && base !== undefined) {
+          const files = [...changedLines(checkout, fork)].map(([path, lines]) => ({ path, lines: pack(lines) }));
+          verification.patch = { base, files };
+          if (strict) verification.unchanged = unchangedIn(evidence, newInDiff(checkout, fork, evidence));
+        }
+        return conclude(withObserved(evidence, { verification, rules, notes }), root, flags, {
+          stop: verification.stop,
           record: dirty.length === 0,
           narrowed: args.length > 0,
         });

@@ -41,6 +41,10 @@ async function work(flags: Flags): Promise<void> {
   await runWorker({ client, name, slots, cache, sandbox, installEnv, stopping: stopping.signal, say });
 }
 
+const ISOLATION = `
+A job runs other people's code. It gets a fresh checkout and none of this process's variables.
+Without --sandbox it can still use the network, and read and write all that this user can.`;
+
 export function define(command: Command): void {
   withUrl(withRoot(command))
     .option("--slots <n>", "how many jobs run at once", parseCount, 1)
@@ -48,6 +52,6 @@ export function define(command: Command): void {
     .option("--cache <dir>", "keeps sources and dependencies between starts; one folder for each worker")
     .option("--sandbox <command>", "a shell line that each job's command is appended to")
     .option("--install-env <name>", "pass this variable to the install step; repeatable", addVariable)
-    .addHelpText("after", "\nA job runs other people's code. docs/workers.md says what is and is not isolated.")
+    .addHelpText("after", ISOLATION)
     .action(work);
 }

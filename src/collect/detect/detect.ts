@@ -89,7 +89,7 @@ function refuse({ root, all, config }: Project, apart: string[], tests: string[]
     );
   if (foreign)
     throw new UsageError(
-      `${foreign} is not JavaScript. Say how to run one such file, with --each 'CMD {file}' --coverage FILE. See docs/any-language.md.`,
+      `${foreign} is not JavaScript. Say how to run one such file, with --each 'CMD {file}' --coverage FILE. See \`proofline explain any-language\`.`,
     );
 }
 

@@ -95,7 +95,7 @@ function unknown(document: Record<string, unknown>): Unreadable {
     return new Unreadable("it is a summary with no lines in it. Give the full data, such as coverage-final.json.");
   }
   const what = `it is JSON of no known format, with the keys ${quote(keys.slice(0, 5).join(", "))}`;
-  return new Unreadable(`${what}. docs/formats.md lists the formats.`);
+  return new Unreadable(`${what}. \`proofline explain formats\` lists the formats.`);
 }
 
 export async function read(text: Chunks, reading: Reading): Promise<void> {

@@ -31,7 +31,7 @@ function parserFor(reading: Reading) {
     const format = FORMATS.find(({ claims }) => claims(root.name, child));
     if (!format) {
       throw new Unreadable(
-        `it is XML of no known format: its root is ${quote(root.name)}. docs/formats.md lists the formats.`,
+        `it is XML of no known format: its root is ${quote(root.name)}. \`proofline explain formats\` lists the formats.`,
       );
     }
     reading.tools.add(format.name);

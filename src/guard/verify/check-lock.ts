@@ -45,12 +45,13 @@ export function checkLock(head: Commit, base?: { tip: Commit; fork: Commit }): L
     if (!ruling || !(error instanceof UsageError)) throw error;
     broken.push({ file: LOCK_FILE, how: `was damaged (${messageOf(error)})` });
   }
-  const [byBase, byHead] = [ruling, own].map((lock) => lock && protectionIn(lock));
+  const byBase = ruling && protectionIn(ruling);
+  const byHead = own && protectionIn(own);
   if (base && ruling) {
     const { tip, fork } = base;
     for (const breach of breachesOf(ruling, head)) {
-      const [mine, forked, theirs] = [head, fork, tip].map(({ ids }) => ids.get(breach.file));
-      if (mine === forked && mine !== theirs) behind.push(breach.file);
+      const mine = head.ids.get(breach.file);
+      if (mine === fork.ids.get(breach.file) && mine !== tip.ids.get(breach.file)) behind.push(breach.file);
       else broken.push(breach);
     }
     // Merging a weaker lock would leave the next branch unguarded.

@@ -1,4 +1,5 @@
-import { CONFIG_FILE, type Config, configSchema, parseConfig } from "../../model/config.ts";
+import { parseConfig } from "../../config/parse.ts";
+import { CONFIG_FILE, type Config, configSchema } from "../../model/config.ts";
 import { decodeText } from "../../model/json.ts";
 import { isJavaScript, isSourcePath } from "../../source/kinds.ts";
 import { readBlobs, treeAt } from "../../system/git.ts";

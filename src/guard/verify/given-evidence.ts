@@ -48,7 +48,12 @@ export function readGivenEvidence(
     try {
       const { parts, sources } = decodeEvidence(readFileSync(file), file);
       const why = parts.map((part) => whyNotOf(part, head)).find(Boolean);
-      if (!why) return evidenceOf(parts, sources);
+      // What an earlier `verify` observed, and under which rules, is for this one to find out again.
+      if (!why)
+        return evidenceOf(
+          parts.filter((part) => !part.verification),
+          sources,
+        );
       missing.push(`${file} was left out: ${why}. Run the tests again on this commit.`);
     } catch (error) {
       missing.push(messageOf(error));

@@ -1,19 +1,20 @@
 // The steps of `verify`: get HEAD's facts, check the lock, compare with the base.
-import { type AnalyseOptions, analyse } from "../../analyse/analyse.ts";
+import { analyse } from "../../analyse/analyse.ts";
 import { collect } from "../../collect/collect.ts";
-import { CONFIG_FILE, type Config, rulesOf } from "../../model/config.ts";
+import { CONFIG_FILE, type Config, type Rules, rulesOf } from "../../model/config.ts";
 import { UsageError } from "../../model/errors.ts";
 import type { Evidence } from "../../model/evidence.ts";
 import { groupBy } from "../../model/lists.ts";
-import type { Finding, Report } from "../../model/report.ts";
+import type { Report } from "../../model/report.ts";
 import { evidenceOf } from "../../model/union.ts";
+import type { Verification } from "../../model/verification.ts";
 import type { RunnerName, Stop } from "../../model/words.ts";
 import { isTestFile, isTestPath } from "../../source/kinds.ts";
 import { git, headCommit, mergeBase } from "../../system/git.ts";
 import type { Limits } from "../../system/watchdog.ts";
 import { type Checkout, withCleanCheckout } from "../checkout/clean-checkout.ts";
 import { globOf } from "../lock/lock.ts";
-import { globMatcher, LOCK_FILE } from "../lock/lock-file.ts";
+import { globMatcher } from "../lock/lock-file.ts";
 import type { Softening } from "../softening/change.ts";
 import { compareConfigs } from "../softening/settings.ts";
 import { findSoftening, isSupport, type Sides, testsIn } from "../softening/softening.ts";
@@ -37,8 +38,11 @@ export interface Request extends Limits {
 }
 
 export interface Verified {
+  /** Of the tests' own run. */
   evidence: Evidence;
-  options: AnalyseOptions;
+  verification: Verification;
+  notes: string[];
+  rules: Rules;
   /** The project's folder in the clean checkout, where there is one. */
   checkout?: string;
   /** The merge base. */
@@ -126,33 +130,16 @@ async function factsOfBase(
   return { before: analyse(evidence, { rules: rulesOf(job.config) }).report };
 }
 
-function findingsOf(lock: LockCheck, softened: readonly Softening[]): Omit<Finding, "id">[] {
-  const wayOut = (file: string): string => `Put it back, or have a person accept the change with --accept ${file}.`;
-  return [
-    ...lock.broken.map(({ file, how }) => {
-      const message = `${file === LOCK_FILE ? "The lock" : "This locked file"} ${how}. ${wayOut(file)}`;
-      return { code: "lock-broken" as const, level: "block" as const, file, message };
-    }),
-    ...softened.map(({ what, before, after, ...place }) => {
-      const shown = lock.protection(place.file) === "hidden" ? "" : ` Before: ${before}. After: ${after}.`;
-      return {
-        code: "test-softened" as const,
-        level: "warn" as const,
-        ...place,
-        message: `${what}.${shown} ${wayOut(place.file)}`,
-      };
-    }),
-  ];
-}
-
-async function judgeRun(
+async function observe(
   run: Run,
   job: Job,
   lock: LockCheck,
   fork?: { id: string; tree: Commit },
-): Promise<AnalyseOptions> {
+): Promise<Pick<Verified, "verification" | "notes" | "rules">> {
   const { head, config, isAccepted } = job;
-  const [rules, missing, notes] = [rulesOf(config), [...run.missing], [] as string[]];
+  const rules = rulesOf(config);
+  const missing = [...run.missing];
+  const notes: string[] = [];
   const { report } = analyse(run.evidence, { rules, stop: run.stop });
   let { stop } = run;
   const softened: Softening[] = [];
@@ -188,10 +175,13 @@ async function judgeRun(
   if (behind.length > 0)
     missing.push(`${job.base} has newer locked files: ${listed(behind)}. Merge it, and verify again.`);
 
-  const findings = findingsOf(lock, softened);
-  const accepted = [...new Set(findings.map(({ file }) => file).filter(isAccepted))];
+  const accepted = [...new Set([...lock.broken, ...softened].map(({ file }) => file).filter(isAccepted))];
   if (accepted.length > 0) notes.push(`Changes accepted with --accept: ${listed(accepted)}.`);
-  return { rules, stop, missing, notes, findings: findings.filter(({ file }) => !isAccepted(file)) };
+  const breaches = lock.broken.filter(({ file }) => !isAccepted(file));
+  const softenings = softened
+    .filter(({ file }) => !isAccepted(file))
+    .map(({ before, after, ...rest }) => (lock.protection(rest.file) === "hidden" ? rest : { ...rest, before, after }));
+  return { rules, notes, verification: { breaches, softenings, missing, ...(stop && { stop }) } };
 }
 
 /** Calls `conclude` while the clean checkout still exists. */
@@ -217,13 +207,13 @@ export async function verify(request: Request, conclude: (verified: Verified) =>
   const job: Job = { ...request, config, head, isAccepted, limits };
 
   async function finish(run: Run, how: string, checkout?: string): Promise<void> {
-    const options = await judgeRun(run, job, lock, fork);
+    const observed = await observe(run, job, lock, fork);
     const ignored = JSON.stringify(config) !== JSON.stringify(ownConfig);
     const onConfig = ignored
       ? [`The config is that of ${base}. A person can use HEAD's with --accept ${CONFIG_FILE}.`]
       : [];
-    const notes = [how, ...onConfig, ...(options.notes ?? [])];
-    await conclude({ evidence: run.evidence, options: { ...options, notes }, checkout, fork: forkId });
+    const notes = [how, ...onConfig, ...observed.notes];
+    await conclude({ ...observed, evidence: run.evidence, notes, checkout, fork: forkId });
   }
   const name = `HEAD (${commit.slice(0, 10)})`;
   if (request.evidence) {

@@ -21,8 +21,11 @@ function stricter(a: Rules, b: Rules): Rules {
 /** The rules that the tests ran under. Where parts disagree, the strictest hold, so that one part cannot open a gate. */
 export function rulesOfParts(parts: readonly Part[]): { rules: Rules; differ: boolean } {
   const stated = parts.filter((part) => part.rules);
+  // `verify` judges by the base's config, whatever the tests ran under.
+  const verified = stated.filter((part) => part.verification);
   const runs = stated.filter((part) => part.origin !== "input");
-  const all = distinct((runs.length > 0 ? runs : stated).map((part) => part.rules as Rules));
+  const ruling = [verified, runs, stated].find((some) => some.length > 0) ?? [];
+  const all = distinct(ruling.map((part) => part.rules as Rules));
   all.sort((a, b) => compareText(JSON.stringify(a), JSON.stringify(b)));
   return { rules: all.length > 0 ? all.reduce(stricter) : DEFAULT_RULES, differ: all.length > 1 };
 }

@@ -1,6 +1,7 @@
 import { promisify } from "node:util";
 import { gunzip } from "node:zlib";
 import { z } from "zod";
+import { RULES } from "../../../analyse/rules.ts";
 import {
   comparisonSchema,
   fileReportSchema,
@@ -9,7 +10,7 @@ import {
   reportSchema,
   testReportSchema,
 } from "../../../model/report.ts";
-import { FINDING_CODES, OUTCOMES, STATES } from "../../../model/words.ts";
+import { OUTCOMES, STATES } from "../../../model/words.ts";
 import type { App, Exchange } from "../../http/context.ts";
 import { countField, pathField, shaField } from "../../http/fields.ts";
 import { pageSchema, pagingSchema } from "../../http/paging.ts";
@@ -28,7 +29,11 @@ const LISTS: Record<ListName, { item: z.ZodObject; filters: z.ZodRawShape }> = {
   tests: { item: testReportSchema, filters: { file, outcome: z.enum(OUTCOMES).optional() } },
   findings: {
     item: findingSchema,
-    filters: { file, code: z.enum(FINDING_CODES).optional(), level: z.enum(["block", "warn"]).optional() },
+    filters: {
+      file,
+      code: z.enum(RULES.map(({ code }) => code)).optional(),
+      level: z.enum(["block", "warn"]).optional(),
+    },
   },
 };
 

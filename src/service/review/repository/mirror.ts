@@ -2,7 +2,8 @@
 // No file of the repository is ever checked out on the service.
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
-import { CONFIG_FILE, configSchema, parseConfig } from "../../../model/config.ts";
+import { parseConfig } from "../../../config/parse.ts";
+import { CONFIG_FILE, configSchema } from "../../../model/config.ts";
 import { UsageError } from "../../../model/errors.ts";
 import { decodeText } from "../../../model/json.ts";
 import type { Conventions } from "../../../ownership/owner-path.ts";

@@ -157,10 +157,16 @@ test("under strict with no baseline, the diff says what is new, and with no diff
   expect(run({ tests: [weak] }, { strict: true, isNew: () => false }).verdict).toBe("PASS");
 });
 
-test("lets neither a baseline nor a waiver excuse a broken lock", () => {
-  const findings = [{ code: "lock-broken", level: "block", file: TOTAL, message: "Changed." }];
-  const sketch = { tests: [honest], testFiles: [{ path: TOTAL, waivers: [waiver("lock-broken")] }] };
-  expect(run(sketch, { findings, baseline: run(sketch, { findings }) }).verdict).toBe("FAIL");
+test("lets no baseline, waiver or config excuse a broken lock", () => {
+  const verification = { breaches: [{ file: TOTAL, how: "was changed" }], softenings: [], missing: [] };
+  const rules = configSchema.parse({ findings: { "lock-broken": "off" } });
+  const sketch = {
+    verification,
+    rules,
+    tests: [honest],
+    testFiles: [{ path: TOTAL, waivers: [waiver("lock-broken")] }],
+  };
+  expect(run(sketch, { baseline: run(sketch) }).verdict).toBe("FAIL");
 });
 
 test("counts kills by owner and by any test, with timeouts and without errors", () => {

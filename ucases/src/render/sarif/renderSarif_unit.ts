@@ -2,7 +2,7 @@ import { createRequire } from "node:module";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { installed } from "../../../../scripts/installed.mjs";
-import { FINDING_CODES } from "../../../../src/model/words.ts";
+import { RULES } from "../../../../src/analyse/rules.ts";
 import { renderSarif } from "../../../../src/render/sarif.ts";
 import { ODD_NAME, ODD_PATH, shop } from "../../../support/shop.ts";
 
@@ -49,7 +49,7 @@ test("is valid by SARIF 2.1.0's schema, for every code, odd names, a whole run's
 
   const [first] = report.findings;
   const findings = [
-    ...FINDING_CODES.map((code) => ({ ...first, code })),
+    ...RULES.map(({ code }) => ({ ...first, code })),
     ...[ODD_PATH, "c:d/é\uD800 100%.ts", ".", "."].map((file) => ({ ...first, file, test: ODD_NAME, line: undefined })),
   ];
   const sarif = renderSarif({ ...report, verdict: "INCONCLUSIVE", findings }, "packages/a shop");

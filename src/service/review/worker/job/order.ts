@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { CONFIG_FILE, type Config, configSchema, parseConfig } from "../../../../model/config.ts";
+import { parseConfig } from "../../../../config/parse.ts";
+import { CONFIG_FILE, type Config, configSchema } from "../../../../model/config.ts";
 import { decodeText } from "../../../../model/json.ts";
 import type { Assignment } from "../../pool/protocol.ts";
 

@@ -1,15 +1,15 @@
 import { expect, test } from "vitest";
 import { offTarget } from "../../../../../src/analyse/findings/off-target.ts";
 import { pack } from "../../../../../src/model/int-set.ts";
-import { accused, byLines, context, DISCOUNT, listed, source, TOTAL } from "../../../../support/facts.ts";
+import { accused, byLines, context, DISCOUNT, listed, reportFrom, source, TOTAL } from "../../../../support/facts.ts";
 
 const stray = { file: TOTAL, name: "stray", calls: ["discount"] };
 
 test("blocks each test that ran other code, when none entered the owned function", () => {
   const raised = offTarget(context({ tests: [stray, { file: TOTAL, name: "constant", contacts: ["read-export"] }] }));
   expect(accused(raised)).toEqual(["stray"]);
+  expect(reportFrom({ tests: [stray] }).findings).toMatchObject([{ code: "off-target", level: "block" }]);
   expect(raised[0]).toMatchObject({
-    level: "block",
     message: expect.stringMatching(/entered total of src\/cart.ts; they ran discount/),
   });
 });

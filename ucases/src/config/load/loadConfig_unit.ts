@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { loadConfig } from "../../../../src/system/config-file.ts";
+import { loadConfig } from "../../../../src/config/load.ts";
 import { scratch } from "../../../support/scratch.ts";
 
 test("gives the defaults where there is no file, and reads one that PowerShell saved", () => {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { parseConfig } from "../../../../src/model/config.ts";
+import { parseConfig } from "../../../../src/config/parse.ts";
 import { UsageError } from "../../../../src/model/errors.ts";
 
 test("fills in the defaults, after a byte-order mark", () => {

@@ -1,0 +1,13 @@
+import * as listed from "./findings/index.ts";
+import type { Rule } from "./rule.ts";
+
+export const RULES: readonly Rule[] = Object.values(listed).sort((a, b) => a.rank - b.rank);
+
+/** Undefined for a code of a later release, as a baseline may hold. */
+export function ruleFor(code: string): Rule | undefined {
+  return RULES.find((rule) => rule.code === code);
+}
+
+export function codesThatAre(trait: "waivable" | "configurable"): string[] {
+  return RULES.filter((rule) => rule[trait]).map(({ code }) => code);
+}

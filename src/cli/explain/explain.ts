@@ -1,0 +1,52 @@
+import { Help } from "commander";
+import type { Rule } from "../../analyse/rule.ts";
+import { RULES, ruleFor } from "../../analyse/rules.ts";
+import { TOPICS } from "./topics.ts";
+
+const WIDTH = 100;
+
+/** An indented line is an example, and stays whole. */
+function wrapped(paragraphs: readonly string[]): string {
+  const wrap = (line: string): string =>
+    line.startsWith(" ")
+      ? line
+      : new Help().boxWrap(line, WIDTH).replaceAll("\n", line.startsWith("- ") ? "\n  " : "\n");
+  return paragraphs.map((paragraph) => paragraph.split("\n").map(wrap).join("\n")).join("\n\n");
+}
+
+function levelText({ level, blocksIn, strict, missingData }: Rule): string {
+  if (level === "block") return "It blocks.";
+  if (missingData) return "It warns, and makes the verdict INCONCLUSIVE.";
+  const usual = blocksIn ? `It blocks in ${blocksIn}, and warns elsewhere.` : "It warns.";
+  return strict ? `${usual} Under \`--strict\`, a new one blocks.` : usual;
+}
+
+function ruleParagraphs(rule: Rule): string[] {
+  const { code, title, seen, advice, explanation, configurable, waivable } = rule;
+  const config = configurable ? "`findings` in the config can change that." : "No config changes that.";
+  const waiver = waivable
+    ? `To waive it for one test, write \`// proofline-waive ${code}: the reason\` above the test.`
+    : "It cannot be waived.";
+  return [`${code}: ${title}`, seen, ...explanation, `What to do: ${advice}`, `${levelText(rule)} ${config} ${waiver}`];
+}
+
+/** Undefined for a word that is neither a code nor a topic. */
+export function explanationOf(word: string): string | undefined {
+  const rule = ruleFor(word);
+  if (rule) return wrapped(ruleParagraphs(rule));
+  const topic = Object.hasOwn(TOPICS, word) ? TOPICS[word] : undefined;
+  return topic && wrapped([`${word}: ${topic.summary}`, ...topic.paragraphs()]);
+}
+
+export const SUBJECTS: readonly string[] = [...RULES.map(({ code }) => code), ...Object.keys(TOPICS)];
+
+export function listOfSubjects(): string {
+  const width = Math.max(...SUBJECTS.map(({ length }) => length));
+  return [
+    "Findings:",
+    ...RULES.map(({ code, level, seen }) => `  ${code.padEnd(width)}  ${level.padEnd(5)}  ${seen}`),
+    "\nTopics:",
+    ...Object.entries(TOPICS).map(([name, { summary }]) => `  ${name.padEnd(width)}  ${summary}`),
+    "\nFor more on one: proofline explain tautology",
+  ].join("\n");
+}

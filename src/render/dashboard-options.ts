@@ -1,0 +1,19 @@
+import type { Judgment } from "../model/judgments.ts";
+import type { Opinion } from "../model/opinion.ts";
+import type { ServiceLinks } from "./chunks.ts";
+
+export interface DashboardOptions {
+  /** False leaves out the source, and with it assertion values and mutant diffs. */
+  source: boolean;
+  /** The project's name. A browser keeps marks under it. */
+  title?: string;
+  commit?: string;
+  branch?: string;
+  /** The runners or formats that the evidence came from. */
+  tools?: string[];
+  /** When the page was written, so that an old one does not pass for today's. */
+  writtenAt?: Date;
+  judgments?: Judgment[];
+  opinions?: Opinion[];
+  service?: ServiceLinks;
+}
