@@ -5,7 +5,7 @@ import { hasConfig, loadConfig } from "./config/load.ts";
 import { readInputs } from "./formats/read.ts";
 import { rulesOf } from "./model/config.ts";
 import type { Report } from "./model/report.ts";
-import type { RunnerName } from "./model/words.ts";
+import { RUNNERS, type RunnerName } from "./runners/index.ts";
 import { rootOf } from "./system/project-root.ts";
 
 export type { Finding, Report } from "./model/report.ts";
@@ -25,7 +25,7 @@ export interface RunOptions extends ReportOptions {
 /** Runs the suite once, as `proofline run` does, and writes no report. It rejects only where that would exit 2. */
 export async function run({ runner, args, ...options }: RunOptions = {}): Promise<Report> {
   const root = rootOf(options);
-  const { evidence, stop } = await collect({ root, config: loadConfig(root), runner, args });
+  const { evidence, stop } = await collect({ runners: RUNNERS, root, config: loadConfig(root), runner, args });
   return analyse(evidence, { stop: stop ?? undefined }).report;
 }
 

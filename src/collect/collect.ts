@@ -9,7 +9,7 @@ import type { Stop } from "../model/words.ts";
 import { headCommit } from "../system/git.ts";
 import { methodOf } from "./method.ts";
 import type { CollectRequest, Gathered, Launched } from "./request.ts";
-import { collectWithAdapters } from "./with-runners.ts";
+import { collectWithRunners } from "./with-runners.ts";
 
 export type { CollectRequest, Progress } from "./request.ts";
 
@@ -24,10 +24,10 @@ export interface Collected {
 /** The readers of coverage files load only for the ways that need them. */
 async function gather(request: CollectRequest, work: string): Promise<Gathered> {
   const method = methodOf(request, request.config);
-  if (method.kind === "adapters") return collectWithAdapters(request, work);
+  if (method.kind === "runners") return collectWithRunners(request, work);
   if (request.trace !== undefined)
     throw new UsageError(
-      `--trace needs Vitest, Jest, node:test or Deno, and cannot follow --${method.kind}. Leave it out.`,
+      `--trace needs a runner that gives per-test facts, and cannot follow --${method.kind}. Leave it out.`,
     );
   if (method.kind === "each") return (await import("./each/collect-each.ts")).collectEach(request, method, work);
   return (await import("./with-command.ts")).collectWithCommand(request, method.command, work);

@@ -64,7 +64,7 @@ async function launch(job: Job, settings: Settings, cap: number | undefined): Pr
   const folder = mkdtempSync(join(job.work, "launch-"));
   mkdirSync(settings.modules, { recursive: true });
   writeFileSync(settingsPath(folder), JSON.stringify(settings));
-  const { command, args, env, shown, after, meanwhile } = await runner.invocation({
+  const { command, args, env, shown, after, meanwhile } = await runner.collect({
     folder,
     cwd,
     args: job.args,
@@ -124,13 +124,15 @@ export async function runJob(job: Job): Promise<Stop | null> {
 
   const turns: (SpecEntry[] | undefined)[] = [undefined];
   for (const turn of turns) {
-    const [plans, faults] = [journal.plans, journal.faults.length];
+    const { plans } = journal;
+    const faults = journal.faults.length;
     const only = turn ? { only: turn.map((entry) => entry.spec), shard: undefined } : {};
     const ended = await launch(job, { ...settings, ...only }, capLeft(cap, began));
     if (ended.stop) return ended.stop;
 
     const entries = turn ?? mine();
-    const [cut, waiting] = [entries.filter(isCutShort), entries.filter(hasNoWord)];
+    const cut = entries.filter(isCutShort);
+    const waiting = entries.filter(hasNoWord);
     const isExplained =
       journal.faults.length > faults || journal.counts.failed > 0 || entries.some((entry) => entry.faults.length > 0);
     if (

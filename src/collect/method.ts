@@ -3,7 +3,7 @@ import { UsageError } from "../model/errors.ts";
 import type { EachPlan } from "./each/run-files.ts";
 import type { Choice } from "./request.ts";
 
-export type Method = { kind: "adapters" } | { kind: "command"; command: string } | ({ kind: "each" } & EachPlan);
+export type Method = { kind: "runners" } | { kind: "command"; command: string } | ({ kind: "each" } & EachPlan);
 
 const WAYS = ["runner", "command", "each"] as const;
 
@@ -20,7 +20,7 @@ export function methodOf(flags: Choice, config: Config): Method {
   if (each === undefined && (flags.coverage !== undefined || flags.jobs !== undefined))
     throw new UsageError("--coverage and --jobs go with --each 'CMD {file}'. Flags for the runner go after `--`.");
   if (command?.trim() === "") throw new UsageError("--command is empty. Give the command that runs the tests.");
-  if (each === undefined) return command === undefined ? { kind: "adapters" } : { kind: "command", command };
+  if (each === undefined) return command === undefined ? { kind: "runners" } : { kind: "command", command };
 
   const coverage = flags.coverage ?? config.coverage;
   if (!coverage) throw new UsageError("--each needs --coverage FILE: the coverage file that the command leaves.");

@@ -85,6 +85,8 @@ export type LogRecord =
   | { type: "deadline"; milliseconds: number }
   | Work
   | TestEnd
+  /** A limit of the data, which changes no verdict. */
+  | { type: "note"; message: string }
   | { type: "leak"; id: string; what: string }
   /** The runner's last word on a test, which wins over the probe's. */
   | ({ type: "result"; spec: Spec; id: string; name: string } & Result)

@@ -1,7 +1,8 @@
 import type { Config } from "../model/config.ts";
 import type { Facts, Part } from "../model/evidence.ts";
 import type { Shard } from "../model/primitives.ts";
-import type { Outcome, RunnerName, Stop } from "../model/words.ts";
+import type { Outcome, Stop } from "../model/words.ts";
+import type { Runner } from "../runners/runner.ts";
 import type { Limits } from "../system/watchdog.ts";
 import type { Start } from "./detect/starts.ts";
 
@@ -13,7 +14,7 @@ export interface Progress {
 
 /** How to run the tests, in place of the config's word and of detection. */
 export interface Choice {
-  runner?: RunnerName;
+  runner?: string;
   command?: string;
   each?: string;
   coverage?: string;
@@ -21,6 +22,7 @@ export interface Choice {
 }
 
 export interface CollectRequest extends Choice, Limits {
+  runners: readonly Runner[];
   /** A real path. */
   root: string;
   config: Config;

@@ -46,8 +46,8 @@ function faultOf(ended: Ended, root: string): Fault | undefined {
 }
 
 export async function collectWithCommand(request: CollectRequest, command: string, work: string): Promise<Gathered> {
-  const { root, config, args = [], cap, stall, diagnosticsFile } = request;
-  const { project, ownerFiles, apart } = ownProject(root, config);
+  const { root, args = [], cap, stall, diagnosticsFile } = request;
+  const { project, ownerFiles, apart } = ownProject(request);
   const raw = join(work, "v8");
   mkdirSync(raw);
   request.announce?.(`Runner: ${command} (through c8)`);

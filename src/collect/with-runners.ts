@@ -1,7 +1,6 @@
 // Runs each detected suite under the probe. All of them write to one journal, so a monorepo gives one set of facts.
 import { join } from "node:path";
 import type { Stop } from "../model/words.ts";
-import { ADAPTERS } from "../runners/index.ts";
 import { Coverage } from "./assemble/coverage.ts";
 import { factsOf } from "./assemble/facts.ts";
 import { Journal, type SpecEntry } from "./assemble/journal.ts";
@@ -13,11 +12,14 @@ import { runJob } from "./launch.ts";
 import type { CollectRequest, Gathered, Launched } from "./request.ts";
 import type { Settings } from "./settings.ts";
 
-export async function collectWithAdapters(request: CollectRequest, work: string): Promise<Gathered> {
+export async function collectWithRunners(request: CollectRequest, work: string): Promise<Gathered> {
   const { root, config, args = [], shard, only, trace, cap, stall, diagnosticsFile } = request;
   const began = performance.now();
   const inventory = inventoryOf(root, config);
-  const { suites, packages, apart } = detect(inventory, request.runner ?? config.runner);
+  const { suites, packages, apart } = detect(
+    { ...inventory, runners: request.runners },
+    request.runner ?? config.runner,
+  );
   inventory.ownerFiles = inventory.ownerFiles.filter((path) => !isIn(path, apart));
   const modules = join(work, "modules");
   const coverage = new Coverage(inventory, modules);
@@ -35,8 +37,8 @@ export async function collectWithAdapters(request: CollectRequest, work: string)
   const launches: Launched[] = [];
   let stop: Stop | null = null;
   for (const suite of suites) {
-    const { runner: name, folder, why } = suite;
-    const runner = ADAPTERS[name];
+    const { runner, folder, why } = suite;
+    const { name } = runner;
     const inner = packages.filter((each) => each !== folder && each.startsWith(folder));
     const isOwn = (path: string): boolean => suiteOf(suites, path) === suite && !isIn(path, inner);
     if (suites.length > 1 && only && !only.some(isOwn)) continue;
@@ -61,11 +63,11 @@ export async function collectWithAdapters(request: CollectRequest, work: string)
       };
       const left = capLeft(cap, began);
       const before = new Set(selected());
-      stop = await runJob({ ...start, runner, settings, work, journal, cap: left, stall, diagnosticsFile, onProgress });
+      stop = await runJob({ ...start, settings, work, journal, cap: left, stall, diagnosticsFile, onProgress });
       const ran = selected().flatMap((entry) => (before.has(entry) ? [] : entry.spec.file));
       launches.push({ ...start, files: [...new Set(ran)] });
     }
   }
-  const tools = [...new Set(suites.map((suite) => suite.runner))].sort();
+  const tools = [...new Set(suites.map((suite) => suite.runner.name))].sort();
   return { ...factsOf(inventory, coverage, journal, stop !== null), tools, stop, launches };
 }

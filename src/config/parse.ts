@@ -5,11 +5,16 @@ import { UsageError } from "../model/errors.ts";
 import { parseJson } from "../model/json.ts";
 import { judgeSchema } from "../model/judge-config.ts";
 import { nearest } from "../model/nearest.ts";
+import { RUNNERS } from "../runners/index.ts";
 
 const CONFIGURABLE = codesThatAre("configurable");
 
 /** What a user may write in the file. */
 export const configFileSchema = configSchema.extend({
+  runner: z
+    .enum(RUNNERS.map(({ name }) => name))
+    .optional()
+    .describe(configSchema.shape.runner.description as string),
   findings: z
     .partialRecord(z.enum(CONFIGURABLE), levelSchema)
     .default({})

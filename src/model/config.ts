@@ -1,7 +1,6 @@
 import { z } from "zod";
 import { DEFAULT_RULES } from "./default-rules.ts";
 import { judgeSchema } from "./judge-config.ts";
-import { RUNNER_NAMES } from "./words.ts";
 
 export const CONFIG_FILE = "proofline.config.json";
 
@@ -48,7 +47,7 @@ export const configSchema = rulesSchema.extend({
       exclude: z.array(z.string()).default([]).describe("Globs to leave out as well."),
     })
     .prefault({}),
-  runner: z.enum(RUNNER_NAMES).optional().describe("The test runner, in place of detection."),
+  runner: z.string().optional().describe("The test runner, in place of detection."),
   command: z.string().optional().describe("A JavaScript test command to measure through c8, as with --command."),
   each: z.string().optional().describe("A command to run once for each owner file, as with --each."),
   coverage: z.string().optional().describe("The coverage file that the `each` command leaves."),

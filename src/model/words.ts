@@ -12,9 +12,6 @@ export type Verdict = (typeof VERDICTS)[number];
 export const MUTANT_STATUSES = ["killed", "survived", "timeout", "not-covered", "error"] as const;
 export type MutantStatus = (typeof MUTANT_STATUSES)[number];
 
-export const RUNNER_NAMES = ["vitest", "node", "deno", "jest"] as const;
-export type RunnerName = (typeof RUNNER_NAMES)[number];
-
 export const EXIT = { PASS: 0, FAIL: 1, usage: 2, INCONCLUSIVE: 3, cap: 124, stall: 125, signal: 143 } as const;
 
 /** Why the watchdog ended a process. */

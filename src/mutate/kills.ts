@@ -12,7 +12,8 @@ import type { Stop } from "../model/words.ts";
 import { mutate } from "./mutate.ts";
 import { scopeOfFunctions } from "./plan/scope.ts";
 
-export interface KillsRequest extends Pick<CollectRequest, "root" | "config" | "runner" | "args" | "cap" | "stall"> {
+export interface KillsRequest
+  extends Pick<CollectRequest, "runners" | "root" | "config" | "runner" | "args" | "cap" | "stall"> {
   /** The function, by its source file and the contract's name. */
   target: { file: string; name: string };
   testFiles: string[];
@@ -35,8 +36,8 @@ export interface Kills {
   stop: Stop | null;
 }
 
-function launchesOf({ root, config, runner, args = [] }: Omit<KillsRequest, "target" | "testFiles">): Start[] {
-  const { suites } = detect(inventoryOf(root, config), runner ?? config.runner);
+function launchesOf({ runners, root, config, runner, args = [] }: Omit<KillsRequest, "target" | "testFiles">): Start[] {
+  const { suites } = detect({ ...inventoryOf(root, config), runners }, runner ?? config.runner);
   return suites.flatMap((suite) => startsOf(root, suite, suites, args));
 }
 

@@ -11,9 +11,8 @@ import { evidenceOf, sealPart } from "../model/union.ts";
 import type { Stop } from "../model/words.ts";
 import type { Limits } from "../system/watchdog.ts";
 import { watchLimits } from "./execute/limits.ts";
-import { openEngine } from "./execute/open-engine.ts";
+import { type Launch, openEngine } from "./execute/open-engine.ts";
 import { type Progress, progressMeter } from "./execute/progress.ts";
-import type { Launch } from "./execute/sandbox.ts";
 import { schedule } from "./execute/schedule.ts";
 import { settler } from "./execute/settle.ts";
 import { createWorkerSlot } from "./execute/worker-slot.ts";
@@ -112,7 +111,7 @@ export async function mutate(baseline: Evidence, options: MutateOptions): Promis
   const findSuspects = suspectFinder(facts, plan.mutants);
   const isOurs = (testFile: TestFile): boolean =>
     !shard || testFiles.indexOf(testFile) % shard.count === shard.index - 1;
-  const settings = [launches.map(({ runner, args, env }) => [runner, args, env]), each?.each];
+  const settings = [launches.map(({ runner, args, env }) => [runner.name, args, env]), each?.each];
   const matrix = openKillMatrix(testFiles, plan.chosen, {
     suspectsOf: (testFile) => (isOurs(testFile) ? findSuspects(testFile) : []),
     cache: cache

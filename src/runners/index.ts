@@ -1,13 +1,9 @@
-import type { RunnerName } from "../model/words.ts";
-import { deno } from "./deno/collect/invocation.ts";
-import { jest } from "./jest/collect/invocation.ts";
-import { node } from "./node/collect/invocation.ts";
-import type { Runner } from "./runner.ts";
-import { vitest } from "./vitest/collect/invocation.ts";
+import { deno } from "./deno/index.ts";
+import { jest } from "./jest/index.ts";
+import { node } from "./node/index.ts";
+import { vitest } from "./vitest/index.ts";
 
-export const ADAPTERS: Record<RunnerName, Runner> = {
-  vitest,
-  jest,
-  node,
-  deno,
-};
+/** The only list of runners. Where a test file shows signs of two, the earlier has it. */
+export const RUNNERS = [vitest, jest, deno, node] as const;
+
+export type RunnerName = (typeof RUNNERS)[number]["name"];

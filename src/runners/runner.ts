@@ -1,13 +1,56 @@
+// The seam: all that Proofline asks of a test runner. Nothing outside `runners/<name>/` knows one by name.
 import type { Settings } from "../collect/settings.ts";
-import type { RunnerName } from "../model/words.ts";
+import type { ScriptCommand } from "../collect/shell-words.ts";
+import type { Engine } from "../mutate/execute/engine.ts";
+import type { Sandbox } from "../mutate/execute/sandbox.ts";
 import type { Ended } from "../system/watchdog.ts";
 
+export interface Runner {
+  /** As in `--runner` and the config. */
+  name: string;
+  /** As in a sentence. */
+  title: string;
+  detection: Detection;
+  /** Nothing for a command of a package's script that does not start this runner. */
+  readScript(command: ScriptCommand): Scripted | undefined;
+  /** Starts it so that its modules pass through the instrumenter and its tests report to the probe. */
+  collect(launch: Launch): Promise<Invocation>;
+  mutate?(sandbox: Sandbox): Promise<Engine>;
+  setup(): Promise<Setup>;
+}
+
+/** Folders are absolute. */
+export interface Detection {
+  /** The npm package that a project installs to get it. */
+  package?: string;
+  /** The name of the file that shows that the folder is set up to run it. */
+  configIn?(folder: string): string | undefined;
+  /** The names of its own manifests, which make their folder a package as package.json does. */
+  manifests?: string[];
+  /** The names of files that make their folder a project. */
+  projectFiles?: RegExp;
+  /** What only its test files say. */
+  inTestFiles: RegExp;
+  /** The members of a workspace that its own config declares. */
+  workspaceGlobs?(root: string): string[];
+  /** Whether a run at the root takes in this package with the settings that it should have. */
+  runsFromRoot(root: string, folder: string): boolean;
+  /** Whether the folder has a config, which may name test files that do not look like any. */
+  hasOwnPatterns?(folder: string): boolean;
+}
+
+/** One start of a runner in a script. */
+export interface Scripted {
+  env: Record<string, string>;
+  /** The arguments for `collect`: the user's, with those of the script's that they do not replace. */
+  argsWith(given: string[]): string[];
+}
+
 export interface Launch {
-  /** This launch's own folder. It holds the settings and gets the logs; an adapter may put files of its own there. */
+  /** This launch's own folder. It holds the settings and gets the logs; a runner may put files of its own there. */
   folder: string;
   /** The folder of the package whose tests are run. */
   cwd: string;
-  /** The user's own, for the runner. */
   args: string[];
   settings: Settings;
 }
@@ -25,8 +68,22 @@ export interface Invocation {
   meanwhile?: Iterable<unknown>;
 }
 
-/** An adapter starts a runner so that its modules pass through the instrumenter and its tests report to the probe. */
-export interface Runner {
-  name: RunnerName;
-  invocation(launch: Launch): Invocation | Promise<Invocation>;
+/** What `new` and `init` need. */
+export interface Setup {
+  ownerFile: OwnerFileStyle;
+  /** Edits the runner's config files, and gives a line on each. */
+  init?(root: string): string[];
+}
+
+export interface OwnerFileStyle {
+  /** The module that exports `test`, where that is no global. */
+  testModule?: string;
+  /** Whether a test file can be CommonJS. */
+  allowsRequire: boolean;
+  /** An owner file's extension for a source file's, where they differ. */
+  extension?(ofSource: string): string;
+  /** How a test imports the source file at this relative path, where that is not the path itself. */
+  specifier?(path: string): string;
+  /** A test that is still to be written, where that is not `test.todo`. The title is a string literal. */
+  todo?(title: string): string;
 }

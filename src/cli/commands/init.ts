@@ -7,7 +7,7 @@ import { hasConfig, loadConfig } from "../../config/load.ts";
 import { CONFIG_FILE } from "../../model/config.ts";
 import { DEFAULT_RULES } from "../../model/default-rules.ts";
 import { plain } from "../../render/terminal-text.ts";
-import { restoreMocks } from "../../runners/setup/runner-configs.ts";
+import { RUNNERS } from "../../runners/index.ts";
 import { atomicWrite } from "../../system/atomic-write.ts";
 import { tryGit } from "../../system/git.ts";
 import { type RootFlags, rootOf, withRoot } from "../flags.ts";
@@ -47,15 +47,15 @@ function hookClaude(root: string): string {
 export function define(command: Command): void {
   withRoot(command)
     .option("--claude", "also add Proofline's hooks to Claude Code's settings")
-    .action((flags: Flags) => {
+    .action(async (flags: Flags) => {
       const root = rootOf(flags);
-      const runners = runnersIn(root, loadConfig(root)).filter((runner) => runner === "vitest" || runner === "jest");
+      const setups = await Promise.all(runnersIn(RUNNERS, root, loadConfig(root)).map((runner) => runner.setup()));
       const say = (lines: string[]): void => {
         for (const line of lines) console.log(plain(line));
       };
       say([writeConfig(root), ...ignoreReports(root)]);
-      for (const runner of runners) say(restoreMocks(root, runner));
-      if (runners.length === 0) say(["Found neither Vitest nor Jest, so there is no setting that restores mocks."]);
+      for (const { init } of setups) say(init?.(root) ?? []);
+      if (!setups.some(({ init }) => init)) say(["Found no runner with a setting that restores mocks."]);
       if (flags.claude) say([hookClaude(root)]);
       say(["Next: `proofline run`, or `proofline new FILE FUNCTION` to start an owner file."]);
     });

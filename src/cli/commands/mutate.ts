@@ -7,8 +7,6 @@ import { loadConfig } from "../../config/load.ts";
 import type { Config } from "../../model/config.ts";
 import { UsageError } from "../../model/errors.ts";
 import { listSome, plural } from "../../model/phrases.ts";
-import type { RunnerName } from "../../model/words.ts";
-import { MUTATING_RUNNERS } from "../../mutate/execute/open-engine.ts";
 import { describeProgress } from "../../mutate/execute/progress.ts";
 import { type Mutated, mutate } from "../../mutate/mutate.ts";
 import type { Scope } from "../../mutate/plan/plan.ts";
@@ -17,6 +15,7 @@ import { findMissingTargets } from "../../mutate/targets/missing.ts";
 import { renderMutationElements } from "../../render/mutation-elements.ts";
 import { renderSurvivors } from "../../render/terminal-survivors.ts";
 import { plain } from "../../render/terminal-text.ts";
+import { RUNNERS } from "../../runners/index.ts";
 import { type EachFlags, withEach } from "../collect-flags.ts";
 import { conclude, outOf, type ReportFlags, withReportFlags } from "../conclude.ts";
 import {
@@ -33,7 +32,7 @@ import { listMutableSources, parseSeed, readTargets } from "../mutation-flags.ts
 import { liveLine, progressLine } from "../progress.ts";
 
 interface Flags extends RootFlags, ReportFlags, LimitFlags, PartFlags, EachFlags {
-  runner?: RunnerName;
+  runner?: string;
   targets?: string;
   sample?: number;
   seed: number;
@@ -85,7 +84,15 @@ async function runMutate(operands: string[], flags: Flags): Promise<void> {
   const tests = progressLine();
   const mutants = liveLine(describeProgress);
   // A shard is of the mutants. Each needs the whole suite, as any test may be the one that kills.
-  const request = { ...flags, root, config, args, shard: undefined, diagnosticsFile: join(out, "diagnostics.txt") };
+  const request = {
+    ...flags,
+    runners: RUNNERS,
+    root,
+    config,
+    args,
+    shard: undefined,
+    diagnosticsFile: join(out, "diagnostics.txt"),
+  };
   const baseline = await collect({ ...request, progress: tests.show, announce }).finally(tests.end);
   const cap = capLeft(flags.cap, began);
   const options = {
@@ -123,7 +130,11 @@ export function define(command: Command): void {
       "[source...]",
       "files, folders or globs to mutate (default: all source); after --: arguments for the runner",
     )
-    .addOption(new Option("--runner <name>", "the test runner (default: detected)").choices(MUTATING_RUNNERS))
+    .addOption(
+      new Option("--runner <name>", "the test runner (default: detected)").choices(
+        RUNNERS.flatMap((runner) => ("mutate" in runner ? runner.name : [])),
+      ),
+    )
     .option("--targets <file>", "mutate only the functions that proofline targets wrote to this file")
     .option("--sample <n>", "judge at most this many mutants, with an equal quota for each operator", parseCount)
     .option("--seed <n>", "another seed draws another sample", parseSeed, 1)

@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { dirname, join, posix } from "node:path";
 import type { Command } from "commander";
 import { manifestIn } from "../../collect/detect/manifest.ts";
@@ -10,7 +10,8 @@ import { nearest } from "../../model/nearest.ts";
 import { listSome } from "../../model/phrases.ts";
 import { extensionOf, ownerPathFor } from "../../ownership/owner-path.ts";
 import { plain } from "../../render/terminal-text.ts";
-import { ownerExtension, ownerTemplate } from "../../runners/setup/owner-template.ts";
+import { RUNNERS } from "../../runners/index.ts";
+import { ownerTemplate } from "../../runners/setup/owner-template.ts";
 import { isJavaScript, isSourcePath } from "../../source/kinds.ts";
 import { outline } from "../../source/outline.ts";
 import { type RootFlags, rootOf, withRoot } from "../flags.ts";
@@ -25,9 +26,11 @@ function foldersAround(path: string): string[] {
 
 /** The nearest `ucases/` that exists, or else the nearest package. */
 function homeOf(root: string, path: string, { conventions }: Config): string {
-  const holding = (...names: string[]): string | undefined =>
-    foldersAround(path).find((folder) => names.some((name) => existsSync(join(root, folder, name))));
-  return holding(conventions.folder) ?? holding("package.json", "deno.json", "deno.jsonc") ?? "";
+  const around = foldersAround(path);
+  const isPackage = (name: string): boolean =>
+    name === "package.json" || RUNNERS.some(({ detection }) => detection.manifests?.includes(name));
+  const withOwners = around.find((folder) => existsSync(join(root, folder, conventions.folder)));
+  return withOwners ?? around.find((folder) => readdirSync(join(root, folder)).some(isPackage)) ?? "";
 }
 
 async function checkFunction(path: string, text: string, name: string): Promise<void> {
@@ -70,8 +73,9 @@ export function define(command: Command): void {
         );
       }
       const around = foldersAround(sourcePath).map((folder) => join(root, folder));
-      const [runner = "vitest"] = around.flatMap((folder) => runnersIn(folder, config));
-      const ownerPath = pathWith(ownerExtension(runner, sourcePath));
+      const [runner = RUNNERS[0]] = around.flatMap((folder) => runnersIn(RUNNERS, folder, config));
+      const { ownerFile: style } = await runner.setup();
+      const ownerPath = pathWith(style.extension?.(extensionOf(sourcePath)) ?? extensionOf(sourcePath));
       const taken = ["ts", "tsx", "mts", "cts", "js", "jsx", "mjs", "cjs"]
         .map(pathWith)
         .find((path) => existsSync(join(root, path)));
@@ -79,11 +83,11 @@ export function define(command: Command): void {
 
       const plainScript = /\.jsx?$/.test(ownerPath) && manifestIn(join(root, home)).type !== "module";
       const required = ownerPath.endsWith(".cjs") || (plainScript && !/^\s*(import|export)\s/m.test(sourceText));
-      const commonJs = required && (runner === "jest" || runner === "node");
+      const commonJs = required && style.allowsRequire;
       mkdirSync(dirname(join(root, ownerPath)), { recursive: true });
       writeFileSync(
         join(root, ownerPath),
-        ownerTemplate({ runner, sourcePath, sourceText, ownerPath, name, commonJs }),
+        ownerTemplate({ style, sourcePath, sourceText, ownerPath, name, commonJs }),
         { flag: "wx" },
       );
       console.log(plain(`Wrote ${ownerPath}, which owns ${name} in ${sourcePath}.`));

@@ -3,8 +3,8 @@ import { type Command, Option } from "commander";
 import { collect } from "../../collect/collect.ts";
 import { loadConfig } from "../../config/load.ts";
 import type { Config } from "../../model/config.ts";
-import { RUNNER_NAMES, type RunnerName } from "../../model/words.ts";
 import { plain } from "../../render/terminal-text.ts";
+import { RUNNERS } from "../../runners/index.ts";
 import { affectedTests } from "../affected-tests.ts";
 import { type EachFlags, withEach } from "../collect-flags.ts";
 import { conclude, outOf, type ReportFlags, withReportFlags } from "../conclude.ts";
@@ -12,7 +12,7 @@ import { type LimitFlags, type PartFlags, type RootFlags, rootOf, withLimits, wi
 import { progressLine } from "../progress.ts";
 
 interface RunFlags extends RootFlags, ReportFlags, PartFlags, LimitFlags, EachFlags {
-  runner?: RunnerName;
+  runner?: string;
   command?: string;
   changed?: string;
   trace?: string;
@@ -35,6 +35,7 @@ async function run(args: string[], flags: RunFlags): Promise<void> {
   const progress = progressLine();
   const request = {
     ...flags,
+    runners: RUNNERS,
     root,
     config,
     args,
@@ -55,7 +56,9 @@ async function run(args: string[], flags: RunFlags): Promise<void> {
 export function define(command: Command): void {
   withRoot(command)
     .argument("[args...]", "after --: arguments for the runner, such as test files")
-    .addOption(new Option("--runner <name>", "the test runner (default: detected)").choices(RUNNER_NAMES))
+    .addOption(
+      new Option("--runner <name>", "the test runner (default: detected)").choices(RUNNERS.map(({ name }) => name)),
+    )
     .option("--command <command>", "measure any JavaScript command through c8, with no per-test facts")
     .option("--changed <ref>", "run only the test files that the changes since this commit can affect")
     .option("--trace <pattern>", "record the calls of the tests whose file or name matches");

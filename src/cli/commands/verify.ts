@@ -4,8 +4,8 @@ import { listed } from "../../guard/verify/given-evidence.ts";
 import { unchangedIn, withObserved } from "../../guard/verify/record.ts";
 import { verify } from "../../guard/verify/verify.ts";
 import { pack } from "../../model/int-set.ts";
-import { RUNNER_NAMES, type RunnerName } from "../../model/words.ts";
 import { plain } from "../../render/terminal-text.ts";
+import { RUNNERS } from "../../runners/index.ts";
 import { changedFiles, changedLines } from "../../system/git.ts";
 import { relativePath } from "../../system/paths.ts";
 import { conclude, outOf, type ReportFlags, withReportFlags } from "../conclude.ts";
@@ -14,7 +14,7 @@ import { newInDiff } from "../new-in-diff.ts";
 import { readReport } from "../report-file.ts";
 
 interface Flags extends RootFlags, LimitFlags, ReportFlags {
-  runner?: RunnerName;
+  runner?: string;
   evidence?: string[];
   accept?: string[];
 }
@@ -28,7 +28,9 @@ function uncommittedIn(root: string, ours: readonly string[]): string[] {
 
 export function define(command: Command): void {
   withLimits(withReportFlags(withRoot(command)))
-    .addOption(new Option("--runner <name>", "the test runner, in place of detection").choices(RUNNER_NAMES))
+    .addOption(
+      new Option("--runner <name>", "the test runner, in place of detection").choices(RUNNERS.map(({ name }) => name)),
+    )
     .option("--evidence <file...>", "use this evidence of HEAD in place of the re-run")
     .option("--accept <glob...>", "a person accepts the changes to these locked files, tests or configs")
     .argument("[args...]", "after --, arguments for the runner")

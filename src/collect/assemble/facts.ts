@@ -62,6 +62,8 @@ export function factsOf(
       faults.push(...faultsOf(entry, wasStopped));
     }
   }
-  faults.push(...journal.faults.map(({ kind, message }) => ({ kind, file: ".", message })));
-  return { facts: { files, testFiles, tests, scopes: assembler.scopes, faults, notes: [] }, sources };
+  // Each worker may meet the same fault.
+  const distinct = new Map(journal.faults.map(({ kind, message }) => [message, { kind, file: ".", message }]));
+  faults.push(...distinct.values());
+  return { facts: { files, testFiles, tests, scopes: assembler.scopes, faults, notes: [...journal.notes] }, sources };
 }

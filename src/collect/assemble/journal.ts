@@ -62,6 +62,7 @@ export class Journal {
   readonly workers = new Map<string, Worker>();
   /** Those about no one test file. */
   readonly faults: Extract<LogRecord, { type: "fault" }>[] = [];
+  readonly notes = new Set<string>();
   readonly counts = { passed: 0, failed: 0, skipped: 0, "no-result": 0 };
   /** How many launches got as far as listing their test files. */
   plans = 0;
@@ -165,6 +166,8 @@ export class Journal {
       this.#settle(this.#testOf(this.entryOf(spec), id, name), { result });
     } else if (record.type === "fault") {
       (record.spec ? this.entryOf(record.spec) : this).faults.push(record);
+    } else if (record.type === "note") {
+      this.notes.add(record.message);
     } else if (record.type === "work") {
       this.#addWork(worker, record);
     } else if (entry) {

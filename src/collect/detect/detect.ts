@@ -2,17 +2,16 @@
 import { join } from "node:path";
 import { CONFIG_FILE, type Config } from "../../model/config.ts";
 import { UsageError } from "../../model/errors.ts";
-import type { RunnerName } from "../../model/words.ts";
 import { ownerOf } from "../../ownership/owner-path.ts";
+import type { Runner } from "../../runners/runner.ts";
 import { isJavaScript, isTestFile } from "../../source/kinds.ts";
-import { configIn, hasProjects } from "./configs.ts";
 import { manifestIn, refuseBrokenManifest } from "./manifest.ts";
 import { isAside, type Nested, nestedProjects } from "./packages.ts";
-import { type Sign, signsIn, signsInstalled, signsInTests } from "./signs.ts";
+import { runnerNamed, type Sign, signsIn, signsInstalled, signsInTests } from "./signs.ts";
 
 /** One runner in one folder. */
 export interface Suite {
-  runner: RunnerName;
+  runner: Runner;
   /** From the root, with a closing slash. Empty at the root. */
   folder: string;
   why: string;
@@ -27,6 +26,7 @@ export interface Detected {
 }
 
 export interface Project {
+  runners: readonly Runner[];
   root: string;
   config: Config;
   /** Every file that git would not ignore. */
@@ -47,27 +47,21 @@ function testsIn({ all, config }: Project, folder: string, without: readonly str
   );
 }
 
-function theOne(signs: Sign[], folder: string, named: RunnerName | undefined): Sign | undefined {
+function theOne(signs: Sign[], folder: string, named: Runner | undefined): Sign | undefined {
   if (signs.length < 2 || named) return signs.find((sign) => sign.runner === named) ?? signs[0];
-  const found = signs.map(({ runner, why }) => `${runner} (${why})`).join(" and ");
+  const found = signs.map(({ runner, why }) => `${runner.name} (${why})`).join(" and ");
   const lasting = folder
     ? `give ${folder}package.json a "test" script that starts one`
     : `set "runner" in ${CONFIG_FILE}`;
   throw new UsageError(
-    `More than one test runner fits ${folder || "this project"}: ${found}. Choose with --runner ${signs.map((sign) => sign.runner).join("|")}, or ${lasting}.`,
+    `More than one test runner fits ${folder || "this project"}: ${found}. Choose with --runner ${signs.map((sign) => sign.runner.name).join("|")}, or ${lasting}.`,
   );
 }
 
 /** Whether a run at the root takes in this folder with the settings that it should have. */
-function isRunFromRoot(root: string, folder: string, runner: RunnerName, atRoot: Sign[]): boolean {
-  if (!atRoot.some((sign) => sign.runner === runner && sign.isSetUp)) return false;
-  if (runner === "node" || runner === "deno") return runner === "deno" || !manifestIn(join(root, folder)).scripts?.test;
-  return hasProjects(root, runner) || !configIn(root, folder, runner);
-}
-
-/** A config may name test files that do not look like any. */
-function hasOwnPatterns(root: string, folder: string, signs: Sign[]): boolean {
-  return signs.some(({ runner }) => (runner === "vitest" || runner === "jest") && configIn(root, folder, runner));
+function isRunFromRoot(root: string, folder: string, runner: Runner, atRoot: Sign[]): boolean {
+  const isSetUp = atRoot.some((sign) => sign.runner === runner && sign.isSetUp);
+  return isSetUp && runner.detection.runsFromRoot(root, join(root, folder));
 }
 
 /** Owner files make their home a project, even where it has no manifest. */
@@ -80,12 +74,13 @@ export function foldersAside({ all, config }: Project, nested: readonly Nested[]
   );
 }
 
-function refuse({ root, all, config }: Project, apart: string[], tests: string[]): void {
+function refuse({ runners, root, all, config }: Project, apart: string[], tests: string[]): void {
   const foreign = all.find((path) => !isJavaScript(path) && ownerOf(path, config.conventions) && !isIn(path, apart));
   const script = String(manifestIn(root).scripts?.test ?? "");
+  const known = new Intl.ListFormat("en-GB", { type: "disjunction" }).format(runners.map(({ title }) => title));
   if (tests.length > 0)
     throw new UsageError(
-      `Found tests, such as ${tests[0]}, but no sign of Vitest, Jest, node:test or Deno. Name one with --runner, or measure any JavaScript command with --command '${OTHER_RUNNER.test(script) ? "npm test" : "CMD"}'.`,
+      `Found tests, such as ${tests[0]}, but no sign of ${known}. Name one with --runner, or measure any JavaScript command with --command '${OTHER_RUNNER.test(script) ? "npm test" : "CMD"}'.`,
     );
   if (foreign)
     throw new UsageError(
@@ -94,12 +89,13 @@ function refuse({ root, all, config }: Project, apart: string[], tests: string[]
 }
 
 /** A project with no test at all has no suite. `named` keeps only the suites of that runner. */
-export function detect(project: Project, named?: RunnerName): Detected {
-  const { root, all } = project;
+export function detect(project: Project, name?: string): Detected {
+  const { runners, root, all } = project;
+  const named = name === undefined ? undefined : runnerNamed(runners, name);
   if (all.includes("package.json")) refuseBrokenManifest(root);
-  const nested = nestedProjects(root, all);
+  const nested = nestedProjects(runners, root, all);
   const apart = foldersAside(project, nested);
-  const atRoot = signsIn(root, named);
+  const atRoot = signsIn(runners, root, named);
   const suites: Suite[] = [];
   const packages: string[] = [];
 
@@ -107,12 +103,12 @@ export function detect(project: Project, named?: RunnerName): Detected {
   for (const { folder, isMember } of nested.toReversed()) {
     if (isIn(folder, apart)) continue;
     const tests = testsIn(project, folder, [...apart, ...packages]);
-    const own = signsIn(join(root, folder), named);
-    const signs = own.length > 0 || !isMember ? own : signsInTests(root, tests);
+    const own = signsIn(runners, join(root, folder), named);
+    const signs = own.length > 0 || !isMember ? own : signsInTests(runners, root, tests);
     if (signs.length === 0 || signs.some(({ runner }) => isRunFromRoot(root, folder, runner, atRoot))) continue;
     if (!isMember && atRoot.some((sign) => sign.isSetUp)) {
       apart.push(folder);
-    } else if (tests.length > 0 || hasOwnPatterns(root, folder, signs)) {
+    } else if (tests.length > 0 || signs.some(({ runner }) => runner.detection.hasOwnPatterns?.(join(root, folder)))) {
       const { runner, why } = theOne(signs, folder, named) as Sign;
       packages.push(folder);
       if (!named || runner === named) suites.unshift({ runner, folder, why });
@@ -122,8 +118,10 @@ export function detect(project: Project, named?: RunnerName): Detected {
   const tests = testsIn(project, "", [...apart, ...packages]);
   if (suites.length > 0 && tests.length === 0) return { suites, packages, apart };
   const usesAnother = OTHER_RUNNER.test(String(manifestIn(root).scripts?.test));
-  const imported = atRoot.length === 1 || (atRoot.length > 1 && suites.length === 0) ? [] : signsInTests(root, tests);
-  const signs = [imported, atRoot, usesAnother ? [] : signsInstalled(root)].find((found) => found.length > 0) ?? [];
+  const imported =
+    atRoot.length === 1 || (atRoot.length > 1 && suites.length === 0) ? [] : signsInTests(runners, root, tests);
+  const signs =
+    [imported, atRoot, usesAnother ? [] : signsInstalled(runners, root)].find((found) => found.length > 0) ?? [];
   const sign = theOne(signs, "", named);
   if (named && (sign?.runner === named || suites.length === 0))
     suites.unshift({ runner: named, folder: "", why: "as named" });

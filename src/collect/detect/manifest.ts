@@ -25,3 +25,28 @@ export function refuseBrokenManifest(root: string): void {
   const text = decodeText(readFileSync(join(root, "package.json")));
   parseJson(text, "package.json", "Fix it: it says which runner to start.");
 }
+
+function textOf(root: string, name: string): string {
+  try {
+    return decodeText(readFileSync(join(root, name))).replace(/\r\n?/g, "\n");
+  } catch {
+    return "";
+  }
+}
+
+/** These files are YAML or JSON with comments, and one list of strings is all that is wanted from each. */
+export function listInFile(root: string, name: string, key: string): string[] {
+  const text = textOf(root, name);
+  const [, inline, block] =
+    new RegExp(`(?:^|")${key}"?\\s*:[ \\t]*(?:[^[\\n]*\\[([^\\]]*)\\]|.*((?:\\n(?:[ \\t#-].*)?)*))`, "m").exec(text) ??
+    [];
+  const items = inline?.replace(/\/\/.*/g, "").split(",") ?? block?.match(/(?<=^\s*- ).*/gm) ?? [];
+  return items
+    .map((item) =>
+      item
+        .replace(/\s#.*/, "")
+        .trim()
+        .replace(/^["']|["']$/g, ""),
+    )
+    .filter(Boolean);
+}

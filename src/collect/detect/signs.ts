@@ -1,87 +1,80 @@
 // What one folder shows of its test runner, from the plainest sign to the faintest.
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import type { Config } from "../../model/config.ts";
-import type { RunnerName } from "../../model/words.ts";
-import { configIn, existsAny, VITEST_WORKSPACES } from "./configs.ts";
+import { CONFIG_FILE, type Config } from "../../model/config.ts";
+import { UsageError } from "../../model/errors.ts";
+import type { Runner } from "../../runners/runner.ts";
 import { manifestIn } from "./manifest.ts";
 import { scriptedIn } from "./scripts.ts";
 
 export interface Sign {
-  runner: RunnerName;
+  runner: Runner;
   /** What was seen, for the user. */
   why: string;
   /** The folder is set up to run it. A dependency may only be there for the packages below. */
   isSetUp: boolean;
 }
 
-export const DENO_CONFIGS = ["deno.json", "deno.jsonc"];
 const MOST_FILES_READ = 200;
-const IMPORTS: [RunnerName, RegExp][] = [
-  ["vitest", /(from|import|require)[\s(]*["']vitest["']/],
-  ["jest", /(from|import|require)[\s(]*["']@jest\/globals["']|\bjest\.(mock|fn|spyOn)\(/],
-  ["deno", /\bDeno\.test\b|["'](jsr:)?@std\/testing/],
-  ["node", /(from|import|require)[\s(]*["']node:test["']/],
-];
 
 const onePerRunner = (signs: Sign[]): Sign[] =>
   signs.filter((sign, index) => signs.findIndex((each) => each.runner === sign.runner) === index);
 
-function configured(folder: string): Sign[] {
-  const vite = configIn(folder, ".", "vitest");
-  const isForTests =
-    vite?.startsWith("vitest") || (vite && /\bvitest\b/.test(readFileSync(join(folder, vite), "utf8")));
-  const files: [RunnerName, string | undefined][] = [
-    ["vitest", isForTests ? vite : existsAny(folder, VITEST_WORKSPACES)],
-    ["jest", configIn(folder, ".", "jest")],
-    ["deno", existsAny(folder, DENO_CONFIGS)],
-  ];
-  return files.flatMap(([runner, file]) => (file ? { runner, why: file, isSetUp: true } : []));
+export function runnerNamed(runners: readonly Runner[], name: string): Runner {
+  const runner = runners.find((each) => each.name === name);
+  if (runner) return runner;
+  const names = runners.map((each) => each.name).join(", ");
+  throw new UsageError(`${JSON.stringify(name)} is not a runner. Set "runner" in ${CONFIG_FILE} to one of ${names}.`);
 }
 
 /** The signs in a folder's own files. Those of the `test` script come first, and are marked. */
-function allSigns(folder: string): { inTestScript: Sign[]; others: Sign[] } {
+function allSigns(runners: readonly Runner[], folder: string): { inTestScript: Sign[]; others: Sign[] } {
   const { dependencies, devDependencies, scripts } = manifestIn(folder);
   const inScript = (name: string): Sign[] =>
-    scriptedIn(scripts, name).map(({ runner }) => ({ runner, why: `the "${name}" script`, isSetUp: true }));
-  const installed = (["vitest", "jest"] as const)
-    .filter((runner) => runner in { ...dependencies, ...devDependencies })
+    scriptedIn(runners, scripts, name).map(({ runner }) => ({ runner, why: `the "${name}" script`, isSetUp: true }));
+  const configured = runners.flatMap((runner) => {
+    const why = runner.detection.configIn?.(folder);
+    return why ? { runner, why, isSetUp: true } : [];
+  });
+  const installed = runners
+    .filter(({ detection }) => detection.package && detection.package in { ...dependencies, ...devDependencies })
     .map((runner) => ({ runner, why: "a dependency in package.json", isSetUp: false }));
-  const others = [...configured(folder), ...Object.keys(scripts ?? {}).flatMap(inScript), ...installed];
+  const others = [...configured, ...Object.keys(scripts ?? {}).flatMap(inScript), ...installed];
   return { inTestScript: onePerRunner(inScript("test")), others: onePerRunner(others) };
 }
 
 /** The runners that fit a folder. What `npm test` starts settles it. */
-export function signsIn(folder: string, named?: RunnerName): Sign[] {
-  const { inTestScript, others } = allSigns(folder);
+export function signsIn(runners: readonly Runner[], folder: string, named?: Runner): Sign[] {
+  const { inTestScript, others } = allSigns(runners, folder);
   const asked = [...inTestScript, ...others].find((sign) => sign.runner === named);
   return asked ? [asked] : inTestScript.length > 0 ? inTestScript : others;
 }
 
 /** Every runner that a folder shows signs of. Setting up needs no single answer, and none need be installed yet. */
-export function runnersIn(folder: string, config: Config): RunnerName[] {
-  if (config.runner) return [config.runner];
-  const { inTestScript, others } = allSigns(folder);
+export function runnersIn(runners: readonly Runner[], folder: string, config: Config): Runner[] {
+  if (config.runner) return [runnerNamed(runners, config.runner)];
+  const { inTestScript, others } = allSigns(runners, folder);
   return onePerRunner([...inTestScript, ...others]).map((sign) => sign.runner);
 }
 
 /** For a folder that names no runner: what its test files import. */
-export function signsInTests(root: string, testFiles: string[]): Sign[] {
+export function signsInTests(runners: readonly Runner[], root: string, testFiles: string[]): Sign[] {
   const signs = testFiles.slice(0, MOST_FILES_READ).flatMap((path) => {
     const text = readFileSync(join(root, path), "latin1");
-    return IMPORTS.filter(([, pattern]) => pattern.test(text))
-      .slice(0, 1)
-      .map(([runner]) => ({ runner, why: path, isSetUp: false }));
+    const runner = runners.find(({ detection }) => detection.inTestFiles.test(text));
+    return runner ? { runner, why: path, isSetUp: false } : [];
   });
   return onePerRunner(signs);
 }
 
 /** For tests that use globals alone: what is installed in this folder or above it. */
-export function signsInstalled(folder: string): Sign[] {
-  const places = createRequire(join(folder, "package.json")).resolve.paths("jest") ?? [];
+export function signsInstalled(runners: readonly Runner[], folder: string): Sign[] {
+  const places = createRequire(join(folder, "package.json")).resolve.paths("any-package") ?? [];
+  const isIn = (place: string, { detection }: Runner): boolean =>
+    detection.package !== undefined && existsSync(join(place, detection.package, "package.json"));
   const nearest = places
-    .map((place) => (["vitest", "jest"] as const).filter((runner) => existsAny(place, [`${runner}/package.json`])))
-    .find((found) => found.length > 0);
+    .map((place) => runners.filter((runner) => isIn(place, runner)))
+    .find(({ length }) => length > 0);
   return (nearest ?? []).map((runner) => ({ runner, why: "node_modules", isSetUp: false }));
 }

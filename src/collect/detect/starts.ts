@@ -2,14 +2,14 @@
 
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
-import type { RunnerName } from "../../model/words.ts";
+import type { Runner } from "../../runners/runner.ts";
 import { relativePath } from "../../system/paths.ts";
 import type { Suite } from "./detect.ts";
 import { manifestIn } from "./manifest.ts";
-import { scriptedIn, withScriptedFlags } from "./scripts.ts";
+import { scriptedIn } from "./scripts.ts";
 
 export interface Start {
-  runner: RunnerName;
+  runner: Runner;
   /** The package's folder, in full. */
   cwd: string;
   /** The user's, and flags from its `test` script. */
@@ -43,8 +43,8 @@ export function startsOf(root: string, suite: Suite, suites: readonly Suite[], g
   const args = argumentsFor(root, suite, suites, given);
   if (!args) return [];
   const cwd = resolve(join(root, suite.folder));
-  const scripted = scriptedIn(manifestIn(cwd).scripts, "test").filter((each) => each.runner === runner);
-  const starts = scripted.map((each) => ({ runner, cwd, args: withScriptedFlags(each, args), env: each.env }));
+  const scripted = scriptedIn([runner], manifestIn(cwd).scripts, "test");
+  const starts = scripted.map((each) => ({ runner, cwd, args: each.argsWith(args), env: each.env }));
   const distinct = starts.filter((start, at) => starts.findIndex((each) => `${each.args}` === `${start.args}`) === at);
   return distinct.length > 0 ? distinct : [{ runner, cwd, args, env: {} }];
 }

@@ -74,9 +74,9 @@ function addRuns(facts: Facts, runs: FileRun[], root: string): void {
 }
 
 export async function collectEach(request: CollectRequest, plan: EachPlan, work: string): Promise<Gathered> {
-  const { root, config, args = [], shard, only } = request;
+  const { root, args = [], shard, only } = request;
   check(root, plan);
-  const { project, ownerFiles, apart } = ownProject(root, config);
+  const { project, ownerFiles, apart } = ownProject(request);
   const asked = filtered(ownerFiles, args).map((file) => ({ file }));
   const files = selectSpecs(asked, { shard, only: only?.map((file) => ({ file })) }).map(({ file }) => file);
   request.announce?.(`Runner: ${plan.each} (once for each owner file)`);

@@ -8,7 +8,8 @@ import { groupBy } from "../../model/lists.ts";
 import type { Report } from "../../model/report.ts";
 import { evidenceOf } from "../../model/union.ts";
 import type { Verification } from "../../model/verification.ts";
-import type { RunnerName, Stop } from "../../model/words.ts";
+import type { Stop } from "../../model/words.ts";
+import { RUNNERS } from "../../runners/index.ts";
 import { isTestFile, isTestPath } from "../../source/kinds.ts";
 import { git, headCommit, mergeBase } from "../../system/git.ts";
 import type { Limits } from "../../system/watchdog.ts";
@@ -31,7 +32,7 @@ export interface Request extends Limits {
   evidence?: readonly string[];
   /** Globs whose changes a person has accepted. */
   accept: readonly string[];
-  runner?: RunnerName;
+  runner?: string;
   args: string[];
   diagnosticsFile: string;
   say(line: string): void;
@@ -67,7 +68,10 @@ async function runIn({ root, failure }: Checkout, job: Job, only?: string[]): Pr
   if (failure) return { evidence: evidenceOf([]), stop: failure.stop, missing: [failure.message] };
   const { config, runner, args, diagnosticsFile } = job;
   try {
-    return { ...(await collect({ root, config, runner, args, only, diagnosticsFile, ...job.limits() })), missing: [] };
+    return {
+      ...(await collect({ runners: RUNNERS, root, config, runner, args, only, diagnosticsFile, ...job.limits() })),
+      missing: [],
+    };
   } catch (error) {
     // A runner that the commit lacks is no mistake on the command line.
     if (!(error instanceof UsageError)) throw error;

@@ -1,26 +1,16 @@
 // One engine for each way in which the baseline started a runner: a monorepo has several.
 import { join, sep } from "node:path";
+import type { Start } from "../../collect/detect/starts.ts";
 import type { EachPlan } from "../../collect/each/run-files.ts";
 import type { Combined } from "../../model/combine.ts";
-import { nodeEngine } from "../../runners/node/mutate/engine.ts";
-import { distPath } from "../../system/package-files.ts";
 import type { Plan } from "../plan/plan.ts";
 import type { TestFile } from "../plan/test-files.ts";
 import { copyEngine } from "./copy-engine.ts";
 import { type Engine, EngineError } from "./engine.ts";
-import { startHostedEngine } from "./hosted-engine.ts";
-import { type Launch, type RunContext, type Sandbox, sandboxFor, writeSetup } from "./sandbox.ts";
+import { type RunContext, sandboxFor, writeSetup } from "./sandbox.ts";
 
-const hosted = (title: string, entry: string, reruns: boolean) => (sandbox: Sandbox) =>
-  startHostedEngine(sandbox, { title, script: distPath(`runners/${entry}`), reruns });
-
-const ENGINES: Record<string, (sandbox: Sandbox) => Engine | Promise<Engine>> = {
-  vitest: hosted("Vitest", "vitest/mutate/host.entry.js", true),
-  node: nodeEngine,
-  jest: hosted("Jest", "jest/mutate/host.entry.cjs", false),
-};
-
-export const MUTATING_RUNNERS = Object.keys(ENGINES);
+/** How the baseline started a runner, and the test files that it ran where that is known. */
+export type Launch = Start & { files?: string[] };
 
 export interface EngineOptions {
   launches: Launch[];
@@ -60,13 +50,13 @@ export async function openEngine(
   const launches = new Map(testFiles.map((testFile) => [testFile, launchOf(context.root, testFile, options.launches)]));
   const engines = new Map<Launch | undefined, Engine>();
   for (const launch of new Set(launches.values())) {
-    const open = ENGINES[launch?.runner ?? ""];
+    const open = launch?.runner.mutate;
     try {
       if (!launch || !open) {
         const nextStep = "Give --each the command that runs one test file.";
-        throw new EngineError(`Mutants cannot be switched under ${launch?.runner ?? "this command"}. ${nextStep}`);
+        throw new EngineError(`Mutants cannot be switched under ${launch?.runner.name ?? "this command"}. ${nextStep}`);
       }
-      engines.set(launch, await open(sandboxFor(context, setup, launch)));
+      engines.set(launch, await open(sandboxFor(context, setup, launch.runner.title, launch)));
     } catch (error) {
       engines.set(launch, refusing(error));
     }

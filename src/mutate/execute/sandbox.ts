@@ -1,6 +1,5 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Start } from "../../collect/detect/starts.ts";
 import { groupBy } from "../../model/lists.ts";
 import { nodePath } from "../../system/node-path.ts";
 import { type Watched, type WatchOptions, watch } from "../../system/watchdog.ts";
@@ -16,11 +15,11 @@ export interface RunContext {
   signal: AbortSignal;
 }
 
-/** How the baseline started a runner, and the test files that it ran where that is known. */
-export type Launch = Start & { files?: string[] };
-
 /** What an engine with a switch needs. */
-export interface Sandbox extends RunContext, Pick<Launch, "cwd" | "args"> {
+export interface Sandbox extends RunContext {
+  /** The package's folder, and the arguments that the baseline gave the runner. */
+  cwd: string;
+  args: string[];
   setup: Setup;
   /** Starts Node in the project, with the setup at hand. */
   node(args: string[], options?: WatchOptions): Watched;
@@ -42,7 +41,12 @@ export function writeSetup({ root, folder }: RunContext, { files, mutants }: Pla
   return setup;
 }
 
-export function sandboxFor(context: RunContext, setup: Setup, { runner, cwd, args, env }: Launch): Sandbox {
+export function sandboxFor(
+  context: RunContext,
+  setup: Setup,
+  title: string,
+  { cwd, args, env }: Pick<Sandbox, "cwd" | "args"> & { env: Record<string, string> },
+): Sandbox {
   const { folder, signal } = context;
   return {
     ...context,
@@ -50,7 +54,7 @@ export function sandboxFor(context: RunContext, setup: Setup, { runner, cwd, arg
     cwd,
     args,
     node: (nodeArgs, options) =>
-      watch(nodePath(runner), nodeArgs, {
+      watch(nodePath(title), nodeArgs, {
         cwd,
         signal,
         ...options,

@@ -17,13 +17,13 @@ function installedFor(folder: string): string | undefined {
 }
 
 /** The project's own Deno from npm, else the one that runs this command, else the one on the PATH. */
-export function locateDeno(cwd: string): string {
+export function locateDeno(cwd: string): { command: string; version: string } {
   const deno = installedFor(cwd) ?? (isDeno ? process.execPath : programsOnPath("deno")[0]);
   if (!deno) throw new UsageError("Deno is not on the PATH. Install it, or name another runner with --runner.");
   const { stdout } = spawnSync(deno, ["--version"], { encoding: "utf8" });
   const [version, major = 0, minor = 0] = /(\d+)\.(\d+)\.\d+/.exec(stdout ?? "") ?? [];
   if (!version) throw new UsageError(`${deno} does not start. Install Deno again.`);
-  if (Number(major) > 2 || (Number(major) === 2 && Number(minor) >= OLDEST_MINOR)) return deno;
+  if (Number(major) > 2 || (Number(major) === 2 && Number(minor) >= OLDEST_MINOR)) return { command: deno, version };
   throw new UsageError(
     `This is Deno ${version}, and per-test facts need 2.${OLDEST_MINOR} or later. Run \`deno upgrade\`, or use \`proofline report\` on the output of \`deno coverage --lcov\`.`,
   );

@@ -1,7 +1,10 @@
 // What `deno test` is given: the flags and paths of the project's own task, then the user's.
+
 import { basename } from "node:path";
-import { commandsOfScript } from "../../collect/shell-words.ts";
+import { commandsOfScript, type ScriptCommand } from "../../collect/shell-words.ts";
 import { UsageError } from "../../model/errors.ts";
+import type { Scripted } from "../runner.ts";
+import { programOf } from "../script-flags.ts";
 
 export interface DenoArguments {
   /** Each in one word, under its long name. */
@@ -107,4 +110,10 @@ export function denoCommand(scripts: Record<string, unknown>, args: readonly str
     passed: given.passed.length > 0 ? given.passed : scripted.passed,
     env: task?.env ?? {},
   };
+}
+
+/** Only says that a command starts `deno test`. Its flags are read at the launch, by `denoCommand`. */
+export function readScript({ words }: ScriptCommand): Scripted | undefined {
+  const isOurs = words.some((word, at) => programOf(word) === "deno" && words[at + 1] === "test");
+  return isOurs ? { env: {}, argsWith: (given) => given } : undefined;
 }

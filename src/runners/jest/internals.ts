@@ -1,5 +1,44 @@
-// The parts of Jest 29 and 30 that the adapter uses. The project brings its own Jest, so they are spelled out.
+// Every private name of Jest and ts-jest that we rely on. The project brings its own Jest, so the shapes are spelled out.
 import type { Context } from "node:vm";
+import { missingNames } from "../internals.ts";
+
+export const OLDEST_MAJOR = 29;
+export const NEWEST_MAJOR = 30;
+
+/** Of `@jest/core`, checked before Jest starts. */
+export const missingInCore = (core: unknown): string[] =>
+  missingNames("@jest/core", core, ["SearchSource.prototype.getTestPaths", "SearchSource.prototype.isTestFilePath"]);
+
+/** Checked as Jest looks for test files. */
+export const missingInSearch = (source: SearchSource): string[] =>
+  missingNames("SearchSource", source, [
+    "_context.hasteFS.getAllFiles",
+    "_context.config.transform",
+    "_context.config.testRunner",
+  ]);
+
+/** Of what a runtime is made with, checked before a test file loads. */
+export const missingInRuntime = (
+  environment: Environment,
+  resolver: Resolver,
+  transformer: ScriptTransformer,
+): string[] => [
+  ...missingNames("environment", environment, ["getVmContext", "global.process.env"]),
+  ...missingNames("resolver", resolver, ["resolveStubModuleName", "resolveModule"]),
+  ...missingNames("transformer", transformer, ["transform", "transformAsync"]),
+];
+
+/** Of jest-circus's state, checked before a file's first test. */
+export const missingInState = (state: State): string[] =>
+  missingNames("jest-circus", state, [
+    "rootDescribeBlock.children",
+    "hasFocusedTests",
+    "testTimeout",
+    "unhandledErrors",
+  ]);
+
+export const missingInTsJest = (transformer: TsJest): string[] =>
+  missingNames("ts-jest", transformer, ["_configsFor", "_createConfigSet"]);
 
 export interface ProjectConfig {
   id: string;
@@ -103,4 +142,25 @@ export interface State {
   testNamePattern?: RegExp | null;
   testTimeout: number;
   unhandledErrors: unknown[];
+}
+
+export interface TransformOptions {
+  config: object;
+  cacheFS?: Map<string, string>;
+}
+export interface TransformOutput {
+  code: string;
+}
+export interface Transformer {
+  getCacheKey(text: string, file: string, options: TransformOptions): string;
+  process(text: string, file: string, options: TransformOptions): TransformOutput;
+  processAsync(text: string, file: string, options: TransformOptions): Promise<TransformOutput>;
+}
+interface ConfigSet {
+  isolatedModules: boolean;
+  parsedTsConfig: { options: { preserveConstEnums?: boolean } };
+}
+export interface TsJest extends Transformer {
+  _configsFor(options: TransformOptions): ConfigSet;
+  _createConfigSet(config: unknown): ConfigSet;
 }

@@ -1,5 +1,8 @@
-// The parts of node:test's own `Test` that the adapter uses. They are the same from Node 20 to 24. Its public events
-// arrive through a stream, long after the work that they tell of, and so cannot say who is at work.
+// Every private name of node:test that we rely on: the parts of its own `Test`. Its public events arrive through a
+// stream, long after the work that they tell of, and so cannot say who is at work.
+import { missingNames } from "../internals.ts";
+
+export const NEWEST_MAJOR = 24;
 
 export interface Failure extends Error {
   failureType?: string;
@@ -36,3 +39,10 @@ export interface NodeTest {
 }
 
 export const METHODS = ["createSubtest", "run", "fail", "getReportDetails", "postRun", "duration"] as const;
+
+/** Checked as the root test is made. */
+export const missingInPrototype = (prototype: NodeTest): string[] => missingNames("Test", prototype, METHODS);
+
+/** Checked as a test is declared. */
+export const missingInTest = (test: NodeTest): string[] =>
+  missingNames("Test", test, ["name", "parent", "timeout", "subtests", "skipped", "cancelled", "passed", "error"]);

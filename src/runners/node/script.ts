@@ -1,9 +1,12 @@
 // What `node --test` is given: the flags and patterns of the project's own script, then the user's.
+
 import { createRequire } from "node:module";
 import { basename, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { commandsOfScript, packageScripts, type ScriptCommand } from "../../collect/shell-words.ts";
 import { UsageError } from "../../model/errors.ts";
+import type { Scripted } from "../runner.ts";
+import { programOf } from "../script-flags.ts";
 
 export interface NodeArguments {
   /** Each in one word, as `--import=tsx`. */
@@ -70,4 +73,10 @@ export function scriptedArguments(cwd: string): NodeArguments & Pick<ScriptComma
     patterns: isComputed ? ["**/*.{test,spec}.?([cm])[jt]s?(x)"] : patterns,
     env: { ...first.env, ...(tsconfig && { TSX_TSCONFIG_PATH: tsconfig.slice("--tsconfig=".length) }) },
   };
+}
+
+/** Only says that a command starts node:test. Its flags are read at the launch, by `scriptedArguments`. */
+export function readScript({ words }: ScriptCommand): Scripted | undefined {
+  const isOurs = words.includes("--test") || words.map(programOf).includes("borp");
+  return isOurs ? { env: {}, argsWith: (given) => given } : undefined;
 }

@@ -1,11 +1,10 @@
 import { posix } from "node:path";
-import type { RunnerName } from "../../model/words.ts";
-import { extensionOf } from "../../ownership/owner-path.ts";
 import { parseJavaScript } from "../../source/javascript/parse.ts";
 import { isFunction, keyName, unwrap } from "../../source/javascript/walk.ts";
+import type { OwnerFileStyle } from "../runner.ts";
 
 export interface Starting {
-  runner: RunnerName;
+  style: OwnerFileStyle;
   sourcePath: string;
   sourceText: string;
   ownerPath: string;
@@ -47,34 +46,19 @@ function bindingFor({ sourcePath, sourceText, name }: Starting): string | undefi
   return top === "default" ? "subject" : `{ ${top} }`;
 }
 
-/** Node and Deno want the real extension. `.js` for `.ts` suits Vitest and every mode of tsc. Jest wants none. */
-function specifierFor({ runner, sourcePath, ownerPath }: Starting): string {
-  const path = posix.relative(posix.dirname(ownerPath), sourcePath);
-  if (runner === "jest") return path.replace(/\.[jt]sx?$/, "");
-  return runner === "vitest" ? path.replace(/\.([cm]?)tsx?$/, ".$1js") : path;
-}
-
-/** Vitest cannot be required, so its tests are modules whatever the source is. */
-export function ownerExtension(runner: RunnerName, sourcePath: string): string {
-  const extension = extensionOf(sourcePath);
-  return runner === "vitest" ? extension.replace(/^c/, "m") : extension;
-}
-
 export function ownerTemplate(starting: Starting): string {
-  const { runner, name, commonJs, sourcePath } = starting;
+  const { style, name, commonJs, sourcePath, ownerPath } = starting;
+  const path = posix.relative(posix.dirname(ownerPath), sourcePath);
   const load = (binding: string, from: string): string =>
     commonJs
       ? `const ${binding} = require(${JSON.stringify(from)});`
       : `import ${binding} from ${JSON.stringify(from)};`;
-  const harness = { vitest: [load("{ test }", "vitest")], node: [load("{ test }", "node:test")], jest: [], deno: [] }[
-    runner
-  ];
+  const harness = style.testModule ? [load("{ test }", style.testModule)] : [];
   const binding = bindingFor(starting);
   const subject = binding
-    ? load(binding, specifierFor(starting))
+    ? load(binding, style.specifier?.(path) ?? path)
     : `// ${name} is not exported from ${sourcePath}: reach it through a function that is.`;
   const title = JSON.stringify(`${name} does what it should`);
-  // Deno has no todo.
-  const todo = runner === "deno" ? `Deno.test.ignore(${title}, () => {});` : `test.todo(${title});`;
+  const todo = style.todo?.(title) ?? `test.todo(${title});`;
   return [...harness, subject, "", todo, ""].join("\n");
 }

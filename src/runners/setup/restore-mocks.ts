@@ -1,14 +1,25 @@
+import { posix } from "node:path";
 import MagicString from "magic-string";
 import type { Node, ObjectExpression, Program } from "oxc-parser";
 import { parseJavaScript } from "../../source/javascript/parse.ts";
 import { addProperties, exportedBy, literalsOf, propertyOf } from "./config-object.ts";
 
-export type MockingRunner = "vitest" | "jest";
-
-export const SETTINGS: Record<MockingRunner, string[]> = {
-  vitest: ["restoreMocks", "unstubGlobals", "unstubEnvs"],
-  jest: ["restoreMocks"],
-};
+/** Where a runner keeps its settings, and which of them restore mocks. */
+export interface ConfigStyle {
+  /** The name of the file that the runner would read in this folder. */
+  find(folder: string): string | undefined;
+  /** What a folder with no config gets. */
+  first: { name: string; text: string };
+  mockSettings: string[];
+  /** The key under which the settings stand, where that is not the top. */
+  optionsKey?: string;
+  /** The key of package.json that can hold the config. */
+  manifestKey?: string;
+  /** The names of files that export only a list of projects. */
+  projectLists?: string[];
+  /** What an edited file needs at its top. */
+  preamble?(path: string, text: string): string;
+}
 
 export interface Edited {
   text: string;
@@ -20,10 +31,9 @@ export interface Edited {
 
 /** JSON is read as the JavaScript that it also is, so that one editor keeps the layout of both. */
 const AS_MODULE = "export default ";
-const VITEST_TYPES = '/// <reference types="vitest/config" />\n';
 
 interface Editing extends Omit<Edited, "text"> {
-  runner: MockingRunner;
+  style: ConfigStyle;
   program: Program;
   edit: MagicString;
   json: boolean;
@@ -49,7 +59,7 @@ function turnOnInProjects(editing: Editing, list: Node): void {
 function turnOnInOptions(editing: Editing, options: ObjectExpression): void {
   if (editing.seen.has(options)) return;
   editing.seen.add(options);
-  const lacking = SETTINGS[editing.runner].filter((name) => {
+  const lacking = editing.style.mockSettings.filter((name) => {
     const value = propertyOf(options, name)?.value;
     if (value?.type === "Literal") editing.edit.update(value.start, value.end, "true");
     else if (value) editing.complete = false;
@@ -65,22 +75,25 @@ function turnOnInOptions(editing: Editing, options: ObjectExpression): void {
 }
 
 function turnOnInConfig(editing: Editing, config: ObjectExpression): void {
-  const test = propertyOf(config, "test");
-  if (editing.runner === "jest") {
+  const { optionsKey, mockSettings } = editing.style;
+  const test = optionsKey && propertyOf(config, optionsKey);
+  if (!optionsKey) {
     turnOnInOptions(editing, config);
   } else if (test) {
     for (const options of objectsOf(editing, test.value)) turnOnInOptions(editing, options);
   } else if (config.properties.some(({ type }) => type === "SpreadElement")) {
-    // A `test` of ours would replace the one that the spread may bring.
+    // A key of ours would replace the one that the spread may bring.
     editing.complete = false;
   } else if (!editing.seen.has(config)) {
     editing.seen.add(config);
-    addProperties(editing.edit, config, [`test: { ${SETTINGS.vitest.map((name) => `${name}: true`).join(", ")} }`]);
+    addProperties(editing.edit, config, [
+      `${optionsKey}: { ${mockSettings.map((name) => `${name}: true`).join(", ")} }`,
+    ]);
   }
 }
 
-/** The text of a runner's config (or of a package.json that holds Jest's) with mocks restored after each test. */
-export function withMocksRestored(runner: MockingRunner, path: string, text: string): Edited {
+/** The text of a runner's config (or of a package.json that holds it) with mocks restored after each test. */
+export function withMocksRestored(style: ConfigStyle, path: string, text: string): Edited {
   const json = path.endsWith(".json");
   const code = json ? AS_MODULE + text : text;
   let program: Program;
@@ -90,7 +103,7 @@ export function withMocksRestored(runner: MockingRunner, path: string, text: str
     return { text, projects: [], complete: false };
   }
   const editing: Editing = {
-    runner,
+    style,
     program,
     edit: new MagicString(code),
     json,
@@ -99,21 +112,20 @@ export function withMocksRestored(runner: MockingRunner, path: string, text: str
     complete: true,
   };
   const exported = exportedBy(program);
-  if (exported && /(^|\/)vitest\.(workspace|projects)\./.test(path)) {
+  if (exported && style.projectLists?.includes(posix.basename(path))) {
     turnOnInProjects(editing, exported);
   } else {
     const tops = objectsOf(editing, exported);
     const configs = path.endsWith("package.json")
-      ? tops.flatMap((top) => objectsOf(editing, propertyOf(top, "jest")?.value))
+      ? tops.flatMap((top) => objectsOf(editing, propertyOf(top, style.manifestKey ?? "")?.value))
       : tops;
     for (const config of configs) turnOnInConfig(editing, config);
   }
 
   const edited = editing.edit.toString().slice(json ? AS_MODULE.length : 0);
-  // Vite's own types do not know `test`.
-  const untyped = edited !== text && /(^|\/)vite\.config\.[cm]?ts$/.test(path) && !text.includes("vitest");
+  const preamble = edited !== text && style.preamble?.(path, text);
   return {
-    text: untyped ? edited.replace(/^\uFEFF?/, `$&${VITEST_TYPES}`) : edited,
+    text: preamble ? edited.replace(/^\uFEFF?/, `$&${preamble}`) : edited,
     projects: editing.projects,
     complete: editing.complete,
   };

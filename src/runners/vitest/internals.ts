@@ -1,5 +1,53 @@
-// The parts of Vitest 3, 4 and 5 that the adapter uses. They are spelled out because the project brings its own
-// Vitest, and no one version's types are true of all three.
+// Every private name of Vitest that we rely on. The shapes are spelled out because the project brings its own Vitest,
+// and no one version's types are true of them all.
+import { missingNames } from "../internals.ts";
+
+export const OLDEST_MAJOR = 3;
+export const NEWEST_MAJOR = 5;
+
+/** The test runner sets this as each test or hook begins, and clears it when that returns. */
+export const CURRENT_TIMEOUT = "_currentTaskTimeout";
+/** The global that holds the shared `expect`. */
+export const SHARED_EXPECT = Symbol.for("expect-global");
+
+export function isAtLeast(version: string, major: number, minor = 0): boolean {
+  const [first = 0, second = 0] = version.split(".").map(Number);
+  return first > major || (first === major && second >= minor);
+}
+
+/** Where in its package the default test runner is. */
+export function testRunnerOf(version: string): { file: string; name: string } {
+  return isAtLeast(version, 4, 1)
+    ? { file: "dist/index.js", name: "TestRunner" }
+    : { file: "dist/runners.js", name: "VitestTestRunner" };
+}
+
+export const environmentsOf = ({ vite }: Project): Environment[] => Object.values(vite.environments ?? { vite });
+
+/** Checked in the main process, before any test runs. */
+export function missingInMain(vitest: Vitest): string[] {
+  const ofVitest = [
+    "projects",
+    "specifications.globTestSpecifications",
+    "specifications.getRelevantTestSpecifications",
+  ];
+  const ofProject = ["createSpecification", "config.exclude", "vite.config.server.fs.allow"];
+  const ofEnvironment = ["pluginContainer.transform", "pluginContainer.resolveId", "moduleGraph.invalidateAll"];
+  const missing = (vitest.projects ?? []).flatMap((project) => [
+    ...missingNames("project", project, ofProject),
+    ...(project.vite ? environmentsOf(project) : []).flatMap((each) => missingNames("vite", each, ofEnvironment)),
+  ]);
+  return [...new Set([...missingNames("vitest", vitest, ofVitest), ...missing])];
+}
+
+/** Checked in a worker once its first test has passed, as only then must they be there. */
+export function missingInWorker(version: string, test: Task, hasSeenTimeout: boolean): string[] {
+  return [
+    ...missingNames("task", test, ["id", "file.filepath", "context"]),
+    ...(Reflect.has(globalThis, SHARED_EXPECT) ? [] : [`globalThis[${SHARED_EXPECT.toString()}]`]),
+    ...(hasSeenTimeout || !isAtLeast(version, 3, 2) ? [] : [`runner.${CURRENT_TIMEOUT}`]),
+  ];
+}
 
 export interface Task {
   id: string;

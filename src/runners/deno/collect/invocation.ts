@@ -1,5 +1,6 @@
 // Runs `deno test` with a preload. Deno checks the types of the project's own files, and the preload's load hook then
 // gives it the instrumented ones to run.
+
 import { readFileSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { Instrumenter } from "../../../collect/instrument/instrumenter.ts";
@@ -11,8 +12,10 @@ import { hashText } from "../../../model/hash.ts";
 import { isJavaScript, isTestPath, listFiles } from "../../../source/find.ts";
 import { isTestFile } from "../../../source/kinds.ts";
 import { distPath } from "../../../system/package-files.ts";
-import type { Launch, Runner } from "../../runner.ts";
+import { versionNotes } from "../../internals.ts";
+import type { Invocation, Launch } from "../../runner.ts";
 import { type ConfigsOf, denoConfigs } from "../config.ts";
+import { NEWEST_MAJOR } from "../internals.ts";
 import { locateDeno } from "../locate.ts";
 import { denoCommand, valuesOf, without } from "../script.ts";
 import { logLastWord } from "./last-word.ts";
@@ -70,48 +73,46 @@ async function writePreload(
   return options;
 }
 
-export const deno: Runner = {
-  name: "deno",
-  async invocation(launch) {
-    const { folder, cwd, settings } = launch;
-    const command = locateDeno(cwd);
-    const { flags, paths, asked, passed, env } = denoCommand(tasksIn(cwd), launch.args);
-    refuseMissing(cwd, asked);
-    const configsOf = denoConfigs(flags.includes("--no-config") ? null : pathAfter(flags, "--config", cwd));
-    const own = withPermissionSet(flags, configsOf(cwd));
-    const ignored = valuesOf(flags, "--ignore").flatMap((list) => list?.split(",") ?? []);
-    const { all, selected } = chooseFiles(launch, {
-      scripted: paths,
-      asked,
-      find: (patterns) => denoTestFiles(cwd, patterns, configsOf),
-      skips: (file) => isExcluded(file, configsOf, cwd, ignored),
-    });
-    if (selected.length === 0) return { command, args: ["--version"] };
+export async function prepareInvocation(launch: Launch): Promise<Invocation> {
+  const { folder, cwd, settings } = launch;
+  const { command, version } = locateDeno(cwd);
+  logOnce(folder, ...versionNotes("Deno", version, NEWEST_MAJOR));
+  const { flags, paths, asked, passed, env } = denoCommand(tasksIn(cwd), launch.args);
+  refuseMissing(cwd, asked);
+  const configsOf = denoConfigs(flags.includes("--no-config") ? null : pathAfter(flags, "--config", cwd));
+  const own = withPermissionSet(flags, configsOf(cwd));
+  const ignored = valuesOf(flags, "--ignore").flatMap((list) => list?.split(",") ?? []);
+  const { all, selected } = chooseFiles(launch, {
+    scripted: paths,
+    asked,
+    find: (patterns) => denoTestFiles(cwd, patterns, configsOf),
+    skips: (file) => isExcluded(file, configsOf, cwd, ignored),
+  });
+  if (selected.length === 0) return { command, args: ["--version"] };
 
-    const files = selected.map((path) => join(settings.root, path));
-    const checking =
-      !flags.includes("--no-check") && typesAreRight(command, cwd, env, [...without(own, "--junit-path"), ...files]);
-    const { pack } = await writePreload(launch, command, flags, all, configsOf);
-    const rest = (await checking) ? [...without(own, "--check", "--no-check", "--reload"), "--no-check"] : own;
-    const theirJunit = valuesOf(flags, "--junit-path").at(-1);
-    const junit = theirJunit && theirJunit !== "-" ? resolve(cwd, theirJunit) : join(folder, "junit.xml");
-    const ours = ["--no-prompt", `--preload=${join(folder, "preload.mjs")}`, `--junit-path=${junit}`];
-    const theirs = withProbeAccess(without(rest, "--no-prompt", "--junit-path"), configsOf(cwd), pack, folder);
-    return {
-      command,
-      args: ["test", ...ours, ...theirs, ...files, ...(passed.length > 0 ? ["--", ...passed] : [])],
-      env: { ...env, [LAUNCH_VARIABLE]: undefined },
-      shown: valuesOf(flags, "--reporter").length > 0,
-      after({ code, lastOutput }) {
-        if (code === 0) return;
-        logLastWord(folder, junit, settings.root, cwd);
-        if (lastOutput.includes('because the "only" option was used'))
-          logOnce(folder, {
-            type: "fault",
-            kind: "error",
-            message: "Deno fails a run in which a test is marked `only`. Take the mark away.",
-          });
-      },
-    };
-  },
-};
+  const files = selected.map((path) => join(settings.root, path));
+  const checking =
+    !flags.includes("--no-check") && typesAreRight(command, cwd, env, [...without(own, "--junit-path"), ...files]);
+  const { pack } = await writePreload(launch, command, flags, all, configsOf);
+  const rest = (await checking) ? [...without(own, "--check", "--no-check", "--reload"), "--no-check"] : own;
+  const theirJunit = valuesOf(flags, "--junit-path").at(-1);
+  const junit = theirJunit && theirJunit !== "-" ? resolve(cwd, theirJunit) : join(folder, "junit.xml");
+  const ours = ["--no-prompt", `--preload=${join(folder, "preload.mjs")}`, `--junit-path=${junit}`];
+  const theirs = withProbeAccess(without(rest, "--no-prompt", "--junit-path"), configsOf(cwd), pack, folder);
+  return {
+    command,
+    args: ["test", ...ours, ...theirs, ...files, ...(passed.length > 0 ? ["--", ...passed] : [])],
+    env: { ...env, [LAUNCH_VARIABLE]: undefined },
+    shown: valuesOf(flags, "--reporter").length > 0,
+    after({ code, lastOutput }) {
+      if (code === 0) return;
+      logLastWord(folder, junit, settings.root, cwd);
+      if (lastOutput.includes('because the "only" option was used'))
+        logOnce(folder, {
+          type: "fault",
+          kind: "error",
+          message: "Deno fails a run in which a test is marked `only`. Take the mark away.",
+        });
+    },
+  };
+}

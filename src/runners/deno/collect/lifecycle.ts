@@ -34,7 +34,9 @@ export class DenoLifecycle {
   #last: Frame | undefined;
 
   constructor(probe: Probe, spec: Spec, options: DenoOptions) {
-    [this.#probe, this.#spec, this.#options] = [probe, spec, options];
+    this.#probe = probe;
+    this.#spec = spec;
+    this.#options = options;
   }
 
   declare({ name: title, ignore, only }: Definition & { name: string }, parent?: DenoTest): DenoTest {

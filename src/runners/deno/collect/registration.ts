@@ -5,14 +5,12 @@ import {
   type Definition,
   type DenoGlobal,
   HOOKS,
+  LOCATION,
   type Register,
   type TestFunction,
 } from "../internals.ts";
 import { definitionOf } from "./definition.ts";
 import type { DenoLifecycle } from "./lifecycle.ts";
-
-/** Where Deno's reports say that a test is. Without it they would name this file. */
-const LOCATION = Symbol.for("Deno.test.location");
 
 function placeIn(module: string): string {
   const frame = new Error().stack?.split("\n").find((line) => line.includes(`${module}:`));

@@ -4,11 +4,13 @@ import fs from "node:fs";
 import Module, { type LoadFnOutput } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { logOnce } from "../../../collect/log-writer.ts";
 import { noteCalls } from "../../../collect/probe/escapes.ts";
 import { installProbe } from "../../../collect/probe/probe.ts";
 import { testErrorOf } from "../../../collect/test-error.ts";
 import { relativePath } from "../../../system/paths.ts";
-import type { DenoGlobal, UncaughtEvent } from "../internals.ts";
+import { missingFault } from "../../internals.ts";
+import { type DenoGlobal, missingIn, type UncaughtEvent } from "../internals.ts";
 import { DenoLifecycle } from "./lifecycle.ts";
 import { type DenoOptions, LOAD_ERROR_SUFFIX, type LoadError } from "./options.ts";
 import { replaceTestApi } from "./registration.ts";
@@ -53,6 +55,11 @@ export function followFile(options: DenoOptions): void {
   if ("WorkerGlobalScope" in globalThis || !Deno.mainModule.startsWith("file:")) return;
   const { launch, root, trace } = options;
   const spec = { file: relativePath(root, fileURLToPath(Deno.mainModule)) };
+  const missing = missingIn(Deno, Module);
+  if (missing.length > 0) {
+    logOnce(launch, missingFault("This Deno", missing));
+    return;
+  }
   loadFromPack(options);
   const probe = installProbe(launch, trace);
   watchEscapes(Deno);

@@ -1,7 +1,8 @@
 // Tells the probe who is at work, from the events that jest-circus sends to the test environment.
 import type { Frame, RunningTest } from "../../../collect/probe/probe.ts";
 import type { Result, Spec } from "../../../collect/records.ts";
-import type { Block, Environment, Event, State, Test } from "../internals.ts";
+import { missingFault } from "../../internals.ts";
+import { type Block, type Environment, type Event, missingInState, type State, type Test } from "../internals.ts";
 import type { Sandbox } from "./sandbox.ts";
 import { errorOf, isSkipped, resultOf, testsIn, titlesOf } from "./tests.ts";
 
@@ -80,6 +81,8 @@ export function followEvents(environment: Environment, sandbox: Sandbox, spec: S
       declaredIn.set(test, probe.describing());
     },
     run_start(_, state) {
+      const missing = missingInState(state);
+      if (missing.length > 0) probe.log(missingFault("This Jest", missing));
       const tests = testsIn(state.rootDescribeBlock);
       for (const test of tests) if (test.concurrent && !isSkipped(test, state)) catchEarlyStart(test, state);
       probe.expectTests(

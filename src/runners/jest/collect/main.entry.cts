@@ -4,5 +4,5 @@ const { chooseTestFiles } = require("./test-files.ts") as typeof import("./test-
 const jest = JSON.parse(process.argv[2] as string) as import("../locate.ts").InstalledJest;
 process.argv.splice(1, 2, jest.cli);
 process.env.NODE_ENV ??= "test";
-chooseTestFiles(require(jest.core).SearchSource.prototype, jest.runtime, __dirname);
+chooseTestFiles(require(jest.core), jest.runtime, __dirname);
 require(jest.cli);

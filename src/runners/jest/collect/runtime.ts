@@ -3,7 +3,14 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Instrumenter } from "../../../collect/instrument/instrumenter.ts";
 import { LAUNCH_VARIABLE, readSettings } from "../../../collect/settings.ts";
-import type { Environment, ProjectConfig, Resolver, ScriptTransformer } from "../internals.ts";
+import { describeMissing } from "../../internals.ts";
+import {
+  type Environment,
+  missingInRuntime,
+  type ProjectConfig,
+  type Resolver,
+  type ScriptTransformer,
+} from "../internals.ts";
 import { followEvents } from "./lifecycle.ts";
 import { specOf, testFilesPath } from "./projects.ts";
 import { sandboxOpener } from "./sandbox.ts";
@@ -23,6 +30,8 @@ export function probedRuntime(load: NodeJS.Require, built: string): unknown {
 
   function create(...args: Arguments): object {
     const [config, environment, resolver, transformer, , , testPath] = args;
+    const missing = missingInRuntime(environment, resolver, transformer);
+    if (missing.length > 0) throw new Error(describeMissing("This Jest", missing));
     // The mocks and hooks of a setup file are every test's. One that is also source stays source.
     const setup = [...config.setupFiles, ...config.setupFilesAfterEnv].flatMap(
       (file) => instrumenter.pathOf(file) ?? [],

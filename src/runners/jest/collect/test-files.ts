@@ -4,7 +4,15 @@ import { extname, join, relative } from "node:path";
 import { logOnce } from "../../../collect/log-writer.ts";
 import type { Spec } from "../../../collect/records.ts";
 import { LAUNCH_VARIABLE, readSettings, type Settings, selectSpecs } from "../../../collect/settings.ts";
-import type { GlobalConfig, SearchSource, TestContext, TestFile } from "../internals.ts";
+import { missingFault } from "../../internals.ts";
+import {
+  type GlobalConfig,
+  missingInCore,
+  missingInSearch,
+  type SearchSource,
+  type TestContext,
+  type TestFile,
+} from "../internals.ts";
 import { specOf, testFilesPath, withOurRuntime } from "./projects.ts";
 
 interface Search {
@@ -91,11 +99,25 @@ async function plan(
   return selected;
 }
 
-export function chooseTestFiles(prototype: SearchSource, runtime: string, built: string): void {
+/** Without these nothing can be listed, so nothing is run. */
+function stopIfMissing(names: string[]): void {
+  if (names.length === 0) return;
+  logOnce(process.env[LAUNCH_VARIABLE] as string, missingFault("This Jest", names));
+  process.exit(1);
+}
+
+export function chooseTestFiles(
+  core: { SearchSource: { prototype: SearchSource } },
+  runtime: string,
+  built: string,
+): void {
+  stopIfMissing(missingInCore(core));
+  const { prototype } = core.SearchSource;
   const { getTestPaths } = prototype;
   const searches: Search[] = [];
   let planned: Promise<TestFile[]> | undefined;
   prototype.getTestPaths = async function (globalConfig, ...rest) {
+    stopIfMissing(missingInSearch(this));
     const found = getTestPaths.call(this, globalConfig, ...rest);
     searches.push({ source: this, found });
     // Jest asks every project in one turn of the event loop. Shards and strays need them all.

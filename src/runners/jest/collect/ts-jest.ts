@@ -1,29 +1,17 @@
 // ts-jest fails a file for its type errors, and instrumented text has errors of its own. So the project's ts-jest
 // checks the text as written, and a second one that checks nothing compiles ours.
+
 import { readFileSync } from "node:fs";
 import { PROBE_GLOBAL } from "../../../collect/probe/protocol.ts";
 import { hashText } from "../../../model/hash.ts";
-
-interface Options {
-  config: object;
-  cacheFS?: Map<string, string>;
-}
-interface Output {
-  code: string;
-}
-interface Transformer {
-  getCacheKey(text: string, file: string, options: Options): string;
-  process(text: string, file: string, options: Options): Output;
-  processAsync(text: string, file: string, options: Options): Promise<Output>;
-}
-interface ConfigSet {
-  isolatedModules: boolean;
-  parsedTsConfig: { options: { preserveConstEnums?: boolean } };
-}
-interface TsJest extends Transformer {
-  _configsFor(options: Options): ConfigSet;
-  _createConfigSet(config: unknown): ConfigSet;
-}
+import { describeMissing } from "../../internals.ts";
+import {
+  missingInTsJest,
+  type Transformer,
+  type TransformOptions,
+  type TransformOutput,
+  type TsJest,
+} from "../internals.ts";
 
 /** TypeScript replaces a member of a const enum with its value and a comment, which takes the other files to know. */
 const INLINED_ENUM = /[\d"] \/\* [\w$]+[.[][^\n*]+ \*\//;
@@ -33,6 +21,8 @@ export function typeCheckingAsWritten(
   given: object | undefined,
 ): Transformer {
   const checker = factory.createTransformer(given);
+  const missing = missingInTsJest(checker);
+  if (missing.length > 0) throw new Error(describeMissing("This ts-jest", missing));
 
   /** ts-jest keeps one compiler for each config that it is shown, so this one is shown another. */
   function compilerOf(isolated: boolean): Transformer["process"] {
@@ -53,14 +43,20 @@ export function typeCheckingAsWritten(
       return compiler.process(text, file, { ...options, config, cacheFS: cacheFS.set(file, text) });
     };
   }
-  const [isolated, whole] = [compilerOf(true), compilerOf(false)];
+  const isolated = compilerOf(true);
+  const whole = compilerOf(false);
 
   const isOurs = (text: string): boolean => text.includes(`globalThis.${PROBE_GLOBAL}`);
   const written = (text: string, file: string): string => (isOurs(text) ? readFileSync(file, "utf8") : text);
-  const needsCheck = (text: string, options: Options): boolean =>
+  const needsCheck = (text: string, options: TransformOptions): boolean =>
     !isOurs(text) || !checker._configsFor(options).isolatedModules;
 
-  function compile(text: string, file: string, options: Options, checked: Output | undefined): Output {
+  function compile(
+    text: string,
+    file: string,
+    options: TransformOptions,
+    checked: TransformOutput | undefined,
+  ): TransformOutput {
     if (checked && !isOurs(text) && !/\bconst enum\b/.test(text)) return checked;
     // Types decide what decorator metadata holds, too.
     const needsTypes = checked && (INLINED_ENUM.test(checked.code) || checked.code.includes('"design:'));

@@ -4,12 +4,15 @@ import { readFileSync, writeFileSync } from "node:fs";
 import Module from "node:module";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { logOnce } from "../../../collect/log-writer.ts";
 import { chooseFiles, refuseMissing } from "../../../collect/own-plan.ts";
 import { UsageError } from "../../../model/errors.ts";
 import { isDeno, nodePath } from "../../../system/node-path.ts";
 import { distPath } from "../../../system/package-files.ts";
 import { relativePath } from "../../../system/paths.ts";
-import type { Launch, Runner } from "../../runner.ts";
+import { versionNotes } from "../../internals.ts";
+import type { Invocation, Launch } from "../../runner.ts";
+import { NEWEST_MAJOR } from "../internals.ts";
 import { scriptedArguments, splitArguments } from "../script.ts";
 import { instrumentAhead } from "./ahead.ts";
 import { filesPath, type Options, optionsPath } from "./options.ts";
@@ -40,53 +43,52 @@ function reporterFlags(flags: string[]): string[] {
   return [ours, ...Array<string>(missing + 1).fill("--test-reporter-destination=stdout")];
 }
 
-export const node: Runner = {
-  name: "node",
-  invocation(launch) {
-    const { folder, cwd, settings } = launch;
-    const [scripted, given] = [scriptedArguments(cwd), splitArguments(launch.args)];
-    if (given.flags.some((flag) => flag.startsWith("--test-shard")))
-      throw new UsageError("Give --shard to proofline, before the `--`, so that the evidence names its shard.");
-    if (given.flags.some((flag) => flag.startsWith("--watch")))
-      throw new UsageError("proofline runs the suite once. Leave out --watch.");
-    refuseMissing(cwd, given.patterns);
+export function prepareInvocation(launch: Launch): Invocation {
+  const { folder, cwd, settings } = launch;
+  const scripted = scriptedArguments(cwd);
+  const given = splitArguments(launch.args);
+  if (given.flags.some((flag) => flag.startsWith("--test-shard")))
+    throw new UsageError("Give --shard to proofline, before the `--`, so that the evidence names its shard.");
+  if (given.flags.some((flag) => flag.startsWith("--watch")))
+    throw new UsageError("proofline runs the suite once. Leave out --watch.");
+  refuseMissing(cwd, given.patterns);
 
-    const flags = [...scripted.flags, ...given.flags];
-    const command = nodePath("node:test");
-    const find = (patterns: string[]): string[] => testFilesOf(cwd, patterns, flags);
-    const files = chooseFiles(launch, { scripted: scripted.patterns, asked: given.patterns, find });
-    if (files.selected.length === 0) return { command, args: ["--version"] };
+  const flags = [...scripted.flags, ...given.flags];
+  const command = nodePath("node:test");
+  if (!isDeno) logOnce(folder, ...versionNotes("Node", process.versions.node, NEWEST_MAJOR));
+  const find = (patterns: string[]): string[] => testFilesOf(cwd, patterns, flags);
+  const files = chooseFiles(launch, { scripted: scripted.patterns, asked: given.patterns, find });
+  if (files.selected.length === 0) return { command, args: ["--version"] };
 
-    const theirs = [scripted.env.NODE_OPTIONS ?? process.env.NODE_OPTIONS, ...flags].join(" ");
-    const hooks = urlOf("runners/node/collect/hooks.entry.js");
-    // Of several hooks, the one that is named first sees a module first. Flags come before any `register` call.
-    const first = [`--require=${distPath("runners/node/collect/preload.entry.cjs")}`];
-    if (LOADER.test(theirs)) first.push(`--experimental-loader=${hooks}`);
-    const hasCompiler = LOADER.test(theirs) || PRELOAD.test(theirs);
-    const variables = Object.fromEntries(
-      FOR_COMPILERS.filter(([name]) => name.test(theirs)).flatMap(([, set]) => Object.entries(set)),
-    );
-    const options: Options = {
-      root: settings.root,
-      modules: settings.modules,
-      trace: settings.trace,
-      instrumenter: distPath("collect/instrumenter.entry.cjs"),
-      hooks,
-      needsThread:
-        !LOADER.test(theirs) &&
-        (hasCompiler || ((isDeno || !("registerHooks" in Module)) && mayLoadModules(launch, files.selected))),
-      flags: first,
-    };
-    writeFileSync(optionsPath(folder), JSON.stringify(options));
-    writeFileSync(filesPath(folder), JSON.stringify(files));
-    const paths = files.selected.map((path) => asArgument(relativePath(cwd, join(settings.root, path))));
-    return {
-      command,
-      args: [...first, "--test", ...flags, ...reporterFlags(flags), ...paths],
-      // With this variable, Node takes itself for a test file's process and runs nothing.
-      env: { ...scripted.env, ...variables, NODE_TEST_CONTEXT: undefined },
-      meanwhile: instrumentAhead(settings, files),
-      shown: flags.some((flag) => flag.startsWith("--test-reporter=")),
-    };
-  },
-};
+  const theirs = [scripted.env.NODE_OPTIONS ?? process.env.NODE_OPTIONS, ...flags].join(" ");
+  const hooks = urlOf("runners/node/collect/hooks.entry.js");
+  // Of several hooks, the one that is named first sees a module first. Flags come before any `register` call.
+  const first = [`--require=${distPath("runners/node/collect/preload.entry.cjs")}`];
+  if (LOADER.test(theirs)) first.push(`--experimental-loader=${hooks}`);
+  const hasCompiler = LOADER.test(theirs) || PRELOAD.test(theirs);
+  const variables = Object.fromEntries(
+    FOR_COMPILERS.filter(([name]) => name.test(theirs)).flatMap(([, set]) => Object.entries(set)),
+  );
+  const options: Options = {
+    root: settings.root,
+    modules: settings.modules,
+    trace: settings.trace,
+    instrumenter: distPath("collect/instrumenter.entry.cjs"),
+    hooks,
+    needsThread:
+      !LOADER.test(theirs) &&
+      (hasCompiler || ((isDeno || !("registerHooks" in Module)) && mayLoadModules(launch, files.selected))),
+    flags: first,
+  };
+  writeFileSync(optionsPath(folder), JSON.stringify(options));
+  writeFileSync(filesPath(folder), JSON.stringify(files));
+  const paths = files.selected.map((path) => asArgument(relativePath(cwd, join(settings.root, path))));
+  return {
+    command,
+    args: [...first, "--test", ...flags, ...reporterFlags(flags), ...paths],
+    // With this variable, Node takes itself for a test file's process and runs nothing.
+    env: { ...scripted.env, ...variables, NODE_TEST_CONTEXT: undefined },
+    meanwhile: instrumentAhead(settings, files),
+    shown: flags.some((flag) => flag.startsWith("--test-reporter=")),
+  };
+}

@@ -2,7 +2,8 @@
 import { createHook } from "node:async_hooks";
 import type { Frame, Probe, RunningTest } from "../../../collect/probe/probe.ts";
 import type { ExpectedTest, Result, Spec } from "../../../collect/records.ts";
-import { METHODS, type NodeTest } from "../internals.ts";
+import { describeMissing } from "../../internals.ts";
+import { type METHODS, missingInPrototype, missingInTest, type NodeTest } from "../internals.ts";
 import { errorOf, nameOf, resultOf } from "./results.ts";
 
 interface Followed {
@@ -57,7 +58,9 @@ export class Lifecycle {
   #waiting: NodeTest[] = [];
 
   constructor(probe: Probe, spec: Spec, folder: string) {
-    [this.#probe, this.#spec, this.#folder] = [probe, spec, folder];
+    this.#probe = probe;
+    this.#spec = spec;
+    this.#folder = folder;
     // The class is not exported, but its instances are async resources. The first is the root.
     const hook = createHook({
       init: (_id, type, _trigger, resource) => {
@@ -74,11 +77,13 @@ export class Lifecycle {
     this.#probe.log({ type: "fault", kind, spec: this.#spec, message, line });
   }
 
+  #lacks(names: string[]): boolean {
+    if (names.length > 0) this.#fault("test-file", describeMissing(`node:test on Node ${process.version}`, names));
+    return names.length > 0;
+  }
+
   #follow(prototype: NodeTest): void {
-    if (METHODS.some((name) => typeof prototype[name] !== "function")) {
-      this.#fault("test-file", `Proofline cannot follow node:test on Node ${process.version}. Use Node 20, 22 or 24.`);
-      return;
-    }
+    if (this.#lacks(missingInPrototype(prototype))) return;
     const patched = new Set([prototype]);
     around(prototype, "createSubtest", (_parent, proceed, [kind]) => {
       if (!patched.has(kind.prototype)) around(kind.prototype, "run", (suite, run) => this.#runSuite(suite, run));
@@ -116,6 +121,7 @@ export class Lifecycle {
   }
 
   #declare(test: NodeTest): void {
+    if (this.tests.size === 0) this.#lacks(missingInTest(test));
     const id = String(this.tests.size);
     this.tests.set(test, { id, declaredIn: this.#probe.describing() });
     this.#unlisted.push({ id, name: nameOf(test), title: test.name, skipped: test.skipped });

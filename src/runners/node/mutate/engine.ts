@@ -11,7 +11,7 @@ const NOT_FOR_WORKERS =
   /^--(test-(reporter|concurrency|shard|update-snapshots|rerun|random|force-exit|name-pattern)|watch)/;
 
 /** node:test. A worker is one process that imports each test file anew, as `node file` would run it. */
-export function nodeEngine(sandbox: Sandbox): Engine {
+export function openEngine(sandbox: Sandbox): Engine {
   const { root, cwd, args } = sandbox;
   const scripted = scriptedArguments(cwd);
   const theirs = [...scripted.flags, ...splitArguments(args).flags];

@@ -4,28 +4,25 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { UsageError } from "../../../model/errors.ts";
 import { distPath } from "../../../system/package-files.ts";
-import type { Runner } from "../../runner.ts";
+import type { Invocation, Launch } from "../../runner.ts";
 import { locateVitest } from "../locate.ts";
 
-export const vitest: Runner = {
-  name: "vitest",
-  invocation({ folder, cwd, args }) {
-    const has = (flag: string): boolean => args.some((arg) => new RegExp(`^${flag}($|[=.])`).test(arg));
-    if (has("--shard"))
-      throw new UsageError("Give --shard to proofline, before the `--`, so that the evidence names its shard.");
-    if (has("--watch") || has("-w") || has("--ui"))
-      throw new UsageError("proofline runs the suite once. Leave out --watch and --ui.");
+export function prepareInvocation({ folder, cwd, args }: Launch): Invocation {
+  const has = (flag: string): boolean => args.some((arg) => new RegExp(`^${flag}($|[=.])`).test(arg));
+  if (has("--shard"))
+    throw new UsageError("Give --shard to proofline, before the `--`, so that the evidence names its shard.");
+  if (has("--watch") || has("-w") || has("--ui"))
+    throw new UsageError("proofline runs the suite once. Leave out --watch and --ui.");
 
-    // Vitest imports what lies in a node_modules folder as it is, without a trip through Vite.
-    const reporter = join(folder, "node_modules/reporter.mjs");
-    mkdirSync(join(folder, "node_modules"));
-    const ours = JSON.stringify(pathToFileURL(distPath("runners/vitest/collect/reporter.js")).href);
-    writeFileSync(reporter, `export { default } from ${ours};\n`);
-    const coverage = has("--coverage") || has("--no-coverage") ? [] : ["--coverage.enabled=false"];
-    return {
-      command: process.execPath,
-      args: [locateVitest(cwd).cli, "run", `--reporter=${reporter}`, ...coverage, ...args],
-      shown: has("--reporter"),
-    };
-  },
-};
+  // Vitest imports what lies in a node_modules folder as it is, without a trip through Vite.
+  const reporter = join(folder, "node_modules/reporter.mjs");
+  mkdirSync(join(folder, "node_modules"));
+  const ours = JSON.stringify(pathToFileURL(distPath("runners/vitest/collect/reporter.js")).href);
+  writeFileSync(reporter, `export { default } from ${ours};\n`);
+  const coverage = has("--coverage") || has("--no-coverage") ? [] : ["--coverage.enabled=false"];
+  return {
+    command: process.execPath,
+    args: [locateVitest(cwd).cli, "run", `--reporter=${reporter}`, ...coverage, ...args],
+    shown: has("--reporter"),
+  };
+}

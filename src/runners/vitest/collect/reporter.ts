@@ -10,7 +10,8 @@ import { LAUNCH_VARIABLE, readSettings } from "../../../collect/settings.ts";
 import { testErrorOf } from "../../../collect/test-error.ts";
 import { distPath } from "../../../system/package-files.ts";
 import { slashed } from "../../../system/paths.ts";
-import type { FileTask, Project, Task, Vitest } from "../internals.ts";
+import { missingFault, versionNotes } from "../../internals.ts";
+import { type FileTask, missingInMain, NEWEST_MAJOR, type Project, type Task, type Vitest } from "../internals.ts";
 import { locateVitest } from "../locate.ts";
 import { chooseSpecifications } from "./specifications.ts";
 import { nameOf, resultOf, specOf, tasksIn } from "./tasks.ts";
@@ -24,6 +25,7 @@ export default class ProoflineReporter {
   readonly #launch = process.env[LAUNCH_VARIABLE] as string;
   readonly #settings = readSettings(this.#launch);
   readonly #log = openLog(this.#launch);
+  readonly #installed = locateVitest(process.cwd());
   readonly #reported = new Set<string>();
   #ignoresUnhandled = false;
 
@@ -31,6 +33,13 @@ export default class ProoflineReporter {
     // A test that starts its own Vitest or Proofline must not write to this run's logs.
     delete process.env[LAUNCH_VARIABLE];
     this.#ignoresUnhandled = vitest.config.dangerouslyIgnoreUnhandledErrors === true;
+    const { version } = this.#installed;
+    versionNotes("Vitest", version, NEWEST_MAJOR).forEach(this.#log);
+    const missing = missingInMain(vitest);
+    if (missing.length > 0) {
+      this.#log(missingFault(`Vitest ${version}`, missing));
+      return;
+    }
     const instrumenter = new Instrumenter(this.#settings);
     chooseSpecifications(vitest, this.#settings, this.#log, (paths) => instrumenter.addTestFiles(paths));
     vitest.projects.forEach((project, index) => {
@@ -60,9 +69,10 @@ export default class ProoflineReporter {
       launch: this.#launch,
       root,
       trace,
+      version: this.#installed.version,
       instrumenter: distPath("collect/instrumenter.entry.cjs"),
     };
-    const { file, name } = locateVitest(process.cwd()).runner;
+    const { file, name } = this.#installed.runner;
     const locate = (path: string): string => JSON.stringify(config.runner ? path : pathToFileURL(path).href);
     const path = join(this.#launch, config.runner ? "" : "node_modules", `runner-${index}.mjs`);
     const lines = [

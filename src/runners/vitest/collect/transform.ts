@@ -2,7 +2,7 @@ import { isAbsolute } from "node:path";
 import remapping from "@jridgewell/remapping";
 import type { Instrumenter } from "../../../collect/instrument/instrumenter.ts";
 import { plainResolver, type Resolver } from "../../../collect/instrument/resolve.ts";
-import type { PluginContainer, Project } from "../internals.ts";
+import { environmentsOf, type PluginContainer, type Project } from "../internals.ts";
 
 /** With one of these, Vite gives something about the file, and not its code. */
 const NOT_CODE = /[?&](raw|url|inline|worker|sharedworker|init)\b/;
@@ -25,8 +25,8 @@ async function resolverOf(container: PluginContainer, specifiers: string[], impo
  * Instruments each module ahead of every Vite plugin. A plugin of our own would not reach projects that do not extend
  * the root config, and could not come before the project's `enforce: "pre"` plugins.
  */
-export function instrumentProject({ vite }: Project, instrumenter: Instrumenter): void {
-  for (const { pluginContainer: container, moduleGraph } of Object.values(vite.environments ?? { vite })) {
+export function instrumentProject(project: Project, instrumenter: Instrumenter): void {
+  for (const { pluginContainer: container, moduleGraph } of environmentsOf(project)) {
     const transform = container.transform.bind(container);
     container.transform = async (code, id, options) => {
       const file = id.replace(/\?.*/, "");

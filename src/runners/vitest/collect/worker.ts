@@ -2,13 +2,22 @@
 import { type Frame, installProbe, type RunningTest } from "../../../collect/probe/probe.ts";
 import { now } from "../../../collect/probe/real-time.ts";
 import { instrumentRequires } from "../../../collect/require-hook.ts";
-import type { Expect, FileTask, Task } from "../internals.ts";
+import { missingFault } from "../../internals.ts";
+import {
+  CURRENT_TIMEOUT,
+  type Expect,
+  type FileTask,
+  missingInWorker,
+  SHARED_EXPECT,
+  type Task,
+} from "../internals.ts";
 import { isSkipped, nameOf, resultOf, specOf, tasksIn } from "./tasks.ts";
 
 export interface WorkerOptions {
   launch: string;
   root: string;
   trace?: string;
+  version: string;
   instrumenter: string;
 }
 
@@ -34,18 +43,26 @@ const willRun = (task: Task): boolean => !isSkipped(task) && task.result?.state 
 
 /** How often `expect` was called. The global one is shared, so it tells nothing of tests that overlap. */
 function expectCalls(test: Task, isAlone: boolean): number {
-  const shared = Reflect.get(globalThis, Symbol.for("expect-global")) as Expect | undefined;
+  const shared = Reflect.get(globalThis, SHARED_EXPECT) as Expect | undefined;
   const local = test.context?._local ? test.context.expect : undefined;
   return (local?.getState().assertionCalls ?? 0) + (isAlone ? (shared?.getState().assertionCalls ?? 0) : 0);
 }
 
-export function withProbe(Base: RunnerClass, { launch, root, trace, instrumenter }: WorkerOptions): RunnerClass {
+export function withProbe(
+  Base: RunnerClass,
+  { launch, root, trace, version, instrumenter }: WorkerOptions,
+): RunnerClass {
   const probe = installProbe(launch, trace);
   instrumentRequires(launch, root, instrumenter);
   const declaredIn = new WeakMap<Task, Frame | undefined>();
   const suites = new Map<Task, Frame>();
   const running = new Map<Task, RunningTest>();
-  let [timeout, timedFrom, isSettled, overlapped, isInFile] = [0, 0, false, false, false];
+  let timeout = 0;
+  let timedFrom = 0;
+  let isSettled = false;
+  let overlapped = false;
+  let isInFile = false;
+  let isChecked = false;
 
   function noteTimeout(task: Task): void {
     const test = running.get(task);
@@ -66,6 +83,11 @@ export function withProbe(Base: RunnerClass, { launch, root, trace, instrumenter
     if (!test) return;
     const result = resultOf(root, task) ?? { outcome: "no-result" };
     if (TIMED_OUT.test(result.error?.message ?? "")) noteTimeout(task);
+    if (!isChecked && result.outcome === "passed" && Number.isFinite(task.timeout || Number.NaN)) {
+      isChecked = true;
+      const missing = missingInWorker(version, task, timedFrom > 0);
+      if (missing.length > 0) probe.log(missingFault(`Vitest ${version}`, missing));
+    }
     probe.endTest(test, result, expectCalls(task, !overlapped));
     running.delete(task);
     overlapped &&= running.size > 0;
@@ -136,12 +158,14 @@ export function withProbe(Base: RunnerClass, { launch, root, trace, instrumenter
           return theirs ? theirs.apply(this, args) : name === "extendTaskContext" ? args[0] : undefined;
         };
       }
-      // Vitest sets this as each test or hook begins, and clears it when that returns.
-      Object.defineProperty(this, "_currentTaskTimeout", {
+      Object.defineProperty(this, CURRENT_TIMEOUT, {
         get: () => (isSettled ? undefined : timeout || undefined),
         set(value: number | undefined) {
           isSettled = value === undefined;
-          if (value !== undefined) [timeout, timedFrom] = [value, now()];
+          if (value !== undefined) {
+            timeout = value;
+            timedFrom = now();
+          }
           allow(value);
         },
       });

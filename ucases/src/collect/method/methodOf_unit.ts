@@ -5,10 +5,10 @@ import { configSchema } from "../../../../src/model/config.ts";
 const EACH = { each: "lua {file}", coverage: "c{n}", jobs: 4 };
 
 test.each([
-  [{}, {}, { kind: "adapters" }],
+  [{}, {}, { kind: "runners" }],
   [{}, EACH, { kind: "each", ...EACH }],
   [{ coverage: "one" }, EACH, { kind: "each", ...EACH, coverage: "one", jobs: 1 }],
-  [{ runner: "jest" as const }, EACH, { kind: "adapters" }],
+  [{ runner: "jest" as const }, EACH, { kind: "runners" }],
   [{ command: "mocha" }, { runner: "jest" }, { kind: "command", command: "mocha" }],
 ])("the flags %j over the config %j give %j", (flags, config, method) => {
   expect(methodOf(flags, configSchema.parse(config))).toEqual(method);

@@ -7,6 +7,7 @@ import type { Config } from "../../../../model/config.ts";
 import type { Evidence } from "../../../../model/evidence.ts";
 import { union } from "../../../../model/union.ts";
 import { OUTCOMES } from "../../../../model/words.ts";
+import { RUNNERS } from "../../../../runners/index.ts";
 import { describeStop } from "../../../../system/watchdog.ts";
 import { CANDIDATE_SUITE, type CandidateTask, EXISTING_SUITE, POOL_SUITE } from "../../pool/protocol.ts";
 import { configIn, installedTree, type Order } from "./order.ts";
@@ -42,7 +43,7 @@ async function run(
     shownAt = performance.now();
     console.log(`  ${files.ended} of ${files.all} files: ${tallyText((outcome) => tests[outcome])}`);
   };
-  const collected = await collect({ root, config, progress, ...limits(), ...request });
+  const collected = await collect({ runners: RUNNERS, root, config, progress, ...limits(), ...request });
   const { parts } = collected.evidence;
   const tests = parts.flatMap((part) => part.tests);
   const troubles = [
@@ -81,7 +82,15 @@ async function runCandidate(bench: Bench, { path, content, runs, mutants }: Cand
   const { findKills } = await import("../../../../mutate/kills.ts");
   const target = mutants.of;
   console.log(`Mutants of ${target.name}`);
-  const ours = await findKills({ root, config, target, testFiles: [path], baseline: all[0], ...limits() });
+  const ours = await findKills({
+    runners: RUNNERS,
+    root,
+    config,
+    target,
+    testFiles: [path],
+    baseline: all[0],
+    ...limits(),
+  });
   all[0] = ours.evidence;
   console.log(`  ${ours.killed.length} of ${ours.mutants.length} killed`);
   if (ours.stop || ours.killed.length === 0 || mutants.existing.length === 0) return union(all);
@@ -90,7 +99,15 @@ async function runCandidate(bench: Bench, { path, content, runs, mutants }: Cand
   const testFiles = mutants.existing;
   const before = await run(bench, "The tests that were there before", { only: testFiles, suite: EXISTING_SUITE });
   if (before.stop) return union(all);
-  const theirs = await findKills({ root, config, target, testFiles, baseline: before.evidence, ...limits() });
+  const theirs = await findKills({
+    runners: RUNNERS,
+    root,
+    config,
+    target,
+    testFiles,
+    baseline: before.evidence,
+    ...limits(),
+  });
   console.log(`  ${theirs.killed.length} of ${theirs.mutants.length} killed`);
   return union([...all, theirs.evidence]);
 }

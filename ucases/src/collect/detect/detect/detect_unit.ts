@@ -1,14 +1,15 @@
 import { expect, test } from "vitest";
 import { detect } from "../../../../../src/collect/detect/detect.ts";
 import { configSchema } from "../../../../../src/model/config.ts";
+import { RUNNERS } from "../../../../../src/runners/index.ts";
 import { listFiles } from "../../../../../src/source/find.ts";
 import { REPOSITORY } from "../../../../support/cli.ts";
 import { json } from "../../../../support/projects.ts";
 import { scratch } from "../../../../support/scratch.ts";
 
-const projectAt = (root) => ({ root, config: configSchema.parse({}), all: listFiles(root) });
+const projectAt = (root) => ({ runners: RUNNERS, root, config: configSchema.parse({}), all: listFiles(root) });
 const picked = (files, named?) =>
-  detect(projectAt(scratch(files)), named).suites.map(({ folder, runner }) => folder + runner);
+  detect(projectAt(scratch(files)), named).suites.map(({ folder, runner }) => folder + runner.name);
 const script = (test, more = {}) => json({ scripts: { test }, ...more });
 const BOTH = { devDependencies: { jest: "30", vitest: "4" } };
 
@@ -66,11 +67,11 @@ test("leaves a package to the root's config where that lists projects", () => {
 test("keeps apart a project that is no package of the root's", () => {
   const files = { "package.json": script("vitest"), "tool/package.json": script("jest"), "tool/a.test.js": "" };
   const { suites, apart } = detect(projectAt(scratch({ ...files, "examples/x/ucases/a/f_unit.js": "" })));
-  expect([suites.map(({ runner }) => runner), apart.sort()]).toEqual([["vitest"], ["examples/x/", "tool/"]]);
+  expect([suites.map(({ runner }) => runner.name), apart.sort()]).toEqual([["vitest"], ["examples/x/", "tool/"]]);
 });
 
 test("takes this repository for plain Vitest, with its examples apart", () => {
   const { suites, apart } = detect(projectAt(REPOSITORY));
-  expect(suites).toMatchObject([{ runner: "vitest", folder: "" }]);
+  expect(suites).toMatchObject([{ runner: { name: "vitest" }, folder: "" }]);
   expect(apart).toEqual(expect.arrayContaining(["examples/lua/", "examples/python/"]));
 });

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { nestedProjects } from "../../../../../src/collect/detect/packages.ts";
+import { RUNNERS } from "../../../../../src/runners/index.ts";
 import { scratch } from "../../../../support/scratch.ts";
 
 const files = ["libs/a/package.json", "libs/old/package.json", "packages/b/deno.json"];
@@ -15,10 +16,10 @@ test.each([
   ["lerna.json", '{\n  "packages": [\n    "libs/a"\n  ]\n}'],
   ["deno.jsonc", '{ "workspace": [ // ours\n "./libs/a" ] }'],
 ])("reads the members from %s: %j", (name, text) => {
-  const members = nestedProjects(scratch({ [name]: text }), files).filter(({ isMember }) => isMember);
+  const members = nestedProjects(RUNNERS, scratch({ [name]: text }), files).filter(({ isMember }) => isMember);
   expect(members.map(({ folder }) => folder)).toEqual(["libs/a/"]);
 });
 
 test("takes packages/ for members where no workspace is declared", () => {
-  expect(nestedProjects(scratch(), files).map(({ isMember }) => isMember)).toEqual([false, false, true]);
+  expect(nestedProjects(RUNNERS, scratch(), files).map(({ isMember }) => isMember)).toEqual([false, false, true]);
 });

@@ -1,8 +1,10 @@
 import { expect, test } from "vitest";
+import { setup as node } from "../../../../../src/runners/node/setup.ts";
 import { ownerTemplate } from "../../../../../src/runners/setup/owner-template.ts";
+import { setup as vitest } from "../../../../../src/runners/vitest/setup.ts";
 import { TOTAL } from "../../../../support/facts.ts";
 
-const starting = { runner: "vitest", sourcePath: "src/cart.ts", ownerPath: TOTAL, commonJs: false };
+const starting = { style: vitest.ownerFile, sourcePath: "src/cart.ts", ownerPath: TOTAL, commonJs: false };
 
 test.each([
   ["export const total = () => 1", "total", 'import { total } from "../../../src/cart.js";'],
@@ -18,7 +20,7 @@ test.each([
 test("requires a CommonJS source for node:test", () => {
   const text = ownerTemplate({
     ...starting,
-    runner: "node",
+    style: node.ownerFile,
     commonJs: true,
     sourcePath: "src/cart.js",
     sourceText: "exports.total = () => 1",

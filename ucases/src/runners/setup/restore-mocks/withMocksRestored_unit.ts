@@ -1,5 +1,7 @@
 import { expect, test } from "vitest";
+import { configStyle as jest } from "../../../../../src/runners/jest/setup.ts";
 import { withMocksRestored } from "../../../../../src/runners/setup/restore-mocks.ts";
+import { configStyle as vitest } from "../../../../../src/runners/vitest/setup.ts";
 
 const ON = "restoreMocks: true, unstubGlobals: true, unstubEnvs: true";
 
@@ -24,8 +26,8 @@ test.each([
     `export default { test: { projects: [{ test: { ${ON} } }], ${ON} } }`,
   ],
 ])("edits %s, once", (before, text) => {
-  expect(withMocksRestored("vitest", "vitest.config.ts", before)).toMatchObject({ text, complete: true });
-  expect(withMocksRestored("vitest", "vitest.config.ts", text).text).toBe(text);
+  expect(withMocksRestored(vitest, "vitest.config.ts", before)).toMatchObject({ text, complete: true });
+  expect(withMocksRestored(vitest, "vitest.config.ts", text).text).toBe(text);
 });
 
 test.each([
@@ -34,17 +36,17 @@ test.each([
   "export default { test: shared() }",
   "export default {",
 ])("leaves %s alone, and says so", (text) => {
-  expect(withMocksRestored("vitest", "vitest.config.ts", text)).toMatchObject({ text, complete: false });
+  expect(withMocksRestored(vitest, "vitest.config.ts", text)).toMatchObject({ text, complete: false });
 });
 
 test("keeps the layout, the line endings and a comment's place", () => {
-  const { text } = withMocksRestored("jest", "jest.config.js", "module.exports = {\r\n\tverbose: true // loud\r\n};");
+  const { text } = withMocksRestored(jest, "jest.config.js", "module.exports = {\r\n\tverbose: true // loud\r\n};");
   expect(text).toBe("module.exports = {\r\n\tverbose: true, // loud\r\n\trestoreMocks: true\r\n};");
 });
 
 test("edits Jest's part of a package.json, and names its projects", () => {
   const { text, projects } = withMocksRestored(
-    "jest",
+    jest,
     "package.json",
     '{\n  "jest": {\n    "projects": ["a/*"]\n  }\n}\n',
   );
@@ -52,7 +54,7 @@ test("edits Jest's part of a package.json, and names its projects", () => {
 });
 
 test("gives a Vite config the types for its new key", () => {
-  expect(withMocksRestored("vitest", "vite.config.ts", "export default {}").text).toMatch(
+  expect(withMocksRestored(vitest, "vite.config.ts", "export default {}").text).toMatch(
     /^\/\/\/ <reference types="vitest\/config"/,
   );
 });

@@ -1,0 +1,12 @@
+import type { Runner } from "../runner.ts";
+import { detection } from "./detect.ts";
+import { readScript } from "./script.ts";
+
+export const deno = {
+  name: "deno",
+  title: "Deno",
+  detection,
+  readScript,
+  collect: async (launch) => (await import("./collect/invocation.ts")).prepareInvocation(launch),
+  setup: async () => (await import("./setup.ts")).setup,
+} as const satisfies Runner;

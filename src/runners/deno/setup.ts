@@ -1,0 +1,6 @@
+import type { Setup } from "../runner.ts";
+
+export const setup: Setup = {
+  // Deno has no todo.
+  ownerFile: { allowsRequire: false, todo: (title) => `Deno.test.ignore(${title}, () => {});` },
+};
