@@ -23,7 +23,7 @@ const MAY_IMPORT = {
   runners: [...COLLECT, "mutate"],
   "runners/each": [...COLLECT, "mutate", "runners/setup", "runners/*"],
   analyse: ["model", "ownership", "system/paths.ts"],
-  config: ["model", "system", "analyse"],
+  config: ["model", "system", "analyse", "runners/index.ts"],
   render: ["model", "system", "analyse"],
   guard: ENGINE,
   agents: [...ENGINE, "guard"],
