@@ -44,7 +44,7 @@ export interface Mutated {
   /** The baseline, with the mutants in it. */
   evidence: Evidence;
   stop: Stop | null;
-  /** How many mutants were tested from stored results alone. */
+  /** How many mutants have their status from stored results alone. */
   reused: number;
 }
 
@@ -126,7 +126,7 @@ export async function mutate(baseline: Evidence, options: MutateOptions): Promis
   const places = new Map(part.tests.map((test, index) => [testKey(test), index]));
   const indexOf = ({ evidence }: BaselineTest): number => places.get(testKey(evidence)) as number;
   const unreliable = testFiles.flatMap(({ tests }) => tests).filter(({ reliable }) => !reliable);
-  const unfinished = "The run ended before it was judged.";
+  const unfinished = "The run ended before it was tested.";
   const mutation = {
     mutants: tally(matrix, indexOf, unfinished),
     unreliable: pack(unreliable.map(indexOf)),

@@ -136,14 +136,14 @@ export function define(command: Command): void {
       ),
     )
     .option("--targets <file>", "mutate only the functions that proofline targets wrote to this file")
-    .option("--sample <n>", "judge at most this many mutants, with an equal quota for each operator", parseCount)
+    .option("--sample <n>", "test at most this many mutants, with an equal quota for each operator", parseCount)
     .option("--seed <n>", "another seed draws another sample", parseSeed, 1)
     .option("--workers <n>", "how many test files run at once (default: one for each core)", parseCount)
-    .option("--no-reuse", "judge every mutant anew, whatever an earlier run found");
+    .option("--no-reuse", "test every mutant anew, whatever an earlier run found");
   withReportFlags(withLimits(withPart(withEach(command)))).action(runMutate);
   const describe = {
     "--base": "mutate only the functions that changed since this commit",
-    "--shard": "judge part I of N of the mutants",
+    "--shard": "test part I of N of the mutants",
   };
   for (const option of command.options)
     option.description = describe[option.long as keyof typeof describe] ?? option.description;

@@ -1,4 +1,4 @@
-// Vitest and Jest: one host process starts all the workers, so that the project's global setup runs once.
+// For a runner with a global setup: one host process starts all the workers, so that the setup runs once.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { type Engine, EngineError } from "./engine.ts";
@@ -7,7 +7,7 @@ import { describeExit, startSocketWorker, within } from "./socket-worker.ts";
 import type { FromHost, ToHost } from "./worker/protocol.ts";
 
 /** Comments that give one file an environment of its own. */
-const ENVIRONMENT = /@(?:vitest|jest)-environment.*/g;
+const ENVIRONMENT = /@\w+-environment.*/g;
 const TEARDOWN_MILLISECONDS = 30_000;
 
 export interface Host {

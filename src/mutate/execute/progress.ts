@@ -31,7 +31,7 @@ export function progressMeter(matrix: KillMatrix, now: () => number = () => perf
 }
 
 export function describeProgress({ tested, total, secondsLeft }: Progress): string {
-  const counts = `Mutants: ${tested} of ${total} judged`;
+  const counts = `Mutants: ${tested} of ${total} tested`;
   if (secondsLeft === undefined) return counts;
   return `${counts}, about ${secondsLeft < 90 ? `${secondsLeft} s` : `${Math.round(secondsLeft / 60)} min`} left`;
 }

@@ -27,7 +27,7 @@ export function notesOn(
   const open = [...matrix.pairsOfMutant.values()].filter((pairs) => pairs.some(isOpen)).length;
   if (open > 0) {
     notes.push(
-      `The run ended with ${plural(open, "mutant")} still to judge. Kills are found first, so the rates so far are too high. The same command resumes it.`,
+      `The run ended with ${plural(open, "mutant")} still to test. Kills are found first, so the rates so far are too high. The same command resumes it.`,
     );
   }
   return notes;

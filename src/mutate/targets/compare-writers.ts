@@ -66,7 +66,7 @@ function measureOf(countsA: Count[], countsB: Count[]): Measure {
 function testedIn({ name, report }: Run): Map<string, { target: string; killed: boolean }> {
   if (!report.mutants) throw new UsageError(`${name} has no mutants. Make each report with proofline mutate.`);
   if (report.verdict === "INCONCLUSIVE" && report.mutants.some(({ status }) => status === "error")) {
-    throw new UsageError(`${name} is from a run that did not judge all its mutants. Run proofline mutate again.`);
+    throw new UsageError(`${name} is from a run that did not test all its mutants. Run proofline mutate again.`);
   }
   const tested = report.mutants.filter((mutant) => mutant.status !== "error" && mutant.function !== undefined);
   return new Map(

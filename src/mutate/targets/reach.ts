@@ -88,7 +88,7 @@ export function obstacleFinder({ program, text }: Parsed): (span: FunctionSpan) 
 
   return ({ name, start, end }) => {
     let node: Node | undefined;
-    let isPrivate: boolean = name.includes("#");
+    let isPrivate = name.includes("#");
     walk(program, (each) => {
       if (each.start >= end || each.end < end) return false;
       if ("accessibility" in each && /^(private|protected)$/.test(each.accessibility ?? "")) isPrivate = true;

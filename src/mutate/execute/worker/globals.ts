@@ -4,11 +4,15 @@ export function installGlobals(globals: Record<string, unknown>): void {
     Object.defineProperty(globalThis, name, { value, configurable: true });
 }
 
+/** Assertion libraries and Node's own modules define their globals on first use, and only once. */
+const DEFINED_ONCE = /chai|expect|matchers|undici|nodejs/i;
+
 /**
  * Remembers the process's globals, environment, listeners and simulated page, and gives a function that puts them back. A fresh module
  * load alone would keep a cache that the product holds on `globalThis`, and with it the work of an earlier mutant.
+ * Globals whose names match `ofRunner` stay.
  */
-export function rememberGlobals(): () => void {
+export function rememberGlobals(ofRunner?: RegExp): () => void {
   const scope = globalThis as Record<PropertyKey, unknown>;
   const globals = new Map(Reflect.ownKeys(scope).map((key) => [key, Object.getOwnPropertyDescriptor(scope, key)]));
   const env = { ...process.env };
@@ -24,10 +28,8 @@ export function rememberGlobals(): () => void {
       for (const name of ["localStorage", "sessionStorage"]) (scope[name] as { clear?(): void } | undefined)?.clear?.();
     }
     for (const key of Reflect.ownKeys(scope)) {
-      // Runners and Node's own modules define theirs on first use, and only once.
-      if (!globals.has(key) && !/vitest|vite_|jest|chai|expect|matchers|undici|nodejs/i.test(String(key))) {
-        Reflect.deleteProperty(scope, key);
-      }
+      const isKept = globals.has(key) || DEFINED_ONCE.test(String(key)) || ofRunner?.test(String(key));
+      if (!isKept) Reflect.deleteProperty(scope, key);
     }
     for (const [key, was] of globals) {
       if (was && "value" in was && !Object.is(scope[key], was.value)) Reflect.defineProperty(scope, key, was);

@@ -94,7 +94,3 @@ export function keyMaker(): (name: string) => string {
     return testKey(name, repeat);
   };
 }
-
-/** For node:test: the number of a load in a module's URL, and the global that stands in for `node:test`. */
-export const LOAD_PARAMETER = "proofline-load";
-export const NODE_TEST_GLOBAL = "__proofline_node_test";

@@ -3,8 +3,9 @@
 import { readFileSync } from "node:fs";
 import type { LoadHook, ResolveHook } from "node:module";
 import { fileURLToPath } from "node:url";
-import { LOAD_PARAMETER, NODE_TEST_GLOBAL, type Setup } from "../../../mutate/execute/worker/protocol.ts";
+import type { Setup } from "../../../mutate/execute/worker/protocol.ts";
 import { isProjectFile } from "../../../mutate/execute/worker/requires.ts";
+import { LOAD_PARAMETER, NODE_TEST_GLOBAL } from "./protocol.ts";
 
 const STAND_IN = "proofline:test";
 const NAMES =

@@ -8,15 +8,10 @@ import { setImmediate } from "node:timers";
 import { pathToFileURL } from "node:url";
 import { connectToScheduler, readSetup } from "../../../mutate/execute/worker/connection.ts";
 import { installGlobals, rememberGlobals } from "../../../mutate/execute/worker/globals.ts";
-import {
-  keyMaker,
-  LOAD_PARAMETER,
-  NODE_TEST_GLOBAL,
-  socketFor,
-  type Trial,
-} from "../../../mutate/execute/worker/protocol.ts";
+import { keyMaker, socketFor, type Trial } from "../../../mutate/execute/worker/protocol.ts";
 import { serveRequires } from "../../../mutate/execute/worker/requires.ts";
 import { createTrialTracker } from "../../../mutate/execute/worker/trial-tracker.ts";
+import { LOAD_PARAMETER, NODE_TEST_GLOBAL } from "./protocol.ts";
 import { type Load, openLoad, release, standIn } from "./test-api.ts";
 
 interface TestEvent {

@@ -118,7 +118,7 @@ export function withMutants(Base: new (config: unknown) => Runner, vi: VitestUti
       const readOnly = { saveSnapshotFile: async () => {}, removeSnapshotFile: async () => {} };
       Object.assign(this.config.snapshotOptions.snapshotEnvironment ?? {}, readOnly);
       scheduler = connectToScheduler(socketFor(setup, paths[0] as string, this.config.name));
-      restoreGlobals = rememberGlobals();
+      restoreGlobals = rememberGlobals(/vitest|vite_|jest/i);
     }
 
     override importFile(path: string, source: string): unknown {
