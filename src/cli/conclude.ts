@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import { appendFileSync, existsSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import type { Command } from "commander";
 import { recordVerdict } from "../agents/hooks/record-verdict.ts";
@@ -8,7 +8,6 @@ import { encodeEvidence, withoutSource } from "../formats/evidence-file.ts";
 import { withoutHidden } from "../guard/lock/without-hidden.ts";
 import { messageOf } from "../model/errors.ts";
 import type { Evidence } from "../model/evidence.ts";
-import { decodeText } from "../model/json.ts";
 import { JUDGMENTS_FILE, type Judgment, parseJudgments } from "../model/judgments.ts";
 import type { Analysis, Report } from "../model/report.ts";
 import { EXIT } from "../model/words.ts";
@@ -20,6 +19,7 @@ import { type Colors, colorsFor, plain } from "../render/terminal-text.ts";
 import { atomicWrite } from "../system/atomic-write.ts";
 import { changedLines, mergeBase } from "../system/git.ts";
 import { relativePath } from "../system/paths.ts";
+import { readText } from "../system/text.ts";
 import { type RootFlags, rootOf } from "./flags.ts";
 import { newInDiff } from "./new-in-diff.ts";
 import { checkOut, EVIDENCE_FILE, type OutFlags, outOf, withOut, writeOutputs } from "./out-folder.ts";
@@ -85,7 +85,7 @@ function gatesOf(evidence: Evidence, root: string, flags: ReportFlags): AnalyseO
 function judgmentsOf(root: string): Judgment[] {
   const path = join(root, JUDGMENTS_FILE);
   try {
-    return existsSync(path) ? parseJudgments(decodeText(readFileSync(path)), JUDGMENTS_FILE) : [];
+    return existsSync(path) ? parseJudgments(readText(path), JUDGMENTS_FILE) : [];
   } catch (error) {
     console.error(`proofline: ${plain(messageOf(error))} Its marks are left out of this report.`);
     return [];
@@ -94,7 +94,7 @@ function judgmentsOf(root: string): Judgment[] {
 
 function titleOf(root: string): string {
   try {
-    const { name } = JSON.parse(decodeText(readFileSync(join(root, "package.json"))));
+    const { name } = JSON.parse(readText(join(root, "package.json")));
     return typeof name === "string" && name !== "" ? name : basename(root);
   } catch {
     return basename(root);

@@ -1,12 +1,14 @@
 // What mutate, targets and compare share.
+
 import { readFileSync } from "node:fs";
 import { InvalidArgumentError } from "commander";
 import type { Config } from "../model/config.ts";
 import { messageOf, UsageError } from "../model/errors.ts";
-import { decodeText, parseJson } from "../model/json.ts";
+import { parseJson } from "../model/json.ts";
 import { isMutable } from "../mutate/plan/mutable-file.ts";
 import { targetsFileSchema } from "../mutate/targets/pick.ts";
 import { isSourcePath, listFiles } from "../source/find.ts";
+import { decodeText } from "../system/text.ts";
 
 const NEXT_STEP = "Give the file that proofline targets --output wrote.";
 

@@ -2,8 +2,9 @@ import { constants } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../model/errors.ts";
-import { decodeText, parseJson } from "../model/json.ts";
+import { parseJson } from "../model/json.ts";
 import { type Report, reportSchema } from "../model/report.ts";
+import { decodeText } from "../system/text.ts";
 
 const NEXT_STEP = "Give the report.json that Proofline wrote.";
 

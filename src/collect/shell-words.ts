@@ -1,8 +1,8 @@
 // Reads the command that a package script or a Deno task stands for, without running it.
 
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseShell, ShellSyntaxError, type Step, type Word } from "../system/shell/parse.ts";
+import { readText } from "../system/text.ts";
 
 export interface ScriptCommand {
   words: string[];
@@ -46,7 +46,7 @@ export function commandsIn(line: string): ScriptCommand[] {
 /** None where there is no readable package.json, of which the runner will complain by itself. */
 export function packageScripts(folder: string): Record<string, unknown> {
   try {
-    return Object(JSON.parse(readFileSync(join(folder, "package.json"), "utf8").replace(/^\uFEFF/, "")).scripts);
+    return Object(JSON.parse(readText(join(folder, "package.json"))).scripts);
   } catch {
     return {};
   }

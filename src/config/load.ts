@@ -2,7 +2,7 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { CONFIG_FILE, type Config, configSchema } from "../model/config.ts";
 import { messageOf, UsageError } from "../model/errors.ts";
-import { decodeText } from "../model/json.ts";
+import { decodeText } from "../system/text.ts";
 import { parseConfig } from "./parse.ts";
 
 const MOST_BYTES = 1 << 20;

@@ -2,6 +2,7 @@ import { gunzipSync, gzipSync } from "node:zlib";
 import { messageOf, UsageError } from "../model/errors.ts";
 import type { Evidence, Part } from "../model/evidence.ts";
 import { evidenceOf, sealPart } from "../model/union.ts";
+import { decodeText } from "../system/text.ts";
 import { checkEvidence } from "./evidence-check.ts";
 import { LIMITS, pastLimit, Unreadable } from "./limits.ts";
 
@@ -40,7 +41,7 @@ function parse(bytes: Uint8Array): unknown {
   try {
     const zipped = bytes[0] === 0x1f && bytes[1] === 0x8b;
     const plain = zipped ? gunzipSync(bytes, { maxOutputLength: LIMITS.jsonBytes }) : bytes;
-    return JSON.parse(new TextDecoder().decode(plain));
+    return JSON.parse(decodeText(plain));
   } catch (error) {
     if (error instanceof RangeError) throw pastLimit("its size", LIMITS.jsonBytes, "bytes");
     throw new Unreadable(`it is cut off, or not evidence (${messageOf(error)}). Give the evidence.json.gz of a run.`);

@@ -1,6 +1,7 @@
 import { readSync, writeSync } from "node:fs";
 import { resolve } from "node:path";
 import { messageOf } from "../../model/errors.ts";
+import { decodeText } from "../../system/text.ts";
 
 export type HookName = "pre-tool" | "stop";
 export type HookInput = Record<string, unknown>;
@@ -20,13 +21,13 @@ function readStandardInput(): string {
       Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2);
     }
   }
-  return Buffer.concat(chunks).toString();
+  return decodeText(Buffer.concat(chunks));
 }
 
 /** Reads the hook's JSON, and gives the exit code. Claude Code blocks on 2 alone, and shows the agent standard error. */
 export function answerHook(name: HookName, check: Check, root?: string): number {
   try {
-    const input: unknown = JSON.parse(readStandardInput().replace(/^\uFEFF/, ""));
+    const input: unknown = JSON.parse(readStandardInput());
     if (!input || typeof input !== "object" || Array.isArray(input)) throw new Error("it is not a JSON object");
     const projects = [root, process.env.CLAUDE_PROJECT_DIR, "."].flatMap((folder) => (folder ? resolve(folder) : []));
     const refusal = check(input as HookInput, projects);

@@ -1,4 +1,4 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { z } from "zod";
 import { globMatcher, LOCK_FILE, type Lock, readLock } from "../../guard/lock/lock-file.ts";
@@ -6,6 +6,7 @@ import { messageOf, UsageError } from "../../model/errors.ts";
 import { atomicWrite } from "../../system/atomic-write.ts";
 import { distPath } from "../../system/package-files.ts";
 import { quoted } from "../../system/shell/quote.ts";
+import { readText } from "../../system/text.ts";
 
 const SETTINGS = ".claude/settings.json";
 const INSTALLED = "node_modules/proofline/dist/cli/bin.cjs";
@@ -21,7 +22,7 @@ type Settings = z.infer<typeof settingsSchema>;
 function parseSettings(text: string, path: string): Settings {
   let settings: unknown;
   try {
-    settings = JSON.parse(text.replace(/^\uFEFF/, "").trim() || "{}");
+    settings = JSON.parse(text.trim() || "{}");
   } catch (error) {
     throw new UsageError(`${path} is not JSON (${messageOf(error)}), and was left as it is. Fix it, then try again.`);
   }
@@ -62,7 +63,7 @@ export function denyRules(lock: Lock | undefined): string[] {
 
 function update(root: string, change: (settings: Settings) => void): { path: string; changed: boolean } {
   const path = join(root, SETTINGS);
-  const text = existsSync(path) ? readFileSync(path, "utf8") : "";
+  const text = existsSync(path) ? readText(path) : "";
   const settings = parseSettings(text, path);
   const before = JSON.stringify(settings);
   change(settings);

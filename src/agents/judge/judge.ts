@@ -1,12 +1,11 @@
-import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { messageOf, UsageError } from "../../model/errors.ts";
 import { hashText } from "../../model/hash.ts";
-import { decodeText } from "../../model/json.ts";
 import type { Judge } from "../../model/judge-config.ts";
 import type { Opinion, Round } from "../../model/opinion.ts";
 import type { Stop, Verdict } from "../../model/words.ts";
 import { headCommit } from "../../system/git.ts";
+import { readText } from "../../system/text.ts";
 import { describeStop, watch } from "../../system/watchdog.ts";
 import { listOf, readArtifacts } from "./artifacts.ts";
 import { type Request, type Review, review } from "./review.ts";
@@ -24,7 +23,7 @@ export interface Session {
 function readRubric({ root, judge }: Session): Opinion["rubric"] {
   let text: string;
   try {
-    text = decodeText(readFileSync(resolve(root, judge.rubric)));
+    text = readText(resolve(root, judge.rubric));
   } catch (error) {
     throw new UsageError(`The rubric ${judge.rubric} cannot be read (${messageOf(error)}). Write it before judging.`);
   }

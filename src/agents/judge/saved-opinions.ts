@@ -1,7 +1,8 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { type Opinion, opinionSchema } from "../../model/opinion.ts";
 import { atomicWrite } from "../../system/atomic-write.ts";
+import { readText } from "../../system/text.ts";
 
 export function opinionsFolder(out: string): string {
   return join(out, "opinions");
@@ -13,7 +14,7 @@ export function readOpinions(out: string): Opinion[] {
   const names = existsSync(folder) ? readdirSync(folder).filter((name) => name.endsWith(".json")) : [];
   return names.sort().flatMap((name) => {
     try {
-      return opinionSchema.parse(JSON.parse(readFileSync(join(folder, name), "utf8").replace(/^\uFEFF/, "")));
+      return opinionSchema.parse(JSON.parse(readText(join(folder, name))));
     } catch {
       console.error(`proofline: ${join(folder, name)} is not a saved opinion, so it is left out. Run judge again.`);
       return [];

@@ -1,13 +1,13 @@
-import { readFileSync, statSync } from "node:fs";
+import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { loadConfig } from "../../config/load.ts";
 import { messageOf, UsageError } from "../../model/errors.ts";
-import { decodeText } from "../../model/json.ts";
 import { plural } from "../../model/phrases.ts";
 import { MOST_BYTES, MOST_FILES, refusalsOf, refusalText } from "../../service/review/admission.ts";
 import type { Submitted } from "../../service/review/routes.ts";
 import { commitOf, currentBranch, headCommit } from "../../system/git.ts";
+import { readText } from "../../system/text.ts";
 import { printColumns } from "../columns.ts";
 import { type RootFlags, rootOf, withRoot } from "../flags.ts";
 import { projectPath } from "../project-path.ts";
@@ -23,7 +23,7 @@ function read(root: string, path: string): { path: string; content: string } {
   if (!stats?.isFile()) throw new UsageError(`${path} is ${stats ? "not a file" : "not there"}. Name each owner file.`);
   if (stats.size > 2 * MOST_BYTES) throw new UsageError(`${path} is larger than the limit of ${MOST_BYTES / 1024} KB.`);
   try {
-    return { path, content: decodeText(readFileSync(join(root, path))) };
+    return { path, content: readText(join(root, path)) };
   } catch (error) {
     throw new UsageError(`${path} cannot be read: ${messageOf(error)}. Check its permissions.`);
   }

@@ -1,6 +1,6 @@
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { decodeText, parseJson } from "../../model/json.ts";
+import { parseJson } from "../../model/json.ts";
+import { readText } from "../../system/text.ts";
 
 export interface Manifest {
   type?: unknown;
@@ -14,7 +14,7 @@ export interface Manifest {
 /** A folder's package.json. One that is absent or broken says nothing. */
 export function manifestIn(folder: string): Manifest {
   try {
-    return JSON.parse(decodeText(readFileSync(join(folder, "package.json")))) ?? {};
+    return JSON.parse(readText(join(folder, "package.json"))) ?? {};
   } catch {
     return {};
   }
@@ -22,7 +22,7 @@ export function manifestIn(folder: string): Manifest {
 
 /** The root's package.json names the runner and the packages, so a run must not go on without it. */
 export function refuseBrokenManifest(root: string): void {
-  const text = decodeText(readFileSync(join(root, "package.json")));
+  const text = readText(join(root, "package.json"));
   parseJson(text, "package.json", "Fix it: it says which runner to start.");
 }
 

@@ -1,6 +1,9 @@
 // An input as a stream of UTF-8, whatever it was stored as.
+
+import { isUtf8 } from "node:buffer";
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 import { messageOf } from "../../model/errors.ts";
+import { decoderFor } from "../../system/text.ts";
 import { cutOff, LIMITS, pastLimit, Unreadable } from "../limits.ts";
 
 /** A path, or a file's content with the name by which to report it. */
@@ -87,14 +90,7 @@ async function* gunzipped(chunks: Chunks): Chunks {
   }
 }
 
-function utf16In([first, second, third, fourth]: Buffer): string | undefined {
-  if ((first === 0xff && second === 0xfe) || (first && second === 0 && third && fourth === 0)) return "utf-16le";
-  if ((first === 0xfe && second === 0xff) || (first === 0 && second && third === 0 && fourth)) return "utf-16be";
-  return undefined;
-}
-
-async function* fromUtf16(chunks: Chunks, encoding: string): Chunks {
-  const decoder = new TextDecoder(encoding);
+async function* asUtf8(chunks: Chunks, decoder: InstanceType<typeof TextDecoder>): Chunks {
   for await (const chunk of chunks) yield Buffer.from(decoder.decode(chunk, { stream: true }));
 }
 
@@ -105,21 +101,14 @@ async function* withLineFeeds(chunks: Chunks): Chunks {
 export async function textOf(input: Input): Promise<Chunks> {
   let start = await peek(typeof input === "string" ? fileChunks(input) : memoryChunks(input.bytes), 4);
   if (start.head[0] === 0x1f && start.head[1] === 0x8b) start = await peek(gunzipped(start.from(0)), 4);
-  const encoding = utf16In(start.head);
-  start = await peek(encoding ? fromUtf16(start.from(0), encoding) : start.from(0), 1 << 16);
+  const decoder = decoderFor(start.head);
+  start = await peek(decoder.encoding === "utf-8" ? start.from(0) : asUtf8(start.from(0), decoder), 1 << 16);
   const onlyReturns = !start.head.includes(10) && start.head.includes(13);
   return onlyReturns ? withLineFeeds(start.from(0)) : start.from(0);
 }
 
-const strict = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
-
 /** What is not valid UTF-8 came from a tool on Windows, in its Western code page. */
 export function decode(bytes: Buffer, start = 0, end = bytes.length): string {
   const text = bytes.toString("utf8", start, end);
-  if (!text.includes("\uFFFD")) return text;
-  try {
-    return strict.decode(bytes.subarray(start, end));
-  } catch {
-    return bytes.toString("latin1", start, end);
-  }
+  return !text.includes("\uFFFD") || isUtf8(bytes.subarray(start, end)) ? text : bytes.toString("latin1", start, end);
 }

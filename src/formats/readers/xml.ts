@@ -1,5 +1,7 @@
 // Streams XML to the reader that its root element calls for. saxes loads no DTD and expands no entity that one declares.
+
 import { SaxesParser } from "saxes";
+import { decoderFor } from "../../system/text.ts";
 import { type Chunks, peek } from "../input/bytes.ts";
 import { cutOff, LIMITS, pastLimit, quote, Unreadable } from "../limits.ts";
 import type { Reading } from "../reading.ts";
@@ -11,13 +13,13 @@ import type { Attributes, XmlFormat, XmlVisitor } from "./xml-format.ts";
 
 const FORMATS: XmlFormat[] = [clover, cobertura, jacoco, junit];
 
-function decoderFor(head: Buffer): InstanceType<typeof TextDecoder> {
+function declaredDecoder(head: Buffer): InstanceType<typeof TextDecoder> {
   const declared = /^<\?xml[^>]*encoding=["']([\w-]+)/.exec(head.toString("latin1", 0, 200))?.[1] ?? "utf-8";
   try {
     // UTF-16 has become UTF-8 by now, and .NET declares it for files that never were.
-    return new TextDecoder(/^utf/i.test(declared) ? "utf-8" : declared);
+    return decoderFor(head, /^utf/i.test(declared) ? "utf-8" : declared);
   } catch {
-    return new TextDecoder();
+    return decoderFor(head);
   }
 }
 
@@ -81,7 +83,7 @@ function parserFor(reading: Reading) {
 
 export async function read(text: Chunks, reading: Reading): Promise<void> {
   const { head, from } = await peek(text, 200);
-  const decoder = decoderFor(head);
+  const decoder = declaredDecoder(head);
   const { parser, state } = parserFor(reading);
   let written = 0;
   for await (const chunk of from(0)) {

@@ -1,8 +1,9 @@
 // Whether what is installed in the working tree is what a commit asks for.
 
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { foldersUpFrom } from "../../system/paths.ts";
+import { readText } from "../../system/text.ts";
 
 const INSTALLS: Record<string, string> = {
   "package-lock.json": "npm ci --no-audit --no-fund",
@@ -16,7 +17,7 @@ const INSTALLS: Record<string, string> = {
 const KINDS = ["dependencies", "devDependencies", "optionalDependencies"];
 
 function textOf(path: string): string | undefined {
-  return existsSync(path) ? readFileSync(path, "utf8").replace(/^\uFEFF|\r/g, "") : undefined;
+  return existsSync(path) ? readText(path).replaceAll("\r", "") : undefined;
 }
 
 function jsonOf(path: string): Record<string, Record<string, unknown> | undefined> {

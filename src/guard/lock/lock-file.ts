@@ -1,8 +1,9 @@
 // proofline.lock. Checked by hand, not with zod: the hook reads it on every tool call, and has no time to load more.
-import { readFileSync } from "node:fs";
+
 import { join } from "node:path";
 import picomatch from "picomatch";
 import { messageOf, UsageError } from "../../model/errors.ts";
+import { readText } from "../../system/text.ts";
 
 export const LOCK_FILE = "proofline.lock";
 
@@ -31,7 +32,7 @@ export function parseLock(text: string, name: string): Lock {
     new UsageError(`${name} cannot be read: ${cause}. Restore it from git, or delete it and run proofline lock again.`);
   let lock: Partial<Lock> | null;
   try {
-    lock = JSON.parse(text.replace(/^\uFEFF/, ""));
+    lock = JSON.parse(text);
   } catch (error) {
     throw refuse(/^<{7} /m.test(text) ? "it holds a merge conflict" : `it is not JSON (${messageOf(error)})`);
   }
@@ -50,7 +51,7 @@ export function readLock(root: string): Lock | undefined {
   const path = join(root, LOCK_FILE);
   let text: string;
   try {
-    text = readFileSync(path, "utf8");
+    text = readText(path);
   } catch (error) {
     if (/^(ENOENT|ENOTDIR|ENAMETOOLONG|ELOOP)$/.test((error as NodeJS.ErrnoException).code ?? "")) return undefined;
     throw new UsageError(`${path} cannot be read (${messageOf(error)}). Check its permissions.`);

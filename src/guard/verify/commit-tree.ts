@@ -1,8 +1,8 @@
 import { parseConfig } from "../../config/parse.ts";
 import { CONFIG_FILE, type Config, configSchema } from "../../model/config.ts";
-import { decodeText } from "../../model/json.ts";
 import { isJavaScript, isSourcePath } from "../../source/kinds.ts";
 import { readBlobs, treeAt } from "../../system/git.ts";
+import { decodeText } from "../../system/text.ts";
 import { LOCK_FILE, type Lock, parseLock } from "../lock/lock-file.ts";
 import type { Tree } from "../softening/modules.ts";
 

@@ -1,9 +1,11 @@
 // The parts of deno.json that decide which files are tests, what they may do, and how they are compiled.
-import { existsSync, readFileSync } from "node:fs";
+
+import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { z } from "zod";
 import { UsageError } from "../../model/errors.ts";
+import { readText } from "../../system/text.ts";
 
 const paths = z.array(z.string()).optional();
 const anyObject = z.record(z.string(), z.unknown());
@@ -30,7 +32,7 @@ export function readDenoConfig(path: string): DenoConfig {
     throw new UsageError(`${path} cannot be read: ${cause}. Fix it, so that \`deno test\` runs by itself.`);
   };
   if (!existsSync(path)) refuse("it does not exist");
-  const text = readFileSync(path, "utf8").replace(/^\uFEFF/, "");
+  const text = readText(path);
   const errors: ParseError[] = [];
   const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
   const [error] = errors;

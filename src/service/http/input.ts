@@ -1,5 +1,6 @@
 import type { z } from "zod";
 import { messageOf } from "../../model/errors.ts";
+import { decodeText } from "../../system/text.ts";
 import { MEGABYTE } from "../settings.ts";
 import type { Exchange } from "./context.ts";
 import { Problem } from "./problem.ts";
@@ -41,7 +42,7 @@ export async function readJson<Schema extends z.ZodType>(
   schema: Schema,
   limit: number = MAX_JSON,
 ): Promise<z.output<Schema>> {
-  const text = new TextDecoder().decode(await readBody(c, limit));
+  const text = decodeText(await readBody(c, limit));
   let value: unknown;
   try {
     value = JSON.parse(text.trim() || "{}");

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { decodeText } from "../../model/json.ts";
+import { decodeText } from "../../system/text.ts";
 import { authorize } from "../access/authorize.ts";
 import { nameOf } from "../access/caller.ts";
 import { short } from "../coverage/pages/commit-row.ts";

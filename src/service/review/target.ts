@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import type { FunctionEvidence } from "../../model/file-evidence.ts";
-import { decodeText } from "../../model/json.ts";
 import { familyOf, withoutExtension } from "../../ownership/owner-path.ts";
+import { decodeText } from "../../system/text.ts";
 import type { CandidateRow } from "../store/review-tables.ts";
 import { entriesAt, isPlainFile, type Mirror, readBlob } from "./repository/mirror.ts";
 

@@ -1,13 +1,14 @@
 // The service's own bare copy of a repository. It is a cache: each instance has one, and any may be deleted.
 // No file of the repository is ever checked out on the service.
+
 import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { parseConfig } from "../../../config/parse.ts";
 import { CONFIG_FILE, configSchema } from "../../../model/config.ts";
 import { UsageError } from "../../../model/errors.ts";
-import { decodeText } from "../../../model/json.ts";
 import type { Conventions } from "../../../ownership/owner-path.ts";
 import { GitError, gitLine, gitOutput, gitRemote, gitSucceeds, hasCommit, initBare } from "../../../system/git/bare.ts";
+import { decodeText } from "../../../system/text.ts";
 import { Problem } from "../../http/problem.ts";
 import { hashSecret } from "../../secrets.ts";
 import type { Settings } from "../../settings.ts";

@@ -2,8 +2,8 @@ import { expect, test } from "vitest";
 import { parseConfig } from "../../../../src/config/parse.ts";
 import { UsageError } from "../../../../src/model/errors.ts";
 
-test("fills in the defaults, after a byte-order mark", () => {
-  expect(parseConfig('\uFEFF{"conventions":{"suffix":".unit"}}').conventions).toEqual({
+test("fills in the defaults", () => {
+  expect(parseConfig('{"conventions":{"suffix":".unit"}}').conventions).toEqual({
     folder: "ucases",
     suffix: ".unit",
     fileLevel: true,

@@ -12,9 +12,7 @@ const fileOf = (...judgments: object[]) =>
   JSON.stringify({ format: "proofline-judgments", formatVersion: 1, judgments }, null, 2);
 
 test("reads a file that Windows saved, and a mark with no note", () => {
-  expect(parseJudgments(`\uFEFF${fileOf(judgment).replaceAll("\n", "\r\n")}`, "j.json")).toEqual([
-    { ...judgment, note: "" },
-  ]);
+  expect(parseJudgments(fileOf(judgment).replaceAll("\n", "\r\n"), "j.json")).toEqual([{ ...judgment, note: "" }]);
 });
 
 test.each([

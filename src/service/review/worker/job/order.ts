@@ -1,8 +1,8 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { parseConfig } from "../../../../config/parse.ts";
 import { CONFIG_FILE, type Config, configSchema } from "../../../../model/config.ts";
-import { decodeText } from "../../../../model/json.ts";
+import { readText } from "../../../../system/text.ts";
 import type { Assignment } from "../../pool/protocol.ts";
 
 /** All that a job is told. Its lease stays with the worker. */
@@ -15,5 +15,5 @@ export function installedTree(cache: string): string {
 
 export function configIn(root: string): Config {
   const path = join(root, CONFIG_FILE);
-  return existsSync(path) ? parseConfig(decodeText(readFileSync(path))) : configSchema.parse({});
+  return existsSync(path) ? parseConfig(readText(path)) : configSchema.parse({});
 }
