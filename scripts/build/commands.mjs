@@ -18,7 +18,7 @@ const BUNDLES = {
 };
 
 /** These find files of their own, or are seldom needed. */
-const EXTERNAL = ["oxc-parser", "web-tree-sitter", "v8-to-istanbul", "yaml"];
+const EXTERNAL = ["oxc-parser", "web-tree-sitter", "v8-to-istanbul"];
 
 /** The parsers find their own files and share no state with a command, so they stay where they are. */
 const parsersStay = {

@@ -3,7 +3,7 @@ import picomatch from "picomatch";
 import { CONFIG_FILE, type Config } from "../../model/config.ts";
 import type { Runner } from "../../runners/runner.ts";
 import { isSourcePath } from "../../source/kinds.ts";
-import { listInFile, manifestIn } from "./manifest.ts";
+import { readWorkspaceGlobs } from "./workspace.ts";
 
 export interface Nested {
   /** From the root, with a closing slash. */
@@ -16,12 +16,8 @@ const MARKS = new Set(["package.json", CONFIG_FILE]);
 const USUAL_PLACES = ["packages/*", "apps/*"];
 
 function workspaceGlobs(runners: readonly Runner[], root: string): string[] {
-  const { workspaces } = manifestIn(root);
-  const listed: unknown = Array.isArray(workspaces) ? workspaces : Object(workspaces).packages;
   return [
-    ...(Array.isArray(listed) ? listed.map(String) : []),
-    ...listInFile(root, "pnpm-workspace.yaml", "packages"),
-    ...listInFile(root, "lerna.json", "packages"),
+    ...readWorkspaceGlobs(root),
     ...runners.flatMap(({ detection }) => detection.workspaceGlobs?.(root) ?? []),
   ].map((glob) => glob.replace(/^(!?)\.\/|\/$/g, "$1"));
 }

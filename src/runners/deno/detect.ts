@@ -1,4 +1,4 @@
-import { listInFile } from "../../collect/detect/manifest.ts";
+import { readGlobs } from "../../collect/detect/workspace.ts";
 import { firstExisting } from "../config-files.ts";
 import type { Detection } from "../runner.ts";
 
@@ -9,6 +9,6 @@ export const detection: Detection = {
   manifests: CONFIGS,
   projectFiles: /^deno\.jsonc?$/,
   inTestFiles: /\bDeno\.test\b|["'](jsr:)?@std\/testing/,
-  workspaceGlobs: (root) => CONFIGS.flatMap((name) => listInFile(root, name, "(?:workspace|members)")),
+  workspaceGlobs: (root) => CONFIGS.flatMap((name) => readGlobs(root, name, "workspace", "members")),
   runsFromRoot: () => true,
 };

@@ -1,0 +1,31 @@
+// The globs by which a project declares the packages of its workspace.
+import { createRequire } from "node:module";
+import { join } from "node:path";
+import { parse as parseJsonc } from "jsonc-parser";
+import { readText } from "../../system/text.ts";
+
+/** Few projects have such a file, and the library takes long to load. */
+function parseYaml(text: string): unknown {
+  const yaml = createRequire(import.meta.url)("yaml") as typeof import("yaml");
+  return yaml.parseDocument(text).toJS();
+}
+
+/** The list under `key` of a YAML or JSONC file, or under `key.inner`. None where the file is absent or broken. */
+export function readGlobs(root: string, name: string, key: string, inner = key): string[] {
+  try {
+    const text = readText(join(root, name));
+    const value = (name.endsWith(".yaml") ? parseYaml(text) : parseJsonc(text))[key];
+    return (Array.isArray(value) ? value : value[inner]).map(String);
+  } catch {
+    return [];
+  }
+}
+
+/** Those that package managers read. */
+export function readWorkspaceGlobs(root: string): string[] {
+  return [
+    ...readGlobs(root, "package.json", "workspaces", "packages"),
+    ...readGlobs(root, "pnpm-workspace.yaml", "packages"),
+    ...readGlobs(root, "lerna.json", "packages"),
+  ];
+}
