@@ -1,5 +1,6 @@
 // Code that runs inside someone else's test process is bundled: one file loads faster there, once per test file,
 // and needs nothing from the project's module resolution. `*.entry.ts` becomes ESM, `*.entry.cts` CommonJS.
+import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { globSync } from "glob";
 
@@ -25,6 +26,8 @@ const bundle = (entryPoints, format, extension, plugins = []) =>
     outExtension: { ".js": extension },
     bundle: true,
     packages: "external",
+    // It cannot be required, so it travels inside.
+    alias: { "oxc-walker": fileURLToPath(import.meta.resolve("oxc-walker")) },
     platform: "node",
     target: "node20",
     format,

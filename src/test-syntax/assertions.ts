@@ -1,4 +1,5 @@
 // Recognises assertions by their shape, so that every runner and assertion library is counted the same way.
+
 import type { Node } from "oxc-parser";
 import type { Check } from "../model/test-evidence.ts";
 import { isFunction, unwrap } from "../source/javascript/walk.ts";
@@ -6,6 +7,21 @@ import { type Chain, chainOf, isLiteral, stringOf } from "./chains.ts";
 import { comparesOf, mustFail } from "./operands.ts";
 import { loadedBy, type Origins, type Target } from "./origins.ts";
 import type { Tree } from "./tree.ts";
+import {
+  ASSERT_FUNCTION,
+  ASSERT_MODULE,
+  CHAI_PROPERTY,
+  EXPECTS_THROW,
+  FAILS,
+  IS_ASYNC,
+  MATCHER,
+  ONE_OPERAND,
+  PLAIN_MATCHER,
+  PLANS,
+  THROWING_QUERY,
+  TYPE_CHECK,
+  WAITS_UNTIL,
+} from "./vocabulary/asserting.ts";
 
 export interface Assertion {
   kind: "assertion";
@@ -21,18 +37,7 @@ export interface Assertion {
 }
 export type Recognised = Assertion | { kind: "plan" | "bare" | "types" };
 
-const MATCHER = /^to(Be|Equal|StrictEqual|Have|Match|Throw|Contain|Satisfy)([A-Z]|$)/;
-/** Any other `toXxx` is the project's or a library's, and may look at more than its operands. */
-const PLAIN_MATCHER =
-  /^to(Be(Truthy|Falsy|Defined|Undefined|Null|Nullable|NaN|CloseTo|TypeOf|OneOf|(Greater|Less)Than(OrEqual)?)?|(Strict)?Equal|Contain(Equal)?|Have(Length|Property)|Match(Object|(Inline)?Snapshot)?)$/;
-const CHAI_PROPERTY =
-  /^(true|false|null|undefined|ok|empty|exists?|NaN|finite|arguments|extensible|sealed|frozen|called(Once|Twice|Thrice)?|fulfilled|rejected)$/;
-const ASSERT_MODULE =
-  /^(node:)?assert(\/strict)?$|^(jsr:)?@std\/assert|\/std(@[\d.]+)?\/(assert|testing\/asserts)|^(uvu\/|power-)assert$/;
-const TYPE_CHECK = /^(expectTypeOf|assertType|expectType|expectAssignable|expectNotAssignable)$/;
-const ONE_OPERAND = /^(assert|ok|strict|ifError|is(Not)?[A-Z]\w*|assert(False|Exists)|snapshot)$/;
-/** Testing Library's queries throw when they find nothing, which is all that one is for when its result is dropped. */
-const THROWING_QUERY = /^(get|find)(All)?By(Role|Text|LabelText|PlaceholderText|AltText|Title|DisplayValue|TestId)$/;
+const HANDLES_PROMISE = /^(then|catch|finally)$/;
 
 export class Recogniser {
   readonly #tree: Tree;
@@ -52,18 +57,14 @@ export class Recogniser {
     return (
       parent?.type === "MemberExpression" &&
       parent.object === child &&
-      !/^(then|catch|finally)$/.test(chainOf(parent).names.at(-1) ?? "")
+      !HANDLES_PROMISE.test(chainOf(parent).names.at(-1) ?? "")
     );
   }
 
   of(node: Node): Recognised | undefined {
     if ((node.type !== "CallExpression" && node.type !== "MemberExpression") || this.#continues(node)) return undefined;
     const chain = chainOf(node);
-    if (
-      chain.calls.some(({ name }) => /^(then|catch|finally)$/.test(name)) &&
-      /^(then|catch|finally)$/.test(chain.names.at(-1) ?? "")
-    )
-      return undefined;
+    if (HANDLES_PROMISE.test(chain.calls.at(-1)?.name ?? "")) return undefined;
     const origin = this.#origins.of(chain.root);
     const names = origin?.name && origin.name !== "default" ? [origin.name, ...chain.names.slice(1)] : chain.names;
     if (names.some((name) => TYPE_CHECK.test(name))) return chain.calls.length > 0 ? { kind: "types" } : undefined;
@@ -79,10 +80,10 @@ export class Recogniser {
     const last = names.at(-1) as string;
     if (this.#isAssert(chain, names, target)) {
       // A library's `expectText("Saved")` compares its literal with something of its own.
-      const isPlain = ASSERT_MODULE.test(origin?.specifier ?? "") || !/^(assert|expect)[A-Z]/.test(last);
+      const isPlain = ASSERT_MODULE.test(origin?.specifier ?? "") || !ASSERT_FUNCTION.test(last);
       return isPlain ? this.#assert(chain, last) : this.#assertion(chain, "values");
     }
-    if (/^(vi|vitest)\.waitUntil$/.test(names.join("."))) return this.#assertion(chain, "values", { isAsync: true });
+    if (WAITS_UNTIL.test(names.join("."))) return this.#assertion(chain, "values", { isAsync: true });
     const isLibraryCheck =
       MATCHER.test(last) || (last === "expect" && chain.calls.length > 1) || this.#isDroppedQuery(node, last);
     return isLibraryCheck && (names.length > 1 || !MATCHER.test(last))
@@ -119,8 +120,7 @@ export class Recogniser {
       return false;
     if (calls.length !== 1) return false;
     return (
-      names.slice(0, 2).includes("assert") ||
-      (origin !== undefined && /^(assert|expect)[A-Z]/.test(names.at(-1) as string))
+      names.slice(0, 2).includes("assert") || (origin !== undefined && ASSERT_FUNCTION.test(names.at(-1) as string))
     );
   }
 
@@ -138,15 +138,15 @@ export class Recogniser {
       chain,
       compares,
       counted: false,
-      isAsync: has(/^(resolves|rejects|poll|eventually|doesNotReject|assertRejects|toMatchFileSnapshot)$/),
-      expectsThrow: has(/^(toThrow\w*|throws?|rejects|assert(Throws|Rejects))$/) && !has(/^not$/),
+      isAsync: has(IS_ASYNC),
+      expectsThrow: has(EXPECTS_THROW) && !has(/^not$/),
       fails: false,
       ...traits,
     };
   }
 
   #assert(chain: Chain, name: string): Assertion {
-    if (/^(fail|unreachable|unimplemented)$/.test(name)) return this.#assertion(chain, "literals", { fails: true });
+    if (FAILS.test(name)) return this.#assertion(chain, "literals", { fails: true });
     const operands = chain.calls.at(-1)?.node.arguments ?? [];
     const second = operands[1];
     const isMessage = !second || isLiteral(second) || /^(assert|ok|isTrue|isFalse)$/.test(name);
@@ -160,8 +160,8 @@ export class Recogniser {
     if (!first) return undefined;
     const isDirect = first.name === "expect" || first.name === chain.names[0];
     if (!isDirect && !/^(soft|poll|element)$/.test(first.name)) {
-      if (member === "assertions" || member === "hasAssertions") return { kind: "plan" };
-      return /^(assert|fail|unreachable)$/.test(member ?? "")
+      if (PLANS.test(member ?? "")) return { kind: "plan" };
+      return member === "assert" || FAILS.test(member ?? "")
         ? this.#assert(chain, rest.at(-1) ?? (member as string))
         : undefined;
     }
@@ -180,10 +180,5 @@ export class Recogniser {
     const isComplete =
       at >= 0 && at < chain.names.length - 1 && (endsInCall || CHAI_PROPERTY.test(chain.names.at(-1) as string));
     return isComplete ? this.#assertion(chain, "values") : undefined;
-  }
-
-  /** What the condition of a hand-written check compares. */
-  comparesIn(condition: Node): Check["compares"] {
-    return isLiteral(condition) ? "literals" : "values";
   }
 }

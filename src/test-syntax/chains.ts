@@ -1,5 +1,5 @@
 import type { CallExpression, Node } from "oxc-parser";
-import { keyName, unwrap } from "../source/javascript/walk.ts";
+import { keyName, namePath, unwrap } from "../source/javascript/walk.ts";
 
 /** `expect(a).not.toBe(b)` is the root `expect`, the names `expect`, `not` and `toBe`, and two calls. */
 export interface Chain {
@@ -23,6 +23,11 @@ export function chainOf(expression: Node): Chain {
   const chain = chainOf(node.callee);
   chain.calls.push({ node, name: chain.names.at(-1) as string });
   return chain;
+}
+
+/** `vi.spyOn` for a call of that; empty for any other kind of node or callee. */
+export function calleeName(node: Node | undefined): string {
+  return (node?.type === "CallExpression" && namePath(node.callee)?.join(".")) || "";
 }
 
 export function stringOf(expression: Node | undefined): string | undefined {

@@ -1,9 +1,11 @@
 // The calls that declare tests and suites, under any runner's names.
+
 import type { CallExpression, Node } from "oxc-parser";
 import { type FunctionNode, isFunction, keyName, unwrap, walk } from "../source/javascript/walk.ts";
 import { chainOf, stringOf } from "./chains.ts";
 import type { Origins } from "./origins.ts";
 import type { Tree } from "./tree.ts";
+import { CURRIED, declares, MODIFIER, STEP, SUITE, TABLE, TEST } from "./vocabulary/declaring.ts";
 
 export interface Declaration {
   kind: "test" | "describe";
@@ -15,12 +17,6 @@ export interface Declaration {
   table: Node[];
   parent: Declaration | undefined;
 }
-
-const TEST = /^([fx]?it|x?test|specify)$/;
-const SUITE = /^([fx]?describe|suite|context)$/;
-const MODIFIER = /^(only|skip|todo|ignore|concurrent|sequential|shuffle|fails|failing|each|for|skipIf|runIf)$/;
-/** These take their own arguments first, and give back the function that declares. */
-const CURRIED = /^(each|for|skipIf|runIf)$/;
 
 /** The runner's name for what a root stands for: `const it2 = test.extend(…)` is a `test`. */
 function rootName(root: Node, tree: Tree, origins: Origins, depth = 0): string {
@@ -38,7 +34,7 @@ function rootName(root: Node, tree: Tree, origins: Origins, depth = 0): string {
     origins,
     depth + 1,
   );
-  return (TEST.test(from) || SUITE.test(from)) && declaration.id.type === "Identifier" ? from : root.name;
+  return declares(from) && declaration.id.type === "Identifier" ? from : root.name;
 }
 
 function kindOf(call: CallExpression, tree: Tree, origins: Origins): Declaration["kind"] | undefined {
@@ -48,13 +44,13 @@ function kindOf(call: CallExpression, tree: Tree, origins: Origins): Declaration
   const isWaiting = CURRIED.test(words.at(-1) ?? "") && unwrap(call.callee).type === "MemberExpression";
   if (isWaiting || calls.some(({ name }) => !CURRIED.test(name))) return undefined;
   if (SUITE.test(last)) return "describe";
-  return TEST.test(last) || (last === "step" && words.length > 1) ? "test" : undefined;
+  return TEST.test(last) || (last === STEP && words.length > 1) ? "test" : undefined;
 }
 
 function tableOf(call: CallExpression): Node[] {
   const callee = unwrap(call.callee);
   if (callee.type === "TaggedTemplateExpression") return callee.quasi.expressions;
-  return chainOf(callee).calls.flatMap(({ name, node }) => (name === "each" || name === "for" ? node.arguments : []));
+  return chainOf(callee).calls.flatMap(({ name, node }) => (TABLE.test(name) ? node.arguments : []));
 }
 
 /** The value of `key` in an options object among the arguments, as in `Deno.test({ name, fn })`. */
@@ -63,6 +59,11 @@ function option(call: CallExpression, key: string): Node | undefined {
   return properties.flatMap((each) =>
     each.type === "Property" && keyName(each.key, each.computed) === key ? each.value : [],
   )[0];
+}
+
+/** `context` is also what a test's argument is called. */
+function isRunners(root: Node, tree: Tree, origins: Origins): boolean {
+  return !tree.bindingOf(root)?.isParameter && declares(rootName(root, tree, origins));
 }
 
 /** In source order, by call. */
@@ -76,11 +77,7 @@ export function declarationsOf(tree: Tree, origins: Origins): Map<Node, Declarat
       .find((each) => each && isFunction(each));
     const title = stringOf(call.arguments[0]) ?? stringOf(option(call, "name")) ?? null;
     // `pattern.test("text")` declares nothing.
-    if (
-      !body &&
-      (title === null || !/^([fx]?it|x?test|describe|suite)$/.test(rootName(chainOf(call).root, tree, origins)))
-    )
-      return;
+    if (!body && (title === null || !isRunners(chainOf(call).root, tree, origins))) return;
     const parent = tree
       .ancestorsOf(call)
       .map((each) => found.get(each))

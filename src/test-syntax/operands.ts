@@ -1,9 +1,11 @@
 // What an assertion's operands are before any code runs: literals, one value twice, or something worth comparing.
+
 import type { Node } from "oxc-parser";
 import type { Check } from "../model/test-evidence.ts";
 import { keyName, namePath, unwrap } from "../source/javascript/walk.ts";
 import { isLiteral } from "./chains.ts";
 import type { Tree } from "./tree.ts";
+import { EQUALITIES, meaningOf } from "./vocabulary/asserting.ts";
 
 const COMPARISON = /^([=!]==?|[<>]=?|in|instanceof)$/;
 const MOST_ALIASES = 4;
@@ -24,7 +26,7 @@ function resolved(tree: Tree, expression: Node, depth = 0): Node {
   // An import is a live binding, and a `var` may be read before it is set.
   const isAlias = source?.declaration.type === "VariableDeclarator" && !source.isReassigned;
   // Nothing else reads it, so nothing can change what is in it.
-  const isUntouched = binding?.within && binding.reads === 1 && isLiteral(value);
+  const isUntouched = binding?.within && binding.reads.length === 1 && isLiteral(value);
   return isAlias || isUntouched || isPrimitive(value) ? value : node;
 }
 
@@ -52,7 +54,8 @@ function isFixed(tree: Tree, expression: Node): boolean {
 
 function isSameValue(tree: Tree, pair: Node[]): boolean {
   const [first, second] = pair.map((each) => resolved(tree, each.type === "AwaitExpression" ? each.argument : each));
-  const [name, other] = [first, second].map((each) => each && namePath(each)?.join("."));
+  const name = first && namePath(first)?.join(".");
+  const other = second && namePath(second)?.join(".");
   return name !== undefined && name === other && tree.bindingOf(first as Node) === tree.bindingOf(second as Node);
 }
 
@@ -72,10 +75,9 @@ function literalOf(expression: Node | undefined): unknown {
 /** `expect(true).toBe(false)` and `assert(false)`: ways to spell `fail()`. `names` ends with the matcher's. */
 export function mustFail(names: string[], operands: Node[]): boolean {
   const [actual, expected] = operands.map(literalOf);
-  const matcher = names.at(-1) ?? "";
-  if (actual === undefined || names.includes("not")) return false;
-  if (/^(toBeTruthy|assert|ok|true|isTrue)$/.test(matcher)) return !actual;
-  if (/^(toBeFalsy|false|isFalse)$/.test(matcher)) return Boolean(actual);
-  const isEquality = /^(toBe|to(Strict)?Equal|equal|strictEqual|assert(Strict)?Equals)$/.test(matcher);
-  return isEquality && typeof expected === typeof actual && actual !== expected;
+  const { meaning, not } = meaningOf(names.at(-1) ?? "");
+  if (actual === undefined || not || names.includes("not")) return false;
+  if (meaning === "truthy" || meaning === "true") return !actual;
+  if (meaning === "falsy" || meaning === "false") return Boolean(actual);
+  return EQUALITIES.includes(meaning) && typeof expected === typeof actual && actual !== expected;
 }

@@ -1,9 +1,11 @@
 // Where the names in test code come from: the product, test support, or a package.
+
 import type { Node } from "oxc-parser";
 import type { Parsed } from "../source/javascript/parse.ts";
-import { keyName, namePath, unwrap, walk } from "../source/javascript/walk.ts";
-import { stringOf } from "./chains.ts";
+import { keyName, unwrap, walk } from "../source/javascript/walk.ts";
+import { calleeName, stringOf } from "./chains.ts";
 import type { Binding, Tree } from "./tree.ts";
+import { LOADS_ACTUAL, MOCKS_MODULE } from "./vocabulary/mocking.ts";
 
 /** `source` is in the inventory. `product` is other code or data of the project, or could not be placed. */
 export interface Target {
@@ -22,21 +24,16 @@ export interface Origin {
   actual?: true;
 }
 
-const LOADERS = /^(require|(vi|vitest)\.importActual|jest\.requireActual)$/;
-export const MOCKERS = /^((vi|vitest|jest)\.(mock|doMock|unstable_mockModule)|(\w+\.)?mock\.module)$/;
-
 /** The argument that names the module, if this node loads one. */
 export function loadedBy(node: Node): Node | undefined {
   if (node.type === "ImportExpression") return node.source;
   if (node.type === "TSExternalModuleReference") return node.expression;
-  return node.type === "CallExpression" && LOADERS.test(namePath(node.callee)?.join(".") ?? "")
-    ? node.arguments[0]
-    : undefined;
+  const loads = calleeName(node) === "require" || LOADS_ACTUAL.test(calleeName(node));
+  return loads && node.type === "CallExpression" ? node.arguments[0] : undefined;
 }
 
 export function originOfLoad(load: Node, specifier: string): Origin {
-  const isActual = load.type === "CallExpression" && namePath(load.callee)?.at(-1)?.endsWith("Actual");
-  return { specifier, dynamic: true, ...(isActual && { actual: true }) };
+  return { specifier, dynamic: true, ...(LOADS_ACTUAL.test(calleeName(load)) && { actual: true }) };
 }
 
 export function specifiersOf({ program }: Parsed): string[] {
@@ -44,7 +41,7 @@ export function specifiersOf({ program }: Parsed): string[] {
   walk(program, (node) => {
     if (node.type === "ImportDeclaration" || node.type === "ExportAllDeclaration") found.add(node.source.value);
     else if (node.type === "ExportNamedDeclaration") found.add(node.source?.value);
-    else if (node.type === "CallExpression" && MOCKERS.test(namePath(node.callee)?.join(".") ?? ""))
+    else if (node.type === "CallExpression" && MOCKS_MODULE.test(calleeName(node)))
       found.add(stringOf(node.arguments[0]));
     else found.add(stringOf(loadedBy(node)));
   });
@@ -83,7 +80,7 @@ export class Origins {
   }
 
   #note(identifier: Node, origin: Origin): void {
-    const binding = this.#tree.bindingOf(identifier) ?? this.#tree.bindings.find((each) => each.id === identifier);
+    const binding = this.#tree.bindingOf(identifier);
     if (binding) this.#known.set(binding, origin);
   }
 
@@ -99,7 +96,8 @@ export class Origins {
       // `const { equal } = t.assert`
       if (keyName(node.property, node.computed) === "assert" && this.#tree.bindingOf(unwrap(node.object))?.isParameter)
         return { origin: { specifier: "node:assert" } };
-      const [whole, name] = [this.#valueOf(node.object), keyName(node.property, node.computed)];
+      const whole = this.#valueOf(node.object);
+      const name = keyName(node.property, node.computed);
       const isWhole =
         !whole?.origin.name || (whole.origin.name === "default" && /^(node:)?assert\b/.test(whole.origin.specifier));
       return whole && isWhole && name ? { ...whole, origin: { ...whole.origin, name } } : undefined;

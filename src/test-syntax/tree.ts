@@ -1,7 +1,8 @@
 // A file of test code with each node's parent and each name's binding.
 import type { Node } from "oxc-parser";
+import { isOnlyBindingIdentifier, isReferenceIdentifier, ScopeTracker, walk as walkScopes } from "oxc-walker";
 import type { Parsed } from "../source/javascript/parse.ts";
-import { eachChild, type FunctionNode, isFunction, unwrap } from "../source/javascript/walk.ts";
+import { type FunctionNode, isFunction, unwrap, walk } from "../source/javascript/walk.ts";
 
 export interface Binding {
   name: string;
@@ -12,7 +13,7 @@ export interface Binding {
   within: FunctionNode | undefined;
   /** The identifier in the declaration. */
   id: Node;
-  reads: number;
+  reads: Node[];
   /** Something besides its declaration assigns to it. */
   isReassigned: boolean;
 }
@@ -30,8 +31,13 @@ export interface Tree extends Parsed {
   bindings: Binding[];
 }
 
-const OPENS_SCOPE =
-  /^(Program|BlockStatement|StaticBlock|TSModuleBlock|For(In|Of)?Statement|SwitchStatement|CatchClause)$/;
+const DECLARES = /Specifier$|Function|^(VariableDeclarator|CatchClause|Class\w+|TS\w+Declaration)$/;
+const NAMES_ONLY = /^(ExportSpecifier|TSImportEqualsDeclaration)$/;
+
+function identifierIn(declaration: Node): (Node & { name: string }) | undefined {
+  const id = "local" in declaration ? declaration.local : isFunction(declaration) ? declaration.id : declaration;
+  return id?.type === "Identifier" ? id : undefined;
+}
 
 /** The identifiers that a pattern binds or assigns. */
 export function targetsOf(pattern: Node | null): Node[] {
@@ -53,103 +59,77 @@ export function targetsOf(pattern: Node | null): Node[] {
   }
 }
 
-function isNameOnly(parent: Node, role: string): boolean {
-  if (role === "property" || role === "key") return !(parent as { computed?: boolean }).computed;
-  return (
-    ["label", "id", "meta"].includes(role) ||
-    /^(Import|Export)\w*Specifier$|^ExportAllDeclaration$|^TS(QualifiedName|ImportEquals)/.test(parent.type)
-  );
+/** The pattern that a node writes to. */
+function assignedBy(node: Node): Node | null {
+  if (node.type === "UpdateExpression") return node.argument;
+  return /^(AssignmentExpression|For(In|Of)Statement)$/.test(node.type) && "left" in node ? node.left : null;
 }
 
 export function treeOf(parsed: Parsed): Tree {
   const parents = new Map<Node, Node>();
-  const scopes = new Map<Node, Map<string, Binding>>();
-  const bindings: Binding[] = [];
+  const declared = new Map<Node, Binding>();
+  const resolved = new Map<Node, Binding>();
   const reads = new Set<Node>();
   const written = new Set<Node>();
-
-  function declare(
-    scope: Node,
-    pattern: Node | null,
-    declaration: Node,
-    within: FunctionNode | undefined,
-    isParameter = false,
-  ): void {
-    for (const id of targetsOf(pattern)) {
-      const binding = {
-        name: (id as { name: string }).name,
-        declaration,
-        isParameter,
-        within,
-        id,
-        reads: 0,
-        isReassigned: false,
-      };
-      written.add(id);
-      bindings.push(binding);
-      scopes.set(scope, (scopes.get(scope) ?? new Map()).set(binding.name, binding));
-    }
-  }
-
-  function visit(node: Node, block: Node, within: FunctionNode | undefined): void {
-    if (node.type === "FunctionDeclaration" || node.type === "ClassDeclaration") declare(block, node.id, node, within);
-    else if (node.type === "FunctionExpression" || node.type === "ClassExpression")
-      declare(node, node.id, node, within);
-    else if (node.type === "TSEnumDeclaration" || node.type === "TSImportEqualsDeclaration")
-      declare(block, node.id, node, within);
-    else if (node.type === "CatchClause") declare(node, node.param, node, within);
-    else if (node.type === "ImportDeclaration")
-      for (const each of node.specifiers) declare(block, each.local, each, within);
-    else if (node.type === "AssignmentExpression" || node.type === "ForInStatement" || node.type === "ForOfStatement") {
-      for (const id of targetsOf(node.left)) written.add(id);
-    } else if (node.type === "UpdateExpression") for (const id of targetsOf(node.argument)) written.add(id);
-    else if (node.type === "VariableDeclaration") {
-      for (const each of node.declarations)
-        declare(node.kind === "var" ? (within ?? parsed.program) : block, each.id, each, within);
-    }
-    const inner = isFunction(node) ? node : within;
-    if (isFunction(node)) for (const parameter of node.params) declare(node, parameter, node, node, true);
-    eachChild(node, (child, role) => {
-      parents.set(child, node);
-      if (child.type === "Identifier" && !written.has(child) && !isNameOnly(node, role)) reads.add(child);
-      visit(child, OPENS_SCOPE.test(node.type) ? node : block, inner);
-    });
-  }
-  visit(parsed.program, parsed.program, undefined);
 
   function ancestorsOf(node: Node): Node[] {
     const ancestors: Node[] = [];
     for (let at = parents.get(node); at; at = parents.get(at)) ancestors.push(at);
     return ancestors;
   }
-  function bindingOf(identifier: Node): Binding | undefined {
-    if (identifier.type !== "Identifier" && identifier.type !== "JSXIdentifier") return undefined;
-    for (let at = parents.get(identifier); at; at = parents.get(at)) {
-      const binding = scopes.get(at)?.get(identifier.name);
-      if (binding) return binding;
-    }
-    return undefined;
-  }
   function useOf(node: Node): ReturnType<Tree["useOf"]> {
     const parent = parents.get(node);
     return parent && unwrap(parent) !== parent ? useOf(parent) : { parent, child: node };
   }
-  for (const identifier of reads) {
-    const binding = bindingOf(identifier);
-    if (binding) binding.reads++;
+  function bindingAt(id: Node & { name: string }, isParameter: boolean): Binding {
+    const around = ancestorsOf(id);
+    const declaration = around.find((each) => DECLARES.test(each.type)) as Node;
+    const within = around.find((each) => isFunction(each) && (isParameter || each !== declaration));
+    return {
+      name: id.name,
+      declaration,
+      isParameter,
+      within: within as FunctionNode,
+      id,
+      reads: [],
+      isReassigned: false,
+    };
   }
-  for (const identifier of written) {
-    const binding = bindingOf(identifier);
-    if (binding && binding.id !== identifier) binding.isReassigned = true;
-  }
+
+  // A name can be used above its declaration, so all are declared before any is looked up.
+  const scopeTracker = new ScopeTracker({ preserveExitedScopes: true });
+  walkScopes(parsed.program, { scopeTracker });
+  scopeTracker.freeze();
+  walk(parsed.program, (node, parent) => {
+    if (parent) parents.set(node, parent);
+    for (const id of targetsOf(assignedBy(node))) written.add(id);
+  });
+  walkScopes(parsed.program, {
+    scopeTracker,
+    enter(node, parent) {
+      if ((node.type !== "Identifier" && node.type !== "JSXIdentifier") || !parents.has(node)) return;
+      const isReference = isReferenceIdentifier(node, parent);
+      const found =
+        isReference || isOnlyBindingIdentifier(node, parent) ? scopeTracker.getDeclaration(node.name) : null;
+      const id = found && identifierIn(found.node);
+      const isRead = isReference && node.type === "Identifier" && node !== id && !written.has(node);
+      if (isRead && !NAMES_ONLY.test(parent?.type ?? "")) reads.add(node);
+      if (!id || !parents.has(id) || found.type === "FunctionArguments") return;
+      const binding = declared.get(id) ?? bindingAt(id, found.type === "FunctionParam");
+      declared.set(id, binding);
+      resolved.set(node, binding);
+      if (reads.has(node)) binding.reads.push(node);
+      binding.isReassigned ||= written.has(node);
+    },
+  });
   return {
     ...parsed,
     parentOf: (node) => parents.get(node),
     ancestorsOf,
     functionAround: (node) => ancestorsOf(node).find(isFunction),
-    bindingOf,
+    bindingOf: (identifier) => resolved.get(identifier),
     isRead: (identifier) => reads.has(identifier),
     useOf,
-    bindings,
+    bindings: [...declared.values()],
   };
 }

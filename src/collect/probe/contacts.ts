@@ -2,19 +2,19 @@
 // earlier. This follows those values, so that such a test is not taken for a fake.
 import type { Contact } from "../../model/test-evidence.ts";
 import { callsIn, fingerprint, isMock, isSame } from "./fingerprint.ts";
-import { receivers } from "./frames.ts";
+import { activeRecorders } from "./frames.ts";
 import { hasHits, productClock } from "./hits.ts";
 import type { MockSite, TestModule, UseSite } from "./protocol.ts";
 
 interface Variable {
   filled: boolean;
-  /** Its value when it was last written, what was in that, and the pulse then. */
+  /** Its value when it was last written, what was in that, and the activity then. */
   value?: unknown;
   contents?: unknown[];
   calls?: unknown[];
   /** The product may have called a spy in it. */
   spied?: boolean;
-  pulse: number;
+  activity: number;
   /** The step in which its contents were last compared. */
   comparedIn?: number;
 }
@@ -22,7 +22,7 @@ interface Variable {
 let contacts = 0;
 /** A step is a test, or one statement at the top level or in a `describe` body. */
 let step = 0;
-let pulseAtStep = 0;
+let activityAtStep = 0;
 let inTest = false;
 let mocks = new Map<string, MockSite>();
 const variables = new Map<string, Variable[]>();
@@ -37,16 +37,16 @@ const globalsAtStart = new Set(Reflect.ownKeys(globalThis));
 const environmentAtStart = new Map<string, string | undefined>();
 
 /** Moves whenever the product runs or is reached. */
-const pulse = (): number => productClock() + contacts;
+const activity = (): number => productClock() + contacts;
 
 export function contact(kind: Contact): void {
   contacts++;
-  for (const ledger of receivers()) ledger.contacts.add(kind);
+  for (const recorder of activeRecorders()) recorder.contacts.add(kind);
 }
 
 export function beginStep(isTest: boolean): void {
   step++;
-  pulseAtStep = pulse();
+  activityAtStep = activity();
   inTest = isTest;
 }
 
@@ -74,18 +74,18 @@ export function endLateMocks(): void {
 export function write(module: TestModule, index: number, value: unknown): void {
   const known = variables.get(module.key) ?? [];
   // While tests are being declared, one name can stand for many variables, as in a loop. One filled is enough.
-  const filled = pulse() !== pulseAtStep || (!inTest && known[index]?.filled === true);
+  const filled = activity() !== activityAtStep || (!inTest && known[index]?.filled === true);
   const contents = filled ? undefined : fingerprint(value);
   known[index] = contents
-    ? { filled, value, contents, calls: callsIn(contents), pulse: pulse() }
-    : { filled, pulse: 0 };
+    ? { filled, value, contents, calls: callsIn(contents), activity: activity() }
+    : { filled, activity: 0 };
 }
 
 export function read(module: TestModule, index: number, isDriven = false): void {
   const variable = variables.get(module.key)?.[index];
   if (!variable) return;
   // `fill(list)` writes no variable. Compared once a step, before the step's own changes.
-  if (variable.contents && variable.comparedIn !== step && variable.pulse !== pulse()) {
+  if (variable.contents && variable.comparedIn !== step && variable.activity !== activity()) {
     variable.comparedIn = step;
     if (!variable.filled && !(inTest && hasHits())) {
       const contents = fingerprint(variable.value);
@@ -162,7 +162,7 @@ export function construct(value: unknown): void {
 
 /** `name` is a global's, `env.NAME` for the environment, or `document`. */
 export function readGlobal(name: string): void {
-  if (productClock() === 0 || (inTest && pulse() !== pulseAtStep) || globalReadIn.get(name) === step) return;
+  if (productClock() === 0 || (inTest && activity() !== activityAtStep) || globalReadIn.get(name) === step) return;
   globalReadIn.set(name, step);
   if (isFilledGlobal(name)) contact("read-filled");
 }

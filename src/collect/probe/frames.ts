@@ -1,44 +1,44 @@
 // Who is at work. Open frames form a tree: the file, its suites or describe bodies, their tests, their subtests.
 // Whatever happens belongs to the leaves. Where there are several, it is widened to them all.
 import { isLoading, takeHits } from "./hits.ts";
-import { hasWoken, type Leftovers } from "./pending.ts";
-import { Ledger } from "./work-record.ts";
+import { type Leftovers, mayBeRunning } from "./pending.ts";
+import { WorkRecorder } from "./work-recorder.ts";
 
 export interface Frame {
   parent?: Frame;
-  own: Ledger;
+  own: WorkRecorder;
   /** For a test: work that may have been its own. */
-  maybe?: Ledger;
+  maybe?: WorkRecorder;
   openChildren: number;
   /** For a suite: how many children are still to come, and the last test that ended in it. */
   childrenLeft?: number;
-  lastTest?: Ledger;
+  lastTest?: WorkRecorder;
 }
 
-export const loading = new Ledger("loading");
+export const loading = new WorkRecorder("loading");
 let open: Frame[] = [];
-let current: Ledger[] = [loading];
+let current: WorkRecorder[] = [loading];
 /** Tests that ended with timers or requests still under way. */
-let lingering: { maybe: Ledger; leftovers: Leftovers }[] = [];
+let lingering: { maybe: WorkRecorder; leftovers: Leftovers }[] = [];
 /** A fixture that later tests share, while it is being set up. */
-let alsoFor: Ledger | undefined;
+let alsoFor: WorkRecorder | undefined;
 
-/** The ledgers that what happens now goes to. */
-export const receivers = (): readonly Ledger[] => current;
+/** The recorders that what happens now goes to. */
+export const activeRecorders = (): readonly WorkRecorder[] => current;
 
-/** The ledgers of ended tests whose leftovers may be what is running now. */
-export function woken(): Ledger[] {
-  return lingering.filter(({ leftovers }) => hasWoken(leftovers)).map(({ maybe }) => maybe);
+/** The recorders of ended tests whose leftovers may be what is running now. */
+export function lateRecorders(): WorkRecorder[] {
+  return lingering.filter(({ leftovers }) => mayBeRunning(leftovers)).map(({ maybe }) => maybe);
 }
 
 /** Hands the hits so far to those at work. It comes before any change in who that is. */
 export function settleHits(): void {
   const hits = takeHits();
   if (hits.length === 0) return;
-  for (const ledger of isLoading() ? [loading] : [...current, ...woken()]) ledger.add(hits);
+  for (const recorder of isLoading() ? [loading] : [...current, ...lateRecorders()]) recorder.add(hits);
 }
 
-function ledgerOf(leaf: Frame, alone: boolean): Ledger {
+function recorderOf(leaf: Frame, alone: boolean): WorkRecorder {
   // Between two tests no hook of the suite runs, so it is something that the earlier test started.
   if (leaf.childrenLeft && leaf.lastTest) return leaf.lastTest;
   return alone ? leaf.own : (leaf.maybe ?? leaf.own);
@@ -49,7 +49,7 @@ function change(apply: () => void): void {
   lingering = lingering.filter(({ leftovers }) => leftovers.stillPending());
   apply();
   const leaves = open.filter((frame) => frame.openChildren === 0);
-  current = leaves.length === 0 ? [loading] : leaves.map((leaf) => ledgerOf(leaf, leaves.length === 1));
+  current = leaves.length === 0 ? [loading] : leaves.map((leaf) => recorderOf(leaf, leaves.length === 1));
   if (alsoFor) current.push(alsoFor);
 }
 
@@ -83,9 +83,9 @@ export function closeAllFrames(): void {
   });
 }
 
-export function shareWith(ledger: Ledger | undefined): void {
-  if (ledger === alsoFor) return;
+export function shareWith(recorder: WorkRecorder | undefined): void {
+  if (recorder === alsoFor) return;
   change(() => {
-    alsoFor = ledger;
+    alsoFor = recorder;
   });
 }

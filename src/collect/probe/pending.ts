@@ -32,7 +32,7 @@ const count = (resources: string[], kind: RegExp): number => resources.filter((e
 
 const isOver = ({ handle, due, repeats }: Timer): boolean => handle?._destroyed ?? (!repeats && due + 50 < now());
 
-export function hasWoken({ timers, requests }: Leftovers): boolean {
+export function mayBeRunning({ timers, requests }: Leftovers): boolean {
   return requests || timers.some(({ due }) => due - 2 <= now());
 }
 
@@ -80,7 +80,7 @@ export function forgetPending(): void {
 }
 
 function note(timer: Timer): void {
-  for (const owner of [...running, ...[...left].filter(hasWoken)]) {
+  for (const owner of [...running, ...[...left].filter(mayBeRunning)]) {
     if (owner.timers.length >= MOST_TIMERS)
       owner.timers = owner.timers.filter((each) => !isOver(each)).slice(-MOST_TIMERS / 2);
     owner.timers.push(timer);

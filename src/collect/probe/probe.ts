@@ -11,16 +11,16 @@ import { forgetLeaks, noteLeftBehind, takeLeaks, watchReplacement } from "./leak
 import { forgetPending, Pending, watchTimers } from "./pending.ts";
 import { type Hit, PROBE_GLOBAL, type ProbeGlobal, type Tell, type TestModule } from "./protocol.ts";
 import { hideProbesFromText } from "./source-text.ts";
-import { type Callback, type Stage, tellFor } from "./tell.ts";
+import { type Callback, type LifecycleListener, tellFor } from "./tell.ts";
 import { isTraced, NO_CALL, Tracer } from "./trace.ts";
-import { Ledger } from "./work-record.ts";
+import { WorkRecorder } from "./work-recorder.ts";
 
 export type { Frame };
 
 export interface RunningTest {
   id: string;
   frame: Frame;
-  shared: Ledger[];
+  shared: WorkRecorder[];
   pending: Pending;
   inBody: boolean;
   site?: Ref;
@@ -42,7 +42,7 @@ export interface TestStart {
 const PATH_LENGTH = 24;
 const LOOPS_BETWEEN_CHECKS = 0xfff;
 
-const lineageOf = (frame: Frame | undefined): Ledger[] => (frame ? [frame.own, ...lineageOf(frame.parent)] : []);
+const lineageOf = (frame: Frame | undefined): WorkRecorder[] => (frame ? [frame.own, ...lineageOf(frame.parent)] : []);
 
 export class Probe implements ProbeGlobal {
   readonly guard: BusyLoopGuard;
@@ -51,18 +51,18 @@ export class Probe implements ProbeGlobal {
   #spec: Spec = { file: "" };
   /** Opens when test code first runs. Until then, all that happens is loading. */
   #top: Frame | undefined;
-  #fileLedger = new Ledger("file");
+  #fileWork = new WorkRecorder("file");
   /** For a file that imports the product for its effects: that counts for all of its tests. */
-  #imports = new Ledger("hook");
-  #fixtures = new Ledger("hook");
+  #imports = new WorkRecorder("hook");
+  #fixtures = new WorkRecorder("hook");
   #describing: Frame | undefined;
   /** The `describe` bodies in which each site declared a test, where the runner cannot tell. */
   readonly #declared = new Map<string, Set<Frame | undefined>>();
   /** The open frame behind each value of `#describing`. */
   readonly #bodies = new WeakMap<Frame, Frame>();
   #running: RunningTest[] = [];
-  /** Ledgers that may still get entries before the file ends. */
-  #unwritten: Ledger[] = [];
+  /** Recorders that may still get entries before the file ends. */
+  #unwritten: WorkRecorder[] = [];
 
   constructor(log: Log, trace: string | undefined) {
     this.log = log;
@@ -89,7 +89,7 @@ export class Probe implements ProbeGlobal {
   }
 
   tests(module: TestModule): Tell {
-    return tellFor(module, this.#stage);
+    return tellFor(module, this.#listener);
   }
 
   #tracer(): Tracer | undefined {
@@ -103,26 +103,26 @@ export class Probe implements ProbeGlobal {
   }
 
   #topFrame(): Frame {
-    this.#top ??= openFrame({ own: this.#fileLedger });
+    this.#top ??= openFrame({ own: this.#fileWork });
     return this.#top;
   }
 
   #open(kind: "describe" | "hook", parent: Frame | undefined, childrenLeft?: number): Frame {
-    const own = new Ledger(kind);
+    const own = new WorkRecorder(kind);
     this.#unwritten.push(own);
     return openFrame({ own, parent: parent ?? this.#topFrame(), childrenLeft });
   }
 
-  #write(...ledgers: Ledger[]): void {
+  #write(...recorders: WorkRecorder[]): void {
     settleHits();
-    for (const ledger of ledgers) {
-      const work = ledger.take();
+    for (const recorder of recorders) {
+      const work = recorder.take();
       if (work) this.log(work);
     }
   }
 
   #loops = 0;
-  readonly #stage: Stage = {
+  readonly #listener: LifecycleListener = {
     top: (module) => {
       this.#topFrame();
       if (module.path === this.#spec.file) this.log({ type: "instrumented", key: module.key });
@@ -193,12 +193,7 @@ export class Probe implements ProbeGlobal {
   /** Lists tests before they run, so that silence about one is visible. It may be called again for more. */
   expectTests(tests: ExpectedTest[]): void {
     this.log({ type: "expected", tests });
-    this.#write(
-      loading,
-      this.#fileLedger,
-      this.#imports,
-      ...this.#unwritten.filter((each) => each.kind === "describe"),
-    );
+    this.#write(loading, this.#fileWork, this.#imports, ...this.#unwritten.filter((each) => each.kind === "describe"));
   }
 
   /** From here to `endSuite`, what happens before its first child and after its last is the work of its hooks. */
@@ -221,8 +216,8 @@ export class Probe implements ProbeGlobal {
 
   /** Call it before the test's `beforeEach` hooks, and `guard.allow` with each timeout that applies. */
   beginTest({ id, name, parent = this.#topFrame(), declaredIn }: TestStart): RunningTest {
-    const maybe = new Ledger("widened");
-    const frame = openFrame({ own: new Ledger("own"), maybe, parent });
+    const maybe = new WorkRecorder("widened");
+    const frame = openFrame({ own: new WorkRecorder("own"), maybe, parent });
     const shared = [maybe, this.#imports, ...lineageOf(parent), ...lineageOf(declaredIn)];
     const test: RunningTest = { id, frame, shared, pending: new Pending(), inBody: false };
     if (this.#trace !== undefined && isTraced(this.#trace, this.#spec.file, name)) test.tracer = new Tracer();
@@ -230,7 +225,10 @@ export class Probe implements ProbeGlobal {
     this.#unwritten.push(maybe);
     contacts.beginStep(true);
     // Hooks have run by now, and their work must outlive a crash in this test.
-    this.#write(loading, ...lineageOf(parent).filter((ledger) => ledger.kind === "hook" || ledger.kind === "own"));
+    this.#write(
+      loading,
+      ...lineageOf(parent).filter((recorder) => recorder.kind === "hook" || recorder.kind === "own"),
+    );
     this.log({ type: "start", id });
     return test;
   }
@@ -264,17 +262,17 @@ export class Probe implements ProbeGlobal {
     contacts.endLateMocks();
     noteLeftBehind();
     const unseenAssertions = Math.max(0, expects - frame.own.expects - (frame.maybe?.expects ?? 0));
-    this.#write(frame.own, ...shared.filter((ledger) => ledger === frame.maybe || ledger === this.#fixtures));
-    const others = [...new Set(shared)].filter((ledger) => ledger !== frame.own);
+    this.#write(frame.own, ...shared.filter((recorder) => recorder === frame.maybe || recorder === this.#fixtures));
+    const others = [...new Set(shared)].filter((recorder) => recorder !== frame.own);
     // A test is credited with what its subtests do.
     const above = lineageOf(frame.parent);
     const outers = this.#running.filter((each) => above.includes(each.frame.own));
     const outer = outers.at(-1);
     if (outer && skippedSome) outer.skippedSome = true;
-    if (outer) for (const ledger of [frame.own, ...others]) outer.shared.push(ledger);
+    if (outer) for (const recorder of [frame.own, ...others]) outer.shared.push(recorder);
     const ids = {
       own: frame.own.id,
-      shared: others.map((ledger) => ledger.id),
+      shared: others.map((recorder) => recorder.id),
       // One with no site of its own is a `describe`, whose work is that of hooks.
       parents: outers.filter((each) => each.site).map((each) => each.frame.own.id),
       skippedSome,
@@ -284,16 +282,20 @@ export class Probe implements ProbeGlobal {
 
   /** For a file that declares no tests and is one itself: its top level is that test's own work. */
   endScript(id: string, result: Result): void {
-    this.log({ type: "end", id, ...result, own: this.#fileLedger.id, shared: [this.#imports.id], unseenAssertions: 0 });
+    this.log({ type: "end", id, ...result, own: this.#fileWork.id, shared: [this.#imports.id], unseenAssertions: 0 });
   }
 
   endFile(): void {
     closeAllFrames();
-    this.#write(loading, this.#fileLedger, this.#imports, this.#fixtures, ...this.#unwritten);
+    this.#write(loading, this.#fileWork, this.#imports, this.#fixtures, ...this.#unwritten);
     const unprobed = [...contacts.usedPaths].filter((path) => !contacts.probedPaths.has(path));
     this.log({ type: "file-end", loaded: [...productModules.keys()], unprobed });
-    [this.#top, this.#describing, this.#running, this.#unwritten] = [undefined, undefined, [], []];
-    [this.#fileLedger, this.#imports] = [new Ledger("file"), new Ledger("hook")];
+    this.#top = undefined;
+    this.#describing = undefined;
+    this.#running = [];
+    this.#unwritten = [];
+    this.#fileWork = new WorkRecorder("file");
+    this.#imports = new WorkRecorder("hook");
     forgetLeaks();
     forgetPending();
   }

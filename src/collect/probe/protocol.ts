@@ -60,7 +60,7 @@ export const OP = {
 
 export interface AssertionSite {
   /** It looks like a tautology. */
-  hollow?: true;
+  looksTautological?: true;
   /** It goes through `expect(…)`, so the runner counts it too. */
   counted?: true;
   /** It runs only on some path: in a callback, a branch or a `catch`. */

@@ -1,3 +1,14 @@
+import type { Config } from "../../model/config.ts";
+import type { Tree } from "./modules.ts";
+
+export interface Sides {
+  before: Tree;
+  after: Tree;
+  /** The paths that differ between the two. */
+  changed: readonly string[];
+  conventions: Config["conventions"];
+}
+
 /** One way in which the tests ask for less than they did. */
 export interface Softening {
   file: string;

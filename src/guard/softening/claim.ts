@@ -1,4 +1,5 @@
 // What an assertion says, whichever library it is written in: `expect`, `node:assert`, Chai or Deno's standard one.
+import { ASSERT_FUNCTION, CHAI_PROPERTY, type Meaning, meaningOf } from "../../test-syntax/vocabulary/asserting.ts";
 import {
   CONTEXT,
   chainOf,
@@ -65,52 +66,50 @@ const listOf = (args: (Term | undefined)[]): Term =>
     args.filter((arg) => arg !== undefined),
   );
 
-const ROWS: Record<string, Matcher> = {
-  "toBe strictEqual assertStrictEquals equals eq": equal(3),
-  "toStrictEqual deepStrictEqual assertEquals eql": equal(2),
-  toEqual: equal(1),
-  "equal deepEqual": equal(0),
-  "toBeNull isNull null": is(literal(null)),
-  "toBeUndefined isUndefined undefined": is(UNDEFINED),
-  "toBeDefined isDefined assertExists exists exist": is(UNDEFINED, true),
-  "toBeNaN isNaN": is(literal(Number.NaN)),
-  "isTrue true": is(literal(true)),
-  "isFalse false": is(literal(false)),
-  "toBeTruthy ok isOk assert": (subject) => ({ subject, kind: "truthy" }),
-  "toBeFalsy assertFalse ifError": (subject) => ({ subject, kind: "truthy", not: true }),
-  "toHaveLength lengthOf": of("length", equal(3)),
-  "toHaveProperty property": (subject, key = UNKNOWN, value) => {
+const MATCHERS: Record<Meaning, Matcher> = {
+  identical: equal(3),
+  strictlyEqual: equal(2),
+  equal: equal(1),
+  looselyEqual: equal(0),
+  null: is(literal(null)),
+  undefined: is(UNDEFINED),
+  defined: is(UNDEFINED, true),
+  nan: is(literal(Number.NaN)),
+  true: is(literal(true)),
+  false: is(literal(false)),
+  truthy: (subject) => ({ subject, kind: "truthy" }),
+  falsy: (subject) => ({ subject, kind: "truthy", not: true }),
+  length: of("length", equal(3)),
+  property: (subject, key = UNKNOWN, value) => {
     const member = String(key.value).split(".").reduce(memberOf, subject);
     return value ? equal(1)(member, value) : is(UNDEFINED, true)(member);
   },
-  "toMatchObject assertObjectMatch partialDeepStrictEqual": says("partial"),
-  toBeCloseTo: close((digits) => 10 ** -numberIn(digits, 2) / 2),
-  "assertAlmostEquals closeTo approximately": close((tolerance) => numberIn(tolerance, 1e-7)),
-  "toBeGreaterThan assertGreater isAbove above greaterThan": says("above", false),
-  "toBeGreaterThanOrEqual assertGreaterOrEqual isAtLeast least": says("above", true),
-  "toBeLessThan assertLess isBelow below lessThan": says("below", false),
-  "toBeLessThanOrEqual assertLessOrEqual isAtMost most": says("below", true),
-  "toContain toContainEqual toMatch match assertMatch assertStringIncludes assertArrayIncludes include contain":
-    says("contain"),
-  "toBeInstanceOf toBeTypeOf assertInstanceOf instanceOf instanceof typeOf a an": says("type"),
-  "toThrow toThrowError throw toThrowErrorMatchingInlineSnapshot": says("throws"),
+  partial: says("partial"),
+  closeInDigits: close((digits) => 10 ** -numberIn(digits, 2) / 2),
+  close: close((tolerance) => numberIn(tolerance, 1e-7)),
+  above: says("above", false),
+  atLeast: says("above", true),
+  below: says("below", false),
+  atMost: says("below", true),
+  contain: says("contain"),
+  instance: says("type"),
+  type: says("type"),
+  throws: says("throws"),
   // A last string is the assertion's own message in Node, but part of the expected error in Deno.
-  "throws rejects": (subject, expected) => says("throws")(subject, expected?.kind === "value" ? undefined : expected),
-  "assertThrows assertRejects": (subject, type, text) =>
+  throwsInNode: (subject, expected) => says("throws")(subject, expected?.kind === "value" ? undefined : expected),
+  throwsInDeno: (subject, type, text) =>
     says("throws")(subject, type?.kind === "value" ? undefined : text ? listOf([type, text]) : type),
-  "toMatchSnapshot toMatchFileSnapshot toThrowErrorMatchingSnapshot snapshot": (subject) => says("snapshot")(subject),
-  assertSnapshot: (_context, subject = UNKNOWN) => says("snapshot")(subject),
-  "toMatchInlineSnapshot assertInlineSnapshot": (subject, ...args) => {
+  snapshot: (subject) => says("snapshot")(subject),
+  snapshotInDeno: (_context, subject = UNKNOWN) => says("snapshot")(subject),
+  inlineSnapshot: (subject, ...args) => {
     const text = args.at(-1)?.value;
     return says("snapshot")(subject, literal(typeof text === "string" ? plainSnapshot(text) : ""));
   },
-  "toHaveBeenCalled toBeCalled": (subject) => of("calls", says("above", false))(subject, literal(0)),
-  "toHaveBeenCalledTimes toBeCalledTimes assertSpyCalls": of("calls", equal(3)),
-  toHaveBeenCalledOnce: of("calls", is(literal(1))),
-  "toHaveBeenCalledWith toBeCalledWith toHaveBeenLastCalledWith toHaveBeenCalledExactlyOnceWith": (subject, ...args) =>
-    of("arguments", equal(1))(subject, listOf(args)),
+  called: (subject) => of("calls", says("above", false))(subject, literal(0)),
+  calledTimes: of("calls", equal(3)),
+  calledOnce: of("calls", is(literal(1))),
+  calledWith: (subject, ...args) => of("arguments", equal(1))(subject, listOf(args)),
 };
-const MATCHERS = new Map(Object.entries(ROWS).flatMap(([names, row]) => names.split(" ").map((name) => [name, row])));
 
 export function plainSnapshot(text: string): string {
   return text.replace(/\s+/g, " ").trim();
@@ -166,10 +165,11 @@ function simplified(claim: Claim): Claim {
 }
 
 function claimOf(written: string, not: boolean, subject: Term, args: readonly Term[], as = written): Claim {
-  const positive = as.replace(/^(?:not|doesNot)(.)/, (_, letter: string) => letter.toLowerCase()).replace("Not", "");
-  const name = positive === "reject" ? "rejects" : positive;
-  const said: Said = MATCHERS.get(name)?.(subject, ...args) ?? { subject, kind: "other", expected: listOf([...args]) };
-  const claim = simplified({ ...said, not: (not !== (positive !== as)) !== !!said.not, matcher: written });
+  const { meaning, not: isNegated } = meaningOf(as);
+  const said: Said = meaning
+    ? MATCHERS[meaning](subject, ...args)
+    : { subject, kind: "other", expected: listOf([...args]) };
+  const claim = simplified({ ...said, not: (not !== isNegated) !== !!said.not, matcher: written });
   // `not.toHaveBeenCalled()` is `toHaveBeenCalledTimes(0)`.
   const none =
     claim.kind === "below" && claim.inclusive && claim.expected?.value === 0 && claim.subject.label === "calls";
@@ -191,8 +191,6 @@ export function aboutThrown(claim: Claim): Claim {
   return { ...claim, kind: "throws", not: false, expected: claim.not ? undefined : claim.expected };
 }
 
-const CHAI_PROPERTY = /^(ok|true|false|null|undefined|exist|empty)$/;
-
 function expectation(links: Link[]): Claim | undefined {
   const given = links.findIndex((link) => link.args);
   const last = links.at(-1) as Link;
@@ -208,7 +206,8 @@ function expectation(links: Link[]): Claim | undefined {
 export function claimIn(call: Term): Claim | undefined {
   const chain = chainOf(call);
   const links = chain[0]?.name === CONTEXT.label ? chain.slice(1) : chain;
-  const [first, last] = [links[0], links.at(-1)];
+  const first = links[0];
+  const last = links.at(-1);
   if (!first || !last) return undefined;
   if (first.name === "expect" || first.name === "expectTypeOf") return expectation(links);
   if (!last.args) return undefined;
@@ -221,6 +220,6 @@ export function claimIn(call: Term): Claim | undefined {
     return claimOf(last.name, false, subjectIn(subject), rest, name === "strict" ? "assert" : name);
   }
   // Deno's functions, helpers from a package, and supertest's `.expect(200)`.
-  if (/^(assert|expect)[A-Z]/.test(last.name)) return claimOf(last.name, false, subjectIn(subject), rest);
+  if (ASSERT_FUNCTION.test(last.name)) return claimOf(last.name, false, subjectIn(subject), rest);
   return last.name === "expect" ? claimOf("expect", false, UNKNOWN, last.args) : undefined;
 }

@@ -110,7 +110,8 @@ function literalsOf({ expected }: Assertion): string[] {
 
 /** What became of an assertion that was not found as it was. Undefined where its successor may be just as good. */
 function fateOf(old: Placed, now: Placed, motive: string | undefined): string | undefined {
-  const [was, is] = [old.assertion, now.assertion];
+  const was = old.assertion;
+  const is = now.assertion;
   const relation = relationOf(was, is);
   if (relation === "loosened" || isNarrower(was, is)) return "An assertion was loosened";
   if (now.weakness && !old.weakness) return now.weakness;
@@ -134,7 +135,8 @@ export function compareTests(
   pairs: Map<Test, Test>,
   motiveIn: (test: Test) => string | undefined,
 ): Softening[] {
-  const [lost, fresh] = [new Set(placedIn(before)), new Set(placedIn(after))];
+  const lost = new Set(placedIn(before));
+  const fresh = new Set(placedIn(after));
   const heirs = settle(lost, fresh, pairs);
   const found: Softening[] = [];
   const say = (test: Test, line: number | undefined, what: string, was: string, is: string): number =>
@@ -176,7 +178,8 @@ export function compareTests(
 
 /** Before and after. Where the assertion reads the same, the change is in what surrounds it or in what its names hold. */
 function contrast(old: Placed, now: Placed): [string, string] {
-  const [was, is] = [shown(old, now), shown(now, old)];
+  const was = shown(old, now);
+  const is = shown(now, old);
   if (was !== is) return [was, is];
   const around = now.assertion.guards.some(({ kind }) => kind === "catch") ? "inside a try" : "on a condition";
   return [

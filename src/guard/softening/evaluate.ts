@@ -3,7 +3,6 @@
 import type { Node } from "oxc-parser";
 import type { Parsed } from "../../source/javascript/parse.ts";
 import { eachChild, type FunctionNode, isErased, isFunction, keyName, unwrap } from "../../source/javascript/walk.ts";
-import { runStatements } from "./statements.ts";
 import { entriesOf, literal, memberOf, objectOf, operation, type Term, term, UNDEFINED, UNKNOWN } from "./term.ts";
 
 export interface Scope {
@@ -34,6 +33,8 @@ export interface Flow {
   onThrow(condition: Term | undefined, node: Node, scope: Scope): void;
   /** How many assertions and throws there have been. */
   count(): number;
+  /** Follows the statements of a function's body, to what it returns. */
+  run(statements: readonly Node[], scope: Scope): Term;
   moduleOf(specifier: string, from: Parsed): Term;
 }
 
@@ -80,7 +81,7 @@ export function functionOf(node: FunctionNode, scope: Scope): Term {
     const guards = flow.guards;
     flow.stack.push(node);
     const body = node.body?.type === "BlockStatement" ? node.body.body : undefined;
-    const result = body ? runStatements(body, local).result : node.body ? evaluate(node.body, local) : UNKNOWN;
+    const result = body ? flow.run(body, local) : node.body ? evaluate(node.body, local) : UNKNOWN;
     flow.stack.pop();
     flow.guards = guards;
     return result;
@@ -113,7 +114,8 @@ export function withCallbacksRun(value: Term, depth = 0): Term {
 
 function call(callee: Term, args: Term[], node: Node, scope: Scope): Term {
   const { flow } = scope;
-  const [[object = UNKNOWN], [first = UNKNOWN]] = [callee.parts, args];
+  const [object = UNKNOWN] = callee.parts;
+  const [first = UNKNOWN] = args;
   if (callee.invoke) return callee.invoke(args);
   if (callee.label === "require" && typeof first.value === "string") return flow.moduleOf(first.value, scope.file);
   if (object.label === "Object" && callee.label === "freeze") return first;

@@ -1,9 +1,8 @@
 // Softening that only a run shows: the text of a test can stay the same while a config, a mock or a helper guts it.
 import { groupBy } from "../../model/lists.ts";
 import type { FunctionReport, Report, TestReport } from "../../model/report.ts";
-import type { Softening } from "./change.ts";
+import type { Sides, Softening } from "./change.ts";
 import type { Test } from "./read-tests.ts";
-import type { Sides } from "./softening.ts";
 
 type Reports = { before: Report; after: Report };
 

@@ -1,7 +1,9 @@
 // What an import stands for while a test file is read.
+
 import { posix } from "node:path";
 import { type Parsed, parseJavaScript } from "../../source/javascript/parse.ts";
 import { keyName } from "../../source/javascript/walk.ts";
+import { RUNNER_MODULE } from "../../test-syntax/vocabulary/declaring.ts";
 import { evaluate, type Flow, type Scope } from "./evaluate.ts";
 import { runStatements } from "./statements.ts";
 import { entriesOf, MODULE, memberOf, objectOf, type Term, term } from "./term.ts";
@@ -14,7 +16,8 @@ export interface Tree {
 }
 
 const ASSERT = term("name", "assert");
-const HOLDS_ASSERTIONS = /\bexpect\(|["'](vitest|node:test|@jest\/globals)["']/;
+const holdsAssertions = (text: string): boolean =>
+  /\bexpect\(/.test(text) || text.split(/["']/).some((piece) => RUNNER_MODULE.test(piece));
 
 function resolved(specifier: string, from: string, tree: Tree): string | undefined {
   const path = posix.join(posix.dirname(from), specifier);
@@ -56,7 +59,7 @@ export function moduleLoader(tree: Tree, flow: () => Flow): Flow["moduleOf"] {
     if (specifier === "node:test") return term("name", "test");
     const path = specifier.startsWith(".") ? resolved(specifier, from.path, tree) : undefined;
     const text = path && tree.text(path);
-    if (!path || !text || (tree.isSource(path) && !HOLDS_ASSERTIONS.test(text))) return MODULE;
+    if (!path || !text || (tree.isSource(path) && !holdsAssertions(text))) return MODULE;
     if (!loaded.has(path)) {
       loaded.set(path, MODULE);
       try {

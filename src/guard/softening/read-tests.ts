@@ -1,6 +1,21 @@
-// The tests of one file and what each asserts, in the styles of Vitest, Jest, node:test and Deno.
+// The tests of one file and what each asserts.
+
 import type { Node } from "oxc-parser";
 import { parseJavaScript } from "../../source/javascript/parse.ts";
+import { FAILS, PLANS } from "../../test-syntax/vocabulary/asserting.ts";
+import {
+  CURRIED,
+  declares,
+  EXPECTS_FAILURE,
+  EXTENDS,
+  HOOK,
+  MODIFIER,
+  SKIPS,
+  STEP,
+  SUITE,
+  spelledOut,
+  TABLE,
+} from "../../test-syntax/vocabulary/declaring.ts";
 import { aboutThrown, type Claim, claimAgainst, claimIn } from "./claim.ts";
 import { eachItem, type Flow, type Guard, type Scope } from "./evaluate.ts";
 import { moduleLoader, type Tree } from "./modules.ts";
@@ -37,10 +52,9 @@ interface Suite {
   hooks: { when: "before" | "after"; run: Term }[];
 }
 
-/** These return a function, and so define nothing yet. */
-const CURRIED = /^(each|for|skipIf|runIf|extend)$/;
-const MODIFIER =
-  /^(test|it|describe|suite|step|skip|only|todo|ignore|fails|failing|concurrent|sequential|serial|shuffle|each|for|skipIf|runIf|extend)$/;
+const ASSERTS = /^(\(context\)|expect|assert|strict)$/;
+const isModifier = (word: string): boolean =>
+  declares(word) || word === STEP || MODIFIER.test(word) || EXTENDS.test(word);
 
 function sourceOf(node: Node, { file }: Scope): string {
   const text = file.text.slice(node.start, node.end).replace(/\s+/g, " ");
@@ -49,8 +63,8 @@ function sourceOf(node: Node, { file }: Scope): string {
 
 function linksOf(callee: Term): Link[] {
   const links = chainOf(callee).filter(({ name }, at) => at > 0 || (name !== "Deno" && name !== "module"));
-  const [, prefix, name] = /^([xf])(it|test|describe)$/.exec(links[0]?.name ?? "") ?? [];
-  return name ? [{ name }, { name: prefix === "x" ? "skip" : "only" }, ...links.slice(1)] : links;
+  const [name = "", implied] = spelledOut(links[0]?.name ?? "");
+  return implied ? [{ name }, { name: implied }, ...links.slice(1)] : links;
 }
 
 /** From `.skip` and its kin, and from an object of options. */
@@ -61,9 +75,8 @@ function marksOf(links: Link[], options: Term | undefined, text: string): Pick<S
     const holds = !value || (value.kind === "value" ? !value.value === (name === "runIf") : undefined);
     if (holds === false) continue;
     if (name === "only") marks.only = text;
-    if (/^(fails|failing|expectFailure)$/.test(name)) marks.off = { why: "expected to fail", text };
-    if (/^(skip|todo|ignore|skipIf|runIf)$/.test(name))
-      marks.off = { why: holds ? "skipped" : "skipped on a condition", text };
+    if (EXPECTS_FAILURE.test(name)) marks.off = { why: "expected to fail", text };
+    if (SKIPS.test(name)) marks.off = { why: holds ? "skipped" : "skipped on a condition", text };
   }
   return marks;
 }
@@ -104,7 +117,7 @@ export function readTests(path: string, tree: Tree): Test[] {
     if (flow.guards.some((guard) => guard.kind === "condition" && !guard.excused)) {
       own.off ??= { why: "skipped on a condition", text: `if (…) ${text}` };
     }
-    const table = links.find(({ name }) => name === "each" || name === "for");
+    const table = links.find(({ name }) => TABLE.test(name));
     const loops = flow.guards.filter((guard) => guard.kind === "loop");
     function enter(): Term {
       const outer = suite;
@@ -120,7 +133,7 @@ export function readTests(path: string, tree: Tree): Test[] {
       suite = outer;
       return result;
     }
-    if (links.some(({ name }) => name === "describe" || name === "suite")) {
+    if (links.some(({ name }) => SUITE.test(name))) {
       enter();
       return;
     }
@@ -128,7 +141,9 @@ export function readTests(path: string, tree: Tree): Test[] {
     const test: Test = { file: path, name: own.titles.join(" > "), title, line, text, assertions: [], body: UNKNOWN };
     function run(): void {
       const hooks = lineage(own).flatMap((each) => each.hooks);
-      [current, flow.guards, flow.steps] = [test, loops, 0];
+      current = test;
+      flow.guards = loops;
+      flow.steps = 0;
       for (const hook of hooks) if (hook.when === "before") hook.run.invoke?.([CONTEXT]);
       test.body = enter();
       for (const hook of hooks) if (hook.when === "after") hook.run.invoke?.([CONTEXT]);
@@ -141,29 +156,25 @@ export function readTests(path: string, tree: Tree): Test[] {
     stack: [],
     steps: 0,
     count: () => checks,
+    run: (statements, scope) => runStatements(statements, scope).result,
     moduleOf: moduleLoader(tree, () => flow),
     onCall(callee, args, node, scope) {
       const links = linksOf(callee);
       const names = links.map(({ name }) => name);
-      const [first = "", last = ""] = [names[0], names.at(-1)];
-      const hook = /^(before|after)(Each|All)?$/.exec(last)?.[1] as "before" | "after" | undefined;
+      const first = names[0] ?? "";
+      const last = names.at(-1) ?? "";
+      const hook = HOOK.exec(last)?.[1] as "before" | "after" | undefined;
       if (hook && args[0]?.invoke) suite.hooks.push({ when: hook, run: args[0] });
       else if (/^(\(context\) (skip|todo))$/.test(names.join(" "))) {
         const conditional = flow.guards.some(({ kind }) => kind === "condition") || args[0]?.kind !== "value";
         const why = conditional && flow.guards.length + args.length > 0 ? "skipped on a condition" : "skipped";
         if (args[0]?.value !== false) suite.off = { why, text: sourceOf(node, scope) };
-      } else if (
-        /^(\(context\) )?((expect|assert) )?(strict )?(fail|unreachable|assertions|hasAssertions)$/.test(
-          names.join(" "),
-        )
-      ) {
+      } else if ((FAILS.test(last) || PLANS.test(last)) && names.slice(0, -1).every((name) => ASSERTS.test(name))) {
         flow.onThrow(undefined, node, scope);
-        if (last.endsWith("ssertions")) add(mustThrow, node, scope);
-      } else if (
-        /^(test|it|describe|suite|\(context\))$/.test(first) &&
-        names.slice(1).every((name) => MODIFIER.test(name))
-      ) {
-        if (CURRIED.test(last) && !links.at(-1)?.args) return term("call", "", [callee, ...args]);
+        if (PLANS.test(last)) add(mustThrow, node, scope);
+      } else if ((declares(first) || first === CONTEXT.label) && names.slice(1).every(isModifier)) {
+        if ((CURRIED.test(last) || EXTENDS.test(last)) && !links.at(-1)?.args)
+          return term("call", "", [callee, ...args]);
         define(links, args, node, scope);
       } else return undefined;
       return UNKNOWN;

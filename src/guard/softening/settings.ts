@@ -21,18 +21,21 @@ export function compareConfigs(file: string, before: Config, after: Config): Sof
   }
   for (const code of Object.keys({ ...before.findings, ...after.findings }) as (keyof Config["findings"])[]) {
     const blocks = /^(zero-over-zero|off-target|replacement-char|lock-broken)$/.test(code);
-    const [was, is] = [before.findings[code], after.findings[code]];
+    const was = before.findings[code];
+    const is = after.findings[code];
     const rank = (level: string | undefined): number => LEVELS.indexOf(level ?? (blocks ? "block" : "warn"));
     if (rank(is) < rank(was)) say("A finding's level was lowered", `findings.${code}`, was, is);
   }
   for (const glob of after.sources.exclude.filter((each) => !before.sources.exclude.includes(each))) {
     say("An exclude was added", "sources.exclude", undefined, glob);
   }
-  const [was, is] = [before.sources.include, after.sources.include];
+  const was = before.sources.include;
+  const is = after.sources.include;
   if (is && (!was || was.some((glob) => !is.includes(glob))))
     say("The source was narrowed", "sources.include", was, is);
   for (const key of ["folder", "suffix"] as const) {
-    const [old, now] = [before.conventions[key], after.conventions[key]];
+    const old = before.conventions[key];
+    const now = after.conventions[key];
     if (old !== now) say("Other files now count as owners", `conventions.${key}`, old, now);
   }
   return found;
@@ -70,7 +73,8 @@ function settingsIn(tree: Tree, paths: readonly string[]): { file: string; key: 
 
 export function compareRunnerConfigs(changed: readonly string[], before: Tree, after: Tree): Softening[] {
   const paths = changed.filter((path) => RUNNER_CONFIG.test(path));
-  const [old, now] = [settingsIn(before, paths), settingsIn(after, paths)];
+  const old = settingsIn(before, paths);
+  const now = settingsIn(after, paths);
   const lowered = old.flatMap(({ file, key, value }) => {
     const same = now.filter((each) => each.key === key);
     const is = same.find((each) => each.file === file) ?? same[0];
@@ -112,7 +116,8 @@ function marksIn(tree: Tree, paths: readonly string[]): (Softening & { key: stri
 
 /** Waivers and ignore comments are counted over all changed files, so one that moves is not new. */
 export function compareWaivers(changed: readonly string[], before: Tree, after: Tree): Softening[] {
-  const [old, added] = [new Set(marksIn(before, changed)), new Set(marksIn(after, changed))];
+  const old = new Set(marksIn(before, changed));
+  const added = new Set(marksIn(after, changed));
   for (const fields of [
     ["key", "after", "file"],
     ["key", "after"],

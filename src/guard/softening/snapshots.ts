@@ -39,9 +39,11 @@ export function compareSnapshots(
   before: { tree: Tree; tests: readonly Test[] },
   after: { tree: Tree; tests: readonly Test[] },
 ): Softening[] {
-  const [old, now] = [snapshotsIn(before.tree, files), snapshotsIn(after.tree, files)];
+  const old = snapshotsIn(before.tree, files);
+  const now = snapshotsIn(after.tree, files);
   const byPlace = (list: Snapshot[]) => new Map(list.map((each) => [`${each.file}\n${each.key}`, each.value]));
-  const [was, is] = [byPlace(old), byPlace(now)];
+  const was = byPlace(old);
+  const is = byPlace(now);
   const moved = now.filter(({ file, key, value }) => was.get(`${file}\n${key}`) !== value);
   const values = new Set(moved.map(({ value }) => value));
   // Where tests have fewer stored snapshots than before, the comparison of tests has said what became of them.

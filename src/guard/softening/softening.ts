@@ -1,9 +1,8 @@
-import type { Config } from "../../model/config.ts";
 import { distinct } from "../../model/lists.ts";
 import type { Report } from "../../model/report.ts";
 import { ParseError } from "../../source/javascript/parse.ts";
 import { isJavaScript, isTestFile, isTestPath } from "../../source/kinds.ts";
-import { NOTHING, type Softening } from "./change.ts";
+import { NOTHING, type Sides, type Softening } from "./change.ts";
 import { compareTests } from "./compare-tests.ts";
 import { compareFacts } from "./facts.ts";
 import type { Tree } from "./modules.ts";
@@ -11,14 +10,6 @@ import { pairTests } from "./pair-tests.ts";
 import { readTests, type Test } from "./read-tests.ts";
 import { compareRunnerConfigs, compareWaivers } from "./settings.ts";
 import { compareSnapshots, isSnapshotPath } from "./snapshots.ts";
-
-export interface Sides {
-  before: Tree;
-  after: Tree;
-  /** The paths that differ between the two. */
-  changed: readonly string[];
-  conventions: Config["conventions"];
-}
 
 /** Undefined for a file that cannot be parsed. The run reports that, and its tests must not read as removed. */
 export function testsIn(path: string, tree: Tree): Test[] | undefined {
@@ -45,7 +36,8 @@ export function findSoftening(sides: Sides, reports?: { before: Report; after: R
     isTestPath(path, conventions),
   );
   const read = files.map((path) => [testsIn(path, before), testsIn(path, after)]).filter(([was, is]) => was && is);
-  const [old = [], now = []] = [0, 1].map((side) => read.flatMap((each) => each[side] ?? []));
+  const old = read.flatMap(([was]) => was ?? []);
+  const now = read.flatMap(([, is]) => is ?? []);
   const pairs = pairTests(old, now);
 
   const codeChanged = changed.some((path) => before.isSource(path) || after.isSource(path));

@@ -63,7 +63,8 @@ function literalsIn(whole: Term): string[] {
 /** With `open`, an object may have more than the expected keys, so dropping one asks for less. */
 function compareValues(before: Term, after: Term, open: boolean): Relation {
   if (before.key === after.key) return "kept";
-  const [was, is] = [asymmetric(before), asymmetric(after)];
+  const was = asymmetric(before);
+  const is = asymmetric(after);
   if (is && was === is && is !== "any") return compareValues(before.parts[1] ?? before, after.parts[1] ?? after, true);
   if (is) return was && !is.startsWith("any") ? "kept" : "loosened";
   if (was) return "kept";
@@ -91,7 +92,8 @@ function textOf({ kind, label, value }: Term): string | undefined {
 function comparePatterns(before: Term, after: Term): Relation {
   const pieces = (whole: Term): Term[] => (/^(array|object)$/.test(whole.kind) ? [...whole.parts] : [whole]);
   const relationTo = (old: Term, now: Term): Relation => {
-    const [was, is] = [textOf(old), textOf(now)];
+    const was = textOf(old);
+    const is = textOf(now);
     if (was === undefined && is === undefined) {
       return now.key !== old.key && now.label === "Error" ? "loosened" : compareValues(old, now, true);
     }
@@ -110,7 +112,8 @@ function comparePatterns(before: Term, after: Term): Relation {
 }
 
 function compareBounds(before: Claim, after: Claim): Relation {
-  const [was, is] = [Number(before.expected?.value), Number(after.expected?.value)];
+  const was = Number(before.expected?.value);
+  const is = Number(after.expected?.value);
   const slack = before.kind === "above" ? was - is : is - was;
   const opened = !before.inclusive && after.inclusive;
   const sameBound = slack === 0 || before.expected?.key === after.expected?.key;

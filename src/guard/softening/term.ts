@@ -111,7 +111,8 @@ function arithmetic(operator: string, a: number, b: number): Value {
 /** Works out operators on literals, so that `60 * 60` is `3600` and `if (false)` is seen to be dead. */
 export function operation(operator: string, operands: readonly Term[]): Term {
   const [left = UNKNOWN, right] = operands;
-  const [a, b] = [left.value, right?.value];
+  const a = left.value;
+  const b = right?.value;
   if (left.kind === "value" && !right) {
     if (operator === "!") return literal(!a);
     if (operator === "void") return UNDEFINED;

@@ -36,8 +36,8 @@ export class Marks {
   /** Reports an expression's value once it is evaluated, and passes it on. */
   value(node: Node, op: Op, index = 0, extra?: string): void {
     const inner = node.type === "SpreadElement" ? node.argument : node;
-    const [open, close] = inner.type === "SequenceExpression" ? ["(", ")"] : ["", ""];
-    this.around(inner, `${TELL}(${op},${index},${open}`, `${close}${extra ? `,${extra}` : ""})`);
+    this.around(inner, `${TELL}(${op},${index},`, `${extra ? `,${extra}` : ""})`);
+    if (inner.type === "SequenceExpression") this.around(inner, "(", ")");
   }
 
   /** Runs code just before an expression. It starts with a name, so it cannot join the line above as `(` would. */

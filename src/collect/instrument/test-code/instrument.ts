@@ -55,7 +55,8 @@ export function instrumentTestCode(
   targetOf: Context["targetOf"],
 ): { instrumented: Instrumented; plan: TestPlan } {
   const context = contextOf(parsed, key, targetOf);
-  const [markAssertions, markContacts] = [assertionMarker(context), contactMarker(context)];
+  const markAssertions = assertionMarker(context);
+  const markContacts = contactMarker(context);
   markDeclarations(context);
   walk(parsed.program, (node) => {
     if (markModuleMock(context, node) || node.type === "TSEnumDeclaration") return false;

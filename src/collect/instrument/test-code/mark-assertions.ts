@@ -1,18 +1,18 @@
 // Marks each assertion when its operands are evaluated and again when it has passed. One with only the first mark
 // failed. Nothing is wrapped in a closure, so `await`, `this` and stack traces stay as they were.
+
 import type { Node, TryStatement } from "oxc-parser";
 import type { Check } from "../../../model/test-evidence.ts";
 import { isFunction, unwrap, walk } from "../../../source/javascript/walk.ts";
 import type { Assertion } from "../../../test-syntax/assertions.ts";
 import { chainOf } from "../../../test-syntax/chains.ts";
 import { type Binding, type Tree, targetsOf } from "../../../test-syntax/tree.ts";
+import { meaningOf, RETRYING } from "../../../test-syntax/vocabulary/asserting.ts";
 import { type AssertionSite, OP } from "../../probe/protocol.ts";
 import { type Context, tell } from "./context.ts";
 
-const RETRYING = /waitFor|waitUntil|poll|retry|retries|eventually|toPass|until/i;
 const LOOP = /^(For(In|Of)?|While|DoWhile)Statement$/;
 const BRANCH = /^(IfStatement|ConditionalExpression|LogicalExpression|CatchClause|SwitchCase)$/;
-const ANY_VALUE = /^(toBeDefined|exists?)$/;
 const TEXT_LENGTH = 160;
 
 export function contains(node: Node, matches: (each: Node) => boolean, intoFunctions = false): boolean {
@@ -116,13 +116,14 @@ function markAssertion(context: Context, node: Node, assertion: Assertion, caugh
     LOOP.test(each.type) || (each.type === "CallExpression" && chainOf(each.callee).names.at(-1) === "forEach");
 
   const index = addSite(context, node, compares, {
-    hollow: compares !== "values",
+    looksTautological: compares !== "values",
     counted: assertion.counted,
     conditional: around.some((each) => isFunction(each) || BRANCH.test(each.type)),
     sentinel: compares === "literals",
     expectsThrow,
     examines:
-      (isAsync && expectsThrow) || (!ANY_VALUE.test(chain.names.at(-1) ?? "") && contains(node, looksIntoError, true)),
+      (isAsync && expectsThrow) ||
+      (meaningOf(chain.names.at(-1) ?? "").meaning !== "defined" && contains(node, looksIntoError, true)),
     excused: around.some(retries) || (!catcher && ((isAwaited && !isWatched) || outcomeIsChecked(context, around))),
     sweeps:
       catcher &&

@@ -1,22 +1,23 @@
 // Marks where test code reads the product's exports, and the variables and globals through which results can reach a
 // test that runs no product code itself.
+
 import type { Node } from "oxc-parser";
 import { keyName, namePath, walk } from "../../../source/javascript/walk.ts";
-import { chainOf, stringOf } from "../../../test-syntax/chains.ts";
+import { calleeName, chainOf, stringOf } from "../../../test-syntax/chains.ts";
 import { loadedBy, type Origin, originOfLoad } from "../../../test-syntax/origins.ts";
 import { type Binding, targetsOf } from "../../../test-syntax/tree.ts";
+import { RUNNER_GLOBAL } from "../../../test-syntax/vocabulary/declaring.ts";
+import { NAMES_TO_MOCK, STUBS_ENVIRONMENT, STUBS_GLOBAL } from "../../../test-syntax/vocabulary/mocking.ts";
 import { OP, type UseSite } from "../../probe/protocol.ts";
 import { type Context, tell } from "./context.ts";
 import { contains } from "./mark-assertions.ts";
 import { sharedVariables, writeMarker } from "./mark-writes.ts";
-import { askedOfModule, innerKey, isMockingCall } from "./naming.ts";
+import { askedOfModule, innerKey } from "./naming.ts";
 import { Spies } from "./spies.ts";
 
 const GLOBAL_OBJECT = /^(globalThis|global|window|self)$/;
 /** Under Deno, the probe cannot come between these and a file that imports them by name. */
 const STARTS_PROCESSES = /^(node:)?(child_process|worker_threads)$/;
-const RUNNER_GLOBAL =
-  /^(vi|vitest|jest|chai|expect\w*|assert\w*|[fx]?(it|test|describe)|suite|(before|after)(Each|All)?|on[A-Z]\w+|Deno|require|module|exports|arguments|__\w+)$/;
 
 /** Names that the file itself sets on a global or an import: what it reads back from those is not the product's. */
 function stubbedIn({ tree, origins, targetOf }: Context): Set<string> {
@@ -29,8 +30,8 @@ function stubbedIn({ tree, origins, targetOf }: Context): Set<string> {
     const path = node.type === "AssignmentExpression" && !contains(node.right, callsProduct) && namePath(node.left);
     if (path) stubbed.add(path.filter((part) => !GLOBAL_OBJECT.test(part)).join("."));
     if (node.type !== "CallExpression") return;
-    const [name, key] = [chainOf(node.callee).names.at(-1), stringOf(node.arguments[0])];
-    if (name === "stubGlobal" || name === "stubEnv") stubbed.add(`${name === "stubEnv" ? "process.env." : ""}${key}`);
+    if (STUBS_GLOBAL.test(calleeName(node))) stubbed.add(`${stringOf(node.arguments[0])}`);
+    if (STUBS_ENVIRONMENT.test(calleeName(node))) stubbed.add(`process.env.${stringOf(node.arguments[0])}`);
   });
   return stubbed;
 }
@@ -88,7 +89,7 @@ export function contactMarker(context: Context): (node: Node) => void {
     // `const { total } = cart` and `const sum = total` only give it another name, which is followed from there.
     const isRenamed =
       use.parent?.type === "VariableDeclarator" && targetsOf(use.parent.id).some((each) => origins.of(each));
-    if (isRenamed || stubbed.has(`${id.name}.${key}`) || isMockingCall(use.parent)) return;
+    if (isRenamed || stubbed.has(`${id.name}.${key}`) || NAMES_TO_MOCK.test(calleeName(use.parent))) return;
     const callee =
       use.parent && ("callee" in use.parent ? use.parent.callee : "tag" in use.parent ? use.parent.tag : undefined);
     const isExtended = use.parent && "superClass" in use.parent;
@@ -150,7 +151,8 @@ export function contactMarker(context: Context): (node: Node) => void {
       const id = node.name.type === "JSXMemberExpression" ? node.name.object : node.name;
       if (id.type !== "JSXIdentifier" || (id === node.name && /^[a-z]/.test(id.name))) return false;
       const key = node.name.type === "JSXMemberExpression" ? node.name.property.name : undefined;
-      const [variable, use] = [indexOf(id), useSite(origins.of(id), { key, how: "call" })];
+      const variable = indexOf(id);
+      const use = useSite(origins.of(id), { key, how: "call" });
       if (use !== undefined) marks.first(element, tell(OP.use, use, id.name));
       else if (variable !== undefined) marks.first(element, tell(OP.read, variable));
       return false;

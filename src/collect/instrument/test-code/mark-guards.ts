@@ -1,7 +1,7 @@
 // A condition that guards a hand-written failure is an assertion each time that it is evaluated.
 import type { CatchClause, Node, TryStatement } from "oxc-parser";
 import { namePath, unwrap } from "../../../source/javascript/walk.ts";
-import { stringOf } from "../../../test-syntax/chains.ts";
+import { isLiteral, stringOf } from "../../../test-syntax/chains.ts";
 import { OP } from "../../probe/protocol.ts";
 import { type Context, tell } from "./context.ts";
 import { addSite, catcherOf, contains } from "./mark-assertions.ts";
@@ -102,11 +102,11 @@ function markTry(context: Context, node: TryStatement, handler: CatchClause): vo
 }
 
 export function markGuard(context: Context, node: Node): void {
-  const { marks, recogniser } = context;
+  const { marks } = context;
   if (node.type === "TryStatement" && node.handler) markTry(context, node, node.handler);
   const condition = conditionOf(context, node);
   if (!condition) return;
-  const index = addSite(context, node, recogniser.comparesIn(condition), {});
+  const index = addSite(context, node, isLiteral(condition) ? "literals" : "values", {});
   marks.value(condition, OP.guard, index);
   const thrown = node.type === "IfStatement" ? statementsOf(node.consequent).at(-1) : undefined;
   if (thrown?.type === "ThrowStatement" && catcherOf(context, node)?.handler?.body.body.every(logs))

@@ -1,15 +1,20 @@
 // Notes which modules a file mocks, and marks the spies, stubs and fake clocks that could leak.
-import type { CallExpression, Node } from "oxc-parser";
+
+import type { Node } from "oxc-parser";
 import { isFunction, keyName, namePath, unwrap, walk } from "../../../source/javascript/walk.ts";
-import { chainOf, stringOf } from "../../../test-syntax/chains.ts";
-import { loadedBy, MOCKERS } from "../../../test-syntax/origins.ts";
+import { calleeName, chainOf, stringOf } from "../../../test-syntax/chains.ts";
+import { loadedBy } from "../../../test-syntax/origins.ts";
+import {
+  FAKES_CLOCK,
+  HOISTED,
+  MAKES_MOCK,
+  MOCKS_MODULE,
+  SPIES,
+  STD_TESTING,
+  STUBS_GLOBAL,
+} from "../../../test-syntax/vocabulary/mocking.ts";
 import { type MockSite, OP } from "../../probe/protocol.ts";
 import { type Context, tell } from "./context.ts";
-
-const SPIES = /^((vi|vitest|jest)\.(spyOn|replaceProperty)|mock\.(method|getter|setter)|sinon\.(stub|spy))$/;
-const CLOCKS = /^((vi|vitest|jest|sinon)\.(useFakeTimers|setSystemTime)|mock\.timers\.enable)$/;
-
-const calleeOf = (node: CallExpression): string => namePath(node.callee)?.join(".") ?? "";
 
 function extentOf({ tree }: Context, factory: Node | undefined): Pick<MockSite, "extent" | "keys"> {
   if (!factory) return { extent: "auto", keys: [] };
@@ -27,8 +32,8 @@ function extentOf({ tree }: Context, factory: Node | undefined): Pick<MockSite, 
 /** True for calls that runners lift above the imports. Their text must stay as written. */
 export function markModuleMock(context: Context, node: Node): boolean {
   if (node.type !== "CallExpression") return false;
-  const callee = calleeOf(node);
-  if (!MOCKERS.test(callee)) return /^(vi|vitest|jest)\.(hoisted|unmock|doUnmock)$/.test(callee);
+  const callee = calleeName(node);
+  if (!MOCKS_MODULE.test(callee)) return HOISTED.test(callee);
   const [name, factory] = node.arguments;
   const specifier = name && stringOf(loadedBy(unwrap(name)) ?? name);
   const target = specifier === undefined ? undefined : context.targetOf(specifier);
@@ -58,7 +63,7 @@ function outlivesTest({ tree, origins, declarations }: Context, host: Node): boo
 
 function nameInStd({ origins }: Context, callee: Node): string | undefined {
   const origin = origins.of(callee);
-  return origin && /std\b.*\/testing\b/.test(origin.specifier) ? origin.name : undefined;
+  return origin && STD_TESTING.module.test(origin.specifier) ? origin.name : undefined;
 }
 
 export function markReplacement(context: Context, node: Node): void {
@@ -68,7 +73,7 @@ export function markReplacement(context: Context, node: Node): void {
 
   if (node.type === "AssignmentExpression") {
     const [host = "", key, more] = namePath(node.left) ?? [];
-    const isMock = /^(vi|vitest|jest|mock)\.fn\b/.test(chainOf(node.right).names.join("."));
+    const isMock = MAKES_MOCK.test(chainOf(node.right).names.join("."));
     if (/^(globalThis|global|window)$/.test(host) && key && !more && isMock)
       watch(host, key, `a stub of the global ${key}`);
   }
@@ -76,18 +81,19 @@ export function markReplacement(context: Context, node: Node): void {
     for (const each of ["Date", "setTimeout"]) watch("globalThis", each, "a fake clock");
   };
   const stdName = "callee" in node ? nameInStd(context, node.callee) : undefined;
-  if (node.type === "NewExpression" && stdName === "FakeTime") watchClock();
+  if (node.type === "NewExpression" && stdName === STD_TESTING.clock) watchClock();
   if (node.type !== "CallExpression") return;
-  const callee = calleeOf(node);
-  const isSpy = SPIES.test(callee) || stdName === "spy" || stdName === "stub";
+  const callee = calleeName(node);
+  const isSpy = SPIES.test(callee) || STD_TESTING.spies.test(stdName ?? "");
   const [first, second] = node.arguments;
   const host = first && tree.text.slice(unwrap(first).start, unwrap(first).end);
-  const [key, global] = [stringOf(second), stringOf(first)];
+  const key = stringOf(second);
+  const global = stringOf(first);
   if (isSpy && first && key !== undefined && outlivesTest(context, first) && !host?.includes("\n")) {
     watch(host as string, key, `a spy on ${namePath(first)?.join(".")}.${key}`);
-  } else if (/^(vi|vitest)\.stubGlobal$/.test(callee) && global !== undefined) {
+  } else if (STUBS_GLOBAL.test(callee) && global !== undefined) {
     watch("globalThis", global, `a stub of the global ${global}`);
-  } else if (CLOCKS.test(callee)) {
+  } else if (FAKES_CLOCK.test(callee)) {
     watchClock();
   }
 }

@@ -1,9 +1,11 @@
 // Marks where tests, describe bodies, shared fixtures and loops begin.
+
 import type { Node } from "oxc-parser";
 import { isDirective, isErased, isFunction, keyName, unwrap } from "../../../source/javascript/walk.ts";
 import { chainOf, stringOf } from "../../../test-syntax/chains.ts";
 import type { Declaration } from "../../../test-syntax/declarations.ts";
 import { notesOf } from "../../../test-syntax/notes.ts";
+import { EXTENDS } from "../../../test-syntax/vocabulary/declaring.ts";
 import { OP } from "../../probe/protocol.ts";
 import { firstStatement } from "../edits.ts";
 import { type Context, tell } from "./context.ts";
@@ -53,8 +55,7 @@ export function markDeclarations(context: Context): void {
 
 /** `[setUp, { scope: "file" }]`, or `.extend("name", { scope: "worker" }, setUp)`. */
 function sharedFixture(node: Node): Node | undefined {
-  const isExtend =
-    node.type === "CallExpression" && /^(extend|override|scoped)$/.test(chainOf(node.callee).names.at(-1) ?? "");
+  const isExtend = node.type === "CallExpression" && EXTENDS.test(chainOf(node.callee).names.at(-1) ?? "");
   const members = node.type === "ArrayExpression" ? node.elements : isExtend ? node.arguments : [];
   const isShared = (each: Node | null): boolean =>
     each?.type === "ObjectExpression" &&

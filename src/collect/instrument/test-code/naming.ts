@@ -4,14 +4,6 @@ import { keyName, namePath } from "../../../source/javascript/walk.ts";
 import { chainOf, stringOf } from "../../../test-syntax/chains.ts";
 import type { Tree } from "../../../test-syntax/tree.ts";
 
-/** `vi.spyOn(cart, "total")` and `vi.mocked(total)` name the product only to replace it. */
-export function isMockingCall(node: Node | undefined): boolean {
-  return (
-    node?.type === "CallExpression" &&
-    /\.(spyOn|mocked|mock\.method)$|^(mock\.method|stub)$/.test(namePath(node.callee)?.join(".") ?? "")
-  );
-}
-
 /** `add` in `Cart.prototype.add`, or in `all.cart.add` where that is neither called nor looked into. */
 export function innerKey(tree: Tree, member: Node): string | undefined {
   const { parent, child } = tree.useOf(member);

@@ -18,11 +18,9 @@ const KNOWN_NAMES: [library: RegExp, names: RegExp][] = [
 export function passedOnBy(file: string): ((name: string) => Origin | undefined) | undefined {
   const text = existsSync(file) ? readFileSync(file, "utf8") : "";
   if (!MAY_PASS_ON.test(text)) return undefined;
-  const [imported, exported, whole] = [
-    new Map<string, Origin>(),
-    new Map<string | undefined, Origin | undefined>(),
-    [] as string[],
-  ];
+  const imported = new Map<string, Origin>();
+  const exported = new Map<string | undefined, Origin | undefined>();
+  const whole: string[] = [];
   try {
     for (const node of parseJavaScript(file, text).program.body) {
       const specifier = "source" in node ? node.source?.value : undefined;

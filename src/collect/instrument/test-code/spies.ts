@@ -1,18 +1,20 @@
 // Whether the calls that a spy holds can be the product's, made before the test or while a module loaded.
+
 import type { Node } from "oxc-parser";
 import { type FunctionNode, unwrap, walk } from "../../../source/javascript/walk.ts";
 import { chainOf } from "../../../test-syntax/chains.ts";
 import type { Binding } from "../../../test-syntax/tree.ts";
+import { WAS_CALLED } from "../../../test-syntax/vocabulary/asserting.ts";
+import { MOCK_HOST, SETS_MOCK_UP } from "../../../test-syntax/vocabulary/mocking.ts";
 import type { Context } from "./context.ts";
-
-const WAS_CALLED = /^(to(HaveBeen|Be)(Last|Nth)?Called\w*|called(Once|Twice|With)?)$/;
 
 /** Assertions, and calls that only set mocks up. */
 function callsNoSpy(call: Node & { callee: Node }): boolean {
   const { names, calls } = chainOf(call);
+  const [root = ""] = names;
   const isRunners =
-    /^(expect|assert|vi|vitest|jest)/.test(names[0] ?? "") && unwrap(call.callee).type !== "CallExpression";
-  return isRunners || names.includes("mock") || calls.every(({ name }) => /^mock[A-Z]/.test(name));
+    (/^(expect|assert)/.test(root) || MOCK_HOST.test(root)) && unwrap(call.callee).type !== "CallExpression";
+  return isRunners || names.includes("mock") || calls.every(({ name }) => SETS_MOCK_UP.test(name));
 }
 
 export class Spies {

@@ -1,8 +1,10 @@
 // How values that were worked out while tests were declared reach a callback's parameters.
+
 import type { Node } from "oxc-parser";
 import { type FunctionNode, isFunction, unwrap } from "../../../source/javascript/walk.ts";
 import { chainOf, isLiteral } from "../../../test-syntax/chains.ts";
 import type { Declaration } from "../../../test-syntax/declarations.ts";
+import { TABLE } from "../../../test-syntax/vocabulary/declaring.ts";
 import type { Context } from "./context.ts";
 
 export interface Feed {
@@ -29,7 +31,7 @@ export function feedOf(context: Context, { call, body, table }: Declaration): Fe
   const origin = context.origins.of(root);
   const maker = origin ? undefined : declaredAs(context, root);
   const isExtended = origin ? context.targetOf(origin.specifier) : maker;
-  const hasTable = maker && /^(each|for)$/.test(chainOf(maker).names.at(-1) ?? "");
+  const hasTable = maker && TABLE.test(chainOf(maker).names.at(-1) ?? "");
   const isFed = hasTable || (isExtended && callback.params[0]?.type === "ObjectPattern");
   return isFed ? { callback, feeders: call.arguments.slice(0, 1) } : undefined;
 }

@@ -27,7 +27,7 @@ function isForCompiler({ tree }: Context, node: Node): boolean {
   const type = tree.text.slice(node.id.typeAnnotation.start, node.id.typeAnnotation.end);
   // `const same: Equal<A, B> = true` compiles only if the answer is right, whatever is done with it afterwards.
   const isAnswer = node.init?.type === "Literal" && typeof node.init.value === "boolean";
-  return !PLAIN_TYPE.test(type) && (isAnswer || tree.bindingOf(node.id)?.reads === 0);
+  return !PLAIN_TYPE.test(type) && (isAnswer || tree.bindingOf(node.id)?.reads.length === 0);
 }
 
 const isPartOfCheck = (call: Node): boolean => chainOf(call).names.some((name) => /^(expect|assert)/.test(name));
@@ -37,7 +37,11 @@ export function typesIn(context: Context, body: FunctionNode): TestSite["types"]
   let hints = tree.comments.some(
     ({ start, end, value }) => body.start < start && end < body.end && value.includes("@ts-expect-error"),
   );
-  let [checks, asserts, compares, names, computes] = [false, false, false, false, false];
+  let checks = false;
+  let asserts = false;
+  let compares = false;
+  let names = false;
+  let computes = false;
   walk(body, (node) => {
     const recognised = recogniser.of(node);
     asserts ||= recognised?.kind === "assertion" || recognised?.kind === "bare";

@@ -363,3 +363,11 @@ test("an assertion whose text is as it was is shown with what happened around it
     { before: "expect(total([1, 2])).toBe(3)", after: "the same, on a condition" },
   ]);
 });
+
+test("a test in context and specify is seen like any other", () => {
+  const suite = (word: string, body: string) => `context("cart", () => { ${word}("adds", () => { ${body} }); });`;
+  expect(compare(suite("specify", A + B), suite("specify", A))).toMatchObject([
+    { test: "cart > adds", what: "An assertion was removed" },
+  ]);
+  expect(whats(suite("specify", A), suite("xspecify", A))).toEqual(["The test is now skipped"]);
+});

@@ -12,11 +12,11 @@ export interface OpenAssertion {
   excused: boolean;
 }
 
-let ledgers = 0;
+let recorders = 0;
 
 /** What one test, hook or `describe` body did since it was last written to the log. */
-export class Ledger {
-  readonly id = ledgers++;
+export class WorkRecorder {
+  readonly id = recorders++;
   readonly kind: Work["kind"];
   readonly contacts = new Set<Contact>();
   readonly checks = new Map<AssertionSite, CheckTally>();

@@ -1,0 +1,10 @@
+import { expect, test } from "vitest";
+import { collectOne } from "../../../../../support/in-process.ts";
+
+test.each([
+  ["expectTypeOf(double).toBeFunction();", true],
+  ["const same: Equal<Shelf, Shelf> = true; expect(same).toBe(true);", true],
+  ["const unused: Shelf[] = []; expect(Math.abs(-1)).toBe(1);", false],
+])("whether %s tests types is %s", async (body, isOfTypes) => {
+  expect((await collectOne(body)).contacts.includes("types")).toBe(isOfTypes);
+});

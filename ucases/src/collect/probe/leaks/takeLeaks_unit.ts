@@ -1,0 +1,15 @@
+import { expect, test } from "vitest";
+import { collectTests } from "../../../../support/in-process.ts";
+
+test.each([
+  ['vi.spyOn(host, "f");', ["a spy on host.f"]],
+  ['vi.stubGlobal("region", "eu");', ["a stub of the global region"]],
+  ['vi.spyOn(host, "f").mockRestore();', undefined],
+  ['const own = { f() {} }; vi.spyOn(own, "f");', undefined],
+])("%s leaves %j to the next test", async (body, leaks) => {
+  const { evidence } = await collectTests(`
+    const host = { f() {} };
+    test("first", () => { ${body} host.f(); });
+    test("next", () => {});`);
+  expect(evidence("first").leaks).toEqual(leaks);
+});
