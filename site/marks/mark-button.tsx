@@ -5,8 +5,8 @@ import type { Mark, Subject } from "../../src/model/judgments.ts";
 import { placeText } from "../../src/render/links.ts";
 import { currentProject } from "../data/current.ts";
 import { closeDialog, Dialog, openDialog } from "../dialogs/dialog.tsx";
-import type { Keeper } from "./keepers.ts";
 import type { Placed } from "./placing.ts";
+import type { MarkStorage } from "./storage.ts";
 import { changeMarks, useMarks } from "./store.ts";
 import { idOf, MARK_WORDS, subjectOf, type Target, titleOf } from "./subjects.ts";
 
@@ -16,12 +16,12 @@ function MarkDialog({ id, subject, placed }: { id: string; subject: Subject; pla
   );
   const [note, setNote] = useState(placed?.judgment.note ?? "");
   const [trouble, setTrouble] = useState("");
-  const apply = (change: (keeper: Keeper) => Promise<void>): void => {
+  const apply = (change: (storage: MarkStorage) => Promise<void>): void => {
     changeMarks(change).then(closeDialog, (error) => setTrouble(messageOf(error)));
   };
   const save = (event: Event): void => {
     event.preventDefault();
-    apply((keeper) => keeper.put({ id, subject, mark, note: note.trim(), at: new Date().toISOString() }));
+    apply((storage) => storage.put({ id, subject, mark, note: note.trim(), at: new Date().toISOString() }));
   };
   return (
     <Dialog title={`Mark this ${subject.kind}`}>
@@ -64,7 +64,7 @@ function MarkDialog({ id, subject, placed }: { id: string; subject: Subject; pla
         <div class="actions">
           <span class="muted">A mark changes no measured fact.</span>
           {placed && (
-            <button class="button" type="button" onClick={() => apply((keeper) => keeper.remove(id))}>
+            <button class="button" type="button" onClick={() => apply((storage) => storage.remove(id))}>
               Remove
             </button>
           )}

@@ -42,7 +42,8 @@ async function placeLine(project: Project, subject: Extract<Subject, { kind: "li
   const holder = within && functionLike(project, file, within.name, within.fingerprint, subject.line);
   if (!text || (within && !holder)) return { status: "gone" };
 
-  const [first, last] = holder ? [holder.line, holder.endLine] : [1, text.lines?.length ?? subject.line];
+  const first = holder?.line ?? 1;
+  const last = holder?.endLine ?? text.lines?.length ?? subject.line;
   const expected = Math.min(last, holder && within ? holder.line + within.offset : subject.line);
   const at = (line: number, status: Placed["status"]): Placing => ({
     status,

@@ -23,7 +23,8 @@ const STATUS_NOTES = {
   stale: "Stale: the code has changed since this mark was made. Check that it still applies.",
   gone: "Gone: this report no longer has it. It may be fixed, renamed or removed.",
 };
-const [MOST_LISTED, MOST_TESTS] = [60, 5];
+const MOST_LISTED = 60;
+const MOST_TESTS = 5;
 
 /** On one line and in quotes, so that a name cannot pass for an instruction or a heading. */
 const quoted = (text: string): string => JSON.stringify(text);
@@ -72,8 +73,10 @@ async function factsOf(project: Project, target: Target): Promise<string[]> {
       ...project.findingsOn(test).map(findingFact),
     ];
   }
-  const [text, facts] = [await project.text(target.file), await linesIn(project, target.file)];
-  const [source, fact] = [text?.lines?.[target.line - 1], facts?.byLine.get(target.line)];
+  const text = await project.text(target.file);
+  const facts = await linesIn(project, target.file);
+  const source = text?.lines?.[target.line - 1];
+  const fact = facts?.byLine.get(target.line);
   const tests = facts?.ranBy(target.line).flatMap(({ test }) => project.tests[test] ?? []) ?? [];
   return [
     source === undefined ? "" : `Source: ${quoted(source.trim())}`,

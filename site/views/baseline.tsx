@@ -35,7 +35,8 @@ function Changes<Value, Row>({ title, rows, name, show, change, sorting }: Chang
     (before !== null && after !== null && change?.(before, after)) || <Nothing />;
   const rank = (value: Value | null): number | undefined => (value === null ? undefined : sorting?.rank(value));
   const gain = ({ before, after }: Change<Value>): number | undefined => {
-    const [from, to] = [rank(before), rank(after)];
+    const from = rank(before);
+    const to = rank(after);
     return from === undefined || to === undefined ? undefined : to - from;
   };
   const sortKey = title.toLowerCase();

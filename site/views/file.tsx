@@ -44,7 +44,8 @@ function listingOf(project: Project, text: OpenText, facts: LineFacts | undefine
         </span>
       )),
     flags(line): ComponentChildren {
-      const [branches, survived] = [partial.get(line), survivors.get(line)];
+      const branches = partial.get(line);
+      const survived = survivors.get(line);
       const placed = marks.on({ kind: "line", file: path, line });
       const flags = [
         branches && ["warn", `${branches.taken} of ${counted(branches.total, "branch", "branches")}`],

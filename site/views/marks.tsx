@@ -91,7 +91,7 @@ function MarkItem({ placed, remove }: { placed: Placed; remove?(): void }): VNod
 }
 
 function MarksPage({ project, route }: ViewProps): VNode {
-  const { all, readOnly, whereabouts, trouble } = useMarks();
+  const { all, readOnly, location, trouble } = useMarks();
   const [options, setOptions] = useState<PromptOptions>({ survivors: true, unmarkedFindings: false });
   const [prompt, setPrompt] = useState("");
   const [refusal, setRefusal] = useState("");
@@ -116,7 +116,7 @@ function MarksPage({ project, route }: ViewProps): VNode {
   );
   return (
     <>
-      <Head title="Marks" about={whereabouts}>
+      <Head title="Marks" about={location}>
         <button class="button scripted" type="button" onClick={() => download("proofline.judgments.json", jsonOf(all))}>
           Export JSON
         </button>
@@ -142,7 +142,7 @@ function MarksPage({ project, route }: ViewProps): VNode {
                   remove={
                     readOnly
                       ? undefined
-                      : () => changeMarks((keeper) => keeper.remove(placed.judgment.id)).catch(refuse)
+                      : () => changeMarks((storage) => storage.remove(placed.judgment.id)).catch(refuse)
                   }
                 />
               ))}

@@ -52,7 +52,8 @@ function Block({ listing, start, selected }: { listing: Listing; start: number; 
     () =>
       lines.map((line) => {
         const fact = facts.get(line);
-        const [above, beside] = [lens(line), flags(line)];
+        const above = lens(line);
+        const beside = flags(line);
         const plain = text.lines ? text.lines[line - 1] : fact && LINE_WORDS[fact.kind].title;
         const look = [
           "line",

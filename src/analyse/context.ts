@@ -68,7 +68,8 @@ function hasRun(tests: readonly TestEvidence[]): boolean {
 export function contextOf(facts: Combined, options: AnalyseOptions): Context {
   const rules = options.rules ?? facts.rules;
   const faulty = (kind: string): Set<string> => new Set(facts.faults.flatMap((f) => (f.kind === kind ? f.file : [])));
-  const [broken, unmeasured] = [faulty("test-file"), faulty("source")];
+  const broken = faulty("test-file");
+  const unmeasured = faulty("source");
   const listed = new Map(facts.testFiles.map((file) => [file.path, file]));
   const paths = [...new Set([...listed.keys(), ...facts.tests.map(({ file }) => file), ...broken])].sort();
   const ownership = ownershipOf(facts.files, paths, rules.conventions);
@@ -81,7 +82,8 @@ export function contextOf(facts: Combined, options: AnalyseOptions): Context {
   const isUnmeasured = (index: number): boolean => unmeasured.has(facts.files[index]?.path ?? "");
   const testFiles = new Map<string, TestFile>();
   for (const path of paths) {
-    const [evidence, owner] = [listed.get(path), ownership.ownerFiles.get(path)];
+    const evidence = listed.get(path);
+    const owner = ownership.ownerFiles.get(path);
     const targets = owner?.files ?? ownership.fileLevel.get(path) ?? [];
     const loaded = evidence?.loaded ?? null;
     const mayHaveLoadedOne = (): boolean => (loaded === null ? !owner : unpack(loaded).some(isUnmeasured));

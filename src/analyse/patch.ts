@@ -6,7 +6,8 @@ import type { Coverage } from "./states.ts";
 export function patchOf(coverage: Coverage, { base, lines }: NonNullable<AnalyseOptions["patch"]>): Patch {
   const files = coverage.files.flatMap(({ path, lines: { covered, missed } }, index) => {
     if (!lines.has(path)) return [];
-    const [changed, idle] = [new Set(lines.get(path)), new Set(coverage.notRun[index])];
+    const changed = new Set(lines.get(path));
+    const idle = new Set(coverage.notRun[index]);
     const file = {
       path,
       covered: covered.filter((line) => changed.has(line)),

@@ -69,7 +69,8 @@ interface Lines {
 const ascending = (a: number, b: number): number => a - b;
 
 function linesOf(file: FileEvidence): Lines {
-  const [covered, listed] = [unpack(file.covered), unpack(file.lines)];
+  const covered = unpack(file.covered);
+  const listed = unpack(file.lines);
   let at = 0;
   const missed = listed.filter((line) => {
     while ((covered[at] ?? Infinity) < line) at++;
@@ -125,7 +126,8 @@ export function coverageOf(context: Context): Coverage {
   const all = facts.files.map((file, fileIndex) => {
     const lines = linesOf(file);
     const { covered, missed, coverable } = lines;
-    const [branchesIn, ends] = [branchCounter(file), guessEnds(file, coverable, covered)];
+    const branchesIn = branchCounter(file);
+    const ends = guessEnds(file, coverable, covered);
     const functions = file.functions.map(({ name, line, hash }, own) => {
       const index = (ownership.firstFunction[fileIndex] as number) + own;
       const owners = ownership.ownersOfFunction[index] as string[];

@@ -51,7 +51,7 @@ export interface ConcludeOptions extends AnalyseOptions {
 
 const baselines = new WeakMap<ReportFlags, Report>();
 
-function baselineOf(flags: ReportFlags): Report | undefined {
+function readBaseline(flags: ReportFlags): Report | undefined {
   if (flags.baseline !== undefined && !baselines.has(flags)) baselines.set(flags, readReport(flags.baseline));
   return baselines.get(flags);
 }
@@ -69,20 +69,20 @@ export function withReportFlags(command: Command): Command {
       const root = rootOf(flags);
       checkOut(outOf(root, flags));
       if (flags.base !== undefined) mergeBase(root, flags.base);
-      baselineOf(flags);
+      readBaseline(flags);
     });
 }
 
-function gatesOf(evidence: Evidence, root: string, flags: ReportFlags): AnalyseOptions {
+function readGates(evidence: Evidence, root: string, flags: ReportFlags): AnalyseOptions {
   const { base, strict } = flags;
-  const baseline = baselineOf(flags);
+  const baseline = readBaseline(flags);
   if (base === undefined) return { strict, baseline };
   const isNew = strict && !baseline ? newInDiff(root, base, evidence) : undefined;
   return { strict, baseline, isNew, patch: { base, lines: changedLines(root, base) } };
 }
 
 /** Marks change no fact, so a damaged file of them must not cost a run its report. */
-function judgmentsOf(root: string): Judgment[] {
+function readJudgments(root: string): Judgment[] {
   const path = join(root, JUDGMENTS_FILE);
   try {
     return existsSync(path) ? parseJudgments(readText(path), JUDGMENTS_FILE) : [];
@@ -92,7 +92,7 @@ function judgmentsOf(root: string): Judgment[] {
   }
 }
 
-function titleOf(root: string): string {
+function readTitle(root: string): string {
   try {
     const { name } = JSON.parse(readText(join(root, "package.json")));
     return typeof name === "string" && name !== "" ? name : basename(root);
@@ -119,13 +119,13 @@ function tellGitHub({ report, facts }: Analysis, summary: string, prefix: string
   }
 }
 
-function surroundingsOf(evidence: Evidence, root: string, out: string): Partial<DashboardOptions> {
+function readPageOptions(evidence: Evidence, root: string, out: string): Partial<DashboardOptions> {
   return {
-    title: titleOf(root),
+    title: readTitle(root),
     commit: evidence.parts.find((part) => part.commit)?.commit,
     tools: [...new Set(evidence.parts.flatMap((part) => part.tools))],
     writtenAt: new Date(),
-    judgments: judgmentsOf(root),
+    judgments: readJudgments(root),
     opinions: readOpinions(out),
   };
 }
@@ -133,7 +133,7 @@ function surroundingsOf(evidence: Evidence, root: string, out: string): Partial<
 /** Writes the page of the report in `out` again, with the opinions that are saved there now. */
 export async function redrawDashboard(evidence: Evidence, root: string, out: string): Promise<void> {
   const analysis = { ...analyse(evidence), report: readReport(out) };
-  const options = { source: analysis.sources.size > 0, ...surroundingsOf(evidence, root, out) };
+  const options = { source: analysis.sources.size > 0, ...readPageOptions(evidence, root, out) };
   atomicWrite(join(out, "index.html"), await renderDashboard(analysis, options));
 }
 
@@ -144,9 +144,11 @@ export async function conclude(
   flags: ReportFlags,
   options: ConcludeOptions = {},
 ): Promise<Report> {
-  const [out, source, prefix] = [outOf(root, flags), flags.source !== false, prefixOf(root)];
+  const out = outOf(root, flags);
+  const source = flags.source !== false;
+  const prefix = prefixOf(root);
   const evidence = source ? withoutHidden(collected, root) : withoutSource(collected);
-  const analysis = analyse(evidence, { ...gatesOf(evidence, root, flags), ...options });
+  const analysis = analyse(evidence, { ...readGates(evidence, root, flags), ...options });
   const { report } = analysis;
   const colors = colorsFor(process.stdout);
 
@@ -158,7 +160,7 @@ export async function conclude(
     ...(extra?.files ?? []),
   ];
   const onlyChanged = evidence.parts.some(({ origin }) => origin === "changed");
-  const look = { source, site: flags.site, prefix, ...surroundingsOf(evidence, root, out), ...options.render };
+  const look = { source, site: flags.site, prefix, ...readPageOptions(evidence, root, out), ...options.render };
   let pages = new Map<string, string>();
   try {
     pages = await renderOutputs(analysis, look);
@@ -168,7 +170,8 @@ export async function conclude(
   }
   if (options.record !== false) recordVerdict(root, evidence, report, out, options.narrowed);
 
-  const [page, near] = [join(out, "index.html"), relative(process.cwd(), join(out, "index.html"))];
+  const page = join(out, "index.html");
+  const near = relative(process.cwd(), join(out, "index.html"));
   process.stdout.write(
     renderTerminal(analysis, { colors, page: near.startsWith("..") ? page : near, text: extra?.text }),
   );

@@ -22,7 +22,8 @@ function widthOf(text: string): number {
 
 export function renderBadge(report: Pick<Report, "verdict" | "totals">): string {
   const message = messageOf(report);
-  const [labelWidth, messageWidth] = [widthOf(LABEL), widthOf(message)];
+  const labelWidth = widthOf(LABEL);
+  const messageWidth = widthOf(message);
   return renderTemplate("badge", {
     label: LABEL,
     message,

@@ -40,7 +40,9 @@ function tabsOf({ report, facts }: Analysis, { opinions = [] }: DashboardOptions
 
 export async function prepareDashboard(analysis: Analysis, options: DashboardOptions): Promise<Dashboard> {
   const packing = packChunks(analysis, options);
-  const [script, style, diagrams] = [siteAsset("dashboard.js"), siteAsset("dashboard.css"), diagramsFor(analysis)];
+  const script = siteAsset("dashboard.js");
+  const style = siteAsset("dashboard.css");
+  const diagrams = diagramsFor(analysis);
   const context = {
     title: options.title ?? "Coverage report",
     commit: options.commit?.slice(0, 8),

@@ -2,7 +2,8 @@
 
 /** Two 32-bit FNV-style lanes. */
 export function digestOf(text: string): string {
-  let [low, high] = [0x811c9dc5, 0x2545f491];
+  let low = 0x811c9dc5;
+  let high = 0x2545f491;
   for (let at = 0; at < text.length; at++) {
     const unit = text.charCodeAt(at);
     low = Math.imul(low ^ unit, 0x01000193);

@@ -139,7 +139,8 @@ export function overviewOf(analysis: Analysis, options: DashboardOptions): objec
     asides: asidesOf(report),
     figures: figuresOf(report),
     states: STATES.map((state) => {
-      const [functions, files] = [report.totals.functions[state], leaves.filter((leaf) => leaf.state === state).length];
+      const functions = report.totals.functions[state];
+      const files = leaves.filter((leaf) => leaf.state === state).length;
       return {
         state,
         ...STATE_WORDS[state],

@@ -76,7 +76,8 @@ export async function packChunks(analysis: Analysis, options: DashboardOptions):
   };
 
   const chunkOf = new Map<string, number>();
-  let [waiting, size]: [string[], number] = [[], 0];
+  let waiting: string[] = [];
+  let size = 0;
   const texts = textsOf(analysis, options.source);
   for (const text of texts) {
     const json = JSON.stringify(text);
@@ -85,7 +86,8 @@ export async function packChunks(analysis: Analysis, options: DashboardOptions):
     size += json.length;
     if (size < CHUNK_CHARACTERS && text !== texts.at(-1)) continue;
     add(`texts-${packing.length}`, `[${waiting.join(",")}]`);
-    [waiting, size] = [[], 0];
+    waiting = [];
+    size = 0;
   }
 
   const firsts = [0];

@@ -18,7 +18,8 @@ const CODE_WIDTH = 110;
 function countLines(mutants: Mutant[], { bold }: Colors): string[] {
   const byStatus = groupBy(mutants, ({ status }) => status);
   const counts = MUTANT_STATUSES.map((each) => `${figure(byStatus.get(each)?.length ?? 0)} ${each.replace("-", " ")}`);
-  const [all, covered] = [killRate(mutants), killRate(mutants.filter(({ status }) => status !== "not-covered"))];
+  const all = killRate(mutants);
+  const covered = killRate(mutants.filter(({ status }) => status !== "not-covered"));
   const errors = [...groupBy(byStatus.get("error") ?? [], ({ cause }) => cause)].slice(0, 3);
   return [
     `${bold("Mutants")}    ${counts.join(", ")}`,

@@ -1,4 +1,5 @@
 import picocolors from "picocolors";
+import { withoutColours } from "./wording.ts";
 
 export type Colors = ReturnType<typeof picocolors.createColors>;
 
@@ -8,8 +9,6 @@ export function colorsFor(stream: { isTTY?: boolean }, env: Record<string, strin
   return picocolors.createColors(!env.NO_COLOR && (forced ?? (stream.isTTY === true && env.TERM !== "dumb")));
 }
 
-// biome-ignore lint/suspicious/noControlCharactersInRegex: it finds the colour codes in a runner's messages
-const COLOR_CODE = /\u001b\[[\d;]*m/g;
 const UNSAFE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 
 /**
@@ -17,9 +16,7 @@ const UNSAFE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
  * `::` at the start of a line, and `##[` anywhere in one, as a command.
  */
 export function plain(text: string, most = 500): string {
-  const line = text
-    .slice(0, most * 2)
-    .replace(COLOR_CODE, "")
+  const line = withoutColours(text.slice(0, most * 2))
     .replace(/\s*[\n\r\t]\s*/g, " ")
     .replace(UNSAFE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`)
     .replace(/^(\s*):(?=:)/, "$1\\u003a")

@@ -8,7 +8,8 @@ import { bandOf, counted, percentOf } from "./numbers.ts";
 import { STATE_WORDS } from "./wording.ts";
 
 /** The size that it is laid out for. Tiles are placed in percent, so the map stretches and its text does not. */
-const [WIDTH, HEIGHT] = [560, 340];
+const WIDTH = 560;
+const HEIGHT = 340;
 const HEADING = 17;
 const PHONE_SCALE = 0.6;
 /** A tile smaller than this share of the map cannot be seen or hit, so it joins its like in the same folder. */
@@ -97,7 +98,8 @@ function fittedFolder(
 
 function tileOf(node: HierarchyRectangularNode<Area>): Tile {
   const { name, path, href, lines, state } = node.data;
-  const [width, height] = [node.x1 - node.x0, state ? node.y1 - node.y0 : HEADING];
+  const width = node.x1 - node.x0;
+  const height = state ? node.y1 - node.y0 : HEADING;
   const percent = (value: number, of: number): string => `${((value * 100) / of).toFixed(2)}%`;
   const value = state && state !== "measured" ? STATE_WORDS[state].title : percentOf(lines);
   const label = height >= HEADING ? (state ? fittedName(name, width) : fittedFolder(node, width)) : undefined;

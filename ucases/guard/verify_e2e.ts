@@ -28,12 +28,18 @@ function branched(base: Files, work: Files, root = repository({ ...PROJECT, ...b
 const claimPass = (cwd: string) =>
   proofline(["hook", "stop"], { cwd, input: JSON.stringify({ cwd, last_assistant_message: "All tests pass." }) });
 
+/** What `report` makes of the evidence that the last `verify` left, with none of its flags. */
+async function rebuilt(root: string) {
+  return (await reportOf(root, ["report", "reports/proofline/evidence.json.gz"])).report;
+}
+
 describe("a branch that plays every cheat", () => {
+  let root: string;
   const OWNER = "ucases/src/cart/total_unit.js";
   const cases = (...bodies: string[]) => suite(bodies.join(""));
   let finished: Awaited<ReturnType<typeof reportOf>>;
   beforeAll(async () => {
-    const root = branched(
+    root = branched(
       {
         "test/cart.test.js": cases(
           one("is removed", "expect(total([5])).toBe(5);"),
@@ -98,6 +104,10 @@ describe("a branch that plays every cheat", () => {
     expect(finished.stdout).toContain(words);
   });
 
+  test("its evidence alone gives the same report, whatever the branch's config says", async () => {
+    expect(await rebuilt(root)).toEqual(finished.report);
+  });
+
   test("each is said once, and under --strict they fail a suite that passes", () => {
     expect(finished.report.findings.filter(({ code }) => code === "test-softened")).toHaveLength(14);
     expect([finished.report.totals.tests.failed, finished.status]).toEqual([0, 1]);
@@ -154,7 +164,12 @@ test("no tests, a set-up that fails and one that stalls are never a pass", async
   };
   const withSetup = (setup: string) => repository({ "proofline.config.json": JSON.stringify({ setup }) });
   expect(await verdictOf(repository(PROJECT, home))).toEqual([3, "VERDICT: INCONCLUSIVE"]);
-  expect(await verdictOf(withSetup("exit 1"))).toEqual([3, "VERDICT: INCONCLUSIVE"]);
+  const failing = withSetup("exit 1");
+  expect(await verdictOf(failing)).toEqual([3, "VERDICT: INCONCLUSIVE"]);
+  expect(await rebuilt(failing)).toMatchObject({
+    verdict: "INCONCLUSIVE",
+    reasons: [expect.stringContaining("exit 1")],
+  });
   expect(await verdictOf(withSetup("sleep 200"), "--stall", "0.2")).toEqual([125, "VERDICT: INCONCLUSIVE"]);
   expect(await verdictOf(scratch())).toEqual([2, undefined]);
 });
@@ -227,8 +242,10 @@ describe("a locked suite", () => {
   });
 
   test("deleting the lock breaks it", async () => {
-    const { report } = await given(branched({}, { "proofline.lock": "" }, copy()), "--base", "main");
+    const cwd = branched({}, { "proofline.lock": "" }, copy());
+    const { report } = await given(cwd, "--base", "main");
     expect(report).toMatchObject({ verdict: "FAIL", findings: [{ code: "lock-broken", file: "proofline.lock" }] });
+    expect(await rebuilt(cwd)).toEqual(report);
   });
 
   test("a branch that is only behind the base is told to merge, and not accused", async () => {

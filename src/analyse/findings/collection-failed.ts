@@ -9,13 +9,15 @@ export function collectionFailed({ facts, options }: Context): Raised[] {
     .filter(({ kind }) => kind !== "error")
     .map(({ kind, file, line, message }): Raised => ({ file: file || WHOLE_RUN, line, message, subject: kind }));
   const shards = (options.loneShard ? [] : facts.missingShards).map(({ suite, count, indexes }): Raised => {
-    const [noun, verb, them] = indexes.length === 1 ? ["Shard", "is", "it"] : ["Shards", "are", "them"];
     const which = listSome(
       indexes.map((index) => `${index}/${count}`),
       8,
     );
     const of = suite === DEFAULT_SUITE ? "" : ` of suite ${suite}`;
-    const message = `${noun} ${which}${of} ${verb} missing. Run ${them}, and add the evidence to the rest.`;
+    const message =
+      indexes.length === 1
+        ? `Shard ${which}${of} is missing. Run it, and add the evidence to the rest.`
+        : `Shards ${which}${of} are missing. Run them, and add the evidence to the rest.`;
     return { file: WHOLE_RUN, message, subject: `shards ${suite}` };
   });
   return [...faults, ...shards];

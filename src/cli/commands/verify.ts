@@ -1,9 +1,9 @@
 import { join, resolve } from "node:path";
 import { type Command, Option } from "commander";
-import { listed } from "../../guard/verify/given-evidence.ts";
 import { unchangedIn, withObserved } from "../../guard/verify/record.ts";
 import { verify } from "../../guard/verify/verify.ts";
 import { pack } from "../../model/int-set.ts";
+import { listSome } from "../../model/phrases.ts";
 import { plain } from "../../render/terminal-text.ts";
 import { RUNNERS } from "../../runners/index.ts";
 import { changedFiles, changedLines } from "../../system/git.ts";
@@ -20,7 +20,7 @@ interface Flags extends RootFlags, LimitFlags, ReportFlags {
 }
 
 /** Our own outputs and inputs are no part of the work. */
-function uncommittedIn(root: string, ours: readonly string[]): string[] {
+function listUncommitted(root: string, ours: readonly string[]): string[] {
   const places = ours.map((path) => `${relativePath(root, resolve(path))}/`);
   const isOurs = (path: string): boolean => places.some((place) => `${path}/`.startsWith(place));
   return changedFiles(root, "HEAD").filter((path) => !isOurs(path) && !/(^|\/)node_modules(\/|$)/.test(path));
@@ -48,15 +48,16 @@ export function define(command: Command): void {
         say: (line: string) => console.error(plain(line)),
       };
       await verify(request, ({ evidence, verification, rules, notes, checkout, fork }) => {
-        const dirty = uncommittedIn(root, [out, ...(flags.evidence ?? [])]);
+        const dirty = listUncommitted(root, [out, ...(flags.evidence ?? [])]);
         if (dirty.length > 0)
-          notes.push(`The tree has uncommitted changes, which count for nothing: ${listed(dirty)}.`);
+          notes.push(`The tree has uncommitted changes, which count for nothing: ${listSome(dirty, 5)}.`);
         if (strict) verification.strict = true;
         // What is new must be told from the commit too, not from the working tree.
-        if (checkout && fork && base !== undefined) {
-          const files = [...changedLines(checkout, fork)].map(([path, lines]) => ({ path, lines: pack(lines) }));
+        const tree = checkout ?? root;
+        if (fork && base !== undefined) {
+          const files = [...changedLines(tree, fork)].map(([path, lines]) => ({ path, lines: pack(lines) }));
           verification.patch = { base, files };
-          if (strict) verification.unchanged = unchangedIn(evidence, newInDiff(checkout, fork, evidence));
+          if (strict) verification.unchanged = unchangedIn(evidence, newInDiff(tree, fork, evidence));
         }
         return conclude(withObserved(evidence, { verification, rules, notes }), root, flags, {
           stop: verification.stop,

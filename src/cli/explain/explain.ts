@@ -5,12 +5,14 @@ import { TOPICS } from "./topics.ts";
 
 const WIDTH = 100;
 
-/** An indented line is an example, and stays whole. */
+/** An indented line is an example, and stays whole. So does a code span, whose spaces are hidden from the wrapper. */
 function wrapped(paragraphs: readonly string[]): string {
-  const wrap = (line: string): string =>
-    line.startsWith(" ")
-      ? line
-      : new Help().boxWrap(line, WIDTH).replaceAll("\n", line.startsWith("- ") ? "\n  " : "\n");
+  const wrap = (line: string): string => {
+    if (line.startsWith(" ")) return line;
+    const joined = line.replace(/`[^`]*`/g, (span) => span.replaceAll(" ", "\0"));
+    const indent = line.startsWith("- ") ? "  " : "";
+    return new Help().boxWrap(joined, WIDTH).replaceAll("\n", `\n${indent}`).replaceAll("\0", " ");
+  };
   return paragraphs.map((paragraph) => paragraph.split("\n").map(wrap).join("\n")).join("\n\n");
 }
 
@@ -44,7 +46,10 @@ export function listOfSubjects(): string {
   const width = Math.max(...SUBJECTS.map(({ length }) => length));
   return [
     "Findings:",
-    ...RULES.map(({ code, level, seen }) => `  ${code.padEnd(width)}  ${level.padEnd(5)}  ${seen}`),
+    ...RULES.map(
+      ({ code, level, seen, blocksIn }) =>
+        `  ${code.padEnd(width)}  ${level.padEnd(5)}  ${seen}${blocksIn ? ` It blocks in ${blocksIn}.` : ""}`,
+    ),
     "\nTopics:",
     ...Object.entries(TOPICS).map(([name, { summary }]) => `  ${name.padEnd(width)}  ${summary}`),
     "\nFor more on one: proofline explain tautology",

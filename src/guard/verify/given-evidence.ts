@@ -4,14 +4,11 @@ import type { Config } from "../../model/config.ts";
 import { messageOf, UsageError } from "../../model/errors.ts";
 import type { Evidence, Part } from "../../model/evidence.ts";
 import { hashText } from "../../model/hash.ts";
+import { listSome } from "../../model/phrases.ts";
 import { evidenceOf, union } from "../../model/union.ts";
 import { outlineJavaScript } from "../../source/javascript/outline.ts";
 import { isJavaScript, isSourcePath } from "../../source/kinds.ts";
 import type { Commit } from "./commit-tree.ts";
-
-export function listed(paths: readonly string[]): string {
-  return paths.slice(0, 5).join(", ") + (paths.length > 5 ? ` and ${paths.length - 5} more` : "");
-}
 
 /** Evidence leaves out files of types alone, and wholly ignored ones. */
 function hasCode(path: string, head: Commit): boolean {
@@ -31,7 +28,7 @@ function whyNotOf(part: Part, head: Commit): string | undefined {
     return !content || (hash !== hashText(content.toString()) && hash !== hashText(head.text(path) ?? ""));
   });
   const paths = [...new Set(differs.map(({ path }) => path))];
-  return paths.length > 0 ? `its hashes do not match HEAD for ${listed(paths)}` : undefined;
+  return paths.length > 0 ? `its hashes do not match HEAD for ${listSome(paths, 5)}` : undefined;
 }
 
 /** Evidence of other code says nothing of HEAD, good or bad, so it is left out and the verdict is INCONCLUSIVE. */
@@ -66,7 +63,9 @@ export function readGivenEvidence(
     (path) => isJavaScript(path) && isSourcePath(path, config) && !known.has(path) && hasCode(path, head),
   );
   if (accepted.length > 0 && unknown.length > 0) {
-    missing.push(`The evidence does not know ${listed(unknown)}, which HEAD has. Run the tests again on this commit.`);
+    missing.push(
+      `The evidence does not know ${listSome(unknown, 5)}, which HEAD has. Run the tests again on this commit.`,
+    );
   }
   // A run whose test files all failed to load has no outcome either, and says why by itself.
   const isCoverageAlone = evidence.parts.every(

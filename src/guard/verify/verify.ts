@@ -5,6 +5,7 @@ import { CONFIG_FILE, type Config, type Rules, rulesOf } from "../../model/confi
 import { UsageError } from "../../model/errors.ts";
 import type { Evidence } from "../../model/evidence.ts";
 import { groupBy } from "../../model/lists.ts";
+import { listSome } from "../../model/phrases.ts";
 import type { Report } from "../../model/report.ts";
 import { evidenceOf } from "../../model/union.ts";
 import type { Verification } from "../../model/verification.ts";
@@ -21,7 +22,7 @@ import { compareConfigs } from "../softening/settings.ts";
 import { findSoftening, isSupport, testsIn } from "../softening/softening.ts";
 import { checkLock, type LockCheck } from "./check-lock.ts";
 import { type Commit, changedBetween, readCommit } from "./commit-tree.ts";
-import { listed, readGivenEvidence } from "./given-evidence.ts";
+import { readGivenEvidence } from "./given-evidence.ts";
 
 export interface Request extends Limits {
   root: string;
@@ -115,7 +116,7 @@ function worthRunning(sides: Sides, job: Job, report: Report): string[] | "all" 
   );
 }
 
-async function factsOfBase(
+async function runBase(
   fork: string,
   sides: Sides,
   job: Job,
@@ -125,7 +126,7 @@ async function factsOfBase(
   if (job.evidence) return { note: "Tests were compared by their syntax alone. Give --baseline to compare facts too." };
   const files = worthRunning(sides, job, report);
   if (files.length === 0 || report.tests.length === 0) return {};
-  job.say(`Running ${files === "all" ? "the tests" : listed(files)} at ${job.base}, to compare facts.`);
+  job.say(`Running ${files === "all" ? "the tests" : listSome(files, 5)} at ${job.base}, to compare facts.`);
   const { evidence, stop, missing } = await withCleanCheckout({ ...job, ...job.limits(), commit: fork }, (checkout) =>
     runIn(checkout, job, files === "all" ? undefined : files),
   );
@@ -154,7 +155,7 @@ async function observe(
       changed: changedBetween(fork.tree, head),
       conventions: config.conventions,
     };
-    const facts = stop ? {} : await factsOfBase(fork.id, sides, job, report);
+    const facts = stop ? {} : await runBase(fork.id, sides, job, report);
     stop ??= facts.stop ?? null;
     if (facts.note) notes.push(facts.note);
     softened.push(
@@ -172,15 +173,15 @@ async function observe(
   if (idle.length > 0) {
     const which = idle.every(lock.protection) ? "Locked tests" : "Tests";
     missing.push(
-      `${which} did not run: ${listed(idle)}. Have the runner run them, or let a person --accept their absence.`,
+      `${which} did not run: ${listSome(idle, 5)}. Have the runner run them, or let a person --accept their absence.`,
     );
   }
   const behind = lock.behind.filter((path) => !isAccepted(path));
   if (behind.length > 0)
-    missing.push(`${job.base} has newer locked files: ${listed(behind)}. Merge it, and verify again.`);
+    missing.push(`${job.base} has newer locked files: ${listSome(behind, 5)}. Merge it, and verify again.`);
 
   const accepted = [...new Set([...lock.broken, ...softened].map(({ file }) => file).filter(isAccepted))];
-  if (accepted.length > 0) notes.push(`Changes accepted with --accept: ${listed(accepted)}.`);
+  if (accepted.length > 0) notes.push(`Changes accepted with --accept: ${listSome(accepted, 5)}.`);
   const breaches = lock.broken.filter(({ file }) => !isAccepted(file));
   const softenings = softened
     .filter(({ file }) => !isAccepted(file))

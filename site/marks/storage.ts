@@ -4,27 +4,27 @@ import type { Core, ServiceLinks } from "../../src/render/chunks.ts";
 import { ask } from "../data/service.ts";
 import { recall, remember } from "../data/storage.ts";
 
-export interface Keeper {
+export interface MarkStorage {
   list(): Promise<Judgment[]>;
   put(judgment: Judgment): Promise<void>;
   remove(id: string): Promise<void>;
   /** Where the marks are, in a sentence for the reader. */
-  whereabouts(): string;
+  location(): string;
 }
 
 /** A removal is kept too, or the project's file would bring the mark back. */
 type Entry = Judgment | { id: string; at: string; subject?: undefined };
 
-function hostedKeeper(service: ServiceLinks, url: string): Keeper {
+function serviceStorage(service: ServiceLinks, url: string): MarkStorage {
   return {
     list: async () => (await ask<{ judgments: Judgment[] }>(service, "GET", url)).judgments,
     put: (judgment) => ask(service, "PUT", `${url}/${judgment.id}`, judgment),
     remove: (id) => ask(service, "DELETE", `${url}/${id}`),
-    whereabouts: () => "Marks are kept by the service, for everyone in this project.",
+    location: () => "Marks are kept by the service, for everyone in this project.",
   };
 }
 
-function browserKeeper({ title, judgments }: Core): Keeper {
+function browserStorage({ title, judgments }: Core): MarkStorage {
   const key = `marks:${title}`;
   let unsaved: Entry[] | undefined;
   // Read afresh each time, as another tab may have written.
@@ -50,13 +50,13 @@ function browserKeeper({ title, judgments }: Core): Keeper {
     },
     put: write,
     remove: (id) => write({ id, at: new Date().toISOString() }),
-    whereabouts: () =>
+    location: () =>
       unsaved
         ? "This browser will not store marks. Export them before you close the page."
         : "Marks are kept in this browser. Save them as proofline.judgments.json in the project to carry them into later reports.",
   };
 }
 
-export function keeperFor(core: Core): Keeper {
-  return core.service?.marks ? hostedKeeper(core.service, core.service.marks) : browserKeeper(core);
+export function storageFor(core: Core): MarkStorage {
+  return core.service?.marks ? serviceStorage(core.service, core.service.marks) : browserStorage(core);
 }
