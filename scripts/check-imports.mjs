@@ -7,8 +7,16 @@ import { parseSync } from "oxc-parser";
 const BASE = ["model", "system", "source", "ownership"];
 const COLLECT = [...BASE, "formats", "test-syntax", "collect", "runners/runner.ts"];
 const ENGINE = [...COLLECT, "mutate", "runners/index.ts", "runners/setup", "analyse", "config", "render"];
-const SERVICE = [...ENGINE, "guard", "service/*"];
-const SHARED_BY_SERVICE = ["service/http", "service/access", "service/store", "service/threads", "service/client"];
+/** What every part of the service stands on. None of it knows of coverage or review. */
+const SERVICE_BASE = [
+  ...["http", "access", "store", "threads", "client"],
+  ...["service.ts", "settings.ts", "log.ts", "metrics.ts", "cache.ts", "secrets.ts"],
+].map((place) => `service/${place}`);
+const SERVICE = [...ENGINE, "guard", ...SERVICE_BASE];
+const SERVICE_DOORS = ["coverage", "review"].flatMap((part) => [
+  `service/${part}/index.ts`,
+  `service/${part}/threaded.ts`,
+]);
 
 /** Each file goes by the longest key that it lies under. `folder/*` is the files directly in a folder. */
 const MAY_IMPORT = {
@@ -27,11 +35,11 @@ const MAY_IMPORT = {
   render: ["model", "system", "analyse"],
   guard: ENGINE,
   agents: [...ENGINE, "guard"],
-  // The files at the top of the service put its parts together.
-  service: SERVICE,
-  ...Object.fromEntries(SHARED_BY_SERVICE.map((folder) => [folder, [...SERVICE, ...SHARED_BY_SERVICE]])),
-  "service/coverage": [...SERVICE, ...SHARED_BY_SERVICE, "service/review/index.ts"],
-  "service/review": [...SERVICE, ...SHARED_BY_SERVICE, "service/coverage/index.ts"],
+  ...Object.fromEntries(SERVICE_BASE.map((place) => [place, SERVICE])),
+  "service/coverage": SERVICE,
+  "service/review": [...SERVICE, "service/coverage/index.ts"],
+  // The other files at the top of the service put its parts together.
+  "service/*": [...SERVICE, ...SERVICE_DOORS],
   cli: [...ENGINE, "guard", "agents", "service"],
   "index.ts": ENGINE,
 };

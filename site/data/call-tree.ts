@@ -28,7 +28,10 @@ export function callTree({ events, callees, dropped }: Trace): CallTree {
   const open: { id: number; node: CallNode; since: number }[] = [];
   const begun = new Set<number>();
   const doubted = new Set<CallNode>();
-  let [overlapping, unmatched, backwards, now] = [0, 0, 0, 0];
+  let overlapping = 0;
+  let unmatched = 0;
+  let backwards = 0;
+  let now = 0;
 
   for (const [entering, id, callee, time] of events) {
     if (time < now) backwards++;

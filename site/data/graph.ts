@@ -18,14 +18,16 @@ export interface Edge {
 }
 
 /** More than these cannot be read as a picture. */
-const [DRAWN, PER_SIDE] = [30, 16];
+const DRAWN = 30;
+const PER_SIDE = 16;
 
 /** The most telling first. */
 export function edgesOf(project: Project, path: string): Edge[] {
   const inside = project.functions.map((each) => isUnder(each.file, path));
   const filesWith = (...codes: string[]): Set<string> =>
     new Set(project.findings.filter(({ code }) => codes.includes(code)).map(({ file }) => file));
-  const [offTarget, accused] = [filesWith("off-target"), filesWith("off-target", "zero-over-zero")];
+  const offTarget = filesWith("off-target");
+  const accused = filesWith("off-target", "zero-over-zero");
   const edges: Edge[] = [];
   for (const testFile of new Set(project.tests.map((test) => test.file))) {
     const ran = project
@@ -59,7 +61,8 @@ function arrowOf({ kind, tests }: Edge): string {
 
 /** A Mermaid flowchart of the first edges that fit. `links` has each one's kind, by its two nodes' ids. */
 export function graphOf(edges: Edge[]): { source: string; drawn: number; links: Map<string, Edge["kind"]> } {
-  const [from, to] = [new Map<string, string>(), new Map<FunctionReport, string>()];
+  const from = new Map<string, string>();
+  const to = new Map<FunctionReport, string>();
   const drawn: Edge[] = [];
   for (const edge of edges) {
     if (drawn.length === DRAWN) break;

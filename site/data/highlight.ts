@@ -40,7 +40,8 @@ const LOOKS: [RegExp, string][] = [
   [/^function(-variable|-definition)?$/, "t-function"],
 ];
 /** Past these, the text is generated or minified, and colouring it would stall the page. */
-const [MOST_CHARACTERS, LONGEST_LINE] = [600_000, 3000];
+const MOST_CHARACTERS = 600_000;
+const LONGEST_LINE = 3000;
 
 /** The spans of each line. */
 export function highlight(path: string, lines: string[]): Span[][] {

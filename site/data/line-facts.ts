@@ -1,7 +1,7 @@
-// Reads one file's runs. It answers as `lineIndex` does, from data in which like tests share one entry: a file that
-// thousands of tests ran still opens at once.
+// How the page marks each line of one file.
+
+import { type LineIndex, lineIndex } from "../../src/analyse/queries/line-index.ts";
 import { unpack } from "../../src/model/int-set.ts";
-import type { Ran } from "../../src/model/line-index.ts";
 import type { Coverage } from "../../src/render/chunks.ts";
 import type { Project } from "./project.ts";
 
@@ -20,52 +20,22 @@ export interface Branches {
   untaken: string[];
 }
 
-export interface LineFacts {
+export interface LineFacts extends LineIndex {
   /** Coverable lines only, ascending. */
   byLine: Map<number, LineFact>;
   /** Lines in code that ran with a branch that did not. A condition's later lines are not coverable, and can be here. */
   partial: Map<number, Branches>;
-  /** Owners first. */
-  ranBy(line: number): Ran[];
-  linesOf(test: number): Set<number>;
 }
-
-const SUREST_FIRST: Ran["via"][] = ["test", "hook", "describe", "file", "widened"];
 
 export function lineFacts(project: Project, path: string, coverage: Coverage): LineFacts {
   const file = project.file(path);
   const functions = project.functionsIn(path);
-  const runs = coverage.runs
-    .map(({ lines, tests, scope }) => ({ lines: unpack(lines), tests: unpack(tests), via: scope ?? ("test" as const) }))
-    .sort((a, b) => SUREST_FIRST.indexOf(a.via) - SUREST_FIRST.indexOf(b.via));
-  const runsAt: (typeof runs)[] = [];
-  for (const run of runs) {
-    for (const line of run.lines) {
-      runsAt[line] ??= [];
-      runsAt[line].push(run);
-    }
-  }
+  const index = lineIndex({ runs: coverage.runs, owners: file?.owners ?? [], functions }, project.tests);
   const around = (line: number): typeof functions =>
     functions.filter((each) => each.line <= line && line <= each.endLine);
-  const ownersAt = (line: number): string[] => {
-    const holders = around(line);
-    return holders.length > 0 ? holders.flatMap((each) => each.owners) : (file?.owners ?? []);
-  };
-
-  // Holds, for each test, the last line that counted it.
-  const counted = new Uint32Array(project.tests.length);
   const loaded = new Set(unpack(coverage.loaded));
   function hit(line: number): LineFact {
-    const owners = ownersAt(line);
-    let [tests, owned] = [0, false];
-    for (const run of runsAt[line] ?? []) {
-      for (const test of run.tests) {
-        if (counted[test] === line) continue;
-        counted[test] = line;
-        tests++;
-        owned ||= owners.includes(project.tests[test]?.file ?? "");
-      }
-    }
+    const { tests, owned } = index.count(line);
     return { tests, kind: owned ? "owner" : tests > 0 ? "stranger" : loaded.has(line) ? "loading" : "covered" };
   }
   function miss(line: number): LineFact {
@@ -84,21 +54,7 @@ export function lineFacts(project: Project, path: string, coverage: Coverage): L
     const ran = fact ? !isGap(fact) : (around(line).at(-1) ?? file)?.state === "measured";
     if (ran) partial.set(line, { taken: total - untaken.length, total, untaken });
   }
-  return {
-    byLine,
-    partial,
-    ranBy(line) {
-      const owners = ownersAt(line);
-      const found = new Map<number, Ran>();
-      for (const { tests, via } of runsAt[line] ?? []) {
-        for (const test of tests) {
-          if (!found.has(test)) found.set(test, { test, owner: owners.includes(project.tests[test]?.file ?? ""), via });
-        }
-      }
-      return [...found.values()].sort((a, b) => Number(b.owner) - Number(a.owner) || a.test - b.test);
-    },
-    linesOf: (test) => new Set(runs.filter((run) => run.tests.includes(test)).flatMap((run) => run.lines)),
-  };
+  return { ...index, byLine, partial };
 }
 
 export function isGap(fact: LineFact | undefined): boolean {

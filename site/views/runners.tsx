@@ -1,7 +1,7 @@
 // The tests that ran one line. A few are simply listed; hundreds are folded by file, and can be filtered.
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { Ran } from "../../src/model/line-index.ts";
+import type { Ran } from "../../src/analyse/queries/line-index.ts";
 import { groupBy } from "../../src/model/lists.ts";
 import { counted, figure } from "../../src/render/numbers.ts";
 import type { Project, Test } from "../data/project.ts";

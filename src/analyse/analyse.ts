@@ -35,16 +35,6 @@ function testReports(context: Context, test: Test): TestReport[] {
   return [report];
 }
 
-/** A run of some test files says nothing of the others, so their tests are not gone, nor their findings fixed. */
-function comparable({ testFiles }: Context, baseline: Report): Report {
-  const notRun = ({ file }: { file: string }): boolean => testFiles.get(file)?.tests.length === 0;
-  return {
-    ...baseline,
-    tests: baseline.tests.filter((test) => !notRun(test)),
-    findings: baseline.findings.filter((finding) => finding.test === undefined || !notRun(finding)),
-  };
-}
-
 function sourcesOf({ sources }: Evidence, { files, testFiles }: Facts): Map<string, string> {
   const texts = new Map<string, string>();
   for (const { path, hash } of [...files, ...testFiles]) {
@@ -98,7 +88,7 @@ export function analyse(evidence: Evidence, given: AnalyseOptions = {}): Analysi
     waivers,
   };
   if (patch) report.patch = patch;
-  if (options.baseline) report.baseline = compareReports(comparable(context, options.baseline), report);
+  if (options.baseline) report.baseline = compareReports(options.baseline, { report, facts });
   if (facts.mutation) report.mutants = facts.mutation.mutants;
 
   const { parts, rules, missingShards, opaque, foreignTests, ...plain } = facts;

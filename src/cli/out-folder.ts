@@ -23,9 +23,9 @@ export function outOf(root: string, { out }: OutFlags): string {
   return out === undefined ? join(root, "reports/proofline") : resolve(out);
 }
 
-/** The last evidence of a run that `--changed` did not narrow, where there is one. */
-export function fullestEvidencePath(out: string): string | undefined {
-  return [EARLIER_EVIDENCE_FILE, EVIDENCE_FILE].map((name) => join(out, name)).find((path) => existsSync(path));
+/** The last evidence of a run that `--changed` did not narrow. It may not exist. */
+export function fullestEvidencePath(out: string): string {
+  return join(out, existsSync(join(out, EARLIER_EVIDENCE_FILE)) ? EARLIER_EVIDENCE_FILE : EVIDENCE_FILE);
 }
 
 function stampOf(path: string): string | undefined {
@@ -45,7 +45,7 @@ function writtenBefore(out: string): [string, unknown][] {
 function replaceFiles(out: string, files: ReadonlyMap<string, string | Uint8Array>, narrowed: boolean): void {
   const before = writtenBefore(out);
   const names = new Set(files.keys());
-  const earlier = narrowed ? fullestEvidencePath(out) : undefined;
+  const earlier = narrowed && existsSync(fullestEvidencePath(out)) ? fullestEvidencePath(out) : undefined;
   if (earlier) names.add(EARLIER_EVIDENCE_FILE);
   if (earlier === join(out, EVIDENCE_FILE)) copyFileSync(earlier, join(out, EARLIER_EVIDENCE_FILE));
   if (!narrowed) rmSync(join(out, EARLIER_EVIDENCE_FILE), { force: true });

@@ -28,7 +28,7 @@ export function clientOf(flags: ServiceFlags, env: NodeJS.ProcessEnv = process.e
 }
 
 /** The project's path in the API, such as `/projects/shop`. */
-export async function projectPathOf(
+export async function findProjectRoute(
   client: Client,
   flags: ServiceFlags,
   env: NodeJS.ProcessEnv = process.env,

@@ -1,11 +1,12 @@
 // What the dashboard's script reads. It comes in chunks, each gzipped apart, so that a view unpacks only what it shows.
+import type { Run } from "../analyse/queries/line-index.ts";
 import type { IntSet } from "../model/int-set.ts";
 import type { Judgment } from "../model/judgments.ts";
 import type { Mutant } from "../model/mutation.ts";
 import type { Opinion } from "../model/opinion.ts";
 import type { Count } from "../model/primitives.ts";
 import type { Comparison, Finding, Report, TestReport } from "../model/report.ts";
-import type { Scope, TestEvidence } from "../model/test-evidence.ts";
+import type { TestEvidence } from "../model/test-evidence.ts";
 import type { State } from "../model/words.ts";
 import type { FunctionRow } from "./function-rows.ts";
 
@@ -69,14 +70,6 @@ export interface TestRow extends Omit<TestReport, "entered" | "outcome" | "timeo
   traced?: true;
   /** It executed no assertion, and checks types. */
   types?: true;
-}
-
-/** Lines of one file that the same tests ran in the same way. */
-export interface Run {
-  lines: IntSet;
-  tests: IntSet;
-  /** Absent for the tests' own work. */
-  scope?: Scope["kind"];
 }
 
 export interface Coverage {

@@ -1,30 +1,11 @@
 // Each file's share of the dashboard's data: its text, who ran its lines, and what its tests did.
+import { type Run, runsByFile } from "../analyse/queries/line-index.ts";
 import { pack, unpack } from "../model/int-set.ts";
 import { groupBy } from "../model/lists.ts";
 import type { Analysis } from "../model/report.ts";
 import type { TestEvidence } from "../model/test-evidence.ts";
-import type { Coverage, Run, TestDetail, Text } from "./chunks.ts";
+import type { Coverage, TestDetail, Text } from "./chunks.ts";
 import { blockEnd, fingerprintOf, linesOf } from "./fingerprint.ts";
-
-/** For each file. Tests that ran the same lines share one entry, which keeps a large suite's data small. */
-function runsOf({ facts }: Analysis): Run[][] {
-  const own = facts.files.map(() => new Map<string, number[]>());
-  const sharers = facts.scopes.map((): number[] => []);
-  facts.tests.forEach((test, index) => {
-    if (test.outcome !== "skipped") for (const scope of test.scopes) sharers[scope]?.push(index);
-    for (const { file, lines } of test.touches ?? []) {
-      const tests = own[file]?.get(lines);
-      if (tests) tests.push(index);
-      else own[file]?.set(lines, [index]);
-    }
-  });
-  const runs = own.map((byLines): Run[] => [...byLines].map(([lines, tests]) => ({ lines, tests: pack(tests) })));
-  facts.scopes.forEach(({ kind, touches }, index) => {
-    const tests = pack(sharers[index] ?? []);
-    if (tests !== "") for (const { file, lines } of touches) runs[file]?.push({ lines, tests, scope: kind });
-  });
-  return runs;
-}
 
 function coverageOf({ report, facts }: Analysis, index: number, runs: Run[]): Coverage {
   const { covered = [], missed = [] } = report.files[index]?.lines ?? {};
@@ -53,7 +34,7 @@ function detailOf(test: TestEvidence, lines: string[] | undefined, source: boole
 /** Source files first, in the report's order, then test files. */
 export function textsOf(analysis: Analysis, source: boolean): Text[] {
   const { report, facts, sources } = analysis;
-  const runs = runsOf(analysis);
+  const runs = runsByFile(facts);
   const texts = new Map<string, Text>();
   const textAt = (path: string): Text => {
     const text = texts.get(path) ?? { path, source: source ? sources.get(path) : undefined };

@@ -7,52 +7,22 @@ import { projectRoutes } from "./access/project-routes.ts";
 import { settingsPages } from "./access/settings-page.ts";
 import { signInPages } from "./access/sign-in-page.ts";
 import { tokenRoutes } from "./access/token-routes.ts";
-import { badgeRoutes } from "./coverage/api/badges.ts";
-import { historyRoutes } from "./coverage/api/history.ts";
-import { markRoutes } from "./coverage/api/marks.ts";
-import { reportRoutes } from "./coverage/api/reports.ts";
-import { shareRoutes } from "./coverage/api/shares.ts";
-import { uploadRoutes } from "./coverage/api/uploads.ts";
-import { commitPages } from "./coverage/pages/commit.ts";
-import { projectPages } from "./coverage/pages/project.ts";
-import { projectListPages } from "./coverage/pages/project-list.ts";
-import { sharePages } from "./coverage/pages/shares.ts";
+import { COVERAGE_ROUTES } from "./coverage/index.ts";
 import { assetRoute } from "./http/assets.ts";
 import type { App, Env, Exchange } from "./http/context.ts";
 import { problemPage } from "./http/layout.ts";
 import { healthRoute, operationRoutes } from "./http/operation-routes.ts";
 import { Problem, problemBody, problemOf } from "./http/problem.ts";
-import { candidatePages } from "./review/candidate-page.ts";
-import { jobRoutes } from "./review/pool/job-routes.ts";
-import { workerRoutes } from "./review/pool/worker-routes.ts";
-import { queuePages } from "./review/queue-page.ts";
-import { repositoryRoutes } from "./review/repository/routes.ts";
-import { candidateRoutes } from "./review/routes.ts";
-import { assetRoutes } from "./review/watch/routes.ts";
+import { REVIEW_ROUTES } from "./review/index.ts";
 import type { Service } from "./service.ts";
 
 const ROUTES: ((app: App) => void)[] = [
-  reportRoutes,
-  uploadRoutes,
-  historyRoutes,
-  badgeRoutes,
-  markRoutes,
-  shareRoutes,
+  ...COVERAGE_ROUTES,
+  ...REVIEW_ROUTES,
   projectRoutes,
   tokenRoutes,
   operationRoutes,
-  repositoryRoutes,
-  candidateRoutes,
-  workerRoutes,
-  jobRoutes,
-  assetRoutes,
-  queuePages,
-  candidatePages,
   signInPages,
-  projectListPages,
-  projectPages,
-  commitPages,
-  sharePages,
   settingsPages,
 ];
 
@@ -66,9 +36,11 @@ function observe(service: Service): MiddlewareHandler<Env> {
     c.header("cache-control", "no-store");
     await next();
     const milliseconds = performance.now() - began;
-    const [{ method }, { status }, route] = [c.req, c.res, routePath(c)];
-    service.metrics.count("proofline_requests_total", `method="${method}",route="${route}",status="${status}"`);
-    service.metrics.observe("proofline_request_seconds", `route="${route}"`, milliseconds / 1000);
+    const { method } = c.req;
+    const { status } = c.res;
+    const route = routePath(c);
+    service.metrics.requests.inc({ method, route, status });
+    service.metrics.requestSeconds.observe({ route }, milliseconds / 1000);
     if (route === "/healthz" && status === 200) return;
     const { project, sha } = status < 400 || status === 422 ? (c.req.param() as Record<string, string>) : {};
     const ms = Math.round(milliseconds);

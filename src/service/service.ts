@@ -4,14 +4,14 @@ import { createMetrics, type Metrics } from "./metrics.ts";
 import { hashSecret } from "./secrets.ts";
 import { MEGABYTE, type Settings } from "./settings.ts";
 import { openStore, type Store } from "./store/store.ts";
-import type { Work } from "./threads/work.ts";
+import type { Threads } from "./threads/threads.ts";
 
 /** What routes and background tasks work with. All that instances share is in the store. */
 export interface Service extends Store {
   settings: Settings;
   log: Log;
   metrics: Metrics;
-  work: Work;
+  threads: Threads;
   /** Finished response bodies, keyed by a commit's revision. */
   bodies: Cache<Uint8Array<ArrayBuffer>>;
   /** Unknown until the server listens, where the service makes its own admin token. */
@@ -20,12 +20,20 @@ export interface Service extends Store {
   stopping: AbortController;
 }
 
-export async function openService(settings: Settings, work: Work, log: Log): Promise<Service> {
+/** Runs at the start, then again `everySeconds` after each run ends, on every instance. */
+export interface Task {
+  name: string;
+  everySeconds: number;
+  /** Returns soon after `service.stopping` is aborted. */
+  run(service: Service): Promise<unknown>;
+}
+
+export async function openService(settings: Settings, threads: Threads, log: Log): Promise<Service> {
   return {
     ...(await openStore(settings)),
     settings,
     log,
-    work,
+    threads,
     metrics: createMetrics(),
     bodies: createCache(128 * MEGABYTE, (body) => body.length + 256),
     adminHash: settings.adminToken && hashSecret(settings.adminToken),
@@ -33,8 +41,8 @@ export async function openService(settings: Settings, work: Work, log: Log): Pro
   };
 }
 
-export async function closeService({ stopping, work, db }: Service): Promise<void> {
+export async function closeService({ stopping, threads, db }: Service): Promise<void> {
   stopping.abort();
-  await work.close();
+  await threads.close();
   await db.destroy();
 }

@@ -7,7 +7,7 @@ import { afterAll } from "vitest";
 import { createApp } from "../../src/service/app.ts";
 import { closeService, openService, type Service } from "../../src/service/service.ts";
 import { readSettings } from "../../src/service/settings.ts";
-import { inlineWork } from "../../src/service/threads/jobs.ts";
+import { createDispatcher } from "../../src/service/thread-functions.ts";
 import { CLI, userEnvironment } from "./cli.ts";
 import { lacks } from "./needs.ts";
 import { scratch } from "./scratch.ts";
@@ -74,7 +74,9 @@ export async function localService(
 ): Promise<Calls & { service: Service; logs: object[] }> {
   const settings = readSettings({ PROOFLINE_ADMIN_TOKEN: ADMIN, ...env }, data);
   const logs: object[] = [];
-  const service = await openService(settings, inlineWork(settings), (level, event, fields) =>
+  const dispatch = createDispatcher(settings);
+  const threads = { run: (_thread, { name }, input) => dispatch({ name, input }), close: async () => {} };
+  const service = await openService(settings, threads, (level, event, fields) =>
     logs.push({ level, event, ...fields }),
   );
   cleanUps.push(() => closeService(service));

@@ -1,5 +1,6 @@
+import type { Facts } from "../../model/evidence.ts";
 import type { Count } from "../../model/primitives.ts";
-import type { Comparison, FileReport, Report } from "../../model/report.ts";
+import type { Analysis, Comparison, FileReport, Report } from "../../model/report.ts";
 
 /** By a key that leaves out lines, so that a move is no change. Namesakes are told apart by their order. */
 export function numbered<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item> {
@@ -19,11 +20,13 @@ export function testName({ file, project = "", name }: { file: string; project?:
 }
 
 function differences<Item, Value>(
-  sides: [readonly Item[], readonly Item[]],
+  before: readonly Item[],
+  after: readonly Item[],
   keyOf: (item: Item) => string,
   read: (item: Item) => Value,
 ): { item: Item; before: Value | null; after: Value | null }[] {
-  const [earlier, later] = [numbered(sides[0], keyOf), numbered(sides[1], keyOf)];
+  const earlier = numbered(before, keyOf);
+  const later = numbered(after, keyOf);
   const valueIn = (side: Map<string, Item>, key: string): Value | null =>
     side.has(key) ? read(side.get(key) as Item) : null;
   return [...new Map([...later, ...earlier])]
@@ -36,16 +39,35 @@ const countOf = ({ lines }: FileReport): Count => ({
   total: lines.covered.length + lines.missed.length,
 });
 
-/** What changed from one report to another. */
-export function compareReports(before: Report, after: Report): Comparison {
-  const [old, current] = [before, after].map(({ findings }) => new Set(findings.map(({ id }) => id)));
-  const files = differences([before.files, after.files], ({ path }) => path, countOf);
-  const functions = differences([before.functions, after.functions], testName, ({ state }) => state);
-  const tests = differences([before.tests, after.tests], testName, ({ outcome }) => outcome);
+/** A run of some test files says nothing of the others, so their tests are not gone, nor their findings fixed. */
+function withoutUnrun(baseline: Report, { testFiles, tests, faults }: Facts): Report {
+  const unrun = new Set([
+    ...testFiles.map(({ path }) => path),
+    ...faults.flatMap(({ kind, file }) => (kind === "test-file" ? file : [])),
+  ]);
+  for (const { file } of tests) unrun.delete(file);
+  return {
+    ...baseline,
+    tests: baseline.tests.filter(({ file }) => !unrun.has(file)),
+    findings: baseline.findings.filter(({ file, test }) => test === undefined || !unrun.has(file)),
+  };
+}
+
+/** What changed since an earlier report. */
+export function compareReports(
+  baseline: Report,
+  { report: after, facts }: Pick<Analysis, "report" | "facts">,
+): Comparison {
+  const before = withoutUnrun(baseline, facts);
+  const old = new Set(before.findings.map(({ id }) => id));
+  const current = new Set(after.findings.map(({ id }) => id));
+  const files = differences(before.files, after.files, ({ path }) => path, countOf);
+  const functions = differences(before.functions, after.functions, testName, ({ state }) => state);
+  const tests = differences(before.tests, after.tests, testName, ({ outcome }) => outcome);
   return {
     before: { verdict: before.verdict, totals: before.totals },
-    newFindings: after.findings.filter(({ id }) => !old?.has(id)).map(({ id }) => id),
-    fixedFindings: before.findings.filter(({ id }) => !current?.has(id)),
+    newFindings: after.findings.filter(({ id }) => !old.has(id)).map(({ id }) => id),
+    fixedFindings: before.findings.filter(({ id }) => !current.has(id)),
     files: files.map(({ item, ...change }) => ({ path: item.path, ...change })),
     functions: functions.map(({ item, ...change }) => ({ file: item.file, name: item.name, ...change })),
     tests: tests.map(({ item, ...change }) => ({ file: item.file, name: item.name, ...change })),

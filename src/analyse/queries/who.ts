@@ -1,11 +1,11 @@
 import { UsageError } from "../../model/errors.ts";
 import { has } from "../../model/int-set.ts";
-import { lineIndex, type Ran } from "../../model/line-index.ts";
 import { distinct } from "../../model/lists.ts";
 import { nearest } from "../../model/nearest.ts";
 import { plural } from "../../model/phrases.ts";
 import type { Analysis, FileReport } from "../../model/report.ts";
 import type { TestEvidence } from "../../model/test-evidence.ts";
+import { type LineIndex, lineIndex, type Ran, type Run, runsByFile, testsIn } from "./line-index.ts";
 
 export interface Answer {
   headline: string;
@@ -34,13 +34,19 @@ function executedUnseen({ facts }: Analysis, onLoad: boolean): string {
     : "It ran, but the evidence has no per-test facts.";
 }
 
+function indexOfFile({ report, facts }: Analysis, index: number): LineIndex {
+  const { path, owners } = report.files[index] as FileReport;
+  const runs = runsByFile(facts, ({ file }) => file === index)[index] ?? [];
+  return lineIndex({ runs, owners, functions: report.functions.filter(({ file }) => file === path) }, facts.tests);
+}
+
 function atLine(analysis: Analysis, index: number, line: number): Found {
   const { path, state, lines } = analysis.report.files[index] as FileReport;
   const around = analysis.report.functions.find(
     (each) => each.file === path && each.line <= line && line <= each.endLine,
   );
   const subject = `${path}:${line}${around ? ` (${around.name})` : ""}`;
-  const ran = lineIndex(analysis).line(path, line);
+  const ran = indexOfFile(analysis, index).ranBy(line);
   if (lines.covered.includes(line)) {
     return { subject, ran, otherwise: executedUnseen(analysis, has(analysis.facts.files[index]?.loaded ?? "", line)) };
   }
@@ -54,7 +60,7 @@ function atLine(analysis: Analysis, index: number, line: number): Found {
 
 function inFunction(analysis: Analysis, fileIndex: number, name: string): Found {
   const { path } = analysis.report.files[fileIndex] as FileReport;
-  const here = [...analysis.report.functions.entries()].filter(([, { file }]) => file === path);
+  const here = [...analysis.report.functions.filter(({ file }) => file === path).entries()];
   const named = here.filter(([, each]) => each.name === name);
   if (named.length === 0)
     throw unknown(
@@ -62,20 +68,22 @@ function inFunction(analysis: Analysis, fileIndex: number, name: string): Found 
       name,
       here.map(([, each]) => each.name),
     );
-  const index = lineIndex(analysis);
+  const { facts } = analysis;
+  const entering = (own: number): Run[] =>
+    runsByFile(facts, ({ file, functions }) => file === fileIndex && has(functions, own))[fileIndex] ?? [];
   const states = named.map(([, { state }]) => state);
   const onLoad =
     analysis.facts.files[fileIndex]?.functions.some((each) => each.name === name && each.ranOnLoad) ?? false;
   return {
     subject: `${name} in ${path}`,
-    ran: named.flatMap(([at]) => index.function(at)),
+    ran: named.flatMap(([own, { owners }]) => testsIn(entering(own), owners, facts.tests)),
     otherwise: states.includes("measured") ? executedUnseen(analysis, onLoad) : `Its state is ${states[0]}.`,
   };
 }
 
 function inFile(analysis: Analysis, index: number): Found {
-  const { path, state } = analysis.report.files[index] as FileReport;
-  const ran = [...lineIndex(analysis).lines(path).values()].flat();
+  const { path, state, lines } = analysis.report.files[index] as FileReport;
+  const ran = lines.covered.flatMap(indexOfFile(analysis, index).ranBy);
   const onLoad = Boolean(analysis.facts.files[index]?.loaded);
   return {
     subject: path,

@@ -9,7 +9,7 @@ import type { Client } from "../../service/client/client.ts";
 import { DEFAULT_DATA, readSettings } from "../../service/settings.ts";
 import { printColumns } from "../columns.ts";
 import { type RootFlags, withRoot } from "../flags.ts";
-import { clientOf, dataOf, projectPathOf, type ServiceFlags, withService, withUrl } from "../service-flags.ts";
+import { clientOf, dataOf, findProjectRoute, type ServiceFlags, withService, withUrl } from "../service-flags.ts";
 
 const pathOf = (name: string): string => `/projects/${encodeURIComponent(name)}`;
 
@@ -80,9 +80,9 @@ function defineProject(project: Command): void {
 
 type TokenFlags = ServiceFlags & { serviceWide?: boolean };
 
-async function tokensOf(flags: TokenFlags): Promise<[Client, string]> {
+async function findTokensRoute(flags: TokenFlags): Promise<{ client: Client; path: string }> {
   const client = clientOf(flags);
-  return [client, `${flags.serviceWide ? "" : await projectPathOf(client, flags)}/tokens`];
+  return { client, path: `${flags.serviceWide ? "" : await findProjectRoute(client, flags)}/tokens` };
 }
 
 function defineToken(token: Command): void {
@@ -94,13 +94,13 @@ function defineToken(token: Command): void {
   subcommand("create <name>", "Make a token, and print it this once")
     .requiredOption("--scopes <list>", "some of read,upload,review,admin,worker; service-wide, worker or metrics")
     .action(async (name: string, flags: TokenFlags & { scopes: string }) => {
-      const [client, path] = await tokensOf(flags);
+      const { client, path } = await findTokensRoute(flags);
       const body = { name, scopes: flags.scopes.split(",").map((scope) => scope.trim()) };
       console.log((await client.json<{ token: string }>("POST", path, { body, tries: 1 })).token);
     });
 
   subcommand("list", "List tokens").action(async (flags: TokenFlags) => {
-    const [client, path] = await tokensOf(flags);
+    const { client, path } = await findTokensRoute(flags);
     const tokens = await client.all<TokenView>(path);
     printColumns(
       ["ID", "NAME", "SCOPES", "MADE", "STATE"],
@@ -115,7 +115,7 @@ function defineToken(token: Command): void {
   });
 
   subcommand("revoke <id>", "Revoke a token, and end its sessions").action(async (id: string, flags: TokenFlags) => {
-    const [client, path] = await tokensOf(flags);
+    const { client, path } = await findTokensRoute(flags);
     await client.json("DELETE", `${path}/${encodeURIComponent(id)}`);
     console.log(`Revoked ${id}.`);
   });

@@ -2,13 +2,14 @@ import { join } from "node:path";
 import { type Command, Option } from "commander";
 import { collect } from "../../collect/collect.ts";
 import { loadConfig } from "../../config/load.ts";
+import { findAffectedTests } from "../../guard/affected/affected-tests.ts";
 import type { Config } from "../../model/config.ts";
 import { plain } from "../../render/terminal-text.ts";
 import { RUNNERS } from "../../runners/index.ts";
-import { affectedTests } from "../affected-tests.ts";
 import { type EachFlags, withEach } from "../collect-flags.ts";
 import { conclude, outOf, type ReportFlags, withReportFlags } from "../conclude.ts";
 import { type LimitFlags, type PartFlags, type RootFlags, rootOf, withLimits, withPart, withRoot } from "../flags.ts";
+import { fullestEvidencePath } from "../out-folder.ts";
 import { progressLine } from "../progress.ts";
 
 interface RunFlags extends RootFlags, ReportFlags, PartFlags, LimitFlags, EachFlags {
@@ -20,12 +21,12 @@ interface RunFlags extends RootFlags, ReportFlags, PartFlags, LimitFlags, EachFl
 
 /** Undefined where the whole suite must run. */
 function changedTests(root: string, ref: string, config: Config, out: string): string[] | undefined {
-  const { files, reasons } = affectedTests(root, ref, config, out);
-  const chosen = files === "all" ? "every test file" : `${files.length} test ${files.length === 1 ? "file" : "files"}`;
+  const { files, all, reasons } = findAffectedTests(root, ref, config, fullestEvidencePath(out));
+  const chosen = all ? "every test file" : `${files.length} test ${files.length === 1 ? "file" : "files"}`;
   console.error(
     plain(`Running ${chosen} for the changes since ${ref}${reasons.length > 0 ? `: ${reasons.join("; ")}` : ""}.`),
   );
-  return files === "all" ? undefined : files;
+  return all ? undefined : files;
 }
 
 async function run(args: string[], flags: RunFlags): Promise<void> {

@@ -4,7 +4,7 @@ import { startLocalWorker } from "../../service/review/worker/local.ts";
 import { startServer } from "../../service/server.ts";
 import { openService } from "../../service/service.ts";
 import { DEFAULT_DATA, readSettings } from "../../service/settings.ts";
-import { threadedWork } from "../../service/threads/threads.ts";
+import { createThreads } from "../../service/threads/threads.ts";
 import { firstSignal } from "../first-signal.ts";
 import { withRoot } from "../flags.ts";
 import { dataOf } from "../service-flags.ts";
@@ -27,7 +27,7 @@ async function serve(flags: Flags): Promise<void> {
   // A log that cannot be written, on a full disk or into a closed pipe, is no reason to stop serving.
   process.stderr.on("error", () => {});
   const log = jsonLog((text) => process.stderr.write(text));
-  const service = await openService(settings, threadedWork(settings), log);
+  const service = await openService(settings, createThreads(settings), log);
   const signalled = firstSignal();
   const running = await startServer(service, flags.host, flags.port);
 

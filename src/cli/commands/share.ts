@@ -1,9 +1,9 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
-import { targetOf } from "../../service/client/target.ts";
+import { findTarget } from "../../service/client/target.ts";
 import type { ShareView } from "../../service/coverage/api/shares.ts";
 import { printColumns } from "../columns.ts";
 import { type RootFlags, rootOf, withRoot } from "../flags.ts";
-import { clientOf, projectPathOf, type ServiceFlags, withService } from "../service-flags.ts";
+import { clientOf, findProjectRoute, type ServiceFlags, withService } from "../service-flags.ts";
 
 interface Flags extends RootFlags, ServiceFlags {
   expires: string;
@@ -33,14 +33,14 @@ function printShares(shares: ShareView[]): void {
 
 async function share(commit: string | undefined, flags: Flags): Promise<void> {
   const client = clientOf(flags);
-  const project = await projectPathOf(client, flags);
+  const project = await findProjectRoute(client, flags);
   if (flags.list) return printShares(await client.all(`${project}/shares`));
   if (flags.revoke !== undefined) {
     await client.json("DELETE", `${project}/shares/${encodeURIComponent(flags.revoke)}`);
     return console.log(`Revoked ${flags.revoke}.`);
   }
 
-  const target = targetOf(rootOf(flags), undefined, { commit }, process.env);
+  const target = findTarget(rootOf(flags), undefined, { commit }, process.env);
   const body = {
     source: flags.source === true,
     expiresInDays: flags.expires === "never" ? null : Number(flags.expires),

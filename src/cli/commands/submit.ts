@@ -11,7 +11,7 @@ import { readText } from "../../system/text.ts";
 import { printColumns } from "../columns.ts";
 import { type RootFlags, rootOf, withRoot } from "../flags.ts";
 import { projectPath } from "../project-path.ts";
-import { clientOf, projectPathOf, type ServiceFlags, withService } from "../service-flags.ts";
+import { clientOf, findProjectRoute, type ServiceFlags, withService } from "../service-flags.ts";
 
 interface Flags extends RootFlags, ServiceFlags {
   branch?: string;
@@ -48,7 +48,7 @@ async function submit(typed: string[], flags: Flags): Promise<void> {
 
   const client = clientOf(flags);
   const body = { ...placeOf(root, flags), files };
-  const { candidates } = await client.json<Submitted>("POST", `${await projectPathOf(client, flags)}/candidates`, {
+  const { candidates } = await client.json<Submitted>("POST", `${await findProjectRoute(client, flags)}/candidates`, {
     body,
   });
   printColumns(

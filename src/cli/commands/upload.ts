@@ -10,12 +10,12 @@ import type { Analysis } from "../../model/report.ts";
 import { EXIT } from "../../model/words.ts";
 import { plain } from "../../render/terminal-text.ts";
 import type { Forge } from "../../service/client/forge.ts";
-import { baseOf, labelledBy, type Target, targetOf } from "../../service/client/target.ts";
+import { findBase, findTarget, labelledBy, type Target } from "../../service/client/target.ts";
 import type { Receipt } from "../../service/coverage/api/uploads.ts";
 import { rootOf } from "../flags.ts";
 import { type InputFlags, withInputs } from "../input-flags.ts";
 import { checkOut, EVIDENCE_FILE, outOf, writeOutputs } from "../out-folder.ts";
-import { clientOf, projectPathOf, type ServiceFlags, withService } from "../service-flags.ts";
+import { clientOf, findProjectRoute, type ServiceFlags, withService } from "../service-flags.ts";
 
 interface Flags extends InputFlags, ServiceFlags {
   commit?: string;
@@ -63,10 +63,8 @@ async function writeReport(
   url: string,
   source: boolean,
 ): Promise<void> {
-  const [{ renderOutputs }, { renderSummary }] = [
-    await import("../../render/outputs.ts"),
-    await import("../../render/summary.ts"),
-  ];
+  const { renderOutputs } = await import("../../render/outputs.ts");
+  const { renderSummary } = await import("../../render/summary.ts");
   const files = await renderOutputs(analysis, { source, commit, branch });
   files.set("summary.md", renderSummary(analysis.report, { url }));
   writeOutputs(out, files.set("report.json", `${JSON.stringify(analysis.report)}\n`));
@@ -74,10 +72,10 @@ async function writeReport(
 
 async function withdraw(id: string, root: string, flags: Flags): Promise<void> {
   const client = clientOf(flags);
-  const { commit } = targetOf(root, undefined, flags, process.env);
+  const { commit } = findTarget(root, undefined, flags, process.env);
   await client.json(
     "DELETE",
-    `${await projectPathOf(client, flags)}/commits/${commit}/uploads/${encodeURIComponent(id)}`,
+    `${await findProjectRoute(client, flags)}/commits/${commit}/uploads/${encodeURIComponent(id)}`,
   );
   console.log(`Withdrew ${id}.`);
 }
@@ -87,11 +85,11 @@ async function upload(files: string[], flags: Flags): Promise<void> {
   if (flags.withdraw !== undefined) return withdraw(flags.withdraw, root, flags);
   const client = clientOf(flags);
   const read = await evidenceIn(files, root, flags);
-  const target = targetOf(root, read, flags, process.env);
+  const target = findTarget(root, read, flags, process.env);
   const { commit, branch, committedAt, job } = target;
   const evidence = labelledBy(job, read, flags);
 
-  const project = await projectPathOf(client, flags);
+  const project = await findProjectRoute(client, flags);
   const query = { branch, committedAt, head: job?.pullRequest?.head, pullRequest: job?.pullRequest?.number };
   const { id, url } = await client.json<Receipt>("POST", `${project}/commits/${commit}/uploads`, {
     query,
@@ -112,10 +110,11 @@ async function upload(files: string[], flags: Flags): Promise<void> {
   // These are checked only now, as a fault in them must not cost the commit its evidence.
   const out = flags.out === undefined ? undefined : outOf(root, flags);
   if (out) checkOut(out);
-  const [comment, status] = [flags.comment, flags.status].map((wanted) => (wanted ? forgeFor(target) : undefined));
-  const { announce } = await import("../../service/client/announce.ts");
-  await announce(
-    { client, project, root, target, base: baseOf(root, target, flags.base), url, comment, status },
+  const comment = flags.comment ? forgeFor(target) : undefined;
+  const status = flags.status ? forgeFor(target) : undefined;
+  const { publishReport } = await import("../../service/client/publish.ts");
+  await publishReport(
+    { client, project, root, target, base: findBase(root, target, flags.base), url, comment, status },
     async (analysis) => {
       if (out) await writeReport(out, analysis, target, url, flags.source);
     },

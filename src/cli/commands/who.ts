@@ -48,7 +48,8 @@ export function define(command: Command): void {
       const [, typed = place, within = name] = (!name && /^(.+?\.\w+)[:#](.+?)(?::\d+)?$/.exec(place)) || [];
       const file = projectPath(root, typed);
       const answer = whoRan(analysis, file, within);
-      const [now, ran] = [textNow(root, file), analysis.facts.files.find((each) => each.path === file)?.hash];
+      const now = textNow(root, file);
+      const ran = analysis.facts.files.find((each) => each.path === file)?.hash;
       if (now !== undefined && ran && hashText(now) !== ran) {
         console.error(`proofline: ${plain(file)} has changed since this run. Lines refer to the version that ran.`);
       }

@@ -6,7 +6,7 @@ import { hashSecret } from "../secrets.ts";
 import type { Service } from "../service.ts";
 import { tokenHashOfSession } from "../store/sessions.ts";
 import { unauthorized } from "./authorize.ts";
-import { callerOf } from "./caller.ts";
+import { findCaller } from "./caller.ts";
 import { createRateLimit } from "./rate-limit.ts";
 
 export const SESSION_COOKIE = "proofline_session";
@@ -28,7 +28,7 @@ export function authenticate(service: Service): MiddlewareHandler<Env> {
     const bearer = /^bearer\s+(.*)$/i.exec(c.req.header("authorization") ?? "")?.[1]?.trim();
     const session = bearer ? undefined : getCookie(c, SESSION_COOKIE);
     const tokenHash = bearer ? hashSecret(bearer) : session && (await tokenHashOfSession(service.db, session));
-    const caller = tokenHash ? await callerOf(service, tokenHash) : undefined;
+    const caller = tokenHash ? await findCaller(service, tokenHash) : undefined;
     c.set("caller", caller);
 
     const wait = caller?.admin ? undefined : waitFor(caller?.tokenHash ?? addressOf(c));

@@ -32,7 +32,9 @@ export function may(caller: Caller | undefined, project: Project, need: Need): b
 
 /** The project that the path's `:project` names. Another's private project and a missing one get the same answer. */
 export async function authorize(c: Exchange, need: Need, creates = false): Promise<Project> {
-  const [{ db }, caller, name = ""] = [c.get("service"), c.get("caller"), c.req.param("project")];
+  const { db } = c.get("service");
+  const caller = c.get("caller");
+  const name = c.req.param("project") ?? "";
   const project = projectField.safeParse(name).success ? await findProject(db, name) : undefined;
   if (project && may(caller, project, need)) return project;
   if (!caller) throw unauthorized();

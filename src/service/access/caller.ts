@@ -12,7 +12,7 @@ export interface Caller {
   scopes: Scope[];
 }
 
-export async function callerOf({ db, adminHash }: Service, tokenHash: string): Promise<Caller | undefined> {
+export async function findCaller({ db, adminHash }: Service, tokenHash: string): Promise<Caller | undefined> {
   // Hashes are compared, so the time that this takes says nothing of the token.
   if (tokenHash === adminHash) return { name: "admin", tokenHash, admin: true, projectId: null, scopes: [] };
   const token = await findToken(db, tokenHash);

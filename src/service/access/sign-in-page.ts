@@ -6,7 +6,7 @@ import { page } from "../http/layout.ts";
 import { hashSecret } from "../secrets.ts";
 import { endSession, SESSION_SECONDS, startSession } from "../store/sessions.ts";
 import { SESSION_COOKIE } from "./authenticate.ts";
-import { callerOf, hasScope } from "./caller.ts";
+import { findCaller, hasScope } from "./caller.ts";
 
 const formSchema = z.object({
   token: z.string().trim(),
@@ -23,7 +23,7 @@ export function signInPages(app: App): void {
   app.post("/sign-in", async (c) => {
     const service = c.get("service");
     const { token, next } = await readForm(c, formSchema);
-    const caller = await callerOf(service, hashSecret(token));
+    const caller = await findCaller(service, hashSecret(token));
     if (!caller || !hasScope(caller, "read")) {
       const fault = caller
         ? "This token lacks the read scope, so no page would open."

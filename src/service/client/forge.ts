@@ -1,4 +1,5 @@
 import { UsageError } from "../../model/errors.ts";
+import type { Shard } from "../../model/primitives.ts";
 import type { Verdict } from "../../model/words.ts";
 import { jsonOf } from "./client.ts";
 import { sendWithRetries } from "./retry.ts";
@@ -72,4 +73,20 @@ export async function keepComment(forge: Forge, pullRequest: number, name: strin
     if (oldest.id !== added.id) await forge.deleteComment(pullRequest, added.id);
   }
   if (oldest.body.trim() !== body.trim()) await forge.editComment(pullRequest, oldest.id, body);
+}
+
+/** What a CI system says of the job that is running. */
+export interface CiJob {
+  commit?: string;
+  branch?: string;
+  defaultBranch?: string;
+  /** The job's name. Without it, re-running one job would replace the uploads of the others. */
+  suite?: string;
+  /** Where parallel jobs are named apart, the name that they share. It is the suite of a shard. */
+  group?: string;
+  shard?: Shard;
+  attempt?: number;
+  pullRequest?: { number: number; head?: string; base?: string };
+  /** Throws a UsageError where the job has no token for it. */
+  forge(): Forge;
 }

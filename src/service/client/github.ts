@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
 import { messageOf, UsageError } from "../../model/errors.ts";
-import type { CiJob } from "./ci.ts";
+import type { CiJob } from "./forge.ts";
 import { type Forge, forgeCalls, PER_PAGE, variable } from "./forge.ts";
 
 const side = z.object({

@@ -1,5 +1,5 @@
 import { messageOf } from "../../model/errors.ts";
-import type { CiJob } from "./ci.ts";
+import type { CiJob } from "./forge.ts";
 import { type Forge, forgeCalls, PER_PAGE, variable } from "./forge.ts";
 
 const STATES = { PASS: "success", FAIL: "failed", INCONCLUSIVE: "failed", waiting: "pending" } as const;
@@ -40,7 +40,8 @@ function gitLabForge(env: NodeJS.ProcessEnv): Forge {
 export function gitLabJob(env: NodeJS.ProcessEnv): CiJob {
   // `parallel: 4` names its jobs `test 2/4`. The jobs of a matrix, `test: [20]`, are numbered too, but are no shards.
   const name = env.CI_JOB_NAME ?? "";
-  const [index, count] = [Number(env.CI_NODE_INDEX), Number(env.CI_NODE_TOTAL)];
+  const index = Number(env.CI_NODE_INDEX);
+  const count = Number(env.CI_NODE_TOTAL);
   const sharded = index >= 1 && count > 1 && !name.endsWith("]");
   const number = Number(env.CI_MERGE_REQUEST_IID);
   const source = env.CI_MERGE_REQUEST_SOURCE_BRANCH_NAME;

@@ -1,10 +1,12 @@
 // Which commit an upload is for, and which part of that commit's evidence it is.
+
 import { UsageError } from "../../model/errors.ts";
 import type { Evidence } from "../../model/evidence.ts";
 import { DEFAULT_SUITE, evidenceOf, sealPart } from "../../model/union.ts";
 import { commitOf, currentBranch, headCommit, tryGit } from "../../system/git.ts";
 import type { PartLabel } from "../store/uploads.ts";
-import { type CiJob, ciJobOf } from "./ci.ts";
+import { ciJobOf } from "./ci.ts";
+import type { CiJob } from "./forge.ts";
 
 export interface Target {
   /** The commit that was tested. */
@@ -28,7 +30,7 @@ function commitIn({ parts }: Evidence): string | undefined {
 }
 
 /** What ran outranks what is checked out, and that outranks what CI was asked to run. */
-export function targetOf(
+export function findTarget(
   root: string,
   evidence: Evidence | undefined,
   given: { commit?: string; branch?: string },
@@ -63,14 +65,14 @@ export function labelledBy(job: CiJob | undefined, evidence: Evidence, given: Pa
 }
 
 /** From the commit's own text, which names its parents also in a shallow clone. */
-function parentsOf(root: string, commit: string): string[] {
+function readParents(root: string, commit: string): string[] {
   const header = tryGit(root, ["cat-file", "commit", commit])?.split("\n\n")[0] ?? "";
   return [...header.matchAll(/^parent (\w+)$/gm)].map(([, parent]) => parent as string);
 }
 
 /** The merge base. For a commit that is on the base branch itself, the one before it. */
-export function baseOf(root: string, { commit, job }: Target, ref?: string): string | undefined {
-  const parents = parentsOf(root, commit);
+export function findBase(root: string, { commit, job }: Target, ref?: string): string | undefined {
+  const parents = readParents(root, commit);
   const pullRequest = job?.pullRequest;
   if (!ref && pullRequest?.head && parents[1] === pullRequest.head) return parents[0];
   const other = ref ? commitOf(root, ref) : pullRequest?.base || `origin/${job?.defaultBranch ?? "HEAD"}`;

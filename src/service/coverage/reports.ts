@@ -1,4 +1,5 @@
 // The way from a commit's row to what is computed from its uploads.
+
 import { messageOf } from "../../model/errors.ts";
 import { Problem, problemOf } from "../http/problem.ts";
 import type { Service } from "../service.ts";
@@ -6,8 +7,10 @@ import { type CommitKey, findCommit, listCommits, saveSummary } from "../store/c
 import type { CommitRow, Project } from "../store/tables.ts";
 import { addUpload, type CommitLabels, listUploads, type PreparedUpload } from "../store/uploads.ts";
 import type { StoredCommit } from "../threads/loader.ts";
-import type { Summary } from "../threads/views.ts";
-import { type JobInput, type JobName, type JobOutput, LIGHT_BYTES } from "../threads/work.ts";
+import { preload } from "../threads/loader.ts";
+import { LIGHT_BYTES, type ThreadFunction } from "../threads/threads.ts";
+import type { Summary } from "./views.ts";
+import { loadSummary } from "./views.ts";
 
 /** False for a repeat. The shards of a large commit are parsed as they come, so its report is ready soon after the last. */
 export async function storeUpload(
@@ -20,7 +23,7 @@ export async function storeUpload(
   const shards = upload.parts[0]?.shard?.count ?? 1;
   // Where this fails, the report's own reading of the blob fails too, and says why.
   if (created && shards > 1 && upload.size * shards > LIGHT_BYTES)
-    service.work.run("analysing", "preload", factsBlob).catch(() => {});
+    service.threads.run("analysing", preload, factsBlob).catch(() => {});
   return created;
 }
 
@@ -55,22 +58,28 @@ export async function locate({ db }: Service, commit: CommitRow): Promise<Stored
   };
 }
 
-/** Runs a job on a commit, in the lane that suits its size. */
-export async function ask<Name extends JobName>(
+/** Asks about a commit, on the thread that suits its size. */
+export async function ask<Input, Output>(
   service: Service,
   commit: CommitRow,
-  name: Name,
-  inputFor: (stored: StoredCommit) => JobInput<Name>,
-): Promise<JobOutput<Name>> {
+  call: ThreadFunction<Input, Output>,
+  inputFor: (stored: StoredCommit) => NoInfer<Input>,
+): Promise<Output> {
   const stored = await locate(service, commit);
-  return service.work.run(stored.size > LIGHT_BYTES ? "analysing" : "light", name, inputFor(stored));
+  return service.threads.run(stored.size > LIGHT_BYTES ? "analysing" : "light", call, inputFor(stored));
+}
+
+type Body = Uint8Array<ArrayBuffer>;
+
+export function cachedBody({ bodies }: Service, key: string, make: () => Promise<Body>): Promise<Body> {
+  return bodies.forceFetch(key, { context: make });
 }
 
 /** One commit whose uploads cannot be analysed must not take a whole list down with it. */
 export async function summarise(service: Service, commit: CommitRow): Promise<Summary> {
   if (commit.summary) return JSON.parse(commit.summary) as Summary;
   try {
-    const summary = await ask(service, commit, "summaryOf", (stored) => stored);
+    const summary = await ask(service, commit, loadSummary, (stored) => stored);
     await saveSummary(service.db, commit, JSON.stringify(summary));
     return summary;
   } catch (error) {

@@ -69,3 +69,6 @@ export function problemPage(c: Exchange, problem: Problem): Response {
 export function timeText(time: string | number): string {
   return `${new Date(time).toISOString().slice(0, 16).replace("T", " ")} UTC`;
 }
+
+/** A hash or id as pages show it. */
+export const short = (sha: string): string => sha.slice(0, 8);

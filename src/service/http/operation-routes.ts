@@ -15,9 +15,10 @@ export function healthRoute(app: App): void {
 }
 
 export function operationRoutes(app: App): void {
-  app.get("/metrics", (c) => {
+  app.get("/metrics", async (c) => {
     authorizeService(c, "metrics");
-    return c.body(c.get("service").metrics.text(), 200, { "content-type": "text/plain; version=0.0.4; charset=utf-8" });
+    const { registry } = c.get("service").metrics;
+    return c.body(await registry.metrics(), 200, { "content-type": registry.contentType });
   });
 
   app.openAPIRegistry.registerComponent("securitySchemes", "token", { type: "http", scheme: "bearer" });

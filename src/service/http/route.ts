@@ -50,7 +50,8 @@ function document(app: App, operation: AnyOperation, need: string): void {
   const { method, path, summary, params, query, body, takes, returns, gives, status = 200 } = operation;
   const contentOf = (schema?: z.ZodType, type?: string) =>
     (schema && { "application/json": { schema } }) ?? (type ? { [type]: { schema: z.string() } } : undefined);
-  const [taken, given] = [contentOf(body, takes), contentOf(returns, gives)];
+  const taken = contentOf(body, takes);
+  const given = contentOf(returns, gives);
   app.openAPIRegistry.registerPath({
     method,
     path,

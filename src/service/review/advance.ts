@@ -1,5 +1,6 @@
 // Takes candidates from `submitted` to `in-review`. Every step follows from what is stored, so any instance may take
 // it, and a crash between two loses nothing.
+import type { CandidateTask } from "../../model/candidate.ts";
 import { messageOf } from "../../model/errors.ts";
 import { problemOf } from "../http/problem.ts";
 import type { Service } from "../service.ts";
@@ -7,10 +8,10 @@ import type { CandidateRow, JobRow } from "../store/review-tables.ts";
 import { jobIdOf, move, requireCandidate, SERVICE } from "./candidates.ts";
 import { findJob, isOpen, newJob, offerJobs, placementIn, taskOf } from "./pool/jobs.ts";
 import { printable } from "./pool/logs.ts";
-import type { CandidateTask } from "./pool/protocol.ts";
 import { resultsOf } from "./pool/results.ts";
 import { endedSuite, suiteJobs } from "./pool/suite.ts";
 import { type Repository, requireRepository } from "./repository/repository.ts";
+import { loadMutantPlan, loadRerunFacts } from "./threaded.ts";
 
 const TURNED_OFF = "Running candidates is off for this project. An admin can turn it on, on the Repository page.";
 
@@ -19,7 +20,8 @@ function ownedBy({ path, target, name }: CandidateRow): Pick<CandidateRow, "path
 }
 
 function withoutFacts({ db }: Service, candidate: CandidateRow, why: string): Promise<unknown> {
-  const [event, cause] = [candidate.state === "submitted" ? "skip" : "finish", printable(why)] as const;
+  const event = candidate.state === "submitted" ? "skip" : "finish";
+  const cause = printable(why);
   return move(db, candidate, { event, actor: SERVICE, detail: cause, changes: { cause } });
 }
 
@@ -31,7 +33,7 @@ async function startJob(
 ): Promise<void> {
   const { id, version, projectId, branch, sha, path, content } = candidate;
   const asked = { suite: resultsOf(suite), owned: ownedBy(candidate) };
-  const mutants = repository.mutate ? await service.work.run("analysing", "mutantPlan", asked) : null;
+  const mutants = repository.mutate ? await service.threads.run("analysing", loadMutantPlan, asked) : null;
   const { publicAt } = await placementIn(service.db, repository);
   const task: CandidateTask = { kind: "candidate", path, content, runs: repository.runs, mutants };
   const job = newJob({ id: jobIdOf(candidate), projectId, branch, sha, publicAt }, task);
@@ -52,7 +54,7 @@ async function conclude(service: Service, candidate: CandidateRow, job: JobRow |
   if (job && isOpen(job)) return;
   if (job?.state !== "done") return withoutFacts(service, candidate, job?.fault ?? "Its job is gone. Run it again.");
   const suite = await suiteJobs(service.db, candidate.projectId, candidate.sha);
-  const facts = await service.work.run("analysing", "rerunFacts", {
+  const facts = await service.threads.run("analysing", loadRerunFacts, {
     owned: ownedBy(candidate),
     task: taskOf(job) as CandidateTask,
     result: resultsOf([job]),

@@ -1,19 +1,18 @@
 import { z } from "zod";
+import type { RerunFacts } from "../../model/candidate.ts";
 import { decodeText } from "../../system/text.ts";
 import { authorize } from "../access/authorize.ts";
 import { nameOf } from "../access/caller.ts";
-import { short } from "../coverage/pages/commit-row.ts";
 import type { App, Exchange } from "../http/context.ts";
 import { countField, idField } from "../http/fields.ts";
 import { readForm, valid } from "../http/input.ts";
-import { page, timeText } from "../http/layout.ts";
+import { page, short, timeText } from "../http/layout.ts";
 import { Problem } from "../http/problem.ts";
 import type { CandidateRow } from "../store/review-tables.ts";
 import type { Project } from "../store/tables.ts";
 import { candidateAsSeen, requireCandidate } from "./candidates.ts";
 import { decide } from "./decide.ts";
 import { type DecisionForm, decisionFields, readDecisionForm, requestOf } from "./decision-form.ts";
-import type { RerunFacts } from "./facts-schema.ts";
 import { logPanel } from "./pool/job-routes.ts";
 import { findJob } from "./pool/jobs.ts";
 import { REVIEW_FRAME } from "./queue-page.ts";
@@ -142,7 +141,8 @@ const revisionSchema = z.discriminatedUnion("action", [
 ]);
 
 async function revise(c: Exchange, project: Project, form: z.infer<typeof revisionSchema>): Promise<unknown> {
-  const [service, actor] = [c.get("service"), nameOf(c.get("caller"))];
+  const service = c.get("service");
+  const actor = nameOf(c.get("caller"));
   const candidate = await candidateAsSeen(service.db, project.id, { id: candidateIdOf(c), version: form.version });
   if (form.action === "reassign") return reassign(service, candidate, form, actor);
   if (form.action === "rerun") return rerun(service, candidate, form.onto || undefined, actor);

@@ -1,9 +1,9 @@
 import { Problem } from "../http/problem.ts";
 import type { Window } from "../store/commits.ts";
-import type { CandidateEventRow, CandidateRow } from "../store/review-tables.ts";
+import type { CandidateEvent, CandidateEventRow, CandidateRow, CandidateState } from "../store/review-tables.ts";
 import type { Database } from "../store/tables.ts";
 import { cancelJob } from "./pool/jobs.ts";
-import { type CandidateEvent, type CandidateState, stateAfter } from "./states.ts";
+import { stateAfter } from "./states.ts";
 
 /** The "who" of the service's own events. */
 export const SERVICE = "proofline";
@@ -27,7 +27,8 @@ export async function move(db: Database, candidate: CandidateRow, given: Move): 
   const { id, state: fromState } = candidate;
   const toState = stateAfter(fromState, event);
   if (!toState) throw new Problem(409, `${candidate.path} is ${fromState}, and "${event}" is not open to it then.`);
-  const [version, now] = [candidate.version + 1, Date.now()];
+  const version = candidate.version + 1;
+  const now = Date.now();
   return db.transaction().execute(async (trx) => {
     const moved = await trx
       .updateTable("candidates")

@@ -3,7 +3,7 @@ import { idField, isoTime, timeField } from "../http/fields.ts";
 import { Problem } from "../http/problem.ts";
 import type { Service } from "../service.ts";
 import { candidateAsSeen, moveOrRefuse } from "./candidates.ts";
-import { ring } from "./events.ts";
+import { notify } from "./events.ts";
 import { printable } from "./pool/logs.ts";
 import { branchesField } from "./repository/names.ts";
 import { requireRepository } from "./repository/repository.ts";
@@ -93,7 +93,7 @@ export async function decide(
       outcome.refused.push({ id: seen.id, status: error.status, detail: error.message });
     }
   }
-  ring(service, "approval");
+  notify(service, "approval");
   const [first] = outcome.refused;
   if (first && outcome.decided.length === 0) throw new Problem(first.status as 409, first.detail, { members: outcome });
   return outcome;

@@ -4,17 +4,17 @@ import type { Service } from "../service.ts";
 
 export type Topic = "queue" | "progress" | "approval" | `log ${string}`;
 
-const bells = new WeakMap<Service, EventEmitter>();
+const emitters = new WeakMap<Service, EventEmitter>();
 
-function bellOf(service: Service): EventEmitter {
-  const bell = bells.get(service) ?? new EventEmitter().setMaxListeners(0);
-  if (!bells.has(service)) setMaxListeners(0, service.stopping.signal);
-  bells.set(service, bell);
-  return bell;
+function emitterFor(service: Service): EventEmitter {
+  const emitter = emitters.get(service) ?? new EventEmitter().setMaxListeners(0);
+  if (!emitters.has(service)) setMaxListeners(0, service.stopping.signal);
+  emitters.set(service, emitter);
+  return emitter;
 }
 
-export function ring(service: Service, topic: Topic): void {
-  bellOf(service).emit(topic);
+export function notify(service: Service, topic: Topic): void {
+  emitterFor(service).emit(topic);
 }
 
 export interface Waiting {
@@ -25,30 +25,32 @@ export interface Waiting {
   signal?: AbortSignal;
 }
 
-/** Calls `look` now and after each ring, until it finds something. Undefined where the wait ended first. */
-export async function lookUntil<Found>(
+/** Calls `look` now and after each notification, until it finds something. Undefined where the wait ended first. */
+export async function pollUntil<Found>(
   service: Service,
   topic: Topic,
   { seconds = Infinity, pause = 1000, signal }: Waiting,
   look: () => Promise<Found | undefined>,
 ): Promise<Found | undefined> {
-  const [bell, stopping, deadline] = [bellOf(service), service.stopping.signal, Date.now() + seconds * 1000];
+  const emitter = emitterFor(service);
+  const stopping = service.stopping.signal;
+  const deadline = Date.now() + seconds * 1000;
   while (!stopping.aborted && !signal?.aborted) {
     let wake = (): void => {};
-    const rung = new Promise<void>((resolve) => {
+    const woken = new Promise<void>((resolve) => {
       wake = resolve;
     });
-    // Listening starts before the look, so that a ring during it is not lost.
-    bell.once(topic, wake);
+    // Listening starts before the look, so that a notification during it is not lost.
+    emitter.once(topic, wake);
     stopping.addEventListener("abort", wake);
     const timer = setTimeout(wake, Math.min(pause, deadline - Date.now()));
     try {
       const found = await look();
       if (found !== undefined || Date.now() >= deadline) return found;
-      await rung;
+      await woken;
     } finally {
       clearTimeout(timer);
-      bell.off(topic, wake);
+      emitter.off(topic, wake);
       stopping.removeEventListener("abort", wake);
     }
   }

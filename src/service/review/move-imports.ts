@@ -25,7 +25,8 @@ function specifiersIn(path: string, text: string): Node[] {
 
 /** The text of a test that moves, with its relative imports still naming the same files. */
 export function withImportsMoved(text: string, from: string, to: string): string {
-  const [before, after] = [posix.dirname(`/${from}`), posix.dirname(`/${to}`)];
+  const before = posix.dirname(`/${from}`);
+  const after = posix.dirname(`/${to}`);
   if (before === after || !isJavaScript(from)) return text;
   try {
     const lastFirst = specifiersIn(from, text).sort((a, b) => b.start - a.start);

@@ -6,12 +6,13 @@ import { valid } from "../http/input.ts";
 import { page } from "../http/layout.ts";
 import { pageOf, pagingSchema } from "../http/paging.ts";
 import { Problem } from "../http/problem.ts";
+import { CANDIDATE_STATES } from "../store/review-tables.ts";
 import type { Project } from "../store/tables.ts";
 import { listCandidates } from "./candidates.ts";
 import { decide } from "./decide.ts";
 import { type DecisionForm, decisionFields, readDecisionForm, requestOf } from "./decision-form.ts";
 import { findRepository } from "./repository/repository.ts";
-import { CANDIDATE_STATES, OPEN_STATES, stateAfter } from "./states.ts";
+import { OPEN_STATES, stateAfter } from "./states.ts";
 import { candidateView } from "./views.ts";
 import { candidateLine, tagOf } from "./wording.ts";
 

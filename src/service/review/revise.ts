@@ -7,7 +7,7 @@ import type { CandidateRow } from "../store/review-tables.ts";
 import type { Database } from "../store/tables.ts";
 import { refuseContent, refusePath } from "./admission.ts";
 import { type Move, moveOrRefuse } from "./candidates.ts";
-import { ring } from "./events.ts";
+import { notify } from "./events.ts";
 import { forgetFailedSuite } from "./pool/suite.ts";
 import { conventionsAt, ensureCommit, type Mirror, mirrorOf, requireBranch } from "./repository/mirror.ts";
 import { whyNotInside } from "./repository/names.ts";
@@ -26,7 +26,7 @@ async function sendBack(service: Service, candidate: CandidateRow, given: Move):
   };
   await forgetFailedSuite(service.db, candidate.projectId, changes.sha ?? candidate.sha);
   const moved = await moveOrRefuse(service.db, candidate, { ...given, changes, also });
-  ring(service, "progress");
+  notify(service, "progress");
   return moved;
 }
 

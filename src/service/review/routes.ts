@@ -5,12 +5,12 @@ import { idField, pathField, textField, timeField } from "../http/fields.ts";
 import { pageOf, pageSchema, pagingSchema } from "../http/paging.ts";
 import { projectRoute } from "../http/route.ts";
 import { MEGABYTE } from "../settings.ts";
+import { CANDIDATE_STATES } from "../store/review-tables.ts";
 import type { Database } from "../store/tables.ts";
 import { candidateAsSeen, listCandidates, requireCandidate } from "./candidates.ts";
 import { decide, decidedSchema, decisionRequestSchema } from "./decide.ts";
 import { gitBranchField } from "./repository/names.ts";
 import { edit, reassign, rerun } from "./revise.ts";
-import { CANDIDATE_STATES } from "./states.ts";
 import { submissionSchema, submit } from "./submit.ts";
 import {
   type CandidateDetail,

@@ -1,28 +1,4 @@
-export const CANDIDATE_STATES = [
-  "submitted",
-  "re-running",
-  "in-review",
-  "approved",
-  "merge-failed",
-  "ingested",
-  "discarded",
-] as const;
-export type CandidateState = (typeof CANDIDATE_STATES)[number];
-
-/** `edit`, `reassign`, `rerun`, `approve` and `discard` are a reviewer's. The others are the service's own. */
-export const CANDIDATE_EVENTS = [
-  "start",
-  "skip",
-  "finish",
-  "edit",
-  "reassign",
-  "rerun",
-  "approve",
-  "discard",
-  "ingest",
-  "fail",
-] as const;
-export type CandidateEvent = (typeof CANDIDATE_EVENTS)[number];
+import { CANDIDATE_STATES, type CandidateEvent, type CandidateState } from "../store/review-tables.ts";
 
 const REVISE = { edit: "submitted", reassign: "submitted", discard: "discarded" } as const;
 

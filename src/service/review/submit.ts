@@ -7,7 +7,7 @@ import type { Service } from "../service.ts";
 import type { CandidateRow } from "../store/review-tables.ts";
 import type { Database, Project } from "../store/tables.ts";
 import { MOST_FILES, type Refusal, refusalsOf, refusalText } from "./admission.ts";
-import { ring } from "./events.ts";
+import { notify } from "./events.ts";
 import {
   conventionsAt,
   entriesAt,
@@ -109,6 +109,6 @@ export async function submit(
     }
     return made;
   });
-  ring(service, "progress");
+  notify(service, "progress");
   return candidates;
 }

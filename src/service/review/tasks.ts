@@ -1,7 +1,6 @@
-import type { Service } from "../service.ts";
-import type { Task } from "../tasks.ts";
+import type { Service, Task } from "../service.ts";
 import { advanceCandidates } from "./advance.ts";
-import { lookUntil } from "./events.ts";
+import { pollUntil } from "./events.ts";
 import { keepIngesting } from "./ingest/ingest.ts";
 import { forgetOldJobs, keepPoolMoving } from "./pool/upkeep.ts";
 import { keepPolling } from "./watch/poll.ts";
@@ -9,7 +8,7 @@ import { publishWatched } from "./watch/publish.ts";
 
 /** Until shutdown: whenever a job ends or something new comes in. */
 function onProgress(pass: (service: Service) => Promise<void>): Task["run"] {
-  return (service) => lookUntil(service, "progress", { pause: 2000 }, () => pass(service));
+  return (service) => pollUntil(service, "progress", { pause: 2000 }, () => pass(service));
 }
 
 /** While the service was down, no worker could renew its lease. They get the time of one to do so. */

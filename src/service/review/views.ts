@@ -1,12 +1,12 @@
 // Candidates as the API gives them.
+
 import { z } from "zod";
+import { type RerunFacts, rerunFactsSchema } from "../../model/candidate.ts";
 import { isoTime, timeField } from "../http/fields.ts";
-import { type CandidateRow, LANDING_STATES } from "../store/review-tables.ts";
+import { CANDIDATE_EVENTS, CANDIDATE_STATES, type CandidateRow, LANDING_STATES } from "../store/review-tables.ts";
 import type { Database } from "../store/tables.ts";
 import type { CandidateLine } from "./candidates.ts";
 import { type Decision, decisionSchema } from "./decide.ts";
-import { type RerunFacts, rerunFactsSchema } from "./facts-schema.ts";
-import { CANDIDATE_EVENTS, CANDIDATE_STATES } from "./states.ts";
 
 const state = z.enum(CANDIDATE_STATES);
 

@@ -1,10 +1,10 @@
 // How the pages put a candidate's state and facts. What is not known never looks like zero.
+
+import type { RerunFacts } from "../../model/candidate.ts";
 import { distinct } from "../../model/lists.ts";
 import type { Finding } from "../../model/report.ts";
-import { short } from "../coverage/pages/commit-row.ts";
-import { timeText } from "../http/layout.ts";
-import type { RerunFacts } from "./facts-schema.ts";
-import type { CandidateState } from "./states.ts";
+import { short, timeText } from "../http/layout.ts";
+import type { CandidateState } from "../store/review-tables.ts";
 import type { CandidateView } from "./views.ts";
 
 const LOOKS: Partial<Record<CandidateState | RerunFacts["outcome"], string>> = {

@@ -45,7 +45,8 @@ async function tablesIn(db: Database): Promise<string[]> {
 }
 
 async function* batchesOf(db: Database, table: string): AsyncGenerator<Row[]> {
-  const [name, size] = [sql.table(table), sql.lit(BATCH)];
+  const name = sql.table(table);
+  const size = sql.lit(BATCH);
   if (isPostgres(db)) await sql`declare backup cursor for select * from ${name}`.execute(db);
   for (let after = 0; ; ) {
     const next = isPostgres(db)

@@ -1,8 +1,4 @@
-import { join } from "node:path";
 import { newId } from "../secrets.ts";
-import type { Settings } from "../settings.ts";
-import { fileBlobs } from "./file-blobs.ts";
-import { s3Blobs } from "./s3-blobs.ts";
 
 /** Keys come from `newId`. A key is written once and never used again, so no write can race with a removal. */
 export interface BlobStore {
@@ -13,10 +9,6 @@ export interface BlobStore {
   remove(key: string): Promise<void>;
   /** Rejects with a message for the operator where the place cannot be used. */
   check(): Promise<void>;
-}
-
-export function openBlobs({ bucket, data }: Pick<Settings, "bucket" | "data">): BlobStore {
-  return bucket ? s3Blobs(bucket) : fileBlobs(join(data, "blobs"));
 }
 
 export async function addBlob(blobs: BlobStore, bytes: Uint8Array): Promise<string> {

@@ -1,5 +1,30 @@
 // The rows of the pool and the review queue. What `tables.ts` says of columns holds here too.
-import type { CandidateEvent, CandidateState } from "../review/states.ts";
+
+export const CANDIDATE_STATES = [
+  "submitted",
+  "re-running",
+  "in-review",
+  "approved",
+  "merge-failed",
+  "ingested",
+  "discarded",
+] as const;
+export type CandidateState = (typeof CANDIDATE_STATES)[number];
+
+/** `edit`, `reassign`, `rerun`, `approve` and `discard` are a reviewer's. The others are the service's own. */
+export const CANDIDATE_EVENTS = [
+  "start",
+  "skip",
+  "finish",
+  "edit",
+  "reassign",
+  "rerun",
+  "approve",
+  "discard",
+  "ingest",
+  "fail",
+] as const;
+export type CandidateEvent = (typeof CANDIDATE_EVENTS)[number];
 
 export interface RepositoryRow {
   projectId: string;

@@ -3,8 +3,9 @@ import { join } from "node:path";
 import { type Dialect, Kysely, sql } from "kysely";
 import { messageOf, UsageError } from "../../model/errors.ts";
 import type { Settings } from "../settings.ts";
-import { type BlobStore, openBlobs } from "./blobs.ts";
+import type { BlobStore } from "./blobs.ts";
 import { migrate } from "./migrate.ts";
+import { openBlobs } from "./open-blobs.ts";
 import type { Database } from "./tables.ts";
 
 export const SQLITE_FILE = "proofline.db";

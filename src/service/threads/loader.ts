@@ -64,7 +64,8 @@ export function createLoader(blobs: BlobStore): Loader {
     return { evidence, size: text.length - saved };
   }
 
-  const upload = async (blob: string): Promise<Evidence> => (await uploads.get(blob, () => read(blob))).evidence;
+  const upload = async (blob: string): Promise<Evidence> =>
+    (await uploads.forceFetch(blob, { context: () => read(blob) })).evidence;
 
   async function evidence({ factsBlobs, sourcesBlobs }: StoredCommit): Promise<Evidence> {
     const keys = [...factsBlobs, ...sourcesBlobs];
@@ -80,7 +81,7 @@ export function createLoader(blobs: BlobStore): Loader {
     evidence,
     async analysis(commit) {
       const make = async () => ({ analysis: analyse(await evidence(commit)), size: commit.size });
-      return (await analyses.get(commit.revision, make)).analysis;
+      return (await analyses.forceFetch(commit.revision, { context: make })).analysis;
     },
   };
 }

@@ -2,10 +2,25 @@ import { Worker } from "node:worker_threads";
 import { distPath } from "../../system/package-files.ts";
 import { Problem } from "../http/problem.ts";
 import type { Settings } from "../settings.ts";
-import type { JobName, Lane, Work } from "./work.ts";
+import type { Loader } from "./loader.ts";
+
+/** Work on one thread never waits for work on another. */
+export type ThreadName = "light" | "reading" | "analysing";
+
+/** Unpacked bytes up to which a call is done in tens of milliseconds. */
+export const LIGHT_BYTES = 256 * 1024;
+
+/** It takes and gives plain data, as that must cross between threads, and is listed in `thread-functions.ts`. */
+export type ThreadFunction<Input, Output> = (input: Input, loader: Loader) => Output | Promise<Output>;
+
+/** Does what takes CPU time, away from the thread that answers requests. */
+export interface Threads {
+  run<Input, Output>(thread: ThreadName, call: ThreadFunction<Input, Output>, input: NoInfer<Input>): Promise<Output>;
+  close(): Promise<void>;
+}
 
 export interface Question {
-  name: JobName;
+  name: string;
   input: unknown;
 }
 export type Answer =
@@ -15,15 +30,15 @@ function errorOf({ message, status, ...rest }: Extract<Answer, { error: unknown 
   return status ? new Problem(status as Problem["status"], message) : Object.assign(new Error(message), rest);
 }
 
-/** One job at a time, so a thread that runs out of memory takes only the job that did it. The next starts a new one. */
-function createLane(settings: Settings): { ask(question: Question): Promise<unknown>; close(): Promise<void> } {
+/** One call at a time, so a thread that runs out of memory takes only the call that did it. The next starts a new one. */
+function createThread(settings: Settings): { ask(question: Question): Promise<unknown>; close(): Promise<void> } {
   let thread: Worker | undefined;
   let waiting: { resolve(output: unknown): void; reject(error: unknown): void } | undefined;
   let last: Promise<unknown> = Promise.resolve();
   let closed = false;
 
   function start(): Worker {
-    const started = new Worker(distPath("service/threads/thread.js"), { workerData: settings });
+    const started = new Worker(distPath("service/thread.js"), { workerData: settings });
     const lost = (error: unknown): void => {
       if (thread !== started) return;
       thread = undefined;
@@ -60,15 +75,15 @@ function createLane(settings: Settings): { ask(question: Question): Promise<unkn
   };
 }
 
-/** A lane's thread starts with its first job. */
-export function threadedWork(settings: Settings): Work {
-  const lanes: Record<Lane, ReturnType<typeof createLane>> = {
-    light: createLane(settings),
-    reading: createLane(settings),
-    analysing: createLane(settings),
+/** A thread starts with its first call. */
+export function createThreads(settings: Settings): Threads {
+  const threads = {
+    light: createThread(settings),
+    reading: createThread(settings),
+    analysing: createThread(settings),
   };
   return {
-    run: (lane, name, input) => lanes[lane].ask({ name, input }) as never,
-    close: async () => void (await Promise.all(Object.values(lanes).map((lane) => lane.close()))),
+    run: (thread, { name }, input) => threads[thread].ask({ name, input }) as never,
+    close: async () => void (await Promise.all(Object.values(threads).map((thread) => thread.close()))),
   };
 }

@@ -43,7 +43,7 @@ export async function commitView(service: Service, commit: CommitRow): Promise<C
   };
 }
 
-export async function historyOf(
+export async function loadHistory(
   service: Service,
   project: Project,
   filter: CommitFilter,
@@ -55,7 +55,7 @@ export async function historyOf(
   return pageOf(items, total, window);
 }
 
-export async function branchesOf(
+export async function loadBranches(
   service: Service,
   project: Project,
   window: Window,
@@ -88,7 +88,7 @@ export function historyRoutes(app: App): void {
       query: pagingSchema.extend(filters),
       returns: pageSchema(commitSchema),
     },
-    ({ service, project, query }) => historyOf(service, project, query, query),
+    ({ service, project, query }) => loadHistory(service, project, query, query),
   );
 
   projectRoute(
@@ -100,7 +100,7 @@ export function historyRoutes(app: App): void {
       query: pagingSchema,
       returns: pageSchema(branchSchema),
     },
-    ({ service, project, query }) => branchesOf(service, project, query),
+    ({ service, project, query }) => loadBranches(service, project, query),
   );
 
   projectRoute(

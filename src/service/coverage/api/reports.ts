@@ -17,11 +17,14 @@ import { pageSchema, pagingSchema } from "../../http/paging.ts";
 import { projectRoute } from "../../http/route.ts";
 import { takesGzip } from "../../http/send.ts";
 import type { CommitRow } from "../../store/tables.ts";
-import type { ListName } from "../../threads/queries.ts";
-import { ask, locate, requireBaseline, requireCommit } from "../reports.ts";
+import type { ListName } from "../queries.ts";
+import { loadComparison, loadList, loadWhoRan } from "../queries.ts";
+import { ask, cachedBody, locate, requireBaseline, requireCommit } from "../reports.ts";
+import { loadEvidenceFile, loadReportFile } from "../views.ts";
 
 const params = z.object({ sha: shaField });
-const [file, state] = [pathField.optional(), z.enum(STATES).optional()];
+const file = pathField.optional();
+const state = z.enum(STATES).optional();
 
 const LISTS: Record<ListName, { item: z.ZodObject; filters: z.ZodRawShape }> = {
   files: { item: fileReportSchema, filters: { path: file, state } },
@@ -41,12 +44,14 @@ const ranSchema = z.object({
   file: z.string(),
   project: z.string().optional(),
   name: z.string(),
+  line: z.int().optional(),
   outcome: z.enum(OUTCOMES).nullable(),
   owner: z.boolean(),
   via: z.string().describe("`test` for its own work, else the kind of work that ran for it."),
 });
 const whoSchema = pageSchema(ranSchema).and(
   z.object({
+    headline: z.string().describe("The answer in a sentence, as `proofline who` prints it."),
     state: z.enum(STATES).describe("The file's."),
     covered: z.boolean().nullable().describe("Null for a line that is not coverable. A covered line may name no test."),
   }),
@@ -58,10 +63,10 @@ async function sendReport(c: Exchange, commit: CommitRow): Promise<Response> {
   const headers = { etag, "content-type": "application/json", vary: "accept-encoding" };
   if (c.req.header("if-none-match") === etag) return c.body(null, 304, { etag });
   const packed = () =>
-    service.bodies.get(`report.gz ${commit.revision}`, () => ask(service, commit, "reportFile", (stored) => stored));
+    cachedBody(service, `report.gz ${commit.revision}`, () => ask(service, commit, loadReportFile, (stored) => stored));
   if (takesGzip(c)) return c.body(await packed(), 200, { ...headers, "content-encoding": "gzip" });
   return c.body(
-    await service.bodies.get(`report ${commit.revision}`, async () => promisify(gunzip)(await packed())),
+    await cachedBody(service, `report ${commit.revision}`, async () => promisify(gunzip)(await packed())),
     200,
     headers,
   );
@@ -69,7 +74,8 @@ async function sendReport(c: Exchange, commit: CommitRow): Promise<Response> {
 
 function listRoute(app: App, list: ListName): void {
   const { item, filters } = LISTS[list];
-  const [query, returns] = [pagingSchema.extend(filters), pageSchema(item.extend({ index: z.int() }))];
+  const query = pagingSchema.extend(filters);
+  const returns = pageSchema(item.extend({ index: z.int() }));
   projectRoute(
     app,
     {
@@ -85,7 +91,7 @@ function listRoute(app: App, list: ListName): void {
       const { limit, offset, ...where } = query as z.infer<typeof pagingSchema>;
       const commit = await requireCommit(service, project, sha);
       return c.json(
-        await ask(service, commit, "listOf", (stored) => ({ commit: stored, list, where, window: { limit, offset } })),
+        await ask(service, commit, loadList, (stored) => ({ commit: stored, list, where, window: { limit, offset } })),
       );
     },
   );
@@ -112,8 +118,8 @@ export function reportRoutes(app: App): void {
       const commit = await requireCommit(service, project, sha);
       const etag = `"${commit.revision}"`;
       if (c.req.header("if-none-match") === etag) return c.body(null, 304, { etag });
-      const bytes = await service.bodies.get(`evidence ${commit.revision}`, () =>
-        ask(service, commit, "evidenceFile", (stored) => stored),
+      const bytes = await cachedBody(service, `evidence ${commit.revision}`, () =>
+        ask(service, commit, loadEvidenceFile, (stored) => stored),
       );
       return c.body(bytes, 200, { etag, "content-type": "application/gzip" });
     },
@@ -131,7 +137,12 @@ export function reportRoutes(app: App): void {
       returns: whoSchema,
     },
     async ({ service, project, params: { sha }, query: { file, line, ...window } }) =>
-      ask(service, await requireCommit(service, project, sha), "whoRan", (commit) => ({ commit, file, line, window })),
+      ask(service, await requireCommit(service, project, sha), loadWhoRan, (commit) => ({
+        commit,
+        file,
+        line,
+        window,
+      })),
   );
 
   projectRoute(
@@ -145,7 +156,7 @@ export function reportRoutes(app: App): void {
     },
     async ({ service, project, params }) => {
       const base = await locate(service, await requireBaseline(service, project, params.base));
-      return ask(service, await requireCommit(service, project, params.sha), "comparisonOf", (commit) => ({
+      return ask(service, await requireCommit(service, project, params.sha), loadComparison, (commit) => ({
         base,
         commit,
       }));

@@ -9,6 +9,7 @@ import { DAY } from "../../store/retention.ts";
 import { createShare, listShares, revokeShare, shareState } from "../../store/shares.ts";
 import type { ShareRow } from "../../store/tables.ts";
 import { ask, requireCommit } from "../reports.ts";
+import { renderCommitPage } from "../views.ts";
 
 const shareSchema = z.object({
   id: z.string(),
@@ -56,7 +57,7 @@ export function shareRoutes(app: App): void {
     async ({ c, service, caller, project, params: { sha }, body: { source, expiresInDays } }) => {
       // The page is given no address on this service, so there is nothing else that it could open.
       const options = { source, title: project.name, commit: sha };
-      const page = await ask(service, await requireCommit(service, project, sha), "dashboardPage", (commit) => ({
+      const page = await ask(service, await requireCommit(service, project, sha), renderCommitPage, (commit) => ({
         commit,
         options,
       }));

@@ -20,7 +20,8 @@ import type { UploadRow } from "../../store/tables.ts";
 import { listUploads, type PartLabel, type PreparedUpload, withdrawUpload } from "../../store/uploads.ts";
 import { unpackedSize } from "../../threads/gzip.ts";
 import type { UploadLabels } from "../../threads/prepare.ts";
-import { LIGHT_BYTES } from "../../threads/work.ts";
+import { prepareFault, prepareUpload } from "../../threads/prepare.ts";
+import { LIGHT_BYTES } from "../../threads/threads.ts";
 import { commitPath, requireCommit, storeUpload } from "../reports.ts";
 
 /** In multiples of the limit on one body. */
@@ -72,7 +73,7 @@ function createIntake(): (
 ) => Promise<{ upload: PreparedUpload; refusal: 413 | 422 }> {
   let held = 0;
   return async (c, labels) => {
-    const { settings, work } = c.get("service");
+    const { settings, threads } = c.get("service");
     const limit = settings.maxUploadBytes;
     let mine = 0;
     try {
@@ -84,9 +85,9 @@ function createIntake(): (
           headers: { "retry-after": "10" },
         });
       });
-      const lane = unpackedSize(bytes) > LIGHT_BYTES ? "reading" : "light";
+      const thread = unpackedSize(bytes) > LIGHT_BYTES ? "reading" : "light";
       return {
-        upload: await work.run(lane, "prepareUpload", { bytes, labels, limit: limit * UNPACKED }),
+        upload: await threads.run(thread, prepareUpload, { bytes, labels, limit: limit * UNPACKED }),
         refusal: 422,
       };
     } catch (error) {
@@ -94,7 +95,7 @@ function createIntake(): (
       if (!outOfMemory && !(error instanceof Problem && error.status === 413)) throw error;
       const cause = outOfMemory ? "Reading it took more memory than the service has." : (error as Problem).message;
       const message = `${cause} Send it gzipped, or in shards.`;
-      return { upload: await work.run("light", "prepareFault", { message, labels }), refusal: 413 };
+      return { upload: await threads.run("light", prepareFault, { message, labels }), refusal: 413 };
     } finally {
       held -= mine;
     }
@@ -126,10 +127,7 @@ export function uploadRoutes(app: App): void {
       const time = committedAt === undefined ? undefined : Math.min(Date.parse(committedAt), Date.now());
       const commit = { projectId: project.id, sha, branch, head, pullRequest, committedAt: time };
       const created = await storeUpload(service, commit, upload, nameOf(caller));
-      service.metrics.count(
-        "proofline_uploads_total",
-        `result="${upload.fault ? "unreadable" : created ? "stored" : "repeat"}"`,
-      );
+      service.metrics.uploads.inc({ result: upload.fault ? "unreadable" : created ? "stored" : "repeat" });
       const receipt = { id: upload.id, created, url: originOf(c) + commitPath(project, sha) };
       if (!upload.fault) return receipt;
       const next = `The commit is INCONCLUSIVE until a later attempt arrives, or upload ${upload.id} is withdrawn.`;

@@ -1,10 +1,8 @@
 import { changeOf, figure, percentOf } from "../../../render/numbers.ts";
-import { timeText } from "../../http/layout.ts";
+import { short, timeText } from "../../http/layout.ts";
 import type { Project } from "../../store/tables.ts";
 import type { CommitView } from "../api/history.ts";
 import { commitPath } from "../reports.ts";
-
-export const short = (sha: string): string => sha.slice(0, 8);
 
 /** What the `service/commit-cells` template shows. `base` is the conclusive commit before it, where one is at hand. */
 export function commitRow(project: Project, commit: CommitView, base?: CommitView): object {

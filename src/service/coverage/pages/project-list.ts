@@ -6,20 +6,21 @@ import { projectField } from "../../http/fields.ts";
 import { readForm } from "../../http/input.ts";
 import { page } from "../../http/layout.ts";
 import { saveProject } from "../../store/projects.ts";
-import { historyOf } from "../api/history.ts";
+import { loadHistory } from "../api/history.ts";
 import { commitRow } from "./commit-row.ts";
 
 const NEWEST = { limit: 1, offset: 0 };
 
 export function projectListPages(app: App): void {
   app.get("/", async (c) => {
-    const [service, caller] = [c.get("service"), c.get("caller")];
+    const service = c.get("service");
+    const caller = c.get("caller");
     const readable = await readableProjects(service.db, caller);
     if (!caller && readable.length === 0) return page(c, "sign-in", { title: "Sign in" }, { next: "/" });
     const projects: object[] = [];
     for (const project of readable) {
-      const [onDefault] = (await historyOf(service, project, { branch: project.defaultBranch }, NEWEST)).items;
-      const newest = onDefault ?? (await historyOf(service, project, {}, NEWEST)).items[0];
+      const [onDefault] = (await loadHistory(service, project, { branch: project.defaultBranch }, NEWEST)).items;
+      const newest = onDefault ?? (await loadHistory(service, project, {}, NEWEST)).items[0];
       const branch = onDefault && project.defaultBranch;
       projects.push({
         name: project.name,

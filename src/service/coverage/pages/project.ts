@@ -4,7 +4,7 @@ import { type App, originOf } from "../../http/context.ts";
 import { branchField, countField } from "../../http/fields.ts";
 import { readQuery } from "../../http/input.ts";
 import { page } from "../../http/layout.ts";
-import { branchesOf, historyOf } from "../api/history.ts";
+import { loadBranches, loadHistory } from "../api/history.ts";
 import { newestOn } from "../reports.ts";
 import { commitRow } from "./commit-row.ts";
 import { trendOf } from "./trend.ts";
@@ -21,13 +21,14 @@ const querySchema = z.object({
 
 export function projectPages(app: App): void {
   app.get("/p/:project", async (c) => {
-    const [service, project] = [c.get("service"), await authorize(c, "read")];
+    const service = c.get("service");
+    const project = await authorize(c, "read");
     const query = readQuery(c, querySchema);
     const fallback =
       !query.all && (await newestOn(service, project, project.defaultBranch)) ? project.defaultBranch : undefined;
     const branch = query.branch ?? fallback;
-    const history = await historyOf(service, project, { branch }, { limit: COMMITS, offset: query.offset });
-    const branches = await branchesOf(service, project, { limit: BRANCHES, offset: query.branches });
+    const history = await loadHistory(service, project, { branch }, { limit: COMMITS, offset: query.offset });
+    const branches = await loadBranches(service, project, { limit: BRANCHES, offset: query.branches });
 
     const here = `?${new URLSearchParams(branch ? { branch } : { all: "1" })}`;
     // Neighbours in a list of all branches need not be related, so it shows neither changes nor a trend.

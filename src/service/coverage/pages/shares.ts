@@ -2,12 +2,11 @@ import { authorize } from "../../access/authorize.ts";
 import type { App } from "../../http/context.ts";
 import { idField } from "../../http/fields.ts";
 import { valid } from "../../http/input.ts";
-import { page, timeText } from "../../http/layout.ts";
+import { page, short, timeText } from "../../http/layout.ts";
 import { Problem } from "../../http/problem.ts";
 import { DASHBOARD_HEADERS, sendGzipped } from "../../http/send.ts";
 import { findShare, listShares, revokeShare, shareState } from "../../store/shares.ts";
 import { shareView } from "../api/shares.ts";
-import { short } from "./commit-row.ts";
 
 export function sharePages(app: App): void {
   app.get("/s/:secret", async (c) => {

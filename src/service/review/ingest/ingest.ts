@@ -5,7 +5,7 @@ import type { CandidateRow } from "../../store/review-tables.ts";
 import type { Database } from "../../store/tables.ts";
 import { move, SERVICE } from "../candidates.ts";
 import type { Decision } from "../decide.ts";
-import { lookUntil } from "../events.ts";
+import { pollUntil } from "../events.ts";
 import { fetchBranch, type Mirror, mirrorOf } from "../repository/mirror.ts";
 import { type Repository, repositoryOf } from "../repository/repository.ts";
 import { sideBySide } from "../repository/side-by-side.ts";
@@ -55,7 +55,8 @@ async function ingest(service: Service, mirror: Mirror, candidate: CandidateRow)
   // A merge needs the file that it replaces. Where that stays out of reach, the merge says so.
   if (candidate.base && !(await hasCommit(mirror.store, candidate.sha)))
     await fetchBranch(mirror, candidate.branch).catch(() => {});
-  const [told, causes]: [string[], string[]] = [[], []];
+  const told: string[] = [];
+  const causes: string[] = [];
   for (const branch of decision.branches) {
     const { state, sha, cause } = await landOn(service, mirror, candidate.id, branch, changeOf(candidate, decision));
     told.push(`${branch}: ${cause ?? (state === "pushed" ? `pushed ${sha}` : "no difference")}`);
@@ -69,7 +70,7 @@ async function ingest(service: Service, mirror: Mirror, candidate: CandidateRow)
     await trx.deleteFrom("landings").where("candidateId", "=", candidate.id).where("state", "=", "failed").execute();
   };
   await move(service.db, candidate, { event, actor: SERVICE, detail: told.join("\n"), changes, also });
-  service.metrics.count("proofline_ingests_total", `result="${event === "fail" ? "merge-failed" : "ingested"}"`);
+  service.metrics.ingests.inc({ result: event === "fail" ? "merge-failed" : "ingested" });
 }
 
 /** One at a time, in the order of approval. The lock is the remote's, which projects of a monorepo share. */
@@ -99,5 +100,5 @@ export async function keepIngesting(service: Service): Promise<void> {
       ingests.start(row.projectId, () => ingestApproved(service, repositoryOf(row)));
     }
   }
-  await lookUntil(service, "approval", { pause: 2000 }, startAll).finally(ingests.ended);
+  await pollUntil(service, "approval", { pause: 2000 }, startAll).finally(ingests.ended);
 }

@@ -10,7 +10,8 @@ export async function withLock(
   name: string,
   work: (lost: AbortSignal) => Promise<void>,
 ): Promise<void> {
-  const [holder, lease] = [newId(), settings.leaseSeconds * 1000];
+  const holder = newId();
+  const lease = settings.leaseSeconds * 1000;
   const now = Date.now();
   const taken = await db
     .insertInto("locks")

@@ -1,18 +1,18 @@
 // What readers see of a project's jobs.
+
 import { z } from "zod";
 import { authorize } from "../../access/authorize.ts";
-import { short } from "../../coverage/pages/commit-row.ts";
 import type { App } from "../../http/context.ts";
 import { countField, idField, isoTime, timeField } from "../../http/fields.ts";
 import { valid } from "../../http/input.ts";
-import { page, timeText } from "../../http/layout.ts";
+import { page, short, timeText } from "../../http/layout.ts";
 import { type Page, pageOf, pageSchema, pagingSchema } from "../../http/paging.ts";
 import { Problem } from "../../http/problem.ts";
 import { projectRoute } from "../../http/route.ts";
 import type { Window } from "../../store/commits.ts";
 import { JOB_STATES, type JobRow } from "../../store/review-tables.ts";
 import type { Database, Project } from "../../store/tables.ts";
-import { lookUntil } from "../events.ts";
+import { pollUntil } from "../events.ts";
 import { findJob, isOpen, taskOf } from "./jobs.ts";
 import { readLog } from "./logs.ts";
 import { presentWorkers } from "./workers.ts";
@@ -113,7 +113,7 @@ export function jobRoutes(app: App): void {
     },
     async ({ c, service, project, params, query }) => {
       const waiting = { seconds: query.wait, signal: c.req.raw.signal };
-      const news = await lookUntil(service, `log ${params.id}`, waiting, async () => {
+      const news = await pollUntil(service, `log ${params.id}`, waiting, async () => {
         const job = await requireJob(service.db, project, params.id);
         const { text, next } = await readLog(service.db, job.id, query.from);
         const ended = !isOpen(job) && next >= job.logEntries;
@@ -124,14 +124,16 @@ export function jobRoutes(app: App): void {
   );
 
   app.get("/p/:project/pool", async (c) => {
-    const [project, { db }] = [await authorize(c, "review"), c.get("service")];
+    const project = await authorize(c, "review");
+    const { db } = c.get("service");
     const { items, next } = await listJobs(db, project, valid(pagingSchema, c.req.query(), "query"));
     const workers = await presentWorkers(db, project.id);
     return page(c, "review/pool", { title: "Pool", project, tab: "Pool" }, { jobs: items.map(jobLine), next, workers });
   });
 
   app.get("/p/:project/pool/:id", async (c) => {
-    const [project, { db }] = [await authorize(c, "review"), c.get("service")];
+    const project = await authorize(c, "review");
+    const { db } = c.get("service");
     const job = await requireJob(db, project, valid(idField, c.req.param("id"), "path"));
     const frame = { title: jobView(job).subject, project, tab: "Pool", assets: ["review.css", "review.js"] };
     return page(c, "review/job", frame, { job: await logPanel(db, project, job) });

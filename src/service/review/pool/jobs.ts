@@ -2,11 +2,12 @@ import type { Service } from "../../service.ts";
 import { discardBlobs } from "../../store/garbage.ts";
 import type { JobRow } from "../../store/review-tables.ts";
 import type { Database } from "../../store/tables.ts";
-import { ring } from "../events.ts";
+import { notify } from "../events.ts";
 import type { Repository } from "../repository/repository.ts";
 import { appendLog } from "./logs.ts";
+import { openQueue } from "./open-queue.ts";
 import type { Task } from "./protocol.ts";
-import { type Offer, queueOf } from "./queue.ts";
+import type { Offer } from "./queue.ts";
 import { presentWorkers } from "./workers.ts";
 
 /** How long a job is kept for the project's own workers before the public pool may take it. */
@@ -64,10 +65,10 @@ export function findJob(db: Database, id: string): Promise<JobRow | undefined> {
 /** After their rows are stored. Where this is never reached, the upkeep offers them. */
 export async function offerJobs(service: Service, jobs: Offer[]): Promise<void> {
   for (const job of jobs) {
-    await (await queueOf(service)).offer(job);
+    await (await openQueue(service)).offer(job);
     await service.db.updateTable("jobs").set({ offeredAt: Date.now() }).where("id", "=", job.id).execute();
   }
-  if (jobs.length > 0) ring(service, "queue");
+  if (jobs.length > 0) notify(service, "queue");
 }
 
 /** In a transaction. Its worker finds out at the next heartbeat, and stops. */

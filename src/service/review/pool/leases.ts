@@ -1,15 +1,16 @@
 // A running job belongs to whoever holds its lease. Each change here is one conditional update on that.
+
 import type { Caller } from "../../access/caller.ts";
 import { Problem } from "../../http/problem.ts";
 import { hashSecret, newSecret } from "../../secrets.ts";
 import type { Service } from "../../service.ts";
 import type { JobRow } from "../../store/review-tables.ts";
-import { ring } from "../events.ts";
+import { notify } from "../events.ts";
 import { requireRepository } from "../repository/repository.ts";
 import { findJob, offerJobs, taskOf } from "./jobs.ts";
 import { appendLog, printable } from "./logs.ts";
+import { openQueue } from "./open-queue.ts";
 import type { Assignment, Claim } from "./protocol.ts";
-import { queueOf } from "./queue.ts";
 import { workerKey } from "./workers.ts";
 
 /** A job that takes every worker down with it must end somewhere. */
@@ -34,23 +35,23 @@ async function change(service: Service, job: JobRow, changes: Partial<JobRow>, l
     if (numUpdatedRows > 0) await appendLog(trx, job.id, `${line}\n`, "service");
     return numUpdatedRows > 0;
   });
-  ring(service, `log ${job.id}`);
+  notify(service, `log ${job.id}`);
   return changed;
 }
 
 export async function failJob(service: Service, job: JobRow, cause: string): Promise<boolean> {
   const fault = printable(cause);
   const failed = await change(service, job, { state: "failed", lease: null, fault, endedAt: Date.now() }, fault);
-  if (failed) service.metrics.count("proofline_jobs_total", 'state="failed"');
-  ring(service, "progress");
+  if (failed) service.metrics.jobs.inc({ state: "failed" });
+  notify(service, "progress");
   return failed;
 }
 
 export async function finishJob(service: Service, job: JobRow, resultBlob: string): Promise<boolean> {
   // The lease stays, so that a result sent twice is known for what it is.
   const done = await change(service, job, { state: "done", resultBlob, endedAt: Date.now() }, "The evidence is in.");
-  if (done) service.metrics.count("proofline_jobs_total", 'state="done"');
-  ring(service, "progress");
+  if (done) service.metrics.jobs.inc({ state: "done" });
+  notify(service, "progress");
   return done;
 }
 
@@ -68,7 +69,9 @@ async function assign(service: Service, id: string, caller: Caller, claim: Claim
     await db.updateTable("jobs").set({ publicAt: null }).where("id", "=", id).execute();
     return undefined;
   }
-  const [lease, tries, worker] = [newSecret(""), job.tries + 1, workerKey(caller, claim.id)];
+  const lease = newSecret("");
+  const tries = job.tries + 1;
+  const worker = workerKey(caller, claim.id);
   const held = { state: "running", lease: hashSecret(lease), leaseEndsAt: leaseEnd(service), beat: 0 } as const;
   if (!(await change(service, job, { ...held, tries, worker }, `Try ${tries}, on worker ${claim.name}.`)))
     return undefined;
@@ -87,7 +90,7 @@ async function assign(service: Service, id: string, caller: Caller, claim: Claim
 }
 
 export async function claimJob(service: Service, caller: Caller, claim: Claim): Promise<Assignment | undefined> {
-  return (await queueOf(service)).take(caller.projectId, (id) => assign(service, id, caller, claim));
+  return (await openQueue(service)).take(caller.projectId, (id) => assign(service, id, caller, claim));
 }
 
 /** The job that this lease is for. It is running, or this very lease finished it. */
@@ -115,7 +118,7 @@ export async function heartbeat(service: Service, job: JobRow, beat: number, log
     .set({ seenAt: Date.now() })
     .where("id", "=", job.worker ?? "")
     .execute();
-  ring(service, `log ${job.id}`);
+  notify(service, `log ${job.id}`);
 }
 
 async function requeue(service: Service, job: JobRow, tries: number, line: string): Promise<void> {

@@ -1,29 +1,18 @@
 // What the service and a worker say to each other.
+
 import { z } from "zod";
+import { candidateTaskSchema } from "../../../model/candidate.ts";
 import { shardSchema } from "../../../model/primitives.ts";
 import { idField, shaField, textField } from "../../http/fields.ts";
 
 /** The suite name of the pool's own runs of a commit. */
 export const POOL_SUITE = "pool";
-/** In a candidate's evidence: its own runs, one attempt each, and the run of the tests that were there before. */
-export const CANDIDATE_SUITE = "candidate";
-export const EXISTING_SUITE = "existing";
-
-const functionSchema = z.object({ file: z.string(), name: z.string() });
 
 export const taskSchema = z.discriminatedUnion("kind", [
   z.object({ kind: z.literal("suite"), shard: shardSchema.nullable() }),
-  z.object({
-    kind: z.literal("candidate"),
-    path: z.string(),
-    content: z.string(),
-    runs: z.int().min(1),
-    /** The function whose mutants are tried, and the test files that already enter it. */
-    mutants: z.object({ of: functionSchema, existing: z.array(z.string()) }).nullable(),
-  }),
+  candidateTaskSchema,
 ]);
 export type Task = z.infer<typeof taskSchema>;
-export type CandidateTask = Extract<Task, { kind: "candidate" }>;
 
 export const claimSchema = z.object({
   id: idField.describe("Chosen by the worker, and the same for all its slots."),

@@ -1,4 +1,5 @@
 // The routes that a worker calls. They are all that it knows of the service.
+
 import { z } from "zod";
 import type { Caller } from "../../access/caller.ts";
 import type { App } from "../../http/context.ts";
@@ -10,12 +11,13 @@ import type { Service } from "../../service.ts";
 import { addBlob } from "../../store/blobs.ts";
 import { discardBlobs } from "../../store/garbage.ts";
 import type { JobRow } from "../../store/review-tables.ts";
-import { lookUntil } from "../events.ts";
-import { ensureCommit, mirrorOf, packOf } from "../repository/mirror.ts";
+import { pollUntil } from "../events.ts";
+import { ensureCommit, mirrorOf, packCommit } from "../repository/mirror.ts";
 import { requireRepository } from "../repository/repository.ts";
 import { taskOf } from "./jobs.ts";
 import { claimJob, failJob, finishJob, heartbeat, leasedJob, leaseLost, releaseJob } from "./leases.ts";
 import { assignmentSchema, claimSchema, MOST_LOG_AT_ONCE } from "./protocol.ts";
+import { checkResult } from "./results.ts";
 import { noteWorker } from "./workers.ts";
 
 const leased = {
@@ -38,7 +40,7 @@ async function runningJob({ service, caller, params, query }: Leased): Promise<J
 }
 
 async function takeResult(service: Service, job: JobRow, bytes: Uint8Array): Promise<void> {
-  const result = await service.work.run("reading", "checkResult", { bytes, task: taskOf(job) });
+  const result = await service.threads.run("reading", checkResult, { bytes, task: taskOf(job) });
   if ("fault" in result) throw new Problem(422, result.fault);
   const blob = await addBlob(service.blobs, result.evidence);
   if (await finishJob(service, job, blob)) return;
@@ -60,7 +62,7 @@ export function workerRoutes(app: App): void {
     async ({ c, service, caller, body }) => {
       await noteWorker(service.db, caller as Caller, body);
       const waiting = { seconds: body.wait, signal: c.req.raw.signal };
-      return lookUntil(service, "queue", waiting, () => claimJob(service, caller as Caller, body));
+      return pollUntil(service, "queue", waiting, () => claimJob(service, caller as Caller, body));
     },
   );
 
@@ -79,7 +81,7 @@ export function workerRoutes(app: App): void {
       const job = await runningJob(input);
       const mirror = mirrorOf(service.settings, await requireRepository(service.db, job.projectId));
       await ensureCommit(mirror, job);
-      const pack = (await packOf(mirror, job.sha, query.have)) as Uint8Array<ArrayBuffer>;
+      const pack = (await packCommit(mirror, job.sha, query.have)) as Uint8Array<ArrayBuffer>;
       return c.body(pack, 200, { "content-type": "application/x-git-packed-objects" });
     },
   );

@@ -54,7 +54,8 @@ async function create({ store, url }: Mirror, ref: string): Promise<void> {
 export function fetchBranch(mirror: Mirror, branch: string): Promise<string> {
   const { store, url } = mirror;
   // By a digest, as a deleted `release` would otherwise stand in the way of a later `release/2`.
-  const [theirs, ours] = [`refs/heads/${branch}`, `refs/branches/${hashSecret(branch).slice(0, 24)}`];
+  const theirs = `refs/heads/${branch}`;
+  const ours = `refs/branches/${hashSecret(branch).slice(0, 24)}`;
   return inTurn(store, async () => {
     if (!existsSync(join(store, "HEAD"))) await create(mirror, theirs);
     await gitRemote(store, [
@@ -130,7 +131,7 @@ export async function conventionsAt(mirror: Mirror, sha: string): Promise<Conven
 }
 
 /** One commit without its history, and without what the receiver has from the commit `have`. */
-export async function packOf({ store }: Mirror, sha: string, have?: string): Promise<Buffer> {
+export async function packCommit({ store }: Mirror, sha: string, have?: string): Promise<Buffer> {
   const known = have && have !== sha && (await hasCommit(store, have)) ? [have] : [];
   const lines = [...[sha, ...known].map((each) => `--shallow ${each}`), sha, ...known.map((each) => `^${each}`)];
   const args = ["pack-objects", "--quiet", "--revs", "--thin", "--shallow", "--stdout"];

@@ -11,7 +11,7 @@ export interface SideBySide {
 export function sideBySide({ log, metrics }: Service, task: string): SideBySide {
   const busy = new Map<string, Promise<unknown>>();
   function failed(error: unknown): void {
-    metrics.count("proofline_task_failures_total", `task="${task}"`);
+    metrics.taskFailures.inc({ task });
     log("error", "task-failure", { task, cause: messageOf(error) });
   }
   return {

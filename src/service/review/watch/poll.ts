@@ -1,6 +1,6 @@
 import { GitError, gitLine } from "../../../system/git/bare.ts";
 import type { Service } from "../../service.ts";
-import { lookUntil, ring } from "../events.ts";
+import { notify, pollUntil } from "../events.ts";
 import { fetchBranch, isAncestor, type Mirror, mirrorOf, whyNotFetched } from "../repository/mirror.ts";
 import { type Repository, repositoryOf } from "../repository/repository.ts";
 import { type SideBySide, sideBySide } from "../repository/side-by-side.ts";
@@ -55,7 +55,7 @@ async function poll(service: Service, repository: Repository): Promise<void> {
   }
   const pollFault = faults.join("\n") || null;
   await service.db.updateTable("repositories").set({ pollFault }).where("projectId", "=", projectId).execute();
-  ring(service, "progress");
+  notify(service, "progress");
 }
 
 /** Notes the new commits of each repository that is due. Of several instances, one gets each turn. */
@@ -75,5 +75,5 @@ export async function pollBranches(service: Service, polls: SideBySide, now: num
 /** Until shutdown. */
 export async function keepPolling(service: Service): Promise<void> {
   const polls = sideBySide(service, "poll");
-  await lookUntil(service, "progress", {}, () => pollBranches(service, polls)).finally(polls.ended);
+  await pollUntil(service, "progress", {}, () => pollBranches(service, polls)).finally(polls.ended);
 }

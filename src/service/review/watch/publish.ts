@@ -4,6 +4,7 @@ import type { JobRow, WatchedCommitRow } from "../../store/review-tables.ts";
 import { addUpload } from "../../store/uploads.ts";
 import { taskOf } from "../pool/jobs.ts";
 import { POOL_SUITE } from "../pool/protocol.ts";
+import { prepareShard } from "../pool/results.ts";
 import { endedSuite } from "../pool/suite.ts";
 import { requireRepository } from "../repository/repository.ts";
 
@@ -12,7 +13,7 @@ async function publish(service: Service, commit: WatchedCommitRow, jobs: JobRow[
   const { projectId, branch, position, sha, committedAt } = commit;
   for (const job of jobs) {
     const task = taskOf(job);
-    const upload = await service.work.run("reading", "prepareShard", {
+    const upload = await service.threads.run("reading", prepareShard, {
       job,
       shard: task.kind === "suite" ? task.shard : null,
     });

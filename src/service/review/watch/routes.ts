@@ -1,12 +1,12 @@
 import { z } from "zod";
+import { ASSET_STATUSES, type Asset, assetSchema } from "../../../analyse/queries/assets.ts";
 import { withoutExtension } from "../../../ownership/owner-path.ts";
 import { authorize, may } from "../../access/authorize.ts";
-import { short } from "../../coverage/pages/commit-row.ts";
-import { locate, newestOn, requireBaseline, summarise } from "../../coverage/reports.ts";
+import { locate, newestOn, requireBaseline, summarise } from "../../coverage/index.ts";
 import type { App } from "../../http/context.ts";
 import { branchField, shaField } from "../../http/fields.ts";
 import { readQuery } from "../../http/input.ts";
-import { page } from "../../http/layout.ts";
+import { page, short } from "../../http/layout.ts";
 import { cutPage, pagingSchema } from "../../http/paging.ts";
 import { Problem } from "../../http/problem.ts";
 import { projectRoute } from "../../http/route.ts";
@@ -14,7 +14,7 @@ import type { Service } from "../../service.ts";
 import { listBranches, listCommits } from "../../store/commits.ts";
 import type { CommitRow, Project } from "../../store/tables.ts";
 import { OPEN_STATES } from "../states.ts";
-import { ASSET_STATUSES, type Asset, assetSchema } from "./assets.ts";
+import { loadAssets } from "../threaded.ts";
 
 const BASES_TRIED = 10;
 
@@ -66,7 +66,7 @@ async function assetsOn(
     ? requireBaseline(service, project, query.base)
     : oldestBaseline(service, commit, branch));
   const stored = { commit: await locate(service, commit), base: base && (await locate(service, base)) };
-  const all = await service.work.run("analysing", "assetsOf", stored);
+  const all = await service.threads.run("analysing", loadAssets, stored);
   const waiting = await service.db
     .selectFrom("candidates")
     .select(["id", "path"])
@@ -113,7 +113,9 @@ export function assetRoutes(app: App): void {
   );
 
   app.get("/p/:project/assets", async (c) => {
-    const [project, service, query] = [await authorize(c, "read"), c.get("service"), readQuery(c, querySchema)];
+    const project = await authorize(c, "read");
+    const service = c.get("service");
+    const query = readQuery(c, querySchema);
     const { branch = project.defaultBranch, base, status } = query;
     const assets = await assetsOn(service, project, query);
     const link = (changes: Record<string, string | number | undefined>): string => {

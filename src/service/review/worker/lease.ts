@@ -17,8 +17,12 @@ export interface Lease {
 }
 
 export function holdLease(client: Client, { id, lease, leaseSeconds }: Assignment): Lease {
-  const [lost, closed] = [new AbortController(), new AbortController()];
-  let [unsent, logged, beat, beatAt] = ["", 0, 0, performance.now()];
+  const lost = new AbortController();
+  const closed = new AbortController();
+  let unsent = "";
+  let logged = 0;
+  let beat = 0;
+  let beatAt = performance.now();
   /** Kept until it is acknowledged, and sent again under the same number. */
   let sending: { beat: number; log: string } | undefined;
   let turn = Promise.resolve();

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { lineFacts } from "../../../../site/data/line-facts.ts";
-import { lineIndex } from "../../../../src/model/line-index.ts";
+import { whoRan } from "../../../../src/analyse/queries/who.ts";
 import { projectOf } from "../../../support/dashboard.ts";
 import { CART, shop } from "../../../support/shop.ts";
 
@@ -21,13 +21,15 @@ test.each([
 });
 
 test("names the same tests for every line as `who` does", async () => {
-  const index = lineIndex(analysis);
-  expect(index.line("src/cart.ts", 4)).toHaveLength(4);
+  expect(whoRan(analysis, "src/cart.ts", "4").tests).toHaveLength(4);
   for (const { path } of project.files) {
     const facts = await factsOf(path);
     for (const [line, { tests }] of facts.byLine) {
-      expect(facts.ranBy(line)).toEqual(index.line(path, line));
-      expect(tests).toBe(index.line(path, line).length);
+      const answer = whoRan(analysis, path, String(line)).tests;
+      expect(answer).toMatchObject(
+        facts.ranBy(line).map(({ test, ...how }) => ({ name: project.tests[test].name, ...how })),
+      );
+      expect(tests).toBe(answer.length);
     }
   }
 });

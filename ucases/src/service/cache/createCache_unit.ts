@@ -1,17 +1,32 @@
 import { expect, test } from "vitest";
 import { createCache } from "../../../../src/service/cache.ts";
 
+function cacheOfTwo() {
+  const cache = createCache(2, (value) => value.size);
+  const made = [];
+  const get = (key, size = 1) => cache.forceFetch(key, { context: async () => ({ size, count: made.push(key) }) });
+  return { cache, made, get };
+}
+
 test("it makes a value once, and drops the least recently used past its budget", async () => {
-  const cache = createCache<string>(2, () => 1);
-  const made: string[] = [];
-  const get = (key: string) => cache.get(key, async () => String(made.push(key)));
+  const { made, get } = cacheOfTwo();
   await Promise.all([get("a"), get("a")]);
   for (const key of "bacab") await get(key);
   expect(made.join("")).toBe("abcb");
 });
 
+test("it keeps a value that is larger than its budget, and answers those whom that evicts", async () => {
+  const { cache, made, get } = cacheOfTwo();
+  let finish = (_value) => {};
+  const slow = cache.forceFetch("slow", { context: () => new Promise((resolve) => (finish = resolve)) });
+  await get("large", 50);
+  await get("large", 50);
+  finish({ size: 1 });
+  expect({ slow: await slow, made }).toEqual({ slow: { size: 1 }, made: ["large"] });
+});
+
 test("a failure is tried again", async () => {
-  const cache = createCache<string>(2, () => 1);
-  await expect(cache.get("a", () => Promise.reject(new Error("down")))).rejects.toThrow("down");
-  expect(await cache.get("a", async () => "up")).toBe("up");
+  const { cache, get } = cacheOfTwo();
+  await expect(cache.forceFetch("a", { context: () => Promise.reject(new Error("down")) })).rejects.toThrow("down");
+  expect(await get("a")).toEqual({ size: 1, count: 1 });
 });

@@ -22,7 +22,8 @@ function checkOut(tree: string, store: string, sha: string): void {
 
 /** Brings the project's cache to the commit. It installs only where a manifest or lockfile has changed. */
 export async function install({ sha, folder, capSeconds }: Order, store: string, cache: string): Promise<void> {
-  const [tree, stampFile] = [installedTree(cache), join(cache, "installed")];
+  const tree = installedTree(cache);
+  const stampFile = join(cache, "installed");
   checkOut(tree, store, sha);
   const stamp = hashText(
     JSON.stringify([folder, process.version, [...treeAt(tree, sha)].filter(([path]) => DECIDES.test(path))]),

@@ -3,13 +3,14 @@ import { type Collected, type CollectRequest, collect, type Progress } from "../
 import { encodeEvidence } from "../../../../formats/evidence-file.ts";
 import { withCleanCheckout } from "../../../../guard/checkout/clean-checkout.ts";
 import { withoutHidden } from "../../../../guard/lock/without-hidden.ts";
+import { CANDIDATE_SUITE, type CandidateTask, EXISTING_SUITE } from "../../../../model/candidate.ts";
 import type { Config } from "../../../../model/config.ts";
 import type { Evidence } from "../../../../model/evidence.ts";
 import { union } from "../../../../model/union.ts";
 import { OUTCOMES } from "../../../../model/words.ts";
 import { RUNNERS } from "../../../../runners/index.ts";
 import { describeStop } from "../../../../system/watchdog.ts";
-import { CANDIDATE_SUITE, type CandidateTask, EXISTING_SUITE, POOL_SUITE } from "../../pool/protocol.ts";
+import { POOL_SUITE } from "../../pool/protocol.ts";
 import { configIn, installedTree, type Order } from "./order.ts";
 import { placeFile } from "./place-file.ts";
 

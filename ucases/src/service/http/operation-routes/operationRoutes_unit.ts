@@ -11,7 +11,7 @@ test("metrics need their own scope, and name routes but no project", async () =>
   const text = await (await api.call("GET", "/metrics", { token })).text();
   const route = 'route="/api/v1/projects/:project/commits/:sha/uploads"';
   expect(text).toContain(`proofline_requests_total{method="POST",${route},status="200"} 1\n`);
-  expect(text).toContain(`proofline_request_seconds_bucket{${route},le="+Inf"} 1\n`);
+  expect(text).toContain(`proofline_request_seconds_bucket{le="+Inf",${route}} 1\n`);
   expect(text).toContain('proofline_uploads_total{result="stored"} 1\n');
   expect(text).not.toContain("shop");
 });

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
+import { stateAfter } from "../../../../../src/service/review/states.ts";
 import {
   CANDIDATE_EVENTS,
   CANDIDATE_STATES,
   type CandidateState,
-  stateAfter,
-} from "../../../../../src/service/review/states.ts";
+} from "../../../../../src/service/store/review-tables.ts";
 
 function reachable(events: readonly (typeof CANDIDATE_EVENTS)[number][]): CandidateState[] {
   const seen = new Set<CandidateState>(["submitted"]);

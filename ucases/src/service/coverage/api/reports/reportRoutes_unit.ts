@@ -1,7 +1,8 @@
+import { DISCOUNT, evidence, TOTAL } from "../../../../../support/facts.ts";
 import { gunzipSync } from "node:zlib";
 import { beforeAll, expect, test } from "vitest";
 import { analyse } from "../../../../../../src/analyse/analyse.ts";
-import { decodeEvidence } from "../../../../../../src/formats/evidence-file.ts";
+import { decodeEvidence, encodeEvidence } from "../../../../../../src/formats/evidence-file.ts";
 import { reportSchema } from "../../../../../../src/model/report.ts";
 import { lcov, localService, sha } from "../../../../../support/service.ts";
 
@@ -76,4 +77,17 @@ test("a comparison names what changed, and takes no INCONCLUSIVE commit as its b
   expect([before.verdict, after.verdict]).toEqual(["PASS", "FAIL"]);
   expect(files).toContainEqual({ path: "src/a.ts", before: { covered: 1, total: 2 }, after: { covered: 2, total: 2 } });
   expect((await api.call("GET", `shop/compare/${sha("c")}/${sha("b")}`)).status).toBe(409);
+});
+
+test("a test file that did not run has neither lost its tests nor fixed its findings", async () => {
+  const honest = { file: TOTAL, calls: ["total"] };
+  const runs = {
+    d: evidence({ tests: [honest, { file: DISCOUNT, name: "fake" }] }),
+    e: evidence({ tests: [honest], testFiles: [{ path: DISCOUNT, selected: false }] }),
+    f: evidence({ tests: [honest, { file: DISCOUNT, name: "fake", calls: ["discount"] }] }),
+  };
+  for (const [name, run] of Object.entries(runs)) await api.upload("partly", sha(name), encodeEvidence(run));
+  const since = (name) => api.json("GET", `partly/compare/${sha("d")}/${sha(name)}`);
+  expect(await since("e")).toMatchObject({ fixedFindings: [], tests: [] });
+  expect((await since("f")).fixedFindings).toMatchObject([{ code: "zero-over-zero", test: "fake" }]);
 });

@@ -1,7 +1,7 @@
 import { randomBytes } from "node:crypto";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { fetchBranch, mirrorOf, packOf } from "../../../../../../src/service/review/repository/mirror.ts";
+import { fetchBranch, mirrorOf, packCommit } from "../../../../../../src/service/review/repository/mirror.ts";
 import { ensureSource } from "../../../../../../src/service/review/worker/source.ts";
 import { git } from "../../../../../support/git.ts";
 import { remote } from "../../../../../support/review.ts";
@@ -15,7 +15,7 @@ test("a commit is downloaded once, later and earlier ones cost only their differ
   const [store, sizes] = [join(scratch(), "store"), [] as number[]];
   for (const sha of [second, second, third, repo.first]) {
     await ensureSource(store, sha, async (have) => {
-      const pack = await packOf(mirror, sha, have);
+      const pack = await packCommit(mirror, sha, have);
       sizes.push(pack.length);
       return pack;
     });

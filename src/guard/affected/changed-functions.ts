@@ -27,7 +27,8 @@ function shapeOf(path: string, raw: string): Shape {
 export function changedFunctions(path: string, before: string, after: string): string[] | undefined {
   if (!isJavaScript(path)) return undefined;
   try {
-    const [old, now] = [shapeOf(path, before), shapeOf(path, after)];
+    const old = shapeOf(path, before);
+    const now = shapeOf(path, after);
     if (old.frame !== now.frame) return undefined;
     return now.bodies.filter(({ text }, index) => text !== old.bodies[index]?.text).map(({ name }) => name);
   } catch {

@@ -1,4 +1,4 @@
-import type { Context, TestFile } from "../../analyse/context.ts";
+import type { Context, TestFile } from "../context.ts";
 import type { FileEvidence } from "../../model/file-evidence.ts";
 import { unpack } from "../../model/int-set.ts";
 import { countWithin, groupBy } from "../../model/lists.ts";

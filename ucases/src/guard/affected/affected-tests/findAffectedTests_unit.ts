@@ -1,14 +1,14 @@
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { affectedTests } from "../../../../src/cli/affected-tests.ts";
-import { encodeEvidence } from "../../../../src/formats/evidence-file.ts";
-import { configSchema } from "../../../../src/model/config.ts";
-import { hashText } from "../../../../src/model/hash.ts";
-import { pack } from "../../../../src/model/int-set.ts";
-import { outlineJavaScript } from "../../../../src/source/javascript/outline.ts";
-import { DISCOUNT, evidence, TOTAL } from "../../../support/facts.ts";
-import { commit, repository } from "../../../support/git.ts";
-import { writeTree } from "../../../support/scratch.ts";
+import { encodeEvidence } from "../../../../../src/formats/evidence-file.ts";
+import { findAffectedTests } from "../../../../../src/guard/affected/affected-tests.ts";
+import { configSchema } from "../../../../../src/model/config.ts";
+import { hashText } from "../../../../../src/model/hash.ts";
+import { pack } from "../../../../../src/model/int-set.ts";
+import { outlineJavaScript } from "../../../../../src/source/javascript/outline.ts";
+import { DISCOUNT, evidence, TOTAL } from "../../../../support/facts.ts";
+import { commit, repository } from "../../../../support/git.ts";
+import { writeTree } from "../../../../support/scratch.ts";
 
 const TEXT =
   "export const RATE = 2;\nexport function total() {\n  return 1;\n}\nexport const discount = () => 2;\nexport const table = () => 3;\n";
@@ -43,7 +43,11 @@ function project(more = []) {
   const saved = { ...evidence({ files, tests, testFiles }), sources: { [hashText(TEXT)]: TEXT } };
   return writeTree(root, { "reports/evidence.json.gz": encodeEvidence(saved) });
 }
-const after = (root, changes) => affectedTests(writeTree(root, changes), "HEAD", config, join(root, "reports")).files;
+function after(root, changes) {
+  const evidenceFile = join(root, "reports/evidence.json.gz");
+  const { files, all } = findAffectedTests(writeTree(root, changes), "HEAD", config, evidenceFile);
+  return all ? "all" : files;
+}
 const edit = (from, to) => ({ "src/cart.ts": TEXT.replace(from, to) });
 const LOADERS = ["a.test.ts", DISCOUNT, TOTAL];
 

@@ -1,6 +1,27 @@
+// A candidate is a test that is offered for review. This is how it is re-run, and what that shows.
 import { z } from "zod";
-import { findingSchema } from "../../model/report.ts";
-import { OUTCOMES } from "../../model/words.ts";
+import { findingSchema } from "./report.ts";
+import { OUTCOMES } from "./words.ts";
+
+/** In a candidate's evidence: its own runs, one attempt each, and the run of the tests that were there before. */
+export const CANDIDATE_SUITE = "candidate";
+export const EXISTING_SUITE = "existing";
+
+/** The function whose mutants are tried, and the test files that already enter it. */
+const mutantPlanSchema = z.object({
+  of: z.object({ file: z.string(), name: z.string() }),
+  existing: z.array(z.string()),
+});
+export type MutantPlan = z.infer<typeof mutantPlanSchema>;
+
+export const candidateTaskSchema = z.object({
+  kind: z.literal("candidate"),
+  path: z.string(),
+  content: z.string(),
+  runs: z.int().min(1),
+  mutants: mutantPlanSchema.nullable(),
+});
+export type CandidateTask = z.infer<typeof candidateTaskSchema>;
 
 /** `flaky` both passed and failed. */
 const outcome = z.enum([...OUTCOMES, "flaky"]);

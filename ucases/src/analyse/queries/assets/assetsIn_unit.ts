@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
-import { analyse } from "../../../../../../src/analyse/analyse.ts";
-import { DEFAULT_RULES } from "../../../../../../src/model/default-rules.ts";
-import { assetsIn } from "../../../../../../src/service/review/watch/assets.ts";
-import { evidence, reportFrom, source } from "../../../../../support/facts.ts";
+import { analyse } from "../../../../../src/analyse/analyse.ts";
+import { DEFAULT_RULES } from "../../../../../src/model/default-rules.ts";
+import { assetsIn } from "../../../../../src/analyse/queries/assets.ts";
+import { evidence, reportFrom, source } from "../../../../support/facts.ts";
 
 const at = (name: string) => `ucases/src/cart/${name}_unit.ts`;
 function cart(hashes: Record<string, string>) {

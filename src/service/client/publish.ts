@@ -7,7 +7,6 @@ import type { Analysis, Report } from "../../model/report.ts";
 import { percentOf } from "../../render/numbers.ts";
 import { renderSummary } from "../../render/summary.ts";
 import { changedLines, headCommit, tryGit } from "../../system/git.ts";
-import type { CommitView } from "../coverage/api/history.ts";
 import { type Client, jsonOf, refusalOf } from "./client.ts";
 import { type Forge, keepComment } from "./forge.ts";
 import type { Target } from "./target.ts";
@@ -15,7 +14,7 @@ import type { Target } from "./target.ts";
 const ANCESTORS = 50;
 const ROUNDS = 5;
 
-export interface Announcement {
+export interface Publication {
   client: Client;
   /** Such as `/projects/shop`. */
   project: string;
@@ -33,14 +32,14 @@ interface Baseline {
   note: string;
 }
 
-async function baselineOf({ client, project, root, base }: Announcement): Promise<Baseline> {
+async function fetchBaseline({ client, project, root, base }: Publication): Promise<Baseline> {
   if (!base) return { note: "No base was found to compare with. Check out with full depth, or give --base." };
   const ancestors = tryGit(root, ["rev-list", "--first-parent", `--max-count=${ANCESTORS}`, base])?.split("\n") ?? [
     base,
   ];
   const reply = await client.send("GET", `${project}/baseline`, { query: { commits: ancestors.join() } });
   if (reply.status === 404) return { note: `The base, ${base.slice(0, 8)}, has no conclusive report to compare with.` };
-  const sha = reply.status === 200 && jsonOf<CommitView>(reply)?.sha;
+  const sha = reply.status === 200 && jsonOf<{ sha: string }>(reply)?.sha;
   if (!sha) throw refusalOf(reply);
   const which = sha === base ? "the base" : `the nearest conclusive report before the base, ${base.slice(0, 8)}`;
   return {
@@ -50,7 +49,7 @@ async function baselineOf({ client, project, root, base }: Announcement): Promis
 }
 
 /** Changed lines are those of the working tree, so that must be the commit that was tested. */
-function patchOf({ root, target, base }: Announcement): { base: string; lines: Map<string, number[]> } | undefined {
+function readPatch({ root, target, base }: Publication): { base: string; lines: Map<string, number[]> } | undefined {
   if (!base || headCommit(root) !== target.commit || !tryGit(root, ["merge-base", base, "HEAD"])) return undefined;
   return { base: base.slice(0, 8), lines: changedLines(root, base) };
 }
@@ -60,8 +59,8 @@ function describe({ verdict, reasons, totals }: Report): string {
   return `PASS: ${percentOf(totals.project)} of the project, ${percentOf(totals.executed)} of what was executed`;
 }
 
-async function tell(
-  { project, target, url, comment, status }: Announcement,
+async function postToForge(
+  { project, target, url, comment, status }: Publication,
   report: Report,
   waiting: boolean,
 ): Promise<void> {
@@ -78,12 +77,13 @@ async function tell(
  * `onAnalysis` comes before the forge is told, so a refusal there costs no report. Where another shard's upload came in
  * meanwhile, all is done again: else this job's older word could be the last.
  */
-export async function announce(
-  announcement: Announcement,
+export async function publishReport(
+  publication: Publication,
   onAnalysis: (analysis: Analysis) => Promise<void>,
 ): Promise<void> {
-  const { client, project, target, comment, status } = announcement;
-  const [baseline, patch] = [await baselineOf(announcement), patchOf(announcement)];
+  const { client, project, target, comment, status } = publication;
+  const baseline = await fetchBaseline(publication);
+  const patch = readPatch(publication);
   let told = "";
   for (let round = 0; round < (comment || status ? ROUNDS : 1); round++) {
     const reply = await client.send("GET", `${project}/commits/${target.commit}/evidence`, { unless: told });
@@ -95,9 +95,9 @@ export async function announce(
     const analysis = analyse(evidence, { patch, notes: [baseline.note] });
     const report = {
       ...analysis.report,
-      baseline: baseline.report && compareReports(baseline.report, analysis.report),
+      baseline: baseline.report && compareReports(baseline.report, analysis),
     };
     await onAnalysis({ ...analysis, report });
-    await tell(announcement, report, combine(evidence).missingShards.length > 0);
+    await postToForge(publication, report, combine(evidence).missingShards.length > 0);
   }
 }

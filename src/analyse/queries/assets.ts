@@ -1,11 +1,9 @@
 // A branch's owner tests by function, and the work that is left.
 import { z } from "zod";
-import { numbered } from "../../../analyse/queries/compare.ts";
-import { rulesOfParts } from "../../../model/combine/rules.ts";
-import { compareText, groupBy } from "../../../model/lists.ts";
-import type { Analysis, Finding, FunctionReport, Report, TestReport } from "../../../model/report.ts";
-import { type Conventions, extensionOf, familyOf, ownerOf, ownerPathFor } from "../../../ownership/owner-path.ts";
-import type { Loader, StoredCommit } from "../../threads/loader.ts";
+import { compareText, groupBy } from "../../model/lists.ts";
+import type { Analysis, Finding, FunctionReport, Report, TestReport } from "../../model/report.ts";
+import { type Conventions, extensionOf, familyOf, ownerOf, ownerPathFor } from "../../ownership/owner-path.ts";
+import { numbered } from "./compare.ts";
 
 /** Those that ask for work come first. */
 export const ASSET_STATUSES = ["broken", "lost-target", "unowned", "not-run", "passing"] as const;
@@ -54,7 +52,8 @@ function changedSince(base: Report, { functions }: Report): FunctionReport[] {
 }
 
 export function assetsIn({ report, facts }: Analysis, conventions: Conventions, base?: Report): Asset[] {
-  const [tests, findings] = [groupBy(report.tests, ({ file }) => file), groupBy(report.findings, ({ file }) => file)];
+  const tests = groupBy(report.tests, ({ file }) => file);
+  const findings = groupBy(report.findings, ({ file }) => file);
   const faults = new Map(facts.faults.map(({ file, message }) => [file, message]));
   const functions = new Map(report.functions.flatMap((each) => each.owners.map((path) => [path, each] as const)));
   const paths = [...new Set([...facts.testFiles.map(({ path }) => path), ...tests.keys()])];
@@ -64,7 +63,8 @@ export function assetsIn({ report, facts }: Analysis, conventions: Conventions, 
   });
 
   const owned = owners.map(({ path, name }): Asset => {
-    const [own = [], { file = null, line = null } = {}] = [tests.get(path), functions.get(path)];
+    const own = tests.get(path) ?? [];
+    const { file = null, line = null } = functions.get(path) ?? {};
     const health = healthOf(own, findings.get(path) ?? [], faults.get(path));
     return { ...health, file, function: name, line, path, tests: own.length, candidate: null };
   });
@@ -81,12 +81,4 @@ export function assetsIn({ report, facts }: Analysis, conventions: Conventions, 
 
   const rank = ({ status }: Asset): number => ASSET_STATUSES.indexOf(status);
   return [...owned, ...unowned].sort((a, b) => rank(a) - rank(b) || compareText(a.path, b.path));
-}
-
-export async function assetsOf(
-  { commit, base }: { commit: StoredCommit; base?: StoredCommit },
-  loader: Loader,
-): Promise<Asset[]> {
-  const { conventions } = rulesOfParts((await loader.evidence(commit)).parts).rules;
-  return assetsIn(await loader.analysis(commit), conventions, base && (await loader.analysis(base)).report);
 }

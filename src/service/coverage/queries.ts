@@ -1,17 +1,17 @@
 // Questions about a commit. Only the answer crosses back to the thread that serves requests.
+
 import { compareReports } from "../../analyse/queries/compare.ts";
-import { lineIndex, type Ran } from "../../model/line-index.ts";
+import { type Answer, whoRan } from "../../analyse/queries/who.ts";
 import type { Comparison, Report } from "../../model/report.ts";
-import type { TestEvidence } from "../../model/test-evidence.ts";
 import { cutPage, type Page } from "../http/paging.ts";
 import { Problem } from "../http/problem.ts";
 import type { Window } from "../store/commits.ts";
-import type { Loader, StoredCommit } from "./loader.ts";
+import type { Loader, StoredCommit } from "../threads/loader.ts";
 
 export type ListName = "files" | "functions" | "tests" | "findings";
 
 /** Each item gets its `index` in the Report, which is what `entered` and `owns` refer to. */
-export async function listOf(
+export async function loadList(
   {
     commit,
     list,
@@ -27,12 +27,12 @@ export async function listOf(
   return { ...page, items: page.items.map((index) => ({ index, ...items[index] })) };
 }
 
-export interface WhoRan extends Page<Pick<TestEvidence, "file" | "project" | "name" | "outcome"> & Omit<Ran, "test">> {
+export interface WhoRan extends Page<Answer["tests"][number]>, Pick<Answer, "headline"> {
   state: Report["files"][number]["state"];
   covered: boolean | null;
 }
 
-export async function whoRan(
+export async function loadWhoRan(
   { commit, file, line, window }: { commit: StoredCommit; file: string; line: number; window: Window },
   loader: Loader,
 ): Promise<WhoRan> {
@@ -40,19 +40,16 @@ export async function whoRan(
   const found = analysis.report.files.find(({ path }) => path === file);
   if (!found)
     throw new Problem(404, `This commit's report has no file ${file}. Give its path from the project's root.`);
-  const page = cutPage(lineIndex(analysis).line(file, line), window);
-  const items = page.items.map(({ test, owner, via }) => {
-    const { file, project, name, outcome } = analysis.facts.tests[test] as TestEvidence;
-    return { file, project, name, outcome, owner, via };
-  });
+  const { headline, tests } = whoRan(analysis, file, String(line));
   const covered = found.lines.covered.includes(line) || (found.lines.missed.includes(line) ? false : null);
-  return { ...page, items, state: found.state, covered };
+  return { ...cutPage(tests, window), headline, state: found.state, covered };
 }
 
-export async function comparisonOf(
+export async function loadComparison(
   { base, commit }: { base: StoredCommit; commit: StoredCommit },
   loader: Loader,
 ): Promise<Comparison & { after: Comparison["before"] }> {
-  const [before, after] = [(await loader.analysis(base)).report, (await loader.analysis(commit)).report];
-  return { ...compareReports(before, after), after: { verdict: after.verdict, totals: after.totals } };
+  const before = (await loader.analysis(base)).report;
+  const after = await loader.analysis(commit);
+  return { ...compareReports(before, after), after: { verdict: after.report.verdict, totals: after.report.totals } };
 }

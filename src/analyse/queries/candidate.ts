@@ -1,6 +1,11 @@
 // What a re-run shows, computed from its evidence by the analysis that every report uses.
-import { analyse } from "../../analyse/analyse.ts";
-import { numbered, testName } from "../../analyse/queries/compare.ts";
+import {
+  CANDIDATE_SUITE,
+  type CandidateTask,
+  EXISTING_SUITE,
+  type MutantPlan,
+  type RerunFacts,
+} from "../../model/candidate.ts";
 import type { Evidence, Part } from "../../model/evidence.ts";
 import { hashText } from "../../model/hash.ts";
 import { distinct, groupBy } from "../../model/lists.ts";
@@ -9,13 +14,17 @@ import type { Analysis, FunctionReport, Report } from "../../model/report.ts";
 import type { TestEvidence } from "../../model/test-evidence.ts";
 import { evidenceOf } from "../../model/union.ts";
 import { familyOf, withoutExtension } from "../../ownership/owner-path.ts";
-import type { CandidateRow } from "../store/review-tables.ts";
-import type { Loader, StoredCommit } from "../threads/loader.ts";
-import type { RerunFacts } from "./facts-schema.ts";
-import { CANDIDATE_SUITE, type CandidateTask, EXISTING_SUITE } from "./pool/protocol.ts";
+import { analyse } from "../analyse.ts";
+import { numbered, testName } from "./compare.ts";
 
 type Outcome = RerunFacts["outcome"];
-type Owned = Pick<CandidateRow, "path" | "target" | "name">;
+
+/** An owner file, and the source path and function that its path names. */
+interface Owned {
+  path: string;
+  target: string;
+  name: string;
+}
 
 function ownedIn({ functions }: Report, { path, target, name }: Owned): FunctionReport | undefined {
   const named = functions.filter((each) => each.name === name && withoutExtension(each.file) === target);
@@ -23,12 +32,7 @@ function ownedIn({ functions }: Report, { path, target, name }: Owned): Function
 }
 
 /** The function whose mutants a re-run is to try, and the test files that enter it already. */
-export async function mutantPlan(
-  { suite, owned }: { suite: StoredCommit; owned: Owned },
-  loader: Loader,
-): Promise<CandidateTask["mutants"]> {
-  if (suite.factsBlobs.length === 0) return null;
-  const { report } = await loader.analysis(suite);
+export function mutantPlan(report: Report, owned: Owned): MutantPlan | null {
   const found = ownedIn(report, owned);
   if (!found) return null;
   const index = report.functions.indexOf(found);
@@ -166,12 +170,4 @@ export function factsOfRerun({ owned, task, evidence, suite, shardsMissing }: Re
     added: suite && ran ? addedLines(report, suite.report, whole) : null,
     mutants: mutantFacts(first, existing, task, whole),
   };
-}
-
-export async function rerunFacts(
-  given: Pick<Rerun, "owned" | "task" | "shardsMissing"> & { result: StoredCommit; suite: StoredCommit },
-  loader: Loader,
-): Promise<RerunFacts | { cause: string }> {
-  const suite = given.suite.factsBlobs.length > 0 ? await loader.analysis(given.suite) : undefined;
-  return factsOfRerun({ ...given, evidence: await loader.evidence(given.result), suite });
 }

@@ -5,7 +5,7 @@ import { compareReports } from "../../analyse/queries/compare.ts";
 import { encodeEvidence, withoutSource } from "../../formats/evidence-file.ts";
 import type { Report } from "../../model/report.ts";
 import { renderDashboard } from "../../render/dashboard.ts";
-import type { Loader, StoredCommit } from "./loader.ts";
+import type { Loader, StoredCommit } from "../threads/loader.ts";
 
 /** What a list shows of a commit. Totals are null where its uploads cannot be analysed. */
 export interface Summary extends Pick<Report, "verdict" | "reasons"> {
@@ -17,21 +17,21 @@ type Packed = Uint8Array<ArrayBuffer>;
 
 const packed = (text: string): Packed => gzipSync(text, { level: 4 });
 
-export async function summaryOf(commit: StoredCommit, loader: Loader): Promise<Summary> {
+export async function loadSummary(commit: StoredCommit, loader: Loader): Promise<Summary> {
   const { verdict, reasons, totals, findings } = (await loader.analysis(commit)).report;
   return { verdict, reasons: reasons.slice(0, 3), totals, findings: findings.length };
 }
 
-export async function reportFile(commit: StoredCommit, loader: Loader): Promise<Packed> {
+export async function loadReportFile(commit: StoredCommit, loader: Loader): Promise<Packed> {
   return packed(JSON.stringify((await loader.analysis(commit)).report));
 }
 
-export async function evidenceFile(commit: StoredCommit, loader: Loader): Promise<Packed> {
+export async function loadEvidenceFile(commit: StoredCommit, loader: Loader): Promise<Packed> {
   return encodeEvidence(await loader.evidence(commit)) as Packed;
 }
 
 /** A base adds what changed, and leaves the verdict and findings as the commit's Report has them. */
-export async function dashboardPage(
+export async function renderCommitPage(
   {
     commit,
     base,
@@ -42,7 +42,7 @@ export async function dashboardPage(
   const analysis = options.source
     ? await loader.analysis(commit)
     : analyse(withoutSource(await loader.evidence(commit)));
-  const baseline = base && compareReports((await loader.analysis(base)).report, analysis.report);
+  const baseline = base && compareReports((await loader.analysis(base)).report, analysis);
   const report = baseline ? { ...analysis.report, baseline } : analysis.report;
   return packed(await renderDashboard({ ...analysis, report }, options));
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { baseOf } from "../../../../../src/service/client/target.ts";
+import { findBase } from "../../../../../src/service/client/target.ts";
 import { commit, git, repository } from "../../../../support/git.ts";
 import { scratch } from "../../../../support/scratch.ts";
 
@@ -12,12 +12,12 @@ git(root, "checkout", "--quiet", "-b", "merged", main);
 git(root, "merge", "--quiet", "--message", "Merge", head);
 
 test("a branch is compared with where it forked, and the base branch with its commit before", () => {
-  expect([baseOf(root, { commit: head }, "main"), baseOf(root, { commit: main }, "main")]).toEqual([fork, fork]);
+  expect([findBase(root, { commit: head }, "main"), findBase(root, { commit: main }, "main")]).toEqual([fork, fork]);
 });
 
 test("a pull request's merge commit is compared with what it was merged into, also in a shallow clone", () => {
   const clone = scratch();
   git(clone, "clone", "--quiet", "--depth=1", `file://${root}`, ".");
   const job = { pullRequest: { number: 7, head, base: fork } };
-  expect(baseOf(clone, { commit: git(clone, "rev-parse", "HEAD"), job })).toBe(main);
+  expect(findBase(clone, { commit: git(clone, "rev-parse", "HEAD"), job })).toBe(main);
 });

@@ -1,0 +1,30 @@
+// Uploads, reports, history, badges and share links: what the rest of the service may use of them.
+import type { Task } from "../service.ts";
+import { badgeRoutes } from "./api/badges.ts";
+import { historyRoutes } from "./api/history.ts";
+import { markRoutes } from "./api/marks.ts";
+import { reportRoutes } from "./api/reports.ts";
+import { shareRoutes } from "./api/shares.ts";
+import { uploadRoutes } from "./api/uploads.ts";
+import { commitPages } from "./pages/commit.ts";
+import { projectPages } from "./pages/project.ts";
+import { projectListPages } from "./pages/project-list.ts";
+import { sharePages } from "./pages/shares.ts";
+import { settleCommits } from "./reports.ts";
+
+export const COVERAGE_ROUTES = [
+  reportRoutes,
+  uploadRoutes,
+  historyRoutes,
+  badgeRoutes,
+  markRoutes,
+  shareRoutes,
+  projectListPages,
+  projectPages,
+  commitPages,
+  sharePages,
+];
+
+export const COVERAGE_TASKS: Task[] = [{ name: "settle", everySeconds: 5, run: settleCommits }];
+
+export { locate, newestOn, requireBaseline, summarise } from "./reports.ts";
