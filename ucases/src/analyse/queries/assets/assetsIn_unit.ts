@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { analyse } from "../../../../../src/analyse/analyse.ts";
-import { DEFAULT_RULES } from "../../../../../src/model/default-rules.ts";
 import { assetsIn } from "../../../../../src/analyse/queries/assets.ts";
+import { DEFAULT_RULES } from "../../../../../src/model/default-rules.ts";
 import { evidence, reportFrom, source } from "../../../../support/facts.ts";
 
 const at = (name: string) => `ucases/src/cart/${name}_unit.ts`;

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { analyse } from "../../../../../src/analyse/analyse.ts";
-import { hashText } from "../../../../../src/model/hash.ts";
 import { factsOfRerun } from "../../../../../src/analyse/queries/candidate.ts";
+import { hashText } from "../../../../../src/model/hash.ts";
 import { DISCOUNT, evidence, type Sketch, TOTAL } from "../../../../support/facts.ts";
 
 const content = "test();";

@@ -1,9 +1,9 @@
-import { DISCOUNT, evidence, TOTAL } from "../../../../../support/facts.ts";
 import { gunzipSync } from "node:zlib";
 import { beforeAll, expect, test } from "vitest";
 import { analyse } from "../../../../../../src/analyse/analyse.ts";
 import { decodeEvidence, encodeEvidence } from "../../../../../../src/formats/evidence-file.ts";
 import { reportSchema } from "../../../../../../src/model/report.ts";
+import { DISCOUNT, evidence, TOTAL } from "../../../../../support/facts.ts";
 import { lcov, localService, sha } from "../../../../../support/service.ts";
 
 const OWNER = "ucases/src/cart/total_unit.lua";
