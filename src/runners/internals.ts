@@ -18,6 +18,13 @@ export function missingFault(runner: string, names: readonly string[]): LogRecor
   return { type: "fault", kind: "run", message: describeMissing(runner, names) };
 }
 
+/** For a process of a mutation engine, whose last words are given as the cause of an INCONCLUSIVE run. */
+export function exitIfMissing(runner: string, names: readonly string[]): void {
+  if (names.length === 0) return;
+  console.error(describeMissing(runner, names));
+  process.exit(1);
+}
+
 export function versionNotes(title: string, version: string, newestTested: number): LogRecord[] {
   if (Number.parseInt(version, 10) <= newestTested) return [];
   const message = `${title} ${version} is newer than the ${newestTested}.x that this Proofline was tested with. If a fact looks wrong, upgrade Proofline.`;

@@ -14,7 +14,7 @@ import { socketFor } from "./worker/protocol.ts";
 const START_MILLISECONDS = 180_000;
 
 export function describeExit({ startError, lastOutput, code, signal }: Ended): string {
-  const output = stripVTControlCharacters(lastOutput).trim().slice(-300);
+  const output = stripVTControlCharacters(lastOutput).trim().slice(-500);
   return startError ?? `its process ended (${signal ?? `exit ${code}`})${output ? `: ${output}` : ""}`;
 }
 

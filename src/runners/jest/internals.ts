@@ -40,6 +40,24 @@ export const missingInState = (state: State): string[] =>
 export const missingInTsJest = (transformer: TsJest): string[] =>
   missingNames("ts-jest", transformer, ["_configsFor", "_createConfigSet"]);
 
+/** The files of `jest-cli` that may export `buildArgv`, and the file of `jest-runner` that runs one test file. */
+export const ARGV_MODULES = ["build/run.js", "build/index.js"];
+export const TEST_WORKER_MODULE = "testWorker.js";
+/** The packages that read modules, each through its `graceful-fs`. */
+export const MODULE_READERS = ["jest-runtime", "@jest/transform"];
+/** The global in which `jest.retryTimes` keeps its number. */
+export const RETRY_TIMES = Symbol.for("RETRY_TIMES");
+
+/** Checked in the host of the mutants' workers, before Jest starts. */
+export const missingInMutationHost = (cli: unknown, config: unknown): string[] => [
+  ...missingNames("jest-cli", cli, ["buildArgv"]),
+  ...missingNames("jest-config", config, ["readInitialOptions"]),
+];
+
+/** Checked in a worker before its first trial. */
+export const missingInTestWorker = (testWorker: unknown): string[] =>
+  missingNames(`jest-runner/${TEST_WORKER_MODULE}`, testWorker, ["setup", "worker"]);
+
 export interface ProjectConfig {
   id: string;
   rootDir: string;

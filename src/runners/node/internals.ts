@@ -46,3 +46,7 @@ export const missingInPrototype = (prototype: NodeTest): string[] => missingName
 /** Checked as a test is declared. */
 export const missingInTest = (test: NodeTest): string[] =>
   missingNames("Test", test, ["name", "parent", "timeout", "subtests", "skipped", "cancelled", "passed", "error"]);
+
+/** Of `node:module`: a mutant's worker answers `require` itself. Checked before its first trial. */
+export const missingInModule = (Module: unknown): string[] =>
+  missingNames("Module", Module, ["_load", "_cache", "prototype.load", "prototype._compile"]);

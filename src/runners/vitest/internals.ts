@@ -49,6 +49,40 @@ export function missingInWorker(version: string, test: Task, hasSeenTimeout: boo
   ];
 }
 
+/** Checked in the host of the mutants' workers, once an empty run has made the pool. */
+export const missingInMutationHost = (vitest: unknown): string[] =>
+  missingNames("vitest", vitest, ["initializeGlobalSetup", "pool.runTests"]);
+
+/** Checked in a worker before its first trial. `loadsItself` is for the versions in which we start each load. */
+export function missingInMutationWorker(runner: unknown, loadsItself: boolean): string[] {
+  const ofState = ["rpc", loadsItself ? "moduleCache.delete" : "ctx.files.push"];
+  const ofRunner = ["config.snapshotOptions.snapshotEnvironment.saveSnapshotFile"];
+  if (loadsItself) ofRunner.push("__vitest_executor.mocker.reset");
+  return [...missingNames(WORKER_STATE, workerState(), ofState), ...missingNames("runner", runner, ofRunner)];
+}
+
+const WORKER_STATE = "__vitest_worker__";
+export const workerState = (): WorkerState => Reflect.get(globalThis, WORKER_STATE) as WorkerState;
+
+export interface WorkerState {
+  rpc: Record<string, (...args: unknown[]) => unknown>;
+  ctx: { files: { filepath: string }[] };
+  filepath: string;
+  /** Before Vitest 4. */
+  moduleCache?: Map<string, unknown>;
+}
+
+/** The test runner, before Vitest 4. */
+export interface WithExecutor {
+  __vitest_executor: { mocker: { reset(): void } };
+}
+
+/** What lets several runs go on at once. */
+export interface MutationHost {
+  initializeGlobalSetup(specs: unknown[]): Promise<void>;
+  pool: { runTests(specs: unknown[], invalidates: string[]): Promise<void> };
+}
+
 export interface Task {
   id: string;
   name: string;

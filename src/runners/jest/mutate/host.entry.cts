@@ -4,6 +4,8 @@ const { fork } = require("node:child_process") as typeof import("node:child_proc
 const { existsSync } = require("node:fs") as typeof import("node:fs");
 const { createRequire } = require("node:module") as typeof import("node:module");
 const { dirname, join, relative } = require("node:path") as typeof import("node:path");
+const { exitIfMissing } = require("../../internals.ts") as typeof import("../../internals.ts");
+const { ARGV_MODULES, missingInMutationHost } = require("../internals.ts") as typeof import("../internals.ts");
 const { locateJest } = require("../locate.ts") as typeof import("../locate.ts");
 
 type FromHost = import("../../../mutate/execute/worker/protocol.ts").FromHost;
@@ -41,7 +43,7 @@ class Host {
         const worker = fork(join(__dirname, "worker.entry.cjs"), { stdio: ["ignore", "ignore", "pipe", "ipc"] });
         let lastOutput = "its worker ended";
         worker.stderr?.on("data", (chunk) => {
-          lastOutput = String(chunk).slice(-300);
+          lastOutput = String(chunk).slice(-500);
         });
         worker.on("error", () => {}).on("exit", () => tell({ ended: message.start, reason: lastOutput }));
         worker.send({ ...message, core, config, globalConfig: this.#globalConfig, moduleMap: moduleMap.toJSON() });
@@ -56,11 +58,13 @@ let isSetToOne = false;
 
 async function main(): Promise<void> {
   const requireFromJest = createRequire(cli);
-  const built = join(dirname(cli), "../build");
-  const { buildArgv } = requireFromJest(join(built, existsSync(join(built, "run.js")) ? "run.js" : "index.js"));
+  const argvModule = ARGV_MODULES.map((file) => join(dirname(cli), "..", file)).find(existsSync);
+  const jestCli = argvModule && requireFromJest(argvModule);
+  const jestConfig = requireFromJest("jest-config");
+  exitIfMissing("This Jest", missingInMutationHost(jestCli, jestConfig));
   process.env.NODE_ENV ??= "test";
-  const argv = await buildArgv(args);
-  const { config } = await requireFromJest("jest-config").readInitialOptions(argv.config);
+  const argv = await jestCli.buildArgv(args);
+  const { config } = await jestConfig.readInitialOptions(argv.config);
   isSetToOne = Number(argv.maxWorkers ?? config.maxWorkers) === 1;
   // Any file will do for a test here, so that every project comes to the runner.
   const any = { _: [], testMatch: ["**/*.?([cm])[jt]s?(x)"], testRegex: [], shard: undefined, runTestsByPath: false };

@@ -5,6 +5,16 @@ import { dirname, join, resolve } from "node:path";
 import { connectToScheduler, readSetup } from "../../../mutate/execute/worker/connection.ts";
 import { keyMaker, socketFor, type Trial } from "../../../mutate/execute/worker/protocol.ts";
 import { createTrialTracker } from "../../../mutate/execute/worker/trial-tracker.ts";
+import { exitIfMissing } from "../../internals.ts";
+import {
+  type Block,
+  type Environment,
+  MODULE_READERS,
+  missingInTestWorker,
+  RETRY_TIMES,
+  TEST_WORKER_MODULE,
+  type Test,
+} from "../internals.ts";
 
 type Transform = [pattern: string, path: string, options?: object];
 
@@ -17,19 +27,7 @@ interface Start {
   moduleMap: unknown;
 }
 
-/** A `describe` block or a test of jest-circus. */
-interface Task {
-  name: string;
-  mode?: string;
-  children?: Task[];
-  errors: unknown[];
-  invocations: number;
-}
-type Handler = (event: { name: string; test?: Task }, state: { rootDescribeBlock: Task }) => unknown;
-interface Environment {
-  global: Record<symbol, unknown>;
-  handleTestEvent?: Handler;
-}
+type Task = Block | Test;
 
 const setup = readSetup();
 const tracker = createTrialTracker(setup.mutants);
@@ -41,9 +39,10 @@ function select(root: Task): Map<Task, string> {
   const keys = new Map<Task, string>();
   const keyOf = keyMaker();
   function visit(task: Task, titles: string[]): boolean {
-    if (!task.children) keys.set(task, keyOf(titles.join(" > ")));
-    const below = task.children?.filter((child) => visit(child, [...titles, child.name]));
-    if (trial.reversed) task.children?.reverse();
+    if (task.type === "test") keys.set(task, keyOf(titles.join(" > ")));
+    const children = task.type === "test" ? undefined : task.children;
+    const below = children?.filter((child) => visit(child, [...titles, child.name]));
+    if (trial.reversed) children?.reverse();
     const isWanted = below ? below.length > 0 : tracker.wants(keys.get(task) as string);
     if (!isWanted && task !== root) task.mode = "skip";
     return isWanted;
@@ -70,7 +69,7 @@ export function testRunner(
     } else if (name === "test_skip" || name === "test_todo") {
       tracker.testEnded(key, "skipped");
     } else if (test && name === "test_done") {
-      const willRetry = test.invocations <= Number(environment.global[Symbol.for("RETRY_TIMES")] ?? 0);
+      const willRetry = test.invocations <= Number(Reflect.get(environment.global, RETRY_TIMES) ?? 0);
       const isLate = test.errors
         .flat()
         .some((error) => /^Exceeded timeout of/.test(typeof error === "string" ? error : ""));
@@ -83,7 +82,7 @@ export function testRunner(
 
 /** Jest reads modules through graceful-fs. The tests get a copy of their own, so they still read the real files. */
 function serveCompiled(from: NodeJS.Require): void {
-  const readers = ["jest-runtime", "@jest/transform"].map((name) => createRequire(from.resolve(name))("graceful-fs"));
+  const readers = MODULE_READERS.map((name) => createRequire(from.resolve(name))("graceful-fs"));
   const read = fs.readFileSync;
   for (const reader of new Set(readers as (typeof fs)[])) {
     reader.readFileSync = ((path: string, ...rest: []) => read(setup.compiled[path] ?? path, ...rest)) as typeof read;
@@ -107,7 +106,9 @@ export async function serve(start: Start, self: string): Promise<never> {
   const core = createRequire(start.core);
   const runner = core.resolve("jest-runner");
   serveCompiled(createRequire(runner));
-  const jest = core(join(dirname(runner), "testWorker.js"));
+  const testWorker = join(dirname(runner), TEST_WORKER_MODULE);
+  const jest = fs.existsSync(testWorker) ? core(testWorker) : undefined;
+  exitIfMissing("This Jest", missingInTestWorker(jest));
   const loaded = core(start.config.testRunner);
   circus = loaded.default ?? loaded;
   const transform = start.config.transform.map(forMutants);

@@ -11,6 +11,8 @@ import { installGlobals, rememberGlobals } from "../../../mutate/execute/worker/
 import { keyMaker, socketFor, type Trial } from "../../../mutate/execute/worker/protocol.ts";
 import { serveRequires } from "../../../mutate/execute/worker/requires.ts";
 import { createTrialTracker } from "../../../mutate/execute/worker/trial-tracker.ts";
+import { exitIfMissing } from "../../internals.ts";
+import { missingInModule } from "../internals.ts";
 import { LOAD_PARAMETER, NODE_TEST_GLOBAL } from "./protocol.ts";
 import { type Load, openLoad, release, standIn } from "./test-api.ts";
 
@@ -76,6 +78,7 @@ async function runTrial(trial: Trial, number: number): Promise<void> {
 }
 
 async function serve(): Promise<never> {
+  exitIfMissing(`Node ${process.version}`, missingInModule(Module));
   const api = standIn(real as never, tracker, () => load);
   installGlobals({ ...tracker.globals, [NODE_TEST_GLOBAL]: api });
   const loader = Module as unknown as { _load(request: string, ...rest: unknown[]): unknown };

@@ -9,18 +9,11 @@ import type { TestProject, TestSpecification, Vitest } from "vitest/node";
 import { readSetup } from "../../../mutate/execute/worker/connection.ts";
 import type { FromHost, ToHost } from "../../../mutate/execute/worker/protocol.ts";
 import { slashed } from "../../../system/paths.ts";
+import { exitIfMissing } from "../../internals.ts";
+import { environmentsOf, type MutationHost, missingInMutationHost, type Project } from "../internals.ts";
 import { locateVitest } from "../locate.ts";
 
-/** The parts of Vitest that let several runs go on at once. They are the same in versions 3, 4 and 5. */
-interface Internals {
-  initializeGlobalSetup(specs: TestSpecification[]): Promise<void>;
-  pool: { runTests(specs: TestSpecification[], invalidates: string[]): Promise<void> };
-}
 type Loose = Record<string, unknown>;
-interface Environment {
-  pluginContainer: { transform(code: string, id: string, ...rest: unknown[]): Promise<unknown> };
-  moduleGraph: { invalidateAll(): void };
-}
 
 /** The scheduler decides how many run, so Vitest must never make one wait. */
 const MOST_WORKERS = 1000;
@@ -34,8 +27,8 @@ const tell = (message: FromHost): void => void process.send?.(message);
 const quoted = (path: string): string => JSON.stringify(slashed(path));
 
 /** Ahead of every Vite plugin. A file that a plugin has loaded in its own way is left as that made it. */
-function serveCompiled({ vite }: TestProject): void {
-  for (const { pluginContainer, moduleGraph } of Object.values(vite.environments ?? { vite }) as Environment[]) {
+function serveCompiled(project: Project): void {
+  for (const { pluginContainer, moduleGraph } of environmentsOf(project)) {
     const transform = pluginContainer.transform.bind(pluginContainer);
     pluginContainer.transform = (code, id, ...rest) => {
       const path = resolve(id.replace(/\?.*/, ""));
@@ -69,7 +62,7 @@ function isSerial({ config }: { config: object }): boolean {
 function configure(vitest: Vitest): void {
   const workers = { fileParallelism: true, maxWorkers: MOST_WORKERS, minWorkers: 1, isolate: true, pool: "forks" };
   for (const [at, project] of vitest.projects.entries()) {
-    serveCompiled(project);
+    serveCompiled(project as unknown as Project);
     project.vite.config.server.fs.allow.push(setup.folder);
     project.config.runner = writeRunner(project, at);
   }
@@ -105,7 +98,8 @@ configure(vitest);
 // An empty run makes the pool.
 await vitest.runTestSpecifications([]);
 
-const internals = vitest as unknown as Internals;
+exitIfMissing("This Vitest", missingInMutationHost(vitest));
+const internals = vitest as unknown as MutationHost;
 let setUp = Promise.resolve();
 
 async function runWorker(file: string, name = ""): Promise<void> {

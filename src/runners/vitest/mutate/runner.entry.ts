@@ -10,7 +10,9 @@ import { keyMaker, socketFor, type Trial } from "../../../mutate/execute/worker/
 import { serveRequires } from "../../../mutate/execute/worker/requires.ts";
 import { createTrialTracker } from "../../../mutate/execute/worker/trial-tracker.ts";
 import { slashed } from "../../../system/paths.ts";
-import { keepCompiledModules, quietRpc, type WorkerState } from "./state.ts";
+import { describeMissing } from "../../internals.ts";
+import { missingInMutationWorker, type WithExecutor, workerState } from "../internals.ts";
+import { keepCompiledModules, quietRpc } from "./state.ts";
 
 interface Runner {
   config: { name?: string; snapshotOptions: { snapshotEnvironment?: object } };
@@ -51,7 +53,7 @@ function errorsOf(task: RunnerTask): unknown[] {
 }
 
 export function withMutants(Base: new (config: unknown) => Runner, vi: VitestUtils, startTests?: StartTests): unknown {
-  const state = (globalThis as unknown as { __vitest_worker__: WorkerState }).__vitest_worker__;
+  const state = workerState();
   const setup = readSetup();
   const tracker = createTrialTracker(setup.mutants);
   const collected = new Map<RunnerTask, Collected>();
@@ -90,7 +92,7 @@ export function withMutants(Base: new (config: unknown) => Runner, vi: VitestUti
   }
 
   /** Vitest 3 walks a copy of the list of files to load, so this does its part. */
-  async function loadInTurn(runner: Runner & { __vitest_executor?: { mocker: { reset(): void } } }): Promise<void> {
+  async function loadInTurn(runner: Runner & Partial<WithExecutor>): Promise<void> {
     for (;;) {
       runner.__vitest_executor?.mocker.reset();
       vi.resetModules();
@@ -110,6 +112,8 @@ export function withMutants(Base: new (config: unknown) => Runner, vi: VitestUti
         isRunning = true;
         return;
       }
+      const missing = missingInMutationWorker(this, startTests !== undefined);
+      if (missing.length > 0) throw new Error(describeMissing("This Vitest", missing));
       installGlobals(tracker.globals);
       forgetRequired = serveRequires(setup);
       quietRpc(state, tracker.broke);

@@ -1,16 +1,6 @@
 // Makes a load in a Vitest worker cheap: nothing is asked of Vitest's main process twice, and nothing is compiled twice.
 import vm from "node:vm";
-
-type Call = (...args: unknown[]) => unknown;
-
-/** The little that we use of `globalThis.__vitest_worker__`. */
-export interface WorkerState {
-  rpc: Record<string, Call>;
-  ctx: { files: { filepath: string }[] };
-  filepath: string;
-  /** Vitest 3. */
-  moduleCache?: Map<string, unknown>;
-}
+import type { WorkerState } from "../internals.ts";
 
 const REPORTS = /^(on[A-Z]|snapshotSaved$|sendLog$)/;
 /** The files do not change during a run, so neither do these answers. */
