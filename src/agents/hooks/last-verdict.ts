@@ -1,7 +1,7 @@
 // The last verdict on a project, with the state of the tree that it was about.
 
-import { type Dirent, existsSync, lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
-import { dirname, join, posix, relative, resolve } from "node:path";
+import { lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
+import { join, relative, resolve } from "node:path";
 import type { Verdict } from "../../model/words.ts";
 import { tryGit } from "../../system/git.ts";
 import { foldersUpFrom } from "../../system/paths.ts";
@@ -15,8 +15,6 @@ export interface LastVerdict {
   outputs: string[];
   /** Git's id for the content of each file, by path. Committing changes none. */
   tree: Record<string, string>;
-  /** The size and time of change of each file and folder, and a folder's names. They mostly spare asking git. */
-  stamps: [path: string, size: number, changed: number, names?: string | null][];
 }
 
 function gitOf(root: string): { top: string; folder: string } | undefined {
@@ -39,7 +37,7 @@ export function verdictPath(root: string): string {
 export function readVerdict(root: string): LastVerdict | undefined {
   try {
     const last = JSON.parse(readFileSync(verdictPath(root), "utf8")) as LastVerdict;
-    return last.verdict && last.tree && Array.isArray(last.stamps) && Array.isArray(last.outputs) ? last : undefined;
+    return last.verdict && last.tree && Array.isArray(last.outputs) ? last : undefined;
   } catch {
     return undefined;
   }
@@ -60,7 +58,7 @@ function contentId(path: string): string | undefined {
 function listedByGit(root: string): Map<string, string | undefined> | undefined {
   if (!gitOf(root)) return undefined;
   const kinds = ["--stage", "--modified", "--others", "--exclude-standard", "-x", "node_modules"];
-  const stdout = tryGit(root, ["ls-files", "-z", "-t", ...kinds]);
+  const stdout = tryGit(root, ["ls-files", "-z", "-v", ...kinds]);
   if (!stdout) return undefined;
   const listed = new Map<string, string | undefined>();
   for (const entry of stdout.split("\0").filter(Boolean)) {
@@ -81,7 +79,7 @@ function isOutput(path: string, outputs: readonly string[]): boolean {
   return [...outputs, "reports/proofline", ".claude", ".git"].some((folder) => `${path}/`.startsWith(`${folder}/`));
 }
 
-function treeOf(root: string, outputs: readonly string[]): LastVerdict["tree"] {
+export function readTree(root: string, outputs: readonly string[]): LastVerdict["tree"] {
   const tree: LastVerdict["tree"] = Object.create(null);
   for (const [path, known] of listedByGit(root) ?? pathsUnder(root).map((path) => [path, undefined] as const)) {
     const id = isOutput(path, outputs) ? undefined : (known ?? contentId(join(root, path)));
@@ -90,70 +88,11 @@ function treeOf(root: string, outputs: readonly string[]): LastVerdict["tree"] {
   return tree;
 }
 
-/** Empty for a folder that this user may not read, such as a container's data. Git sees nothing in it either. */
-function entriesIn(root: string, folder: string, outputs: readonly string[]): Dirent[] {
-  try {
-    const entries = readdirSync(join(root, folder), { withFileTypes: true });
-    return entries.filter(({ name }) => name !== "node_modules" && !isOutput(posix.join(folder, name), outputs));
-  } catch {
-    return [];
-  }
-}
-
-/** Undefined for a folder so large that asking git costs less than keeping its names. */
-function namesIn(root: string, folder: string, outputs: readonly string[]): string | undefined {
-  const entries = entriesIn(root, folder, outputs);
-  return entries.length > 1000 ? undefined : entries.map(({ name }) => name).join("/");
-}
-
-export function stateOf(root: string, outputs: string[]): Omit<LastVerdict, "verdict"> {
-  const tree = treeOf(root, outputs);
-  const folders = new Set(Object.keys(tree).flatMap((path) => foldersUpFrom(dirname(path))));
-  // With the folders that hold no file yet, where a new one would change no other stamp.
-  const inside = (folder: string): string[] => {
-    const entries = entriesIn(root, folder, outputs);
-    if (!folders.has(folder) && entries.some((entry) => !entry.isDirectory())) return [];
-    const inner = entries.flatMap((entry) => (entry.isDirectory() ? posix.join(folder, entry.name) : []));
-    return inner.flatMap((each) => (folders.has(each) ? [] : [each, ...inside(each)]));
-  };
-  const beside = [...folders].flatMap(inside);
-  const paths = [...new Set([...Object.keys(tree), ...folders, ...beside])].filter((path) => !isOutput(path, outputs));
-  const stamps = paths.map((path): LastVerdict["stamps"][number] => {
-    const { size, ctimeMs } = lstatSync(join(root, path));
-    return Object.hasOwn(tree, path)
-      ? [path, size, ctimeMs]
-      : [path, size, ctimeMs, namesIn(root, path, outputs) ?? null];
-  });
-  return { outputs, tree, stamps };
-}
-
-/** Git's id may be that of the file after a filter or a change of line endings, and so differ from ours of the same bytes. */
-function mayBeConverted(root: string, path: string): boolean {
-  if (readFileSync(join(root, path)).includes("\r")) return true;
-  const folders = foldersUpFrom(dirname(join(root, path)));
-  return folders.some((folder) => existsSync(join(folder, ".gitattributes")));
-}
-
 /** A file that was added, changed or removed since the verdict, if there is one. */
 export function changedSince(root: string, last: LastVerdict): string | undefined {
-  let unsure = false;
-  const options = { throwIfNoEntry: false };
-  const changed = last.stamps.find((stamp) => {
-    const found = lstatSync(`${root}/${stamp[0]}`, options);
-    if (found?.ctimeMs === stamp[2] && found.size === stamp[1]) return false;
-    const [path, size, , names] = stamp;
-    if (!Object.hasOwn(last.tree, path)) {
-      // Only git knows whether a new name is ignored.
-      unsure ||= typeof names !== "string" || !found?.isDirectory() || namesIn(root, path, last.outputs) !== names;
-      return false;
-    }
-    if (found?.size !== size) return true;
-    if (contentId(join(root, path)) === last.tree[path]) return false;
-    if (found.isFile() && size <= LARGEST_HASHED && !mayBeConverted(root, path)) return true;
-    unsure = true;
-    return false;
-  });
-  if (changed || !unsure) return changed?.[0];
-  const tree = treeOf(root, last.outputs);
-  return [...Object.keys(tree), ...Object.keys(last.tree)].find((path) => tree[path] !== last.tree[path]);
+  const tree = readTree(root, last.outputs);
+  // Committing gives a file the id that it has after git's filters, which may change its line endings.
+  const isSame = (path: string): boolean =>
+    tree[path] === last.tree[path] || contentId(join(root, path)) === last.tree[path];
+  return [...Object.keys(tree), ...Object.keys(last.tree)].find((path) => !isSame(path));
 }

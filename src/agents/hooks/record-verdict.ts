@@ -5,7 +5,7 @@ import { hashText } from "../../model/hash.ts";
 import type { Report } from "../../model/report.ts";
 import { atomicWrite } from "../../system/atomic-write.ts";
 import { relativePath } from "../../system/paths.ts";
-import { type LastVerdict, stateOf, verdictPath } from "./last-verdict.ts";
+import { type LastVerdict, readTree, verdictPath } from "./last-verdict.ts";
 
 /** A shard, a few chosen files or a bare coverage file may pass, but none of them shows that "the tests pass". */
 function isWholeSuite(parts: readonly Part[], report: Report, narrowed: boolean): boolean {
@@ -35,7 +35,7 @@ export function recordVerdict(root: string, { parts }: Evidence, report: Report,
     if (report.verdict !== "PASS") rmSync(verdictPath(root), { force: true });
     if (!isOfThisTree(root, parts)) return;
     const outputs = [relativePath(root, resolve(root, out))];
-    const last: LastVerdict = { verdict: report.verdict, ...stateOf(root, outputs) };
+    const last: LastVerdict = { verdict: report.verdict, outputs, tree: readTree(root, outputs) };
     atomicWrite(verdictPath(root), JSON.stringify(last));
   } catch {
     // A read-only checkout, or evidence of files that are gone.

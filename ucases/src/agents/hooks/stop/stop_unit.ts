@@ -1,7 +1,7 @@
 import { mkdirSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { stateOf, verdictPath } from "../../../../../src/agents/hooks/last-verdict.ts";
+import { readTree, verdictPath } from "../../../../../src/agents/hooks/last-verdict.ts";
 import { stop } from "../../../../../src/agents/hooks/stop.ts";
 import { atomicWrite } from "../../../../../src/system/atomic-write.ts";
 import { commit, git, repository } from "../../../../support/git.ts";
@@ -63,7 +63,7 @@ test("only the final message counts, from the input where it is given, and never
 test.each([repository, scratch])("a PASS holds for the tree that it was about, and no other (%#)", (make) => {
   const root = make({ "src/a.js": "1", "b.js": "2" });
   const record = (verdict: string) =>
-    atomicWrite(verdictPath(root), JSON.stringify({ verdict, ...stateOf(root, ["out"]) }));
+    atomicWrite(verdictPath(root), JSON.stringify({ verdict, outputs: ["out"], tree: readTree(root, ["out"]) }));
   const claim = () => stop({ last_assistant_message: "The tests pass.", cwd: join(root, "src") }, []);
   writeTree(root, { "src/a.js": "uncommitted" });
   record("PASS");
@@ -85,7 +85,7 @@ test("touching a file, converted line endings and an ignored file leave a PASS, 
   const root = repository({ ".gitignore": "*.log\n", "src/a.js": "1\n" });
   git(root, "config", "core.autocrlf", "true");
   commit(root, { "src/windows.js": "1\r\n" });
-  atomicWrite(verdictPath(root), JSON.stringify({ verdict: "PASS", ...stateOf(root, []) }));
+  atomicWrite(verdictPath(root), JSON.stringify({ verdict: "PASS", outputs: [], tree: readTree(root, []) }));
   const claim = () => stop({ last_assistant_message: "The tests pass.", cwd: root }, []);
   for (const path of ["src", "src/a.js", "src/windows.js"]) {
     utimesSync(join(root, path), 1000, 1000);
@@ -102,7 +102,7 @@ test("touching a file, converted line endings and an ignored file leave a PASS, 
 test("a file put deep in folders that were empty at the PASS ends it", () => {
   const root = repository({ "a.js": "1" });
   mkdirSync(join(root, "test/unit/cart"), { recursive: true });
-  atomicWrite(verdictPath(root), JSON.stringify({ verdict: "PASS", ...stateOf(root, []) }));
+  atomicWrite(verdictPath(root), JSON.stringify({ verdict: "PASS", outputs: [], tree: readTree(root, []) }));
   writeTree(root, { "test/unit/cart/new.test.js": "" });
   expect(stop({ last_assistant_message: "The tests pass.", cwd: root }, [])).toMatch(/new.test.js changed/);
 });
