@@ -44,7 +44,7 @@ const COMMANDS_BY_TASK: Record<string, Record<string, string>> = {
 
 type Load = (name: string) => Promise<{ define(command: Command): void }>;
 
-async function programFor(args: string[], load: Load): Promise<Command> {
+export async function programFor(args: string[], load: Load): Promise<Command> {
   const { version } = JSON.parse(readFileSync(distPath("../package.json"), "utf8")) as { version: string };
   const program = new Command("proofline")
     .description('Turns "the tests pass" into facts.')

@@ -1,4 +1,4 @@
-// Our lines against @vitest/coverage-istanbul's on a real suite. docs/collecting.md explains the kinds of difference.
+// Our lines against @vitest/coverage-istanbul's on a real suite. docs/reference/collecting.md has the differences.
 import { readFileSync, rmSync } from "node:fs";
 import { join, relative } from "node:path";
 import libCoverage from "istanbul-lib-coverage";

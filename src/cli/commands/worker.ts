@@ -1,6 +1,6 @@
 import { hostname } from "node:os";
 import { resolve } from "node:path";
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { UsageError } from "../../model/errors.ts";
 import { plural } from "../../model/phrases.ts";
 import { plain } from "../../render/terminal-text.ts";
@@ -48,7 +48,7 @@ Without --sandbox it can still use the network, and read and write all that this
 export function define(command: Command): void {
   withUrl(withRoot(command))
     .option("--slots <n>", "how many jobs run at once", parseCount, 1)
-    .option("--name <name>", "shown in job logs", hostname())
+    .addOption(new Option("--name <name>", "shown in job logs").default(hostname(), "the host's name"))
     .option("--cache <dir>", "keeps sources and dependencies between starts; one folder for each worker")
     .option("--sandbox <command>", "a shell line that each job's command is appended to")
     .option("--install-env <name>", "pass this variable to the install step; repeatable", addVariable)

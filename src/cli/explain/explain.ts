@@ -16,7 +16,7 @@ function wrapped(paragraphs: readonly string[]): string {
   return paragraphs.map((paragraph) => paragraph.split("\n").map(wrap).join("\n")).join("\n\n");
 }
 
-function levelText({ level, blocksIn, strict, missingData }: Rule): string {
+export function levelText({ level, blocksIn, strict, missingData }: Rule): string {
   if (level === "block") return "It blocks.";
   if (missingData) return "It warns, and makes the verdict INCONCLUSIVE.";
   const usual = blocksIn ? `It blocks in ${blocksIn}, and warns elsewhere.` : "It warns.";

@@ -1,4 +1,4 @@
-// From the paths in one input to files under the root. docs/formats.md gives the rules in order.
+// From the paths in one input to files under the root. docs/reference/formats.md gives the rules in order.
 import { posix } from "node:path";
 import { groupBy } from "../../model/lists.ts";
 import { type Checkout, folded, remembered } from "./checkout.ts";
