@@ -56,5 +56,5 @@ test("reports with no mutants, none in common, or a stopped run are refused", ()
   expect(() => compareWriters(side(1), withReport({ mutants: undefined }))).toThrow(/b.json has no mutants/);
   expect(() => compareWriters(side(1), withReport({ mutants: [] }))).toThrow(/no mutated function in common/);
   const stopped = withReport({ verdict: "INCONCLUSIVE", mutants: [{ status: "error" }] });
-  expect(() => compareWriters(side(1), stopped)).toThrow(/did not judge all/);
+  expect(() => compareWriters(side(1), stopped)).toThrow(/did not test all/);
 });
