@@ -24,25 +24,51 @@ function closingHelp(command) {
   return text.trim();
 }
 
-function commandBlocks(command, path) {
+const leaves = (command) => (command.commands.length > 0 ? command.commands.flatMap(leaves) : [command]);
+const fullName = (command) => (command.parent ? `${fullName(command.parent)} ${command.name()}` : command.name());
+
+function flagsOf(command) {
+  const help = command.createHelp();
+  return command.options
+    .filter(({ hidden }) => !hidden)
+    .map((option) => ({
+      name: option.long,
+      cells: [`\`${option.flags}\``, help.optionDescription(option) + (option.mandatory ? " (required)" : "")],
+    }));
+}
+
+/** Flags that three commands or more describe in the same words. A name is shared in one sense only. */
+function sharedFlags(commands) {
+  const all = commands.flatMap(leaves).flatMap(flagsOf);
+  const shared = new Map();
+  for (const { name, cells } of all) {
+    const uses = all.filter((other) => other.cells.join() === cells.join()).length;
+    if (uses >= 3 && !shared.has(name)) shared.set(name, cells);
+  }
+  return shared;
+}
+
+function commandBlocks(command, shared) {
+  const heading = `${command.parent.parent ? "####" : "###"} ${fullName(command)}`;
+  const opening = [heading, `${escaped(command.description())}.`];
   if (command.commands.length > 0) {
-    const below = command.commands.flatMap((each) => commandBlocks(each, `${path} ${each.name()}`));
-    return path.split(" ").length > 2 ? below : [`### ${path}`, `${command.description()}.`, ...below];
+    return [...opening, ...leaves(command).flatMap((each) => commandBlocks(each, shared))];
   }
   const help = command.createHelp();
+  const isShared = ({ name, cells }) => shared.get(name)?.join() === cells.join();
+  const flags = flagsOf(command);
   const rows = [
     ...command.registeredArguments
       .filter(({ description }) => description)
       .map((each) => [`\`${each.name()}\``, help.argumentDescription(each)]),
-    ...command.options
-      .filter(({ hidden }) => !hidden)
-      .map((each) => [`\`${each.flags}\``, help.optionDescription(each) + (each.mandatory ? " (required)" : "")]),
+    ...flags.filter((flag) => !isShared(flag)).map(({ cells }) => cells),
   ];
+  const sharedNames = flags.filter(isShared).map(({ name }) => `\`${name}\``);
   return [
-    `${path.split(" ").length > 2 ? "####" : "###"} ${path}`,
-    `${escaped(command.description())}.`,
+    ...opening,
     fenced(help.commandUsage(command)),
-    table(["argument or flag", "meaning"], rows),
+    rows.length > 0 && table(["argument or flag", "meaning"], rows),
+    sharedNames.length > 0 && `[Shared flags](#shared-flags): ${sharedNames.join(", ")}.`,
     fenced(closingHelp(command)),
   ];
 }
@@ -57,15 +83,18 @@ async function commands() {
     const task = command.helpGroup().replace(/:$/, "");
     tasks.set(task, [...(tasks.get(task) ?? []), command]);
   }
+  const shared = sharedFlags([...tasks.values()].flat());
   const link = (command) => `[\`${command.name()}\`](#proofline-${command.name()})`;
   return [
     table(
       ["task", "commands"],
       [...tasks].map(([task, group]) => [task, group.map(link).join(", ")]),
     ),
+    "## Shared flags",
+    table(["flag", "meaning"], [...shared.values()]),
     ...[...tasks].flatMap(([task, group]) => [
       `## ${task}`,
-      ...group.flatMap((command) => commandBlocks(command, `proofline ${command.name()}`)),
+      ...group.flatMap((command) => commandBlocks(command, shared)),
     ]),
   ];
 }
