@@ -102,6 +102,7 @@ export function LinePanel({
             </span>
           )}
         </p>
+        {fact && project.incomplete && <p class="muted">{project.incomplete}</p>}
         {branches && <UntakenBranches branches={branches} code={code} />}
         {note && <p class="remark">{note}</p>}
         {here.length > 0 && (

@@ -2,6 +2,7 @@ import { combine } from "../model/combine.ts";
 import type { Evidence, Facts } from "../model/evidence.ts";
 import type { Analysis, Report, TestReport } from "../model/report.ts";
 import { OUTCOMES, STATES } from "../model/words.ts";
+import { completenessOf } from "./complete.ts";
 import { type Context, contextOf, type Test } from "./context.ts";
 import { isSmokeTest } from "./findings/no-assertion.ts";
 import { findingsOf } from "./findings.ts";
@@ -79,6 +80,7 @@ export function analyse(evidence: Evidence, given: AnalyseOptions = {}): Analysi
     formatVersion: 1,
     verdict,
     reasons,
+    ...completenessOf(context),
     notes,
     totals,
     files,

@@ -31,8 +31,8 @@ export function notesOf(
       `This is shard ${shard.index}/${shard.count} alone. Give every shard's evidence.json.gz to \`proofline report\` for the whole.`,
     );
   }
-  if (options.baseline?.verdict === "INCONCLUSIVE") {
-    notes.push("The baseline is INCONCLUSIVE, so what it lacks may show as new. Make one from a complete run.");
+  if (options.baseline?.complete === false) {
+    notes.push("The baseline is incomplete, so what it lacks may show as new. Make one from a complete run.");
   }
   return notes;
 }

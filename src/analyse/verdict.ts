@@ -58,7 +58,7 @@ function suitesWithNoTest({ facts, options }: Context): string[] {
 }
 
 /** From the facts and not from the findings, so that turning a finding off cannot make missing data pass. */
-function missingOf(context: Context): string[] {
+export function missingOf(context: Context): string[] {
   return [
     ...(context.facts.parts.length === 0 ? ["There is no evidence. Run the tests, or give coverage files."] : []),
     ...suitesWithNoTest(context),

@@ -1,9 +1,10 @@
 import { constants } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
 import { join } from "node:path";
+import { withCompleteness } from "../analyse/complete.ts";
 import { UsageError } from "../model/errors.ts";
 import { parseJson } from "../model/json.ts";
-import { type Report, reportSchema } from "../model/report.ts";
+import { type Report, storedReportSchema } from "../model/report.ts";
 import { decodeText } from "../system/text.ts";
 
 const NEXT_STEP = "Give the report.json that Proofline wrote.";
@@ -18,8 +19,8 @@ export function readReport(given: string): Report {
   if (bytes[0] === 0x1f && bytes[1] === 0x8b) throw new UsageError(`${path} is gzipped, and no report. ${NEXT_STEP}`);
 
   const json = parseJson(decodeText(bytes), path, NEXT_STEP);
-  const parsed = reportSchema.safeParse(json);
-  if (parsed.success) return parsed.data;
+  const parsed = storedReportSchema.safeParse(json);
+  if (parsed.success) return withCompleteness(parsed.data);
   const version = (json as { formatVersion?: unknown } | null)?.formatVersion;
   if (typeof version === "number" && version > 1)
     throw new UsageError(`${path} is from a newer Proofline. Upgrade it.`);

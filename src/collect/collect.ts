@@ -35,10 +35,10 @@ async function gather(request: CollectRequest, work: string): Promise<Gathered> 
 
 /** Runs the suite once, and gives what happened. */
 export async function collect(request: CollectRequest): Promise<Collected> {
-  const { root, config, shard, only } = request;
+  const { root, config, shard, only, changed } = request;
   const work = realpathSync(mkdtempSync(join(tmpdir(), "proofline-")));
   try {
-    const { facts, sources, tools, origin, stop, launches } = await gather(request, work);
+    const { facts, sources, tools, origin, filter, stop, launches } = await gather(request, work);
     const part = sealPart({
       ...facts,
       suite: request.suite ?? DEFAULT_SUITE,
@@ -46,6 +46,8 @@ export async function collect(request: CollectRequest): Promise<Collected> {
       attempt: request.attempt ?? 1,
       tools,
       origin: origin ?? (only ? "changed" : "run"),
+      filter: changed === undefined ? filter : { args: ["--changed", changed] },
+      stop: stop ?? undefined,
       commit: headCommit(root),
       rules: rulesOf(config),
     });

@@ -1,5 +1,5 @@
 import type { Config } from "../model/config.ts";
-import type { Facts, Part } from "../model/evidence.ts";
+import type { Facts, Filter, Part } from "../model/evidence.ts";
 import type { Shard } from "../model/primitives.ts";
 import type { Outcome, Stop } from "../model/words.ts";
 import type { Runner } from "../runners/runner.ts";
@@ -33,6 +33,8 @@ export interface CollectRequest extends Choice, Limits {
   attempt?: number;
   /** Run just these test files. An empty list rightly runs none. */
   only?: string[];
+  /** The commit that `--changed` names. */
+  changed?: string;
   trace?: string;
   diagnosticsFile?: string;
   progress?: (progress: Progress) => void;
@@ -54,6 +56,7 @@ export interface Gathered {
   tools: string[];
   /** Where it is not that of a run that lists its tests. */
   origin?: Part["origin"];
+  filter: Filter | null;
   stop: Stop | null;
   launches: Launched[];
 }

@@ -4,16 +4,18 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import type { Fault } from "../model/evidence.ts";
-import { isJavaScript, isSourcePath } from "../source/kinds.ts";
+import { isJavaScript, isSourcePath, isTestPath } from "../source/kinds.ts";
 import { nodePath } from "../system/node-path.ts";
 import { relativePath } from "../system/paths.ts";
 import { environmentFor, quoted } from "../system/shell/quote.ts";
 import { type Ended, watch } from "../system/watchdog.ts";
 import { ownProject } from "./detect/own-project.ts";
 import { lastLines, whyNoResult } from "./ending.ts";
+import { filterBy } from "./filter.ts";
 import { readLeft } from "./read-left.ts";
 import type { CollectRequest, Gathered } from "./request.ts";
 
+const MOCHA_FILTERS = ["-g", "--grep", "--fgrep", "--match"];
 const NOTE =
   "The command was measured through c8, which gives no per-test facts: which tests ran, what each executed and whether any is fake are not known.";
 
@@ -71,5 +73,12 @@ export async function collectWithCommand(request: CollectRequest, command: strin
   if (typeof converted === "string" && fault?.kind !== "run")
     facts.faults.push({ kind: "run", file: ".", message: converted });
   facts.notes.push(NOTE);
-  return { facts, sources, tools: ["c8"], origin: "input", stop: ended.stop, launches: [] };
+  // Which tests the command ran is not known, so a path or a flag that usually picks some is taken to have done so.
+  const flags = [...MOCHA_FILTERS, ...request.runners.flatMap(({ filterFlags }) => filterFlags)];
+  const filter = filterBy(args, {
+    flags,
+    selected: project.all.filter((path) => isTestPath(path, request.config.conventions)),
+    leftOut: undefined,
+  });
+  return { facts, sources, tools: ["c8"], origin: "input", filter, stop: ended.stop, launches: [] };
 }

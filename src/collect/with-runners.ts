@@ -1,4 +1,5 @@
 // Runs each detected suite under the probe. All of them write to one journal, so a monorepo gives one set of facts.
+
 import { join } from "node:path";
 import type { Stop } from "../model/words.ts";
 import { Coverage } from "./assemble/coverage.ts";
@@ -7,6 +8,7 @@ import { Journal, type SpecEntry } from "./assemble/journal.ts";
 import { detect, isIn } from "./detect/detect.ts";
 import { startsOf, suiteOf } from "./detect/starts.ts";
 import { capLeft } from "./ending.ts";
+import { filterBy } from "./filter.ts";
 import { inventoryOf } from "./inventory.ts";
 import { runJob } from "./launch.ts";
 import type { CollectRequest, Gathered, Launched } from "./request.ts";
@@ -36,6 +38,7 @@ export async function collectWithRunners(request: CollectRequest, work: string):
   const selected = (): SpecEntry[] => [...journal.specs.values()].filter((entry) => entry.selected);
   const launches: Launched[] = [];
   let stop: Stop | null = null;
+  let isSuiteLeftOut = false;
   for (const suite of suites) {
     const { runner, folder, why } = suite;
     const { name } = runner;
@@ -49,6 +52,7 @@ export async function collectWithRunners(request: CollectRequest, work: string):
     };
 
     const starts = startsOf(root, suite, suites, args);
+    isSuiteLeftOut ||= starts.length === 0;
     const knownBefore = journal.specs.size;
     for (const start of starts) {
       if (stop) break;
@@ -69,5 +73,11 @@ export async function collectWithRunners(request: CollectRequest, work: string):
     }
   }
   const tools = [...new Set(suites.map((suite) => suite.runner.name))].sort();
-  return { ...factsOf(inventory, coverage, journal, stop !== null), tools, stop, launches };
+  const leftOut = [...journal.specs.values()].flatMap((entry) => (entry.selected ? [] : entry.spec.file));
+  const filter = filterBy(args, {
+    flags: suites.flatMap(({ runner }) => runner.filterFlags),
+    selected: selected().map(({ spec }) => spec.file),
+    leftOut: isSuiteLeftOut ? undefined : [...new Set(leftOut)].sort(),
+  });
+  return { ...factsOf(inventory, coverage, journal, stop !== null), tools, filter, stop, launches };
 }

@@ -5,6 +5,7 @@ import { mutationSchema } from "./mutation.ts";
 import { lineNumber, shardSchema } from "./primitives.ts";
 import { scopeSchema, testEvidenceSchema, testFileEvidenceSchema } from "./test-evidence.ts";
 import { verificationSchema } from "./verification.ts";
+import { STOPS } from "./words.ts";
 
 /** Something that went wrong outside any one test. */
 export const faultSchema = z.object({
@@ -35,6 +36,14 @@ export const factsSchema = z.object({
 });
 export type Facts = z.infer<typeof factsSchema>;
 
+/** The arguments of a run that picked some of its suite's tests. */
+const filterSchema = z.object({
+  args: z.array(z.string()),
+  /** The test files that it passed over. Absent where it picked by something else, such as names or projects. */
+  leftOut: z.array(z.string()).optional(),
+});
+export type Filter = z.infer<typeof filterSchema>;
+
 /** One run of a suite or shard, or one set of coverage files. */
 export const partSchema = factsSchema.extend({
   /** A digest of the rest, so that sending a part twice changes nothing. */
@@ -50,6 +59,10 @@ export const partSchema = factsSchema.extend({
    * none may be right. `input`: read from coverage files, which need name no test.
    */
   origin: z.enum(["run", "changed", "input"]),
+  /** Null for a run that nothing filtered. Absent where that is not known. */
+  filter: filterSchema.nullish(),
+  /** Why the run was ended from outside. */
+  stop: z.enum(STOPS).optional(),
   /** The commit that was checked out, where known. */
   commit: z.string().optional(),
   /** Null where no project was at hand. */

@@ -123,6 +123,10 @@ export const reportSchema = z.object({
   formatVersion: z.literal(1),
   verdict: z.enum(VERDICTS),
   reasons: z.array(z.string()),
+  /** No data is missing, and no filter left tests out. It is apart from the verdict. */
+  complete: z.boolean(),
+  /** Why it is not, with no full stop: "The tests were filtered by -t adds". */
+  incomplete: z.string().optional(),
   notes: z.array(z.string()),
   totals: totalsSchema,
   files: z.array(fileReportSchema),
@@ -136,6 +140,10 @@ export const reportSchema = z.object({
   mutants: z.array(mutantSchema).optional(),
 });
 export type Report = z.infer<typeof reportSchema>;
+
+/** A report.json that is read back may lack `complete`. */
+export const storedReportSchema = reportSchema.partial({ complete: true });
+export type StoredReport = z.infer<typeof storedReportSchema>;
 
 /** A Report with the facts behind it: all that a page may show. */
 export interface Analysis {

@@ -5,10 +5,11 @@ import { renderTemplate } from "./template.ts";
 const COLOURS = { PASS: "#17754a", FAIL: "#c02b2b", INCONCLUSIVE: "#6b5f7b" };
 const LABEL = "proofline";
 
-function messageOf({ verdict, totals }: Pick<Report, "verdict" | "totals">): string {
-  // The totals of an incomplete run describe only the part that arrived.
+function messageOf({ verdict, complete, totals }: Pick<Report, "verdict" | "complete" | "totals">): string {
   if (verdict === "INCONCLUSIVE") return "inconclusive";
   const word = verdict.toLowerCase();
+  // The totals of an incomplete run describe only the part that arrived.
+  if (!complete) return `${word} · incomplete`;
   if (totals.project.total === 0) return word;
   return `${word} · ${percentOf(totals.project)} project · ${percentOf(totals.executed)} executed`;
 }
@@ -20,14 +21,14 @@ function widthOf(text: string): number {
   return Math.round(text.length * 6.8 - narrow * 2.9 + wide * 5);
 }
 
-export function renderBadge(report: Pick<Report, "verdict" | "totals">): string {
+export function renderBadge(report: Pick<Report, "verdict" | "complete" | "totals">): string {
   const message = messageOf(report);
   const labelWidth = widthOf(LABEL);
   const messageWidth = widthOf(message);
   return renderTemplate("badge", {
     label: LABEL,
     message,
-    colour: COLOURS[report.verdict],
+    colour: COLOURS[report.verdict === "PASS" && !report.complete ? "INCONCLUSIVE" : report.verdict],
     labelWidth,
     messageWidth,
     split: labelWidth + 12,

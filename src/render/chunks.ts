@@ -50,6 +50,8 @@ export interface Core extends Pick<Report, "verdict" | "reasons" | "totals" | "w
   title: string;
   commit?: string;
   source: boolean;
+  /** Why the report is incomplete, where it is. */
+  incomplete?: string;
   /** Whether the evidence says which test ran what. */
   perTest: boolean;
   files: FileRow[];

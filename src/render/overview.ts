@@ -8,7 +8,7 @@ import { linkTo } from "./links.ts";
 import { largestGaps, nextSteps } from "./next-steps.ts";
 import { bandOf, changeOf, counted, figure, percentOf, shareOf } from "./numbers.ts";
 import { layOutTreemap } from "./treemap.ts";
-import { OUTCOME_WORDS, STATE_WORDS } from "./wording.ts";
+import { incompleteNotice, OUTCOME_WORDS, STATE_WORDS } from "./wording.ts";
 
 interface Figure {
   label: string;
@@ -21,9 +21,10 @@ interface Figure {
   parts: { look: string; from: number; share: number }[];
 }
 
-function headlineOf({ verdict, totals: { tests }, findings }: Report): string {
+function headlineOf({ verdict, complete, totals: { tests }, findings }: Report): string {
   if (verdict === "INCONCLUSIVE") return "Results are missing, so this run is neither a pass nor a failure.";
   if (verdict === "PASS") {
+    if (!complete) return "Nothing blocks in the tests that ran.";
     if (findings.length > 0)
       return `Nothing blocks. ${counted(findings.length, "warning is", "warnings are")} worth a look.`;
     return tests.passed > 0
@@ -134,7 +135,7 @@ export function overviewOf(analysis: Analysis, options: DashboardOptions): objec
     headline: headlineOf(report),
     reasons: report.reasons,
     origin: originOf(options),
-    partial: report.verdict === "INCONCLUSIVE",
+    incomplete: incompleteNotice(report),
     notes: report.notes,
     asides: asidesOf(report),
     figures: figuresOf(report),

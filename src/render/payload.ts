@@ -7,6 +7,7 @@ import type { DashboardOptions } from "./dashboard-options.ts";
 import { rowOf } from "./function-rows.ts";
 import { shownFinding } from "./shown-findings.ts";
 import { enteredBy, textsOf } from "./texts.ts";
+import { incompleteNotice } from "./wording.ts";
 
 /** Large enough to compress well, small enough to unpack within a frame or two. */
 const CHUNK_CHARACTERS = 300_000;
@@ -52,6 +53,7 @@ function coreOf(analysis: Analysis, options: DashboardOptions, chunkOf: Map<stri
     findings: findings.map(shownFinding),
     baseline: baseline && { ...baseline, fixedFindings: baseline.fixedFindings.map(shownFinding) },
     ...{ verdict, reasons, totals, waivers, patch, title, commit, source, judgments, service },
+    incomplete: incompleteNotice(analysis.report),
     perTest: hasPerTestFacts(analysis),
     files: files.map(({ lines: { covered, missed }, ...file }, index) => ({
       ...file,

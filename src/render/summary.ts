@@ -5,7 +5,7 @@ import { MUTANT_STATUSES, OUTCOMES, STATES } from "../model/words.ts";
 import { placeText } from "./links.ts";
 import { changeOf, counted, figure, percentOf, rangesText } from "./numbers.ts";
 import { shownFinding } from "./shown-findings.ts";
-import { OUTCOME_WORDS, STATE_WORDS, withOverridesShown } from "./wording.ts";
+import { incompleteNotice, OUTCOME_WORDS, STATE_WORDS, withOverridesShown } from "./wording.ts";
 
 const ROWS = 15;
 const SIGNS = { PASS: "✅", FAIL: "❌", INCONCLUSIVE: "⚠️" };
@@ -82,10 +82,11 @@ export function renderSummary(report: Report, { title, url }: { title?: string; 
       .join("\n");
   const failed = report.tests.filter((test) => test.outcome === "failed");
   const gaps = report.patch?.files.filter((file) => file.missed.length + file.notRun.length > 0) ?? [];
+  const notice = incompleteNotice(report);
   const blocks = [
     `## ${SIGNS[report.verdict]} Proofline: ${report.verdict}${title ? ` · ${prose(title)}` : ""}`,
     bullets(report.reasons),
-    report.verdict === "INCONCLUSIVE" ? "The figures below describe only the data that arrived." : "",
+    notice ? `**Incomplete.** ${prose(notice)}` : "",
     totalsTable(report),
     tallies(report),
     ...listing("Failed tests", ["Test", "Where"], failed, (test) => [code(test.name), code(placeText(test))]),

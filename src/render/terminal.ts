@@ -6,7 +6,7 @@ import { placeText } from "./links.ts";
 import { changeOf, counted, figure, percentOf, rangesText } from "./numbers.ts";
 import { findingLines } from "./terminal-findings.ts";
 import { type Colors, plain } from "./terminal-text.ts";
-import { OUTCOME_WORDS, STATE_WORDS } from "./wording.ts";
+import { incompleteNotice, OUTCOME_WORDS, STATE_WORDS } from "./wording.ts";
 
 const MOST_FAILURES = 10;
 const MOST_PATCH_FILES = 10;
@@ -100,6 +100,7 @@ function totalLines(report: Report, colors: Colors): string[] {
   );
   const smoke = tests.filter((test) => test.smoke).length;
   const states = STATES.map((state) => `${figure(totals.functions[state])} ${STATE_WORDS[state].title.toLowerCase()}`);
+  const notice = incompleteNotice(report);
   const unused = waivers.filter(({ used }) => !used).length;
   return [
     ...(tests.length > 0
@@ -108,6 +109,7 @@ function totalLines(report: Report, colors: Colors): string[] {
     ...row("Functions", states.join(", ")),
     ...row("Project", `${share(totals.project)}${colors.dim("  all coverable lines")}`),
     ...row("Executed", `${share(totals.executed)}${colors.dim("  leaves out what was not run or not collected")}`),
+    ...(notice ? row("Incomplete", colors.yellow(plain(notice))) : []),
     ...(patch ? row("Patch", ...patchLines(patch)) : []),
     ...(baseline ? row("Baseline", baselineLine(report, baseline)) : []),
     ...(waivers.length > 0 ? row("Waivers", `${waivers.length - unused} used, ${unused} unused`) : []),

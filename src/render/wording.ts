@@ -1,5 +1,5 @@
 // The names that pages and summaries give to the contract's codes. The browser bundles this file too.
-import type { Finding } from "../model/report.ts";
+import type { Finding, Report } from "../model/report.ts";
 import type { Timeout } from "../model/test-evidence.ts";
 import type { Outcome, State } from "../model/words.ts";
 
@@ -49,4 +49,12 @@ export function testTitle(name: string): string {
 
 export function findingTitle({ test, file }: Pick<Finding, "test" | "file">): string {
   return test === undefined ? (file === "." ? "The whole run" : file) : testTitle(test);
+}
+
+/** Goes wherever the totals of an incomplete report do. */
+export function incompleteNotice({
+  complete,
+  incomplete,
+}: Pick<Report, "complete" | "incomplete">): string | undefined {
+  return complete ? undefined : `${incomplete ?? "Data is missing"}, so these figures may not cover the whole suite.`;
 }

@@ -13,6 +13,8 @@ export interface Runner {
   detection: Detection;
   /** Nothing for a command of a package's script that does not start this runner. */
   readScript(command: ScriptCommand): Scripted | undefined;
+  /** Its flags that pick some of the tests. A run that the user gives one of them is incomplete. */
+  filterFlags: readonly string[];
   /** Starts it so that its modules pass through the instrumenter and its tests report to the probe. */
   collect(launch: Launch): Promise<Invocation>;
   mutate?(sandbox: Sandbox): Promise<Engine>;

@@ -39,17 +39,23 @@ const countOf = ({ lines }: FileReport): Count => ({
   total: lines.covered.length + lines.missed.length,
 });
 
-/** A run of some test files says nothing of the others, so their tests are not gone, nor their findings fixed. */
-function withoutUnrun(baseline: Report, { testFiles, tests, faults }: Facts): Report {
-  const unrun = new Set([
-    ...testFiles.map(({ path }) => path),
-    ...faults.flatMap(({ kind, file }) => (kind === "test-file" ? file : [])),
-  ]);
-  for (const { file } of tests) unrun.delete(file);
+/** A test that did not run says nothing of itself, so it is not gone, nor are its findings fixed. */
+function withoutUnrun(baseline: Report, { complete }: Report, { testFiles, tests }: Facts): Report {
+  const listed = new Set(testFiles.map(({ path }) => path));
+  const heard = new Set(tests.map(({ file }) => file));
+  // Only a complete run lists every test file that there is.
+  const isUnrun = (file: string): boolean => !heard.has(file) && (listed.has(file) || !complete);
+  const unjudged = new Set(
+    tests.flatMap(({ file, name, outcome }) =>
+      outcome === "skipped" || outcome === "no-result" ? `${file}\0${name}` : [],
+    ),
+  );
   return {
     ...baseline,
-    tests: baseline.tests.filter(({ file }) => !unrun.has(file)),
-    findings: baseline.findings.filter(({ file, test }) => test === undefined || !unrun.has(file)),
+    tests: baseline.tests.filter(({ file }) => !isUnrun(file)),
+    findings: baseline.findings.filter(
+      ({ file, test }) => test === undefined || !(isUnrun(file) || unjudged.has(`${file}\0${test}`)),
+    ),
   };
 }
 
@@ -58,8 +64,8 @@ export function compareReports(
   baseline: Report,
   { report: after, facts }: Pick<Analysis, "report" | "facts">,
 ): Comparison {
-  const before = withoutUnrun(baseline, facts);
-  const old = new Set(before.findings.map(({ id }) => id));
+  const before = withoutUnrun(baseline, after, facts);
+  const old = new Set(baseline.findings.map(({ id }) => id));
   const current = new Set(after.findings.map(({ id }) => id));
   const files = differences(before.files, after.files, ({ path }) => path, countOf);
   const functions = differences(before.functions, after.functions, testName, ({ state }) => state);

@@ -9,6 +9,8 @@ import { type LineIndex, lineIndex, type Ran, type Run, runsByFile, testsIn } fr
 
 export interface Answer {
   headline: string;
+  /** False where tests that did not run, or did not report, may run it too. */
+  complete: boolean;
   /** Owners first. */
   tests: (Pick<TestEvidence, "file" | "name" | "line" | "project" | "outcome"> & Omit<Ran, "test">)[];
 }
@@ -18,6 +20,7 @@ interface Found {
   ran: Ran[];
   /** What to say when no test ran it. */
   otherwise: string;
+  isCoverable?: boolean;
 }
 
 function unknown(what: string, word: string, known: string[]): UsageError {
@@ -55,7 +58,7 @@ function atLine(analysis: Analysis, index: number, line: number): Found {
   }
   // A signature or a brace is no coverable line, and whoever names one means its function.
   if (around) return { ...inFunction(analysis, index, around.name), subject: `${around.name}, around ${path}:${line}` };
-  return { subject, ran, otherwise: "It is not a coverable line." };
+  return { subject, ran, otherwise: "It is not a coverable line.", isCoverable: false };
 }
 
 function inFunction(analysis: Analysis, fileIndex: number, name: string): Found {
@@ -97,21 +100,30 @@ export function whoRan(analysis: Analysis, path: string, within?: string): Answe
   const paths = analysis.report.files.map((file) => file.path);
   const index = paths.indexOf(path);
   if (index < 0) throw unknown(`The last run has no source file ${path}.`, path, paths);
-  const { subject, ran, otherwise } =
-    within === undefined
-      ? inFile(analysis, index)
-      : /^\d+$/.test(within)
-        ? atLine(analysis, index, Number(within))
-        : inFunction(analysis, index, within);
+  const {
+    subject,
+    ran,
+    otherwise,
+    isCoverable = true,
+  } = within === undefined
+    ? inFile(analysis, index)
+    : /^\d+$/.test(within)
+      ? atLine(analysis, index, Number(within))
+      : inFunction(analysis, index, within);
 
   const ordered = ran.toSorted((a, b) => Number(b.owner) - Number(a.owner) || a.test - b.test);
   const tests = distinct(ordered, ({ test }) => test).map(({ test, owner, via }) => {
     const { file, name, line, project, outcome } = analysis.facts.tests[test] as TestEvidence;
     return { file, name, line, project, outcome, owner, via };
   });
-  return {
-    headline:
-      tests.length > 0 ? `${plural(tests.length, "test")} ran ${subject}:` : `No test ran ${subject}. ${otherwise}`,
-    tests,
-  };
+  const { complete, incomplete } = analysis.report;
+  const ranIt = `${plural(tests.length, "test")} ran ${subject}`;
+  if (complete || !isCoverable) {
+    return { headline: tests.length > 0 ? `${ranIt}:` : `No test ran ${subject}. ${otherwise}`, complete, tests };
+  }
+  const headline =
+    tests.length > 0
+      ? `At least ${ranIt}. ${incomplete}, so there may be more:`
+      : `Which tests run ${subject} is not known. ${incomplete}, and none that reported ran it. Ask again after a complete run.`;
+  return { headline, complete, tests };
 }

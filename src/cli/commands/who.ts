@@ -36,7 +36,7 @@ export function define(command: Command): void {
   withOut(withRoot(command))
     .argument("<place>", "src/cart.ts:42, src/cart.ts:total or src/cart.ts")
     .argument("[function]", "a function's name, where the place is a file")
-    .option("--json", "print { headline, tests }")
+    .option("--json", "print { headline, complete, tests }")
     .action((place: string, name: string | undefined, flags: Flags) => {
       const root = rootOf(flags);
       const path = join(outOf(root, flags), EVIDENCE_FILE);

@@ -1,4 +1,5 @@
 // `run --each`: any language. Each owner file is one test, its exit code the outcome, and its coverage what it executed.
+
 import { existsSync } from "node:fs";
 import picomatch from "picomatch";
 import { UsageError } from "../../model/errors.ts";
@@ -6,6 +7,7 @@ import type { Facts, Fault } from "../../model/evidence.ts";
 import type { TestEvidence } from "../../model/test-evidence.ts";
 import { ownProject } from "../detect/own-project.ts";
 import { lastLines, whyNoResult } from "../ending.ts";
+import { filterBy } from "../filter.ts";
 import { readLeft } from "../read-left.ts";
 import type { CollectRequest, Gathered } from "../request.ts";
 import { selectSpecs } from "../settings.ts";
@@ -93,5 +95,10 @@ export async function collectEach(request: CollectRequest, plan: EachPlan, work:
   });
   addRuns(facts, runs, root);
   facts.notes.push(NOTE);
-  return { facts, sources, tools: ["each", ...tools], stop, launches: [] };
+  const filter = filterBy(args, {
+    flags: [],
+    selected: files,
+    leftOut: ownerFiles.filter((file) => !files.includes(file)),
+  });
+  return { facts, sources, tools: ["each", ...tools], filter, stop, launches: [] };
 }

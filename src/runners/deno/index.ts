@@ -7,6 +7,7 @@ export const deno = {
   title: "Deno",
   detection,
   readScript,
+  filterFlags: ["--filter", "--ignore"],
   collect: async (launch) => (await import("./collect/invocation.ts")).prepareInvocation(launch),
   setup: async () => (await import("./setup.ts")).setup,
 } as const satisfies Runner;

@@ -7,6 +7,12 @@ export const jest = {
   title: "Jest",
   detection,
   readScript,
+  filterFlags: [
+    ...["-t", "--testNamePattern", "--testPathPattern", "--testPathPatterns", "--testPathIgnorePatterns"],
+    ...["--testMatch", "--testRegex", "--roots", "--projects", "--selectProjects"],
+    ...["--ignoreProjects", "--filter", "--shard", "-o", "--onlyChanged"],
+    ...["-f", "--onlyFailures", "--changedSince", "--lastCommit", "--findRelatedTests"],
+  ],
   collect: async (launch) => (await import("./collect/invocation.ts")).prepareInvocation(launch),
   mutate: async (sandbox) => (await import("./mutate/engine.ts")).openEngine(sandbox),
   setup: async () => (await import("./setup.ts")).setup,

@@ -7,6 +7,7 @@ export const node = {
   title: "node:test",
   detection,
   readScript,
+  filterFlags: ["--test-name-pattern", "--test-skip-pattern", "--test-only", "--test-shard", "--test-rerun-failures"],
   collect: async (launch) => (await import("./collect/invocation.ts")).prepareInvocation(launch),
   mutate: async (sandbox) => (await import("./mutate/engine.ts")).openEngine(sandbox),
   setup: async () => (await import("./setup.ts")).setup,

@@ -7,6 +7,10 @@ export const vitest = {
   title: "Vitest",
   detection,
   readScript,
+  filterFlags: [
+    ...["-t", "--testNamePattern", "--project", "--tagsFilter", "--dir"],
+    ...["--exclude", "--changed", "--shard", "--typecheck.only"],
+  ],
   collect: async (launch) => (await import("./collect/invocation.ts")).prepareInvocation(launch),
   mutate: async (sandbox) => (await import("./mutate/engine.ts")).openEngine(sandbox),
   setup: async () => (await import("./setup.ts")).setup,

@@ -38,10 +38,10 @@ async function fetchBaseline({ client, project, root, base }: Publication): Prom
     base,
   ];
   const reply = await client.send("GET", `${project}/baseline`, { query: { commits: ancestors.join() } });
-  if (reply.status === 404) return { note: `The base, ${base.slice(0, 8)}, has no conclusive report to compare with.` };
+  if (reply.status === 404) return { note: `The base, ${base.slice(0, 8)}, has no complete report to compare with.` };
   const sha = reply.status === 200 && jsonOf<{ sha: string }>(reply)?.sha;
   if (!sha) throw refusalOf(reply);
-  const which = sha === base ? "the base" : `the nearest conclusive report before the base, ${base.slice(0, 8)}`;
+  const which = sha === base ? "the base" : `the nearest complete report before the base, ${base.slice(0, 8)}`;
   return {
     report: await client.json<Report>("GET", `${project}/commits/${sha}`),
     note: `Compared with ${sha.slice(0, 8)}, ${which}.`,
@@ -54,8 +54,9 @@ function readPatch({ root, target, base }: Publication): { base: string; lines: 
   return { base: base.slice(0, 8), lines: changedLines(root, base) };
 }
 
-function describe({ verdict, reasons, totals }: Report): string {
+function describe({ verdict, reasons, incomplete, totals }: Report): string {
   if (verdict !== "PASS") return `${verdict}: ${reasons[0] ?? ""}`;
+  if (incomplete) return `PASS, but incomplete. ${incomplete}.`;
   return `PASS: ${percentOf(totals.project)} of the project, ${percentOf(totals.executed)} of what was executed`;
 }
 

@@ -27,4 +27,4 @@ export const COVERAGE_ROUTES = [
 
 export const COVERAGE_TASKS: Task[] = [{ name: "settle", everySeconds: 5, run: settleCommits }];
 
-export { locate, newestOn, requireBaseline, summarise } from "./reports.ts";
+export { isComparable, locate, newestOn, requireBaseline, summarise } from "./reports.ts";

@@ -27,7 +27,7 @@ export async function loadList(
   return { ...page, items: page.items.map((index) => ({ index, ...items[index] })) };
 }
 
-export interface WhoRan extends Page<Answer["tests"][number]>, Pick<Answer, "headline"> {
+export interface WhoRan extends Page<Answer["tests"][number]>, Pick<Answer, "headline" | "complete"> {
   state: Report["files"][number]["state"];
   covered: boolean | null;
 }
@@ -40,9 +40,9 @@ export async function loadWhoRan(
   const found = analysis.report.files.find(({ path }) => path === file);
   if (!found)
     throw new Problem(404, `This commit's report has no file ${file}. Give its path from the project's root.`);
-  const { headline, tests } = whoRan(analysis, file, String(line));
+  const { headline, complete, tests } = whoRan(analysis, file, String(line));
   const covered = found.lines.covered.includes(line) || (found.lines.missed.includes(line) ? false : null);
-  return { ...cutPage(tests, window), headline, state: found.state, covered };
+  return { ...cutPage(tests, window), headline, complete, state: found.state, covered };
 }
 
 export async function loadComparison(

@@ -77,7 +77,9 @@ export function cachedBody({ bodies }: Service, key: string, make: () => Promise
 
 /** One commit whose uploads cannot be analysed must not take a whole list down with it. */
 export async function summarise(service: Service, commit: CommitRow): Promise<Summary> {
-  if (commit.summary) return JSON.parse(commit.summary) as Summary;
+  const saved = JSON.parse(commit.summary ?? "{}") as Partial<Summary>;
+  // One that was saved with no `complete` is made again from the commit's uploads.
+  if (saved.complete !== undefined) return saved as Summary;
   try {
     const summary = await ask(service, commit, loadSummary, (stored) => stored);
     await saveSummary(service.db, commit, JSON.stringify(summary));
@@ -86,10 +88,16 @@ export async function summarise(service: Service, commit: CommitRow): Promise<Su
     if (problemOf(error).status > 500) throw error;
     service.log("error", "analysis-failure", { sha: commit.sha, cause: messageOf(error) });
     const reasons = ["The service could not analyse this commit's uploads. Its log has the cause."];
-    return { verdict: "INCONCLUSIVE", reasons, totals: null, findings: 0 };
+    return { verdict: "INCONCLUSIVE", reasons, complete: false, totals: null, findings: 0 };
   }
 }
 
+/** Only such a commit is a point in a trend, or a baseline that the service picks. */
+export function isComparable({ verdict, complete }: Pick<Summary, "verdict" | "complete">): boolean {
+  return complete && verdict !== "INCONCLUSIVE";
+}
+
+/** A baseline that the user names may be incomplete. */
 export async function requireBaseline(service: Service, project: Project, sha: string): Promise<CommitRow> {
   const commit = await requireCommit(service, project, sha);
   if ((await summarise(service, commit)).verdict !== "INCONCLUSIVE") return commit;

@@ -8,7 +8,7 @@ import { renderDashboard } from "../../render/dashboard.ts";
 import type { Loader, StoredCommit } from "../threads/loader.ts";
 
 /** What a list shows of a commit. Totals are null where its uploads cannot be analysed. */
-export interface Summary extends Pick<Report, "verdict" | "reasons"> {
+export interface Summary extends Pick<Report, "verdict" | "reasons" | "complete" | "incomplete"> {
   totals: Report["totals"] | null;
   findings: number;
 }
@@ -18,8 +18,8 @@ type Packed = Uint8Array<ArrayBuffer>;
 const packed = (text: string): Packed => gzipSync(text, { level: 4 });
 
 export async function loadSummary(commit: StoredCommit, loader: Loader): Promise<Summary> {
-  const { verdict, reasons, totals, findings } = (await loader.analysis(commit)).report;
-  return { verdict, reasons: reasons.slice(0, 3), totals, findings: findings.length };
+  const { verdict, reasons, complete, incomplete, totals, findings } = (await loader.analysis(commit)).report;
+  return { verdict, reasons: reasons.slice(0, 3), complete, incomplete, totals, findings: findings.length };
 }
 
 export async function loadReportFile(commit: StoredCommit, loader: Loader): Promise<Packed> {

@@ -10,9 +10,9 @@ import { newestOn, requireCommit, summarise } from "../reports.ts";
 const SVG = "image/svg+xml";
 
 async function sendBadge(c: Exchange, commit: CommitRow): Promise<Response> {
-  const { verdict, totals, reasons } = await summarise(c.get("service"), commit);
+  const { verdict, complete, totals, reasons } = await summarise(c.get("service"), commit);
   if (!totals) throw new Problem(500, reasons.join(" "));
-  return c.body(renderBadge({ verdict, totals }), 200, { "content-type": SVG });
+  return c.body(renderBadge({ verdict, complete, totals }), 200, { "content-type": SVG });
 }
 
 export function badgeRoutes(app: App): void {

@@ -9,7 +9,7 @@ import { projectRoute } from "../../http/route.ts";
 import type { Service } from "../../service.ts";
 import { type CommitFilter, findCommit, listBranches, listCommits, type Window } from "../../store/commits.ts";
 import type { CommitRow, Project } from "../../store/tables.ts";
-import { newestOn, summarise } from "../reports.ts";
+import { isComparable, newestOn, summarise } from "../reports.ts";
 
 const commitSchema = z
   .object({
@@ -20,7 +20,9 @@ const commitSchema = z
     updatedAt: timeField,
     verdict: z.enum(VERDICTS),
     reasons: z.array(z.string()).describe("The first three."),
-    totals: totalsSchema.nullable().describe("Null where it is INCONCLUSIVE: a gap in the history, not a zero."),
+    complete: z.boolean(),
+    incomplete: z.string().optional().describe("Why it is not complete."),
+    totals: totalsSchema.nullable().describe("Null where it is incomplete: a gap in the history, not a zero."),
     findings: z.int(),
   })
   .meta({ id: "Commit" });
@@ -31,7 +33,7 @@ const branchSchema = z.object({ name: z.string(), commits: z.int(), newest: comm
 export async function commitView(service: Service, commit: CommitRow): Promise<CommitView> {
   const { sha, head, pullRequest, committedAt, updatedAt } = commit;
   const summary = await summarise(service, commit);
-  const totals = summary.verdict === "INCONCLUSIVE" ? null : summary.totals;
+  const totals = isComparable(summary) ? summary.totals : null;
   return {
     sha,
     head,
@@ -108,7 +110,7 @@ export function historyRoutes(app: App): void {
     {
       ...read,
       path: "/baseline",
-      summary: "The first of these commits that has a report and is not INCONCLUSIVE",
+      summary: "The first of these commits that has a complete report",
       query: z.object({ commits: candidatesField }),
       returns: commitSchema,
     },
@@ -116,9 +118,9 @@ export function historyRoutes(app: App): void {
       for (const sha of query.commits) {
         const commit = await findCommit(service.db, { projectId: project.id, sha });
         const view = commit && (await commitView(service, commit));
-        if (view && view.verdict !== "INCONCLUSIVE") return view;
+        if (view && isComparable(view)) return view;
       }
-      throw new Problem(404, "None of these commits has a conclusive report. Upload one from the base branch.");
+      throw new Problem(404, "None of these commits has a complete report. Upload one from the base branch.");
     },
   );
 }

@@ -52,6 +52,7 @@ const ranSchema = z.object({
 const whoSchema = pageSchema(ranSchema).and(
   z.object({
     headline: z.string().describe("The answer in a sentence, as `proofline who` prints it."),
+    complete: z.boolean().describe("False where tests that did not run, or did not report, may run it too."),
     state: z.enum(STATES).describe("The file's."),
     covered: z.boolean().nullable().describe("Null for a line that is not coverable. A covered line may name no test."),
   }),

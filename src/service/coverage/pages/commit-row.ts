@@ -4,7 +4,7 @@ import type { Project } from "../../store/tables.ts";
 import type { CommitView } from "../api/history.ts";
 import { commitPath } from "../reports.ts";
 
-/** What the `service/commit-cells` template shows. `base` is the conclusive commit before it, where one is at hand. */
+/** What the `service/commit-cells` template shows. `base` is the complete commit before it, where one is at hand. */
 export function commitRow(project: Project, commit: CommitView, base?: CommitView): object {
   const { sha, head, totals } = commit;
   const url = commitPath(project, sha);
@@ -21,7 +21,7 @@ export function commitRow(project: Project, commit: CommitView, base?: CommitVie
       tests: tests ? figure(tests) : "–",
       findings: figure(commit.findings),
     },
-    reason: commit.reasons[0],
+    reason: commit.reasons[0] ?? (commit.incomplete && `${commit.incomplete}.`),
     change: totals &&
       base?.totals && {
         text: changeOf(base.totals.project, totals.project),

@@ -22,7 +22,9 @@ const percent = (count?: Count): number | undefined => (count?.total ? (count.co
 function labelOf({ sha, verdict, totals }: CommitView): string {
   const figures = totals
     ? `, ${percentOf(totals.project)} of the project, ${percentOf(totals.executed)} of what was executed`
-    : "";
+    : verdict === "INCONCLUSIVE"
+      ? ""
+      : ", incomplete";
   return `${sha.slice(0, 8)}: ${verdict}${figures}`;
 }
 
@@ -48,7 +50,7 @@ export function trendOf(commits: CommitView[]): Trend {
       sha: commit.sha,
       left: round(at * width),
       width: round(width),
-      gap: commit.verdict === "INCONCLUSIVE",
+      gap: !commit.totals,
       label: labelOf(commit),
     })),
   };

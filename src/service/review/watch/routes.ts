@@ -2,7 +2,7 @@ import { z } from "zod";
 import { ASSET_STATUSES, type Asset, assetSchema } from "../../../analyse/queries/assets.ts";
 import { withoutExtension } from "../../../ownership/owner-path.ts";
 import { authorize, may } from "../../access/authorize.ts";
-import { locate, newestOn, requireBaseline, summarise } from "../../coverage/index.ts";
+import { isComparable, locate, newestOn, requireBaseline, summarise } from "../../coverage/index.ts";
 import type { App } from "../../http/context.ts";
 import { branchField, shaField } from "../../http/fields.ts";
 import { readQuery } from "../../http/input.ts";
@@ -49,7 +49,7 @@ async function oldestBaseline(
     { limit: BASES_TRIED, offset: Math.max(0, total - BASES_TRIED) },
   );
   for (const row of rows.reverse()) {
-    if (row.sha !== sha && (await summarise(service, row)).verdict !== "INCONCLUSIVE") return row;
+    if (row.sha !== sha && isComparable(await summarise(service, row))) return row;
   }
   return undefined;
 }

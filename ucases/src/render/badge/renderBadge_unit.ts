@@ -5,7 +5,9 @@ import { shop } from "../../../support/shop.ts";
 const { totals } = shop().report;
 
 test("shows the verdict with both totals", () => {
-  expect(renderBadge({ verdict: "FAIL", totals })).toContain(">fail · 72.2% project · 86.6% executed</text>");
+  expect(renderBadge({ verdict: "FAIL", complete: true, totals })).toContain(
+    ">fail · 72.2% project · 86.6% executed</text>",
+  );
 });
 
 test("shows no percent for an inconclusive run", () => {
@@ -16,7 +18,13 @@ test("shows no percent for an inconclusive run", () => {
 
 test("shows no percent where there are no lines", () => {
   const none = { covered: 0, total: 0 };
-  expect(renderBadge({ verdict: "PASS", totals: { ...totals, project: none, executed: none } })).toContain(
-    ">pass</text>",
-  );
+  expect(
+    renderBadge({ verdict: "PASS", complete: true, totals: { ...totals, project: none, executed: none } }),
+  ).toContain(">pass</text>");
+});
+
+test.each(["PASS", "FAIL"])("shows no percent for a %s that is incomplete", (verdict) => {
+  const badge = renderBadge({ verdict, complete: false, totals });
+  expect(badge).toContain(`>${verdict.toLowerCase()} · incomplete</text>`);
+  expect(badge).not.toContain("%");
 });

@@ -31,5 +31,7 @@ test("fits in a pull request's comment however much went wrong", () => {
 });
 
 test("says that an inconclusive run's figures are partial", () => {
-  expect(renderSummary({ ...report, verdict: "INCONCLUSIVE" })).toContain("only the data that arrived");
+  expect(renderSummary({ ...report, complete: false, incomplete: "A filter left tests out" })).toContain(
+    "**Incomplete.** A filter left tests out, so these figures",
+  );
 });

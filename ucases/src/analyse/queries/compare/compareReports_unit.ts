@@ -24,3 +24,13 @@ test("lists only the files, functions and tests that differ", () => {
     ],
   });
 });
+
+test("a fake that a filter skipped, or never listed, is not fixed", () => {
+  const honest = { file: TOTAL, calls: ["total"] };
+  const fake = { file: DISCOUNT, name: "fake" };
+  const before = reportFrom({ tests: [honest, fake] });
+  const since = (sketch) => compareReports(before, analyse(evidence(sketch))).fixedFindings;
+  expect(since({ tests: [honest, { ...fake, outcome: "skipped" }], filter: { args: ["-t", "x"] } })).toEqual([]);
+  expect(since({ tests: [honest], filter: { args: ["--project", "x"] } })).toEqual([]);
+  expect(since({ tests: [honest] })).toMatchObject([{ test: "fake" }]);
+});

@@ -24,10 +24,24 @@ test.each([
   ["31", "state is not-run"],
   ["5", "not a coverable line"],
 ])("says why no test ran line %s", (line, why) => {
-  expect(whoRan(analysis, "src/cart.ts", line)).toEqual({ headline: expect.stringContaining(why), tests: [] });
+  expect(whoRan(analysis, "src/cart.ts", line)).toEqual({
+    headline: expect.stringContaining(why),
+    complete: true,
+    tests: [],
+  });
 });
 
 test("suggests the file or function that was meant", () => {
   expect(() => whoRan(analysis, "cart.ts", "11")).toThrow("Did you mean src/cart.ts?");
   expect(() => whoRan(analysis, "src/cart.ts", "totl")).toThrow("Did you mean total?");
+});
+
+test("does not say of a filtered run that no test ran a line, nor that its list is whole", () => {
+  const filtered = analyse(evidence({ tests: [{ file: TOTAL, calls: ["total"] }], filter: { args: ["-t", "sum"] } }));
+  expect(whoRan(filtered, "src/cart.ts", "discount")).toEqual({
+    headline: expect.stringMatching(/^Which tests run discount in src.cart.ts is not known. .* filtered by -t sum/),
+    complete: false,
+    tests: [],
+  });
+  expect(whoRan(filtered, "src/cart.ts", "total").headline).toMatch(/^At least 1 test ran/);
 });

@@ -1,4 +1,6 @@
 import { beforeAll, describe, expect, test } from "vitest";
+import { encodeEvidence } from "../../../../../../src/formats/evidence-file.ts";
+import { evidence, TOTAL } from "../../../../../support/facts.ts";
 import { lcov, localService, sha, stores } from "../../../../../support/service.ts";
 
 describe.for(stores())("on $name", ({ fresh }) => {
@@ -46,5 +48,35 @@ describe.for(stores())("on $name", ({ fresh }) => {
   test("the baseline passes over commits that are unknown or inconclusive", async () => {
     expect((await api.json("GET", `shop/baseline?commits=${[sha(8), sha(2), sha(1), sha(3)]}`)).sha).toBe(sha(1));
     expect((await api.call("GET", `shop/baseline?commits=${sha(2)}`)).status).toBe(404);
+  });
+
+  test("a commit that is filtered, or fails with a shard missing, is no point, percent or baseline", async () => {
+    const test = { file: TOTAL, calls: ["total"] };
+    const runs = [
+      { tests: [test] },
+      { tests: [test], filter: { args: ["-t", "adds"] } },
+      { tests: [{ ...test, outcome: "failed" }], shard: { index: 1, count: 2 } },
+    ];
+    for (const [at, run] of runs.entries())
+      await api.upload("part", sha(at + 1), encodeEvidence(evidence(run)), `branch=main&${day(at + 1)}`);
+    const history = async () =>
+      (await api.json("GET", "part/commits")).items.map(({ verdict, complete, totals }) => [
+        verdict,
+        complete,
+        Boolean(totals),
+      ]);
+    const expected = [
+      ["FAIL", false, false],
+      ["PASS", false, false],
+      ["PASS", true, true],
+    ];
+    expect(await history()).toEqual(expected);
+    expect((await api.json("GET", `part/baseline?commits=${[sha(3), sha(2), sha(1)]}`)).sha).toBe(sha(1));
+    expect(await (await api.call("GET", "part/badge.svg")).text()).toContain(">fail · incomplete<");
+
+    const { totals } = await api.json("GET", `part/commits/${sha(1)}`);
+    const saved = JSON.stringify({ verdict: "PASS", reasons: [], totals, findings: 0 });
+    await api.service.db.updateTable("commits").set({ summary: saved }).execute();
+    expect(await history()).toEqual(expected);
   });
 });
