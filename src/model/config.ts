@@ -48,7 +48,7 @@ export const configSchema = rulesSchema.extend({
     })
     .prefault({}),
   runner: z.string().optional().describe("The test runner, in place of detection."),
-  command: z.string().optional().describe("A JavaScript test command to measure through c8, as with --command."),
+  command: z.string().optional().describe("A JavaScript test command to measure by V8's counters, as with --command."),
   each: z.string().optional().describe("A command to run once for each owner file, as with --each."),
   coverage: z.string().optional().describe("The coverage file that the `each` command leaves."),
   jobs: z.int().min(1).optional().describe("How many `each` commands run at once."),

@@ -190,6 +190,21 @@ describe("--command", () => {
     expect(stderr).toContain("checking a $b");
   });
 
+  test("counts no comment, and leaves to c8 only a file that our parser cannot read", async () => {
+    const root = scratch({
+      "src/add.js": "/**\n * Adds.\n */\n\nexports.add = function (a, b) {\n  return a + b;\n};\n",
+      "src/native.js": "exports.one = 1;\n%HasFastProperties(exports);\n",
+      "spec/load.js": 'require("../src/add.js");\nrequire("../src/native.js");\n',
+    });
+    const { report } = await reportOf(root, ["run", "--command", "node --allow-natives-syntax spec/load.js"]);
+    expect(report).toMatchObject({ verdict: "PASS", complete: true });
+    expect(report.files.map(({ lines }) => lines)).toEqual([
+      { covered: [], missed: [6] },
+      { covered: [1, 2], missed: [] },
+    ]);
+    expect(report.notes).toContainEqual(expect.stringContaining("c8 measured src/native.js"));
+  });
+
   test.each([
     ["node spec/check.js x 0", 1, "failed with exit code 1"],
     ["no-such-runner-here", 3, "could not be started"],

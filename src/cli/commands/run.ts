@@ -60,7 +60,7 @@ export function define(command: Command): void {
     .addOption(
       new Option("--runner <name>", "the test runner (default: detected)").choices(RUNNERS.map(({ name }) => name)),
     )
-    .option("--command <command>", "measure any JavaScript command through c8, with no per-test facts")
+    .option("--command <command>", "measure any JavaScript command by V8's counters, with no per-test facts")
     .option("--changed <ref>", "run only the test files that the changes since this commit can affect")
     .option("--trace <pattern>", "record the calls of the tests whose file or name matches");
   withReportFlags(withLimits(withPart(withEach(command)))).action(run);

@@ -1,0 +1,128 @@
+// Which source files a script that V8 ran holds, and where in it their tokens are.
+import { existsSync, readFileSync } from "node:fs";
+import { fileURLToPath, pathToFileURL } from "node:url";
+import { decodedMappings, FlattenMap, type SectionedSourceMapInput, type TraceMap } from "@jridgewell/trace-mapping";
+import { hashText } from "../../model/hash.ts";
+import { countBelow } from "../../model/lists.ts";
+import { relativePath } from "../../system/paths.ts";
+import { sourceMapOf } from "../instrument/built.ts";
+import type { Inventory } from "../inventory.ts";
+import type { Locate } from "./point-counts.ts";
+
+/** Node keeps the map of each script that names one, and of the script's text only the length of each line. */
+export interface CachedMap {
+  data?: SectionedSourceMapInput | null;
+  lineLengths?: number[];
+}
+
+export type Share = { path: string; locate: Locate } | { path: string; fault: string };
+
+interface Compiled {
+  map: TraceMap;
+  /** Where each line of the script begins. */
+  lines: number[];
+  length: number;
+  /** Known only for a script that was built ahead of the run. */
+  text?: string;
+}
+
+const REWRITTEN =
+  "Node ran another text than the file holds, and was given no source map for it, so what ran in it is not known. Turn source maps on and other coverage tools off, or for Jest and Vitest, run without --command.";
+
+const lineStartsOf = (text: string): number[] => [
+  0,
+  ...Array.from(text.matchAll(/\r\n?|[\n\u2028\u2029]/g), ({ 0: end, index }) => index + end.length),
+];
+
+/** How far V8's offsets are behind the text's, or nothing if it ran another text. */
+function shiftOf(url: string, text: string, length: number): number | undefined {
+  const added = length - text.length;
+  const bom = text.startsWith("\uFEFF") ? 1 : 0;
+  if (added === 0) return 0;
+  if (added === -bom) return bom;
+  // Stripping types keeps every offset, and appends a comment with the file's path or URL.
+  const isNamed = added > fileURLToPath(url).length && added < url.length + 20;
+  return /\.[cm]?ts$/.test(url) && isNamed ? bom : undefined;
+}
+
+function fromCache(url: string, { data, lineLengths }: CachedMap = {}): Compiled | undefined {
+  if (!data || !lineLengths) return undefined;
+  const lines = [0];
+  for (const length of lineLengths) lines.push((lines.at(-1) as number) + length + 1);
+  return { map: new FlattenMap(data, url), lines, length: (lines.at(-1) as number) - 1 };
+}
+
+function readBuilt(file: string): Compiled | undefined {
+  const text = readFileSync(file, "utf8");
+  const map = sourceMapOf(file, text);
+  return map && { map, lines: lineStartsOf(text), length: text.length, text };
+}
+
+/** A map that is damaged is as good as none. */
+function readCompiled(url: string, length: number, maps: Record<string, CachedMap>): Compiled | undefined {
+  try {
+    const file = fileURLToPath(url);
+    const built = existsSync(file) ? readBuilt(file) : undefined;
+    return built?.length === length ? built : (fromCache(url, maps[url] ?? maps[pathToFileURL(file).href]) ?? built);
+  } catch {
+    return undefined;
+  }
+}
+
+function locatorFor({ map, lines, text: script }: Compiled, source: number, text: string): Locate {
+  const sourceLines = lineStartsOf(text);
+  // Compilers drop a BOM before they count columns.
+  if (text.startsWith("\uFEFF")) sourceLines[0] = 1;
+  const places = new Map<number, number>();
+  let previous: number | undefined;
+  decodedMappings(map).forEach((segments, line) => {
+    for (const [column, index, sourceLine = 0, sourceColumn = 0] of segments) {
+      const from = index === source ? sourceLines[sourceLine] : undefined;
+      const token = from === undefined ? undefined : from + sourceColumn;
+      // tsc also maps the end of a token, which is the start of the next where no space is between them.
+      const isTruer = token === previous && column > 0;
+      if (token !== undefined && (isTruer || !places.has(token))) places.set(token, (lines[line] ?? 0) + column);
+      previous = token;
+    }
+  });
+  const tokens = [...places.keys()].sort((a, b) => a - b);
+  return (start, end) => {
+    const token = tokens[countBelow(tokens, start)];
+    let place = token !== undefined && token < end ? places.get(token) : undefined;
+    // esbuild maps a statement from the start of its indentation, which is outside V8's range for it.
+    while (place !== undefined && script?.[place] === " ") place++;
+    return place;
+  };
+}
+
+/** `length` is that of the text that V8 ran. */
+export function readShares(
+  name: string,
+  length: number,
+  maps: Record<string, CachedMap>,
+  { root, sources }: Pick<Inventory, "root" | "sources">,
+): Share[] {
+  const pathOf = (url: string): string => (url.startsWith("file:") ? relativePath(root, fileURLToPath(url)) : "");
+  const own = pathOf(name);
+  if (own === "" || `/${own}`.includes("/node_modules/")) return [];
+  const compiled = readCompiled(name, length, maps);
+  const mapped = (compiled?.map.resolvedSources ?? []).flatMap((url, index): Share | [] => {
+    const path = pathOf(url);
+    const text = sources.get(path);
+    if (!compiled || text === undefined) return [];
+    if (compiled.length !== length) return { path, fault: REWRITTEN };
+    const builtFrom = compiled.map.sourcesContent?.[index];
+    if (typeof builtFrom !== "string" || hashText(builtFrom) === hashText(text))
+      return { path, locate: locatorFor(compiled, index, text) };
+    return {
+      path,
+      fault: `The tests loaded ${own}, which was built from another version of it. Build, then run again.`,
+    };
+  });
+
+  const text = sources.get(own);
+  if (text === undefined || mapped.some(({ path }) => path === own)) return mapped;
+  const shift = shiftOf(name, text, length);
+  if (shift === undefined) return [...mapped, { path: own, fault: REWRITTEN }];
+  return [...mapped, { path: own, locate: (start, end) => (start < end ? start - shift : undefined) }];
+}
