@@ -10,10 +10,12 @@ import { pack } from "../model/int-set.ts";
 import { evidenceOf, sealPart } from "../model/union.ts";
 import type { Stop } from "../model/words.ts";
 import type { Limits } from "../system/watchdog.ts";
+import { copyEngine } from "./execute/copy-engine.ts";
 import { watchLimits } from "./execute/limits.ts";
 import { type Launch, openEngine } from "./execute/open-engine.ts";
 import { type Progress, progressMeter } from "./execute/progress.ts";
 import { schedule } from "./execute/schedule.ts";
+import { serveText } from "./execute/served-text.ts";
 import { settler } from "./execute/settle.ts";
 import { createWorkerSlot } from "./execute/worker-slot.ts";
 import { type Choice, type Plan, planMutants } from "./plan/plan.ts";
@@ -77,15 +79,15 @@ async function runMutants(
   }, TICK_MILLISECONDS);
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "proofline-mutate-")));
   try {
-    const engine = await openEngine({ root, folder, signal }, facts, plan, busy, {
-      launches,
-      each,
-      outputs: cache ? [dirname(cache)] : [],
-    });
+    const context = { root, folder, signal };
+    const served = serveText(context, plan, each ? [] : busy);
+    const engine = each
+      ? copyEngine(context, facts, plan, each, cache ? [dirname(cache)] : [])
+      : await openEngine(context, served.setup, busy, launches);
     const length = Math.min(options.workers ?? (engine.serial ? 1 : availableParallelism()), busy.length);
     const slots = Array.from({ length }, (_, at) => createWorkerSlot(root, engine, at + 1, signal, limits.alive));
     try {
-      const unusable = await schedule(slots, matrix, settler(facts, plan.mutants));
+      const unusable = await schedule(slots, matrix, served, settler(facts, plan.mutants));
       return { stop: null, faults: [...unusable].map(([{ path }, message]) => ({ kind: "run", file: path, message })) };
     } finally {
       await Promise.all(slots.map((slot) => slot.closeWorker()));
@@ -106,7 +108,7 @@ export async function mutate(baseline: Evidence, options: MutateOptions): Promis
   const { root, launches, cache, each, shard, reuse = true } = options;
   const facts = combine(baseline);
   const plan = await planMutants(root, facts, options);
-  const testFiles = testFilesOf(facts);
+  const testFiles = testFilesOf(facts, baseline.parts);
 
   const findSuspects = suspectFinder(facts, plan.mutants);
   const isOurs = (testFile: TestFile): boolean =>

@@ -4,13 +4,12 @@ import { basename, dirname, join, resolve } from "node:path";
 import { eachCommand, numbered } from "../../collect/each/command.ts";
 import type { EachPlan } from "../../collect/each/run-files.ts";
 import type { Combined } from "../../model/combine.ts";
-import { unpack } from "../../model/int-set.ts";
-import { countBelow } from "../../model/lists.ts";
 import { environmentFor } from "../../system/shell/quote.ts";
 import { type Ended, watch } from "../../system/watchdog.ts";
-import { applyEdit, type PlannedMutant } from "../plan/mutant.ts";
+import { baselineReach } from "../plan/baseline-reach.ts";
+import { applyEdit } from "../plan/mutant.ts";
 import type { Plan } from "../plan/plan.ts";
-import { mayReach, type TestFile, touchesOf } from "../plan/test-files.ts";
+import type { TestFile } from "../plan/test-files.ts";
 import { type Engine, EngineError } from "./engine.ts";
 import type { RunContext } from "./sandbox.ts";
 import type { Reach, Trial, TrialResult } from "./worker/protocol.ts";
@@ -37,23 +36,10 @@ function copyProject(root: string, to: string, leftOut: string[]): void {
   cpSync(root, to, { recursive: true, verbatimSymlinks: true, filter });
 }
 
-/** The mutants on the lines that the baseline saw the test file run. A line that no tool lists goes with the one above. */
+/** The mutants on the lines that the baseline saw the test file run. */
 function reachOf(facts: Combined, { mutants }: Plan, testFile: TestFile): Reach {
-  const touches = testFile.tests.flatMap(({ evidence }) => touchesOf(facts, evidence));
-  const files = new Map(
-    facts.files.map(({ path, lines, loaded }, index) => {
-      const own = touches.filter(({ file }) => file === index).flatMap((touch) => unpack(touch.lines));
-      return [path, { lines: unpack(lines), hit: new Set([...own, ...unpack(loaded)]) }];
-    }),
-  );
-  function isReached(mutant: PlannedMutant): boolean {
-    const { file, line, holder, operator } = mutant;
-    const { lines = [], hit } = files.get(file) ?? {};
-    const listed = lines[countBelow(lines, line + 1) - 1] ?? 0;
-    if (!holder || operator === "empty-body" || listed <= holder.line) return true;
-    return hit?.has(listed) ?? false;
-  }
-  return mutants.filter((each) => mayReach(testFile, each) && isReached(each)).map(({ number }) => [number, 1, 1]);
+  const testsOnLineOf = baselineReach(facts, testFile);
+  return mutants.filter((mutant) => testsOnLineOf(mutant).length > 0).map(({ number }) => [number, 1, 1]);
 }
 
 /** Fails to load in Lua and in JavaScript alike. */

@@ -1,8 +1,10 @@
 // Before any mutant is tried on a test file, it is run without one, forwards and backwards, in the worker that will try them.
 
+import type { PlannedMutant } from "../plan/mutant.ts";
 import { reliableKeys, type TestFile } from "../plan/test-files.ts";
 import { EngineError } from "./engine.ts";
 import type { TrialResult } from "./worker/protocol.ts";
+import { nameOfKey } from "./worker/test-keys.ts";
 import type { TrialOptions, WorkerSlot } from "./worker-slot.ts";
 
 export interface MutantCoverage {
@@ -19,6 +21,10 @@ export interface MutantCoverage {
 export interface DryRun {
   testFile: TestFile;
   reached: Map<number, MutantCoverage>;
+  /** The switches that came through the compilers. Absent where the engine needs none. */
+  switches?: Set<number>;
+  /** For each mutant in a function whose text is read, the tests that run or read it. */
+  readers: Map<number, string[]>;
   budget: number;
   /** How long a trial may take. It only ends a hang that takes no steps, and outlasts the runners' own limits. */
   milliseconds: number;
@@ -45,10 +51,32 @@ export function failuresIn({ tests }: TrialResult, keys: string[]): string[] {
 
 export async function runTrial(slot: WorkerSlot, dryRun: DryRun, options: TrialOptions): Promise<TrialResult> {
   if (dryRun.alone) await slot.closeWorker();
-  const { tests } = dryRun.testFile;
+  const { tests, names } = dryRun.testFile;
   const isWhole = !options.dryRun && options.tests?.length === reliableKeys(dryRun.testFile).length;
   const leftOut = isWhole ? tests.filter(({ reliable }) => !reliable).map(({ key }) => key) : undefined;
-  return slot.run(dryRun.testFile, { budget: dryRun.budget, leftOut, ...options }, dryRun.milliseconds);
+  const trial = { budget: dryRun.budget, leftOut, names: names.changing.length > 0 ? names : undefined, ...options };
+  const result = await slot.run(dryRun.testFile, trial, dryRun.milliseconds);
+  const renamed = absentFrom(result, options).filter((name) => !names.changing.includes(name));
+  if (renamed.length === 0) return result;
+  names.changing = names.changing.concat(renamed);
+  return runTrial(slot, dryRun, options);
+}
+
+/** The names of the tests that were asked for, and neither ran nor had a reason not to. */
+function absentFrom(result: TrialResult, { tests, bail }: TrialOptions): string[] {
+  const hasBailed = bail && result.tests.some(({ outcome }) => outcome !== "passed");
+  if (hasBailed || result.endless || result.lost || result.broken !== undefined) return [];
+  const ran = new Set(result.tests.map(({ key }) => key));
+  return (tests ?? []).filter((key) => !ran.has(key)).map(nameOfKey);
+}
+
+export function isClean({ testFile, noisy }: DryRun, result: TrialResult): boolean {
+  return failuresIn(result, reliableKeys(testFile)).length === 0 && (noisy || result.broken === undefined);
+}
+
+/** Whether switching the mutant on does what writing it into the file would. */
+export function hasSwitch({ switches, readers }: DryRun, { number }: PlannedMutant): boolean {
+  return (switches?.has(number) ?? true) && !readers.has(number);
 }
 
 /**
@@ -99,30 +127,37 @@ function reachedIn(
   return reached;
 }
 
-export async function performDryRun(slot: WorkerSlot, testFile: TestFile): Promise<DryRun> {
-  const milliseconds = LEAST_MILLISECONDS + TIME_FACTOR * testFile.milliseconds;
-  const budget = Number.MAX_SAFE_INTEGER;
-  const dryRun: DryRun = {
+export function newDryRun(testFile: TestFile): DryRun {
+  return {
     testFile,
     reached: new Map(),
-    budget,
-    milliseconds,
+    readers: new Map(),
+    budget: Number.MAX_SAFE_INTEGER,
+    milliseconds: LEAST_MILLISECONDS + TIME_FACTOR * testFile.milliseconds,
     ordered: false,
     alone: false,
     pollutions: 0,
     noisy: false,
   };
+}
+
+/** Gives nothing where the file fails and `mayBeOurs`, as then what we added to the source has to be ruled out first. */
+export async function performDryRun(
+  slot: WorkerSlot,
+  testFile: TestFile,
+  mayBeOurs: boolean,
+): Promise<DryRun | undefined> {
+  const dryRun = newDryRun(testFile);
   const unmutated = (more?: Partial<TrialOptions>): Promise<TrialResult> =>
     runTrial(slot, dryRun, { mutant: null, tests: reliableKeys(testFile), dryRun: true, ...more });
-  const isClean = (outcome: TrialResult): boolean =>
-    failuresIn(outcome, reliableKeys(testFile)).length === 0 && (dryRun.noisy || outcome.broken === undefined);
 
   const wasUsed = slot.isUsed();
-  let forwards = await unmutated();
-  if (!isClean(forwards) && wasUsed) {
+  let forwards = await unmutated({ listSwitches: true });
+  if (!isClean(dryRun, forwards) && mayBeOurs) return undefined;
+  if (!isClean(dryRun, forwards) && wasUsed) {
     await findFlaky(slot, dryRun);
     await slot.closeWorker();
-    forwards = await unmutated();
+    forwards = await unmutated({ listSwitches: true });
   }
   markUnreliable(dryRun, forwards, reliableKeys(testFile));
 
@@ -130,16 +165,18 @@ export async function performDryRun(slot: WorkerSlot, testFile: TestFile): Promi
   const reached = reachedIn(forwards, keys);
   const began = performance.now();
   const backwards = await unmutated({ reversed: true });
-  dryRun.milliseconds = Math.max(milliseconds, LEAST_MILLISECONDS + TIME_FACTOR * (performance.now() - began));
-  if (!isClean(backwards)) {
+  dryRun.milliseconds = Math.max(dryRun.milliseconds, LEAST_MILLISECONDS + TIME_FACTOR * (performance.now() - began));
+  if (!isClean(dryRun, backwards)) {
     dryRun.ordered = true;
-    if (!isClean(await unmutated()) && !(await findFlaky(slot, dryRun))) dryRun.alone = true;
+    if (!isClean(dryRun, await unmutated()) && !(await findFlaky(slot, dryRun))) dryRun.alone = true;
   }
   const again = reachedIn(backwards, keys);
   for (const [mutant, { print, ...entry }] of reached) {
     const lingers = print.sort().join() !== again.get(mutant)?.print.sort().join();
     dryRun.reached.set(mutant, { ...entry, lingers, differs: entry.differs || lingers });
   }
+  dryRun.switches = forwards.switches && new Set(forwards.switches);
+  for (const mutant of forwards.readAsText ?? []) dryRun.readers.set(mutant, reached.get(mutant)?.tests ?? keys);
   dryRun.budget = LEAST_STEPS + STEP_FACTOR * forwards.steps;
   return dryRun;
 }

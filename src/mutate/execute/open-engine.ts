@@ -1,24 +1,13 @@
 // One engine for each way in which the baseline started a runner: a monorepo has several.
 import { join, sep } from "node:path";
 import type { Start } from "../../collect/detect/starts.ts";
-import type { EachPlan } from "../../collect/each/run-files.ts";
-import type { Combined } from "../../model/combine.ts";
-import type { Plan } from "../plan/plan.ts";
 import type { TestFile } from "../plan/test-files.ts";
-import { copyEngine } from "./copy-engine.ts";
 import { type Engine, EngineError } from "./engine.ts";
-import { type RunContext, sandboxFor, writeSetup } from "./sandbox.ts";
+import { type RunContext, sandboxFor } from "./sandbox.ts";
+import type { Setup } from "./worker/protocol.ts";
 
 /** How the baseline started a runner, and the test files that it ran where that is known. */
 export type Launch = Start & { files?: string[] };
-
-export interface EngineOptions {
-  launches: Launch[];
-  /** Where the baseline came from `--each`. */
-  each?: EachPlan;
-  /** Absolute paths of our own output. */
-  outputs: string[];
-}
 
 /** The one that ran the file, or else the nearest above it. */
 function launchOf(root: string, { path }: TestFile, launches: Launch[]): Launch | undefined {
@@ -40,14 +29,11 @@ function refusing(error: unknown): Engine {
 
 export async function openEngine(
   context: RunContext,
-  facts: Combined,
-  plan: Plan,
+  setup: Setup,
   testFiles: TestFile[],
-  options: EngineOptions,
+  all: Launch[],
 ): Promise<Engine> {
-  if (options.each) return copyEngine(context, facts, plan, options.each, options.outputs);
-  const setup = writeSetup(context, plan, new Set(testFiles.flatMap(({ loaded }) => [...loaded])));
-  const launches = new Map(testFiles.map((testFile) => [testFile, launchOf(context.root, testFile, options.launches)]));
+  const launches = new Map(testFiles.map((testFile) => [testFile, launchOf(context.root, testFile, all)]));
   const engines = new Map<Launch | undefined, Engine>();
   for (const launch of new Set(launches.values())) {
     const open = launch?.runner.mutate;
@@ -65,8 +51,7 @@ export async function openEngine(
   return {
     reruns: (testFile) => engineOf(testFile).reruns(testFile),
     serial: [...engines.values()].some(({ serial }) => serial),
-    groupOf: (testFile) =>
-      `${options.launches.indexOf(launches.get(testFile) as Launch)} ${engineOf(testFile).groupOf(testFile)}`,
+    groupOf: (testFile) => `${all.indexOf(launches.get(testFile) as Launch)} ${engineOf(testFile).groupOf(testFile)}`,
     start: (testFile) => engineOf(testFile).start(testFile),
     close: async () => void (await Promise.all([...engines.values()].map((engine) => engine.close()))),
   };

@@ -1,10 +1,6 @@
-import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { groupBy } from "../../model/lists.ts";
 import { nodePath } from "../../system/node-path.ts";
 import { type Watched, type WatchOptions, watch } from "../../system/watchdog.ts";
-import { compileMutants } from "../plan/javascript/compile.ts";
-import type { Plan } from "../plan/plan.ts";
 import { SETUP_VARIABLE, type Setup } from "./worker/protocol.ts";
 
 /** What every engine needs. */
@@ -25,21 +21,7 @@ export interface Sandbox extends RunContext {
   node(args: string[], options?: WatchOptions): Watched;
 }
 
-const SETUP_FILE = "setup.json";
-
-/** Compiles the mutants in, once for all workers. Other files with a loop are compiled too, for the step budget. */
-export function writeSetup({ root, folder }: RunContext, { files, mutants }: Plan, loaded: Set<string>): Setup {
-  const byFile = groupBy(mutants, ({ file }) => file);
-  const setup: Setup = { folder, compiled: {}, mutants: mutants.length };
-  for (const [at, { path, text, parsed }] of [...files.values()].entries()) {
-    if (!parsed || !loaded.has(path) || !(byFile.has(path) || /\b(for|while)\b/.test(text))) continue;
-    const copy = join(folder, `${at}.txt`);
-    writeFileSync(copy, compileMutants(parsed, byFile.get(path) ?? []));
-    setup.compiled[join(root, path)] = copy;
-  }
-  writeFileSync(join(folder, SETUP_FILE), JSON.stringify(setup));
-  return setup;
-}
+export const SETUP_FILE = "setup.json";
 
 export function sandboxFor(
   context: RunContext,
@@ -58,7 +40,13 @@ export function sandboxFor(
         cwd,
         signal,
         ...options,
-        env: { ...process.env, ...env, ...options?.env, [SETUP_VARIABLE]: join(folder, SETUP_FILE) },
+        env: {
+          ...process.env,
+          ...env,
+          ...options?.env,
+          NODE_COMPILE_CACHE: undefined,
+          [SETUP_VARIABLE]: join(folder, SETUP_FILE),
+        },
       }),
   };
 }

@@ -6,6 +6,8 @@ import { isOpen, type KillMatrix, type Pair } from "../results/kill-matrix.ts";
 import { runSuspects } from "../results/suspects.ts";
 import { type DryRun, type MutantCoverage, performDryRun } from "./dry-run.ts";
 import { EngineError } from "./engine.ts";
+import { tryPlainMutant, withdrawCulprits } from "./fallback.ts";
+import type { ServedText } from "./served-text.ts";
 import type { Settle } from "./settle.ts";
 import { killerSearch, type MutantResult, tryMutant, tryPastKiller } from "./try-mutant.ts";
 import type { WorkerSlot } from "./worker-slot.ts";
@@ -44,16 +46,27 @@ const LOAD_MILLISECONDS = 50;
 export async function schedule(
   slots: WorkerSlot[],
   matrix: KillMatrix,
+  served: ServedText,
   settle: Settle,
 ): Promise<Map<TestFile, string>> {
   const dryRuns = new Map<TestFile, DryRun>();
   const unusable = new Map<TestFile, string>();
-  const openIn = (testFile: TestFile): Pair[] => (matrix.pairsOfTestFile.get(testFile) ?? []).filter(isOpen);
+  /** Those that failed their dry run, perhaps by our fault, and those for which that has been looked into. */
+  const setAside = new Set<TestFile>();
+  const lookedInto = new Set<TestFile>();
+  const unswitched = new Map<Pair, string[]>();
+  const openIn = (testFile: TestFile): Pair[] =>
+    (matrix.pairsOfTestFile.get(testFile) ?? []).filter((pair) => isOpen(pair) && !unswitched.has(pair));
 
   async function visit(slot: WorkerSlot, testFile: TestFile, stage: Stage): Promise<void> {
-    const dryRun = dryRuns.get(testFile) ?? (await performDryRun(slot, testFile));
+    const mayBeOurs = (): boolean => !lookedInto.has(testFile) && served.additionsFor(testFile).length > 0;
+    const dryRun = dryRuns.get(testFile) ?? (await performDryRun(slot, testFile, mayBeOurs()));
+    if (!dryRun) return void setAside.add(testFile);
     dryRuns.set(testFile, dryRun);
-    matrix.record(testFile, settle(dryRun, openIn(testFile)));
+    matrix.addPairs(testFile, new Set(dryRun.readers.keys()));
+    const settled = settle(dryRun, openIn(testFile));
+    matrix.record(testFile, settled.results);
+    for (const [pair, tests] of settled.unswitched) unswitched.set(pair, tests);
     const suspects = matrix.suspects.get(testFile);
     if (suspects) matrix.recordSuspects(testFile, await runSuspects(slot, dryRun, suspects));
     for (const method of stage.methods) {
@@ -67,10 +80,10 @@ export async function schedule(
     }
   }
 
-  async function visitOrGiveUp(slot: WorkerSlot, testFile: TestFile, stage: Stage): Promise<void> {
+  async function orGiveUp(testFile: TestFile, work: () => Promise<void>): Promise<void> {
     const reliable = reliableKeys(testFile).length;
     try {
-      await visit(slot, testFile, stage);
+      await work();
     } catch (error) {
       if (!(error instanceof EngineError)) throw error;
       unusable.set(testFile, error.message);
@@ -96,16 +109,49 @@ export async function schedule(
     const ended = await Promise.allSettled(
       slots.map(async (slot) => {
         for (let next = queue.shift(); next; next = queue.shift()) {
-          if (hasSuspects(next.testFile) || work(next.testFile) > 0) await visitOrGiveUp(slot, next.testFile, stage);
+          const { testFile } = next;
+          const isDue = !setAside.has(testFile) && (hasSuspects(testFile) || work(testFile) > 0);
+          if (isDue) await orGiveUp(testFile, () => visit(slot, testFile, stage));
         }
       }),
     );
     for (const each of ended) if (each.status === "rejected") throw each.reason;
   }
 
-  // More than once only where a killer turned out to be flaky.
+  async function lookIntoFailures(slot: WorkerSlot): Promise<void> {
+    for (const testFile of setAside) {
+      setAside.delete(testFile);
+      lookedInto.add(testFile);
+      let hasWithdrawn = false;
+      await orGiveUp(testFile, async () => {
+        hasWithdrawn = await withdrawCulprits(slot, served, testFile);
+      });
+      if (!hasWithdrawn) continue;
+      // The others may have failed for the same cause.
+      setAside.clear();
+      dryRuns.clear();
+      unswitched.clear();
+    }
+  }
+
+  async function tryUnswitched(slot: WorkerSlot): Promise<void> {
+    const rank = ({ owned, pastKiller }: Pair): number => 2 * Number(owned) + Number(pastKiller !== undefined);
+    for (const [pair, tests] of [...unswitched].sort(([a], [b]) => rank(b) - rank(a))) {
+      const { testFile, mutant } = pair;
+      if (!isOpen(pair)) continue;
+      await orGiveUp(testFile, async () => {
+        const result = await tryPlainMutant(slot, served, dryRuns.get(testFile) as DryRun, mutant, tests);
+        matrix.record(testFile, [[pair, result, tests]]);
+      });
+    }
+    unswitched.clear();
+  }
+
+  // More than once only after a failed dry run, or where a killer turned out to be flaky.
   do {
     for (const stage of STAGES) await run(stage);
-  } while ([...matrix.pairsOfTestFile.keys()].some((testFile) => openIn(testFile).length > 0));
+    await Promise.all(slots.map((slot) => slot.closeWorker()));
+    await (setAside.size > 0 ? lookIntoFailures : tryUnswitched)(slots[0] as WorkerSlot);
+  } while (matrix.suspects.size > 0 || [...matrix.pairsOfTestFile.values()].some((pairs) => pairs.some(isOpen)));
   return unusable;
 }

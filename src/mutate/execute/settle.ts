@@ -1,19 +1,21 @@
-// Most pairs need no trial: no test reaches the mutant, or it changes nothing where one does.
+// What a dry run settles. Most pairs need no trial: no test reaches the mutant, or it changes nothing where one does.
 import type { Combined } from "../../model/combine.ts";
 import { unpack } from "../../model/int-set.ts";
 import { groupBy } from "../../model/lists.ts";
+import { baselineReach } from "../plan/baseline-reach.ts";
 import type { PlannedMutant } from "../plan/mutant.ts";
 import { functionsIn, holderKey } from "../plan/test-files.ts";
 import type { Pair } from "../results/kill-matrix.ts";
-import type { DryRun } from "./dry-run.ts";
-import type { MutantResult } from "./try-mutant.ts";
+import { type DryRun, hasSwitch } from "./dry-run.ts";
+import { type MutantResult, OUT_OF_REACH } from "./try-mutant.ts";
 
-export type Settle = (dryRun: DryRun, pairs: Pair[]) => [pair: Pair, result: MutantResult, reachedBy: string[]][];
+export interface Settled {
+  results: [pair: Pair, result: MutantResult, reachedBy: string[]][];
+  /** The pairs whose mutant has no switch that works, each with the tests that ran its line. */
+  unswitched: Map<Pair, string[]>;
+}
 
-const OUT_OF_REACH: MutantResult = {
-  status: "error",
-  cause: "A test runs it where no mutant can be switched on: in a child process, or past the runner's own loader.",
-};
+export type Settle = (dryRun: DryRun, pairs: Pair[]) => Settled;
 
 export function settler(facts: Combined, mutants: PlannedMutant[]): Settle {
   const byStart = groupBy(mutants, ({ file, start }) => `${file}:${start}`);
@@ -26,23 +28,39 @@ export function settler(facts: Combined, mutants: PlannedMutant[]): Settle {
   );
 
   /** The functions that the baseline saw a test enter, and the dry run did not. "Not covered" would be false of them. */
-  function unseenIn({ testFile, reached }: DryRun): Set<string | undefined> {
-    const touches = testFile.tests.flatMap(({ reliable, evidence }) => (reliable && evidence.touches) || []);
+  function unseenIn(dryRun: DryRun): Set<string | undefined> {
+    const touches = dryRun.testFile.tests.flatMap(({ reliable, evidence }) => (reliable && evidence.touches) || []);
     const unseen = [...functionsIn(facts, touches)].filter((key) => {
       const own = byHolder.get(key) ?? [];
-      return own.some(({ operator }) => operator === "empty-body") && !own.some(({ number }) => reached.has(number));
+      const isWatched = own.some((mutant) => mutant.operator === "empty-body" && hasSwitch(dryRun, mutant));
+      return isWatched && !own.some(({ number }) => dryRun.reached.has(number));
     });
     return new Set(unseen);
   }
 
   return (dryRun, pairs) => {
-    const idle = pairs.filter(({ mutant }) => !dryRun.reached.get(mutant.number)?.differs);
-    const unseen = idle.length > 0 ? unseenIn(dryRun) : new Set();
-    return idle.map((pair) => {
+    const settled: Settled = { results: [], unswitched: new Map() };
+    const idle = pairs.filter(
+      ({ mutant }) => !hasSwitch(dryRun, mutant) || !dryRun.reached.get(mutant.number)?.differs,
+    );
+    if (idle.length === 0) return settled;
+    const unseen = unseenIn(dryRun);
+    const testsOnLineOf = baselineReach(facts, dryRun.testFile);
+    for (const pair of idle) {
       const { number, file, line, coveredWith } = pair.mutant;
-      if (unseen.has(holderKey(pair.mutant)) && !missed.get(file)?.has(line)) return [pair, OUT_OF_REACH, []];
-      const companion = byStart.get(`${file}:${coveredWith}`)?.[0].number ?? number;
-      return [pair, { status: "passed" }, (dryRun.reached.get(number) ?? dryRun.reached.get(companion))?.tests ?? []];
-    });
+      const isMissed = missed.get(file)?.has(line) === true;
+      if (!hasSwitch(dryRun, pair.mutant)) {
+        const tests = dryRun.readers.get(number) ?? (isMissed ? [] : testsOnLineOf(pair.mutant));
+        if (tests.length > 0) settled.unswitched.set(pair, tests);
+        else settled.results.push([pair, { status: "passed" }, []]);
+      } else if (unseen.has(holderKey(pair.mutant)) && !isMissed) {
+        settled.results.push([pair, OUT_OF_REACH, []]);
+      } else {
+        const companion = byStart.get(`${file}:${coveredWith}`)?.[0].number ?? number;
+        const reached = dryRun.reached.get(number) ?? dryRun.reached.get(companion);
+        settled.results.push([pair, { status: "passed" }, reached?.tests ?? []]);
+      }
+    }
+    return settled;
   };
 }

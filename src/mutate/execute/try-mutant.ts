@@ -9,6 +9,10 @@ export type MutantResult =
   { status: "passed" } | { status: "killed" | "timeout"; by: string[] } | { status: "error"; cause: string };
 type Kill = Extract<MutantResult, { by: string[] }>;
 
+export const OUT_OF_REACH: MutantResult = {
+  status: "error",
+  cause: "A test runs it where no mutant can be put in: in a child process, or past the runner's own loader.",
+};
 const PASSED: MutantResult = { status: "passed" };
 /** A search only names a suspect, so it need not wait out the whole step budget. */
 const SEARCH_BUDGET_SHARE = 10;

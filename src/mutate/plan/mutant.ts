@@ -34,6 +34,8 @@ export interface FunctionSpan extends Span {
 export interface Site extends Span {
   /** `exit` is a place in a body, from which the mutant returns at once. */
   form: "expression" | "statement" | "exit";
+  /** The name that the function or class there takes from its binding. */
+  name?: string;
   /** An expression whose value shows that the mutant would have made no difference this time. */
   harmless?: Span & { when: "truthy" | "falsy" | "present" };
 }
@@ -49,7 +51,7 @@ export interface Edit extends Span {
   role?: "refuses" | "enumerates" | "acts" | "bounds";
   /** It counts as covered when the edit that starts here does, as an unused default does when its function runs. */
   coveredWith?: number;
-  /** Absent where the language has no switch. */
+  /** Absent where there can be no switch. */
   site?: Site;
 }
 

@@ -1,11 +1,12 @@
 // The baseline run, seen as the scheduler needs it: test files, and which mutants each might reach.
 import type { Combined } from "../../model/combine.ts";
+import type { Part } from "../../model/evidence.ts";
 import type { FileEvidence } from "../../model/file-evidence.ts";
 import { unpack } from "../../model/int-set.ts";
 import { countWithin, groupBy } from "../../model/lists.ts";
 import type { TestEvidence, Touch } from "../../model/test-evidence.ts";
 import { ownershipOf } from "../../ownership/ownership.ts";
-import { testKey } from "../execute/worker/protocol.ts";
+import { type BaselineNames, testKey } from "../execute/worker/test-keys.ts";
 import type { PlannedMutant } from "./mutant.ts";
 
 export interface BaselineTest {
@@ -23,6 +24,7 @@ export interface TestFile {
   project?: string;
   /** Those that were not skipped. */
   tests: BaselineTest[];
+  names: BaselineNames;
   milliseconds: number;
   /** The source files that it loaded. */
   loaded: Set<string>;
@@ -67,7 +69,10 @@ function runOnLoad({ path, functions, loaded }: FileEvidence): string[] {
     .map(({ name }) => functionKey(path, name));
 }
 
-export function testFilesOf(facts: Combined): TestFile[] {
+const placeOf = ({ file, project }: TestEvidence): string => `${file}\0${project}`;
+
+/** `parts` have the tests in the order of declaration. */
+export function testFilesOf(facts: Combined, parts: Part[]): TestFile[] {
   const paths = facts.testFiles.map(({ path }) => path);
   const { ownersOfFunction } = ownershipOf(facts.files, paths, facts.rules.conventions);
   const keys = facts.files.flatMap(({ path, functions }) => functions.map(({ name }) => functionKey(path, name)));
@@ -76,6 +81,11 @@ export function testFilesOf(facts: Combined): TestFile[] {
   const onLoad = facts.files.map(runOnLoad);
   const loadedBy = new Map(facts.testFiles.map(({ path, loaded }) => [path, loaded]));
 
+  const declared = groupBy(
+    parts.flatMap(({ tests }) => tests),
+    placeOf,
+  );
+
   const tests = facts.tests
     .map((evidence, index): BaselineTest => {
       const reliable = evidence.outcome === "passed" && !evidence.flaky;
@@ -83,7 +93,7 @@ export function testFilesOf(facts: Combined): TestFile[] {
     })
     .filter(({ evidence }) => evidence.outcome !== null && evidence.outcome !== "skipped");
 
-  return [...groupBy(tests, ({ evidence }) => `${evidence.file}\0${evidence.project}`).values()].map((tests) => {
+  return [...groupBy(tests, ({ evidence }) => placeOf(evidence)).values()].map((tests) => {
     const { file: path, project } = tests[0].evidence;
     const touches = new Set(tests.flatMap(({ evidence }) => touchesOf(facts, evidence)));
     const known = loadedBy.get(path) ?? null;
@@ -94,6 +104,7 @@ export function testFilesOf(facts: Combined): TestFile[] {
       path,
       project,
       tests,
+      names: { all: declared.get(placeOf(tests[0].evidence))?.map(({ name }) => name) ?? [], changing: [] },
       milliseconds: tests.reduce((sum, { evidence }) => sum + (evidence.milliseconds ?? 0), 0),
       loaded: new Set([...loaded].map((index) => facts.files[index]?.path ?? "")),
       executed: new Set([...entered, ...[...loaded].flatMap((index) => onLoad[index] ?? [])]),

@@ -34,6 +34,8 @@ export interface KillMatrix {
   suspects: Map<TestFile, Suspect[]>;
   failedOnNone: BaselineTest[];
   record(testFile: TestFile, results: [pair: Pair, result: MutantResult, reachedBy: string[]][]): void;
+  /** For mutants in functions that the test file never calls, but whose text it reads. Its results are not kept then. */
+  addPairs(testFile: TestFile, numbers: Set<number>): void;
   recordSuspects(testFile: TestFile, failedOnNone: BaselineTest[]): void;
   recordUnreliable(testFile: TestFile): void;
 }
@@ -69,14 +71,16 @@ export function openKillMatrix(
   const pairsOfTestFile = new Map(testFiles.map((testFile): [TestFile, Pair[]] => [testFile, []]));
   const pairsOfMutant = new Map<PlannedMutant, Pair[]>();
   const usable = testFiles.filter(({ tests }) => tests.some(({ reliable }) => reliable));
+  const uncached = new Set<TestFile>();
+  function addPair(mutant: PlannedMutant, testFile: TestFile): void {
+    const siblings = pairsOfMutant.get(mutant) as Pair[];
+    const pair = { mutant, testFile, siblings, owned: testFile.owned.has(holderKey(mutant) ?? "") };
+    siblings.push(pair);
+    pairsOfTestFile.get(testFile)?.push(pair);
+  }
   for (const mutant of mutants) {
-    const siblings: Pair[] = [];
-    for (const testFile of usable.filter((each) => mayReach(each, mutant))) {
-      const pair = { mutant, testFile, siblings, owned: testFile.owned.has(holderKey(mutant) ?? "") };
-      siblings.push(pair);
-      pairsOfTestFile.get(testFile)?.push(pair);
-    }
-    pairsOfMutant.set(mutant, siblings);
+    pairsOfMutant.set(mutant, []);
+    for (const testFile of usable) if (mayReach(testFile, mutant)) addPair(mutant, testFile);
   }
 
   const printOf = new Map(testFiles.map((testFile) => [testFile, cache?.fingerprints.ofTestFile(testFile) ?? ""]));
@@ -134,7 +138,7 @@ export function openKillMatrix(
         const reachedBy = named(reached);
         const killedBy = named("by" in result ? result.by : []);
         pair.result = { ...result, reachedBy, killedBy };
-        if (result.status === "error" || !cache) continue;
+        if (result.status === "error" || !cache || uncached.has(testFile)) continue;
         results.push([
           printOfMutant(pair.mutant),
           result.status,
@@ -145,6 +149,13 @@ export function openKillMatrix(
         if (test) resultCache.add({ kind: "killer", mutant: likenessOf(pair.mutant), file: testFile.path, test });
       }
       if (results.length > 0) resultCache.add({ kind: "results", testFile: printOf.get(testFile) ?? "", results });
+    },
+    addPairs(testFile, numbers) {
+      for (const [mutant, pairs] of numbers.size > 0 ? pairsOfMutant : []) {
+        if (!numbers.has(mutant.number) || pairs.some((pair) => pair.testFile === testFile)) continue;
+        addPair(mutant, testFile);
+        uncached.add(testFile);
+      }
     },
     recordSuspects(testFile, tests) {
       failedOnNone.push(...tests);

@@ -2,7 +2,7 @@
 import type { Combined } from "../../model/combine.ts";
 import { groupBy } from "../../model/lists.ts";
 import type { Contact } from "../../model/test-evidence.ts";
-import { type DryRun, failuresIn, runTrial, testsFor } from "../execute/dry-run.ts";
+import { type DryRun, failuresIn, hasSwitch, runTrial, testsFor } from "../execute/dry-run.ts";
 import type { WorkerSlot } from "../execute/worker-slot.ts";
 import type { PlannedMutant } from "../plan/mutant.ts";
 import { type BaselineTest, functionsIn, holderKey, type TestFile, touchesOf } from "../plan/test-files.ts";
@@ -42,10 +42,11 @@ export async function runSuspects(slot: WorkerSlot, dryRun: DryRun, suspects: Su
     const reached = dryRun.reached.get(number);
     return reached !== undefined && (reached.lingers || dryRun.ordered || reached.tests.includes(test.key));
   };
-  // One that reaches no switch ran the product where mutants have no effect.
-  const left = new Set(
-    suspects.filter((each) => each.mutants.some((mutant) => mutant.holder && reaches(each, mutant))),
-  );
+  // One that reaches no switch ran the product where mutants have no effect. A mutant with no switch might fail any.
+  const isInReach = (suspect: Suspect): boolean =>
+    suspect.mutants.every((mutant) => hasSwitch(dryRun, mutant)) &&
+    suspect.mutants.some((mutant) => mutant.holder && reaches(suspect, mutant));
+  const left = new Set(suspects.filter(isInReach));
   const duties = [...left].flatMap((suspect) =>
     suspect.mutants.filter((mutant) => reaches(suspect, mutant)).map((mutant) => ({ suspect, mutant })),
   );

@@ -58,6 +58,11 @@ export const missingInMutationHost = (cli: unknown, config: unknown): string[] =
 export const missingInTestWorker = (testWorker: unknown): string[] =>
   missingNames(`jest-runner/${TEST_WORKER_MODULE}`, testWorker, ["setup", "worker"]);
 
+/** The module of ts-jest that decides whether a file's type errors count. */
+export const TS_JEST_CONFIG_MODULE = /[\\/]ts-jest[\\/]dist[\\/](legacy[\\/])?config[\\/]config-set\.js$/;
+export const missingInTsJestConfig = (exported: unknown): string[] =>
+  missingNames("ts-jest", exported, ["ConfigSet.prototype.shouldReportDiagnostics"]);
+
 export interface ProjectConfig {
   id: string;
   rootDir: string;

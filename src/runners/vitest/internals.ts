@@ -114,7 +114,7 @@ export interface PluginContainer {
 
 interface Environment {
   pluginContainer: PluginContainer;
-  moduleGraph: { invalidateAll(): void };
+  moduleGraph: { invalidateAll(): void; onFileChange(file: string): void };
 }
 
 export interface Project {

@@ -1,6 +1,7 @@
 // What the scheduler and a worker say to each other: one line of JSON for a trial, and one for its result.
 import { createHash } from "node:crypto";
 import { join, resolve } from "node:path";
+import type { BaselineNames } from "./test-keys.ts";
 
 /** The globals that compiled code calls. */
 export const SWITCH = "__proofline_mutant";
@@ -33,6 +34,10 @@ export interface Trial {
   bail?: boolean;
   /** Report which mutants each test reaches. */
   dryRun?: boolean;
+  /** Report which switches are in the code that was run. */
+  listSwitches?: boolean;
+  /** Only for a file in which names change. */
+  names?: BaselineNames;
   /** The most steps that it may take. */
   budget?: number;
   /** From 1. No two workers have the same at once, so tests can name a database by it. */
@@ -61,6 +66,10 @@ export interface TrialResult {
   missed?: boolean;
   /** What was reached outside any one test: while loading, in `beforeAll`, or while tests overlapped. */
   shared?: Reach;
+  /** The switches that came through the compilers. */
+  switches?: number[];
+  /** In a dry run, the switches in functions whose text was asked for. */
+  readAsText?: number[];
   /** The worker has grown, and should be replaced. */
   needsRestart?: boolean;
   /** The worker died, with `broken` as the cause, or gave no answer in time. */
@@ -78,19 +87,4 @@ export function socketFor({ folder }: Setup, file: string, project = ""): string
     .digest("hex")
     .slice(0, 12);
   return process.platform === "win32" ? `\\\\.\\pipe\\proofline-${name}` : join(folder, name);
-}
-
-/** Identifies a test within its file. */
-export function testKey(name: string, repeat: number): string {
-  return `${repeat} ${name}`;
-}
-
-/** Gives each test of a file its key, when called with their names in the order of declaration. */
-export function keyMaker(): (name: string) => string {
-  const seen = new Map<string, number>();
-  return (name) => {
-    const repeat = seen.get(name) ?? 0;
-    seen.set(name, repeat + 1);
-    return testKey(name, repeat);
-  };
 }

@@ -1,11 +1,14 @@
 // The worker's side of a trial, for any runner: which mutant is on, the step budget, and who reached what.
 import { rememberBuiltIns } from "./globals.ts";
 import { HARMLESS, type Reach, SWITCH, type TestResult, type Trial, type TrialResult } from "./protocol.ts";
+import { switchesIn, watchScripts } from "./switches.ts";
 
 export interface TrialTracker {
   /** What compiled code calls. */
   globals: Record<string, unknown>;
   begin(trial: Trial): void;
+  /** Until the trial ends, notes which functions of that realm have their text read. */
+  watchText(realm: { Function: FunctionConstructor }): void;
   /** False for a test that the trial leaves out. */
   wants(key: string): boolean;
   /** The rest of the trial's tests can be skipped. */
@@ -37,6 +40,9 @@ export function createTrialTracker(mutants: number): TrialTracker {
   let leftOut: Set<string> | undefined;
   let result: TrialResult = { tests: [], steps: 0 };
   let restoreBuiltIns: (() => void) | undefined;
+  let listSwitches: (() => number[]) | undefined;
+  let unwatchText: (() => void) | undefined;
+  const readAsText = new Set<number>();
   let trials = 0;
   const loadedBefore = new Set<string>();
   const running = new Map<string, Reach>();
@@ -81,7 +87,26 @@ export function createTrialTracker(mutants: number): TrialTracker {
     result.tests.push(isDryRun ? test : { ...test, reach: undefined });
   }
 
+  /** Text that runs elsewhere, or is parsed, shows no switched mutant. Frameworks read a class's only to see that it is one. */
+  function watchText({ Function: { prototype } }: { Function: FunctionConstructor }): void {
+    if (!isDryRun) return;
+    const original = prototype.toString;
+    const watched = new Proxy(original, {
+      apply(_, self) {
+        const text = original.call(self);
+        for (const mutant of /^class\b/.test(text) ? [] : switchesIn(text)) {
+          readAsText.add(mutant);
+          if (isDryRun && (hits[mutant] as number)++ === 0) touched.push(mutant);
+        }
+        return text;
+      },
+    });
+    Reflect.set(prototype, "toString", watched);
+    unwatchText = () => prototype.toString === watched && Reflect.set(prototype, "toString", original);
+  }
+
   return {
+    watchText,
     credit,
     record,
     globals: { [SWITCH]: isOn, [HARMLESS]: noteHarmless },
@@ -99,6 +124,8 @@ export function createTrialTracker(mutants: number): TrialTracker {
       restoreBuiltIns = active !== -1 && loadedBefore.has(trial.file) ? rememberBuiltIns() : undefined;
       loadedBefore.add(trial.file);
       running.clear();
+      readAsText.clear();
+      listSwitches = trial.listSwitches ? watchScripts() : undefined;
     },
     wants,
     isOver: () => (bail && failed) || result.endless === true,
@@ -118,12 +145,19 @@ export function createTrialTracker(mutants: number): TrialTracker {
     },
     end() {
       restoreBuiltIns?.();
+      unwatchText?.();
       running.clear();
       settle();
       active = -1;
       budget = Number.POSITIVE_INFINITY;
       isDryRun = false;
-      return { ...result, steps, needsRestart: ++trials % 16 === 0 && memoryInUse() > RESTART_BYTES };
+      return {
+        ...result,
+        steps,
+        switches: listSwitches?.(),
+        readAsText: [...readAsText],
+        needsRestart: ++trials % 16 === 0 && memoryInUse() > RESTART_BYTES,
+      };
     },
   };
 }

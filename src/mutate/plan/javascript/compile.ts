@@ -3,7 +3,7 @@
 import { type Parsed, parseJavaScript } from "../../../source/javascript/parse.ts";
 import { walk } from "../../../source/javascript/walk.ts";
 import { HARMLESS, SWITCH } from "../../execute/worker/protocol.ts";
-import type { Edit, Site, Span } from "../mutant.ts";
+import { applyEdit, type Edit, type Site, type Span } from "../mutant.ts";
 
 type Numbered = Edit & { number: number };
 
@@ -16,7 +16,8 @@ interface Wrap extends Span {
 /** Of two wraps around the same code, the earlier layer is the outer. */
 const LAYERS = { loop: 0, statement: 1, lead: 2, harmless: 3, expression: 4, ownHarmless: 5 };
 
-const isOn = (number: number | ""): string => `globalThis.${SWITCH}?.(${number})`;
+/** A module may have a `globalThis` of its own. */
+const isOn = (number: number | ""): string => `typeof ${SWITCH} === "function" && ${SWITCH}(${number})`;
 
 function wrapsOf(text: string, { number, start, end, replacement }: Numbered, site: Site): Wrap[] {
   if (site.form === "exit") return [{ ...site, open: `;if (${isOn(number)}) return;`, close: "", layer: 0 }];
@@ -24,11 +25,15 @@ function wrapsOf(text: string, { number, start, end, replacement }: Numbered, si
     return [{ ...site, open: `if (${isOn(number)}) {} else `, close: "", layer: LAYERS.statement }];
   }
   const mutated = text.slice(site.start, start) + replacement + text.slice(end, site.end);
-  const wraps = [{ ...site, open: `(${isOn(number)} ? (${mutated}) : (`, close: "))", layer: LAYERS.expression }];
+  // A function in a conditional takes no name from its binding, but one in an object takes the key's.
+  const key = site.name && `[${JSON.stringify(site.name)}]`;
+  const original = key ? { open: `{ ${key}: `, close: ` }${key}` } : { open: "", close: "" };
+  const choice = `(${isOn(number)} ? (${mutated}) : (${original.open}`;
+  const wraps = [{ ...site, open: choice, close: `${original.close}))`, layer: LAYERS.expression }];
   const { harmless } = site;
   if (!harmless) return wraps;
   const isOwn = harmless.start === site.start && harmless.end === site.end;
-  const open = `(globalThis.${HARMLESS} ?? ((it) => it))((`;
+  const open = `(typeof ${HARMLESS} === "function" ? ${HARMLESS} : (it) => it)((`;
   const close = `), ${number}, "${harmless.when}")`;
   return [...wraps, { ...harmless, open, close, layer: isOwn ? LAYERS.ownHarmless : LAYERS.harmless }];
 }
@@ -57,8 +62,19 @@ function render(text: string, wraps: Wrap[]): string {
   return out;
 }
 
-/** With no mutants, it only makes the file's loops count toward the step budget. */
-export function compileMutants({ text, program }: Parsed, mutants: Numbered[]): string {
+function loopCounters({ program }: Parsed): Wrap[] {
+  const wraps: Wrap[] = [];
+  walk(program, (node) => {
+    if (!/^(For|ForOf|While|DoWhile)Statement$/.test(node.type) || !("body" in node)) return;
+    const { start, end } = node.body as Span;
+    wraps.push({ start, end, open: `{${isOn("")};`, close: "}", layer: LAYERS.loop });
+  });
+  return wraps;
+}
+
+/** `countsLoops` makes each turn of a loop count toward the step budget. */
+export function compileMutants(parsed: Parsed, mutants: Numbered[], countsLoops = true): string {
+  const { text, program } = parsed;
   const wraps = mutants.flatMap((each) => (each.site ? wrapsOf(text, each, each.site) : []));
   const parenthesised = new Set(wraps.filter((wrap) => wrap.open.startsWith("(")).map((wrap) => wrap.start));
   walk(program, (node) => {
@@ -66,12 +82,17 @@ export function compileMutants({ text, program }: Parsed, mutants: Numbered[]): 
       // A statement that began with a parenthesis would continue the line above, where semicolons are left out.
       const { start, end } = node.expression;
       wraps.push({ start, end, open: "0, ", close: "", layer: LAYERS.lead });
-    } else if (/^(For|ForOf|While|DoWhile)Statement$/.test(node.type) && "body" in node) {
-      const { start, end } = node.body as Span;
-      wraps.push({ start, end, open: `{${isOn("")};`, close: "}", layer: LAYERS.loop });
     }
   });
-  return render(text, wraps);
+  return render(text, countsLoops ? wraps.concat(loopCounters(parsed)) : wraps);
+}
+
+/** The file with one mutant written into it. It ends with that mutant's switch, which does nothing but show that it was used. */
+export function compilePlainMutant({ path, text }: Parsed, mutant: Numbered, countsLoops: boolean): string {
+  const parsed = parseJavaScript(path, applyEdit(path, text, mutant));
+  const end = Math.max(0, ...parsed.program.body.map((statement) => statement.end));
+  const mark = { start: end, end, open: `;if (${isOn(mutant.number)}) {}`, close: "", layer: 0 };
+  return render(parsed.text, [mark, ...(countsLoops ? loopCounters(parsed) : [])]);
 }
 
 /** The edits that leave the file valid. One that did not would break every mutant of the file, so it is halved out. */

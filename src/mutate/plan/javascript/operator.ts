@@ -17,16 +17,16 @@ export interface Place {
 /** An operator gives the edits that it makes of one node. */
 export type Operator = (node: Node, place: Place) => Iterable<Edit>;
 
-type Details = Partial<Pick<Edit, "subject" | "role" | "coveredWith"> & Pick<Site, "harmless">>;
+type Details = Partial<Pick<Edit, "subject" | "role" | "coveredWith"> & Pick<Site, "harmless" | "name">>;
 
 export function replacing(
   { start, end }: Span,
   operator: Edit["operator"],
   replacement: string,
-  { harmless, ...details }: Details = {},
+  { harmless, name, ...details }: Details = {},
 ): Edit {
   const form = replacement === "" ? "statement" : "expression";
-  return { start, end, operator, replacement, ...details, site: { form, start, end, harmless } };
+  return { start, end, operator, replacement, ...details, site: { form, start, end, harmless, name } };
 }
 
 export function harmlessWhen(when: NonNullable<Site["harmless"]>["when"], { start, end }: Span): Site["harmless"] {

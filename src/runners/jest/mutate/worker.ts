@@ -3,7 +3,8 @@ import fs from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join, resolve } from "node:path";
 import { connectToScheduler, readSetup } from "../../../mutate/execute/worker/connection.ts";
-import { keyMaker, socketFor, type Trial } from "../../../mutate/execute/worker/protocol.ts";
+import { socketFor, type Trial } from "../../../mutate/execute/worker/protocol.ts";
+import { createNamer, keyMaker } from "../../../mutate/execute/worker/test-keys.ts";
 import { createTrialTracker } from "../../../mutate/execute/worker/trial-tracker.ts";
 import { exitIfMissing } from "../../internals.ts";
 import {
@@ -11,9 +12,11 @@ import {
   type Environment,
   MODULE_READERS,
   missingInTestWorker,
+  missingInTsJestConfig,
   RETRY_TIMES,
   TEST_WORKER_MODULE,
   type Test,
+  TS_JEST_CONFIG_MODULE,
 } from "../internals.ts";
 
 type Transform = [pattern: string, path: string, options?: object];
@@ -38,16 +41,17 @@ let circus: (...args: unknown[]) => Promise<unknown>;
 function select(root: Task): Map<Task, string> {
   const keys = new Map<Task, string>();
   const keyOf = keyMaker();
-  function visit(task: Task, titles: string[]): boolean {
-    if (task.type === "test") keys.set(task, keyOf(titles.join(" > ")));
+  const nameOf = createNamer(trial.names);
+  function visit(task: Task, name: string | undefined): boolean {
+    if (task.type === "test") keys.set(task, keyOf(name ?? ""));
     const children = task.type === "test" ? undefined : task.children;
-    const below = children?.filter((child) => visit(child, [...titles, child.name]));
+    const below = children?.filter((child) => visit(child, nameOf(name, child.name, child.type !== "test")));
     if (trial.reversed) children?.reverse();
     const isWanted = below ? below.length > 0 : tracker.wants(keys.get(task) as string);
     if (!isWanted && task !== root) task.mode = "skip";
     return isWanted;
   }
-  visit(root, []);
+  visit(root, undefined);
   return keys;
 }
 
@@ -59,6 +63,7 @@ export function testRunner(
 ): Promise<unknown> {
   const theirs = environment.handleTestEvent?.bind(environment);
   let keys = new Map<Task, string>();
+  tracker.watchText(environment.global);
   environment.handleTestEvent = (event, state) => {
     const { name, test } = event;
     const key = (test && keys.get(test)) ?? "";
@@ -92,13 +97,26 @@ function serveCompiled(from: NodeJS.Require): void {
   fs.writeFileSync = (path, ...rest) => (String(path).endsWith(".snap") ? undefined : write(path, ...rest));
 }
 
-/** ts-jest may read a file for itself, and checks types, which mutants do not keep. The baseline has checked them. */
-function forMutants([pattern, path, options]: Transform): Transform {
-  if (!/[\\/]node_modules[\\/]ts-jest[\\/]/.test(path)) return [pattern, path, options];
-  const { sys } = createRequire(path)("typescript") as { sys: { readFile(path: string): unknown } };
-  const { readFile } = sys;
-  sys.readFile = (file) => readFile(setup.compiled[resolve(file)] ?? file);
-  return [pattern, path, { ...options, diagnostics: false }];
+/**
+ * ts-jest may read a file for itself, and checks types, which mutants do not keep. The baseline has checked them. It is
+ * found among the loaded modules, as a preset or the project may have wrapped it.
+ */
+function adaptTsJest(load: NodeJS.Require, transformers: string[]): void {
+  for (const transformer of transformers) {
+    try {
+      load(transformer);
+    } catch {
+      // An ES module, which Jest will import.
+    }
+  }
+  for (const path of Object.keys(load.cache).filter((each) => TS_JEST_CONFIG_MODULE.test(each))) {
+    const exported = load(path);
+    exitIfMissing("This ts-jest", missingInTsJestConfig(exported));
+    exported.ConfigSet.prototype.shouldReportDiagnostics = () => false;
+    const { sys } = createRequire(path)("typescript") as { sys: { readFile(path: string): unknown } };
+    const { readFile } = sys;
+    sys.readFile = (file) => readFile(setup.compiled[resolve(file)] ?? file);
+  }
 }
 
 /** `self` is the built entry, which exports `testRunner`. */
@@ -111,11 +129,15 @@ export async function serve(start: Start, self: string): Promise<never> {
   exitIfMissing("This Jest", missingInTestWorker(jest));
   const loaded = core(start.config.testRunner);
   circus = loaded.default ?? loaded;
-  const transform = start.config.transform.map(forMutants);
+  adaptTsJest(
+    core,
+    start.config.transform.map(([, path]) => path),
+  );
   const config = {
     ...start.config,
-    transform,
     testRunner: self,
+    // What is compiled for the mutants stays out of the project's cache.
+    cacheDirectory: join(setup.folder, "cache"),
     globals: { ...start.config.globals, ...tracker.globals },
   };
   const globalConfig = { ...start.globalConfig, updateSnapshot: "none" };

@@ -32,7 +32,13 @@ export function openEngine(sandbox: Sandbox): Engine {
           `--test-reporter=${reporter}`,
         ];
         const { done } = sandbox.node([...flags, worker, join(root, testFile.path)], {
-          env: { ...scripted.env, TS_NODE_LOG_ERROR: "true", BABEL_DISABLE_CACHE: "1", NODE_TEST_CONTEXT: undefined },
+          env: {
+            ...scripted.env,
+            TS_NODE_LOG_ERROR: "true",
+            BABEL_DISABLE_CACHE: "1",
+            TSX_DISABLE_CACHE: "1",
+            NODE_TEST_CONTEXT: undefined,
+          },
           signal: AbortSignal.any([sandbox.signal, ours.signal]),
         });
         return { ended: done.then(describeExit), stop: () => ours.abort() };

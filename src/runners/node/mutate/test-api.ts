@@ -1,7 +1,8 @@
 // What a test file gets in place of `node:test`. The real one runs every test; this only hangs what the file declares
 // below the trial's own test, skips what the trial leaves out, and tells the tracker whose code is running.
 import { AsyncLocalStorage, type AsyncResource } from "node:async_hooks";
-import { type Reach, type Trial, testKey } from "../../../mutate/execute/worker/protocol.ts";
+import type { Reach, Trial } from "../../../mutate/execute/worker/protocol.ts";
+import { createNamer, type Namer, nameOfKey, testKey } from "../../../mutate/execute/worker/test-keys.ts";
 import type { TrialTracker } from "../../../mutate/execute/worker/trial-tracker.ts";
 
 type Fn = (this: unknown, ...args: unknown[]) => unknown;
@@ -14,6 +15,9 @@ export interface Load {
   scope: AsyncResource;
   /** The names of the wanted tests and of all above them. */
   wanted: Set<string> | undefined;
+  nameOf: Namer;
+  /** What `nameOf` gave for each declaration, by its parent's name and its own title. */
+  names: Map<string, string[]>;
   /** By the name of each outermost test. */
   reach: Map<string, Reach>;
   /** What the top level declared: promises, and in a reversed trial the declarations still to make. */
@@ -22,16 +26,32 @@ export interface Load {
 }
 
 interface Parent {
-  titles: string[];
+  name: string;
   isTest: boolean;
   held: Fn[];
 }
 
 export function openLoad(trial: Trial, scope: AsyncResource): Load {
-  const names = trial.tests?.map((key) => key.slice(key.indexOf(" ") + 1).split(" > "));
+  const names = trial.tests?.map((key) => nameOfKey(key).split(" > "));
   const wanted =
     names && new Set(names.flatMap((titles) => titles.map((_, at) => titles.slice(0, at + 1).join(" > "))));
-  return { trial, scope, wanted, reach: new Map(), started: [], held: [] };
+  return {
+    trial,
+    scope,
+    wanted,
+    nameOf: createNamer(trial.names),
+    names: new Map(),
+    reach: new Map(),
+    started: [],
+    held: [],
+  };
+}
+
+const placeOf = (parent: string | undefined, title: string): string => JSON.stringify([parent, title]);
+
+/** The name of a test that Node reports as started. A subtest is declared past us, so it gets its name here. */
+export function nameOfStarted(load: Load, parent: string | undefined, title: string): string {
+  return load.names.get(placeOf(parent, title))?.shift() ?? load.nameOf(parent, title, false);
 }
 
 export function release(held: Fn[]): void {
@@ -73,7 +93,7 @@ export function standIn(real: Api, tracker: TrialTracker, current: () => Load): 
     return result instanceof Promise ? result.finally(then) : result;
   }
 
-  function testBody(fn: Fn, titles: string[], reach: Reach): Fn {
+  function testBody(fn: Fn, name: string, reach: Reach): Fn {
     return like(fn, function (...args) {
       if (tracker.isOver()) {
         (args[0] as { skip(): void }).skip();
@@ -84,7 +104,7 @@ export function standIn(real: Api, tracker: TrialTracker, current: () => Load): 
       reach.push(...setUp);
       setUp = [];
       last = reach;
-      return parents.run({ titles, isTest: true, held: [] }, () =>
+      return parents.run({ name, isTest: true, held: [] }, () =>
         around(fn, this, args, () => {
           running = Math.max(0, running - 1);
           handTo(undefined);
@@ -93,10 +113,10 @@ export function standIn(real: Api, tracker: TrialTracker, current: () => Load): 
     });
   }
 
-  function suiteBody(fn: Fn, titles: string[]): Fn {
+  function suiteBody(fn: Fn, name: string): Fn {
     return like(fn, function (...args) {
       const held: Fn[] = [];
-      return parents.run({ titles, isTest: false, held }, () => around(fn, this, args, () => release(held)));
+      return parents.run({ name, isTest: false, held }, () => around(fn, this, args, () => release(held)));
     });
   }
 
@@ -108,14 +128,17 @@ export function standIn(real: Api, tracker: TrialTracker, current: () => Load): 
       if (parent?.isTest) return declare(...args);
       const options = args.find((each) => each && typeof each === "object") as { name?: string } | undefined;
       const title = (typeof args[0] === "string" && args[0]) || options?.name || fn?.name || "<anonymous>";
-      const titles = [...(parent?.titles ?? []), title];
-      const name = titles.join(" > ");
+      const name = load.nameOf(parent?.name, title, isSuite);
       const reach = load.reach.get(name) ?? [];
       if (!isSuite) load.reach.set(name, reach);
       const isNew = load.trial.leftOut !== undefined && (isSuite || tracker.wants(testKey(name, 0)));
       const skip = (load.wanted?.has(name) ?? true) || isNew ? {} : { skip: true };
-      const body = fn && (isSuite ? suiteBody(fn, titles) : testBody(fn, titles, reach));
-      const call = (): unknown => declare(title, { ...options, ...skip }, body);
+      const body = fn && (isSuite ? suiteBody(fn, name) : testBody(fn, name, reach));
+      const call = (): unknown => {
+        const place = placeOf(parent?.name, title);
+        load.names.set(place, [...(load.names.get(place) ?? []), name]);
+        return declare(title, { ...options, ...skip }, body);
+      };
       const start = (): unknown => {
         if (parent) return call();
         load.started.push(load.scope.runInAsyncScope(call));

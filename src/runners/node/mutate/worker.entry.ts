@@ -8,13 +8,14 @@ import { setImmediate } from "node:timers";
 import { pathToFileURL } from "node:url";
 import { connectToScheduler, readSetup } from "../../../mutate/execute/worker/connection.ts";
 import { installGlobals, rememberGlobals } from "../../../mutate/execute/worker/globals.ts";
-import { keyMaker, socketFor, type Trial } from "../../../mutate/execute/worker/protocol.ts";
+import { socketFor, type Trial } from "../../../mutate/execute/worker/protocol.ts";
 import { serveRequires } from "../../../mutate/execute/worker/requires.ts";
+import { keyMaker } from "../../../mutate/execute/worker/test-keys.ts";
 import { createTrialTracker } from "../../../mutate/execute/worker/trial-tracker.ts";
 import { exitIfMissing } from "../../internals.ts";
 import { missingInModule } from "../internals.ts";
 import { LOAD_PARAMETER, NODE_TEST_GLOBAL } from "./protocol.ts";
-import { type Load, openLoad, release, standIn } from "./test-api.ts";
+import { type Load, nameOfStarted, openLoad, release, standIn } from "./test-api.ts";
 
 interface TestEvent {
   type: string;
@@ -34,24 +35,25 @@ let load: Load;
 let keyOf = keyMaker();
 let onReported = (): void => {};
 
-function record(titles: string[], { type, data: { skip, todo, details } }: TestEvent): void {
-  const key = titles.length > 0 && details?.type !== "suite" ? keyOf(titles.join(" > ")) : undefined;
+/** `names` are those of the test and of all above it, outermost first. */
+function record(names: string[], { type, data: { skip, todo, details } }: TestEvent): void {
+  const key = names.length > 0 && details?.type !== "suite" ? keyOf(names.at(-1) as string) : undefined;
   if (skip !== undefined || todo !== undefined) return;
   const failure = type === "test:fail" ? (details?.error?.failureType ?? "failed") : undefined;
   if (failure && failure !== "subtestsFailed" && !(key && tracker.wants(key))) tracker.broke(details?.error?.cause);
   if (!key) return;
   // A subtest is only known once its outermost test runs, so it shares that one's reach.
-  const reach = titles.map((_, at) => load.reach.get(titles.slice(0, at + 1).join(" > "))).find(Boolean);
+  const reach = names.map((name) => load.reach.get(name)).find(Boolean);
   tracker.record({ key, reach, outcome: failure === "testTimeoutFailure" ? "late" : failure ? "failed" : "passed" });
 }
 
 export default async function* report(events: AsyncIterable<TestEvent>): AsyncGenerator<string> {
-  const titles: string[] = [];
+  const names: string[] = [];
   for await (const event of events) {
     const { name, nesting } = event.data;
-    if (event.type === "test:start") titles[nesting] = name;
+    if (event.type === "test:start" && nesting > 0) names[nesting - 1] = nameOfStarted(load, names[nesting - 2], name);
     if (event.type !== "test:pass" && event.type !== "test:fail") continue;
-    record(nesting > 0 ? [...titles.slice(1, nesting), name] : [], event);
+    record(names.slice(0, nesting), event);
     if (nesting === 0) onReported();
   }
   yield "";
@@ -102,6 +104,7 @@ async function serve(): Promise<never> {
     // With nothing else to wait for, Node ends the process: a promise that never settles costs no waiting.
     scheduler.socket.unref();
     tracker.begin(trial);
+    tracker.watchText(globalThis);
     await runTrial(trial, number);
     scheduler.socket.ref();
     scheduler.send(tracker.end());

@@ -18,7 +18,7 @@ type Loose = Record<string, unknown>;
 /** The scheduler decides how many run, so Vitest must never make one wait. */
 const MOST_WORKERS = 1000;
 
-const setup = readSetup();
+let setup = readSetup();
 const args = process.argv.slice(2);
 const { folder, version, runner } = locateVitest(process.cwd());
 const vitestRequire = createRequire(join(folder, "package.json"));
@@ -36,6 +36,16 @@ function serveCompiled(project: Project): void {
       return transform(copy && code === readFileSync(path, "utf8") ? readFileSync(copy, "utf8") : code, id, ...rest);
     };
     moduleGraph.invalidateAll();
+  }
+}
+
+/** The served text changes only while no worker runs. */
+function takeNewText(vitest: Vitest): void {
+  const before = setup.compiled;
+  setup = readSetup();
+  const changed = Object.keys({ ...before, ...setup.compiled }).filter((path) => before[path] !== setup.compiled[path]);
+  for (const { moduleGraph } of (vitest.projects as unknown as Project[]).flatMap(environmentsOf)) {
+    for (const path of changed) moduleGraph.onFileChange(slashed(path));
   }
 }
 
@@ -103,6 +113,7 @@ const internals = vitest as unknown as MutationHost;
 let setUp = Promise.resolve();
 
 async function runWorker(file: string, name = ""): Promise<void> {
+  takeNewText(vitest);
   const project = vitest.projects.find((each) => each.name === name) ?? vitest.getRootProject();
   const create = project.createSpecification as (file: string, lines: undefined, pool: string) => TestSpecification;
   const spec = create.call(project, slashed(file), undefined, "forks");

@@ -6,8 +6,9 @@ import { setImmediate } from "node:timers";
 import type { RunnerTask, RunnerTestFile, RunnerTestSuite, VitestUtils } from "vitest";
 import { connectToScheduler, readSetup } from "../../../mutate/execute/worker/connection.ts";
 import { installGlobals, rememberGlobals } from "../../../mutate/execute/worker/globals.ts";
-import { keyMaker, socketFor, type Trial } from "../../../mutate/execute/worker/protocol.ts";
+import { socketFor, type Trial } from "../../../mutate/execute/worker/protocol.ts";
 import { serveRequires } from "../../../mutate/execute/worker/requires.ts";
+import { createNamer, keyMaker } from "../../../mutate/execute/worker/test-keys.ts";
 import { createTrialTracker } from "../../../mutate/execute/worker/trial-tracker.ts";
 import { slashed } from "../../../system/paths.ts";
 import { describeMissing } from "../../internals.ts";
@@ -35,14 +36,15 @@ interface Collected {
 
 const LATE = /^(Test|Hook) timed out in \d+ms/;
 
-function remember(suite: RunnerTestSuite, collected: Map<RunnerTask, Collected>): void {
+function remember(suite: RunnerTestSuite, collected: Map<RunnerTask, Collected>, trial: Trial | undefined): void {
   const keyOf = keyMaker();
-  function visit(task: RunnerTask, titles: string[]): void {
+  const nameOf = createNamer(trial?.names);
+  function visit(task: RunnerTask, name: string | undefined): void {
     const children = task.type === "suite" ? task.tasks : [];
-    collected.set(task, { mode: task.mode, children, key: task.type === "suite" ? "" : keyOf(titles.join(" > ")) });
-    for (const child of children) visit(child, [...titles, child.name]);
+    collected.set(task, { mode: task.mode, children, key: task.type === "suite" ? "" : keyOf(name ?? "") });
+    for (const child of children) visit(child, nameOf(name, child.name, child.type === "suite"));
   }
-  visit(suite, []);
+  visit(suite, undefined);
 }
 
 /** What failed outside any test. A snapshot is obsolete only because its test was left out. */
@@ -109,6 +111,7 @@ export function withMutants(Base: new (config: unknown) => Runner, vi: VitestUti
       if (trial) {
         cleanUp();
         tracker.begin(trial);
+        tracker.watchText(globalThis);
         isRunning = true;
         return;
       }
@@ -135,7 +138,7 @@ export function withMutants(Base: new (config: unknown) => Runner, vi: VitestUti
       collected.clear();
       const [file] = files;
       if (!file || file.result?.state === "fail") return;
-      remember(file, collected);
+      remember(file, collected, trial);
       select(file);
       // Vitest fails a file with no tests before it runs a hook of ours, and a trial may want only the load.
       Object.assign(this.config, { passWithNoTests: true });

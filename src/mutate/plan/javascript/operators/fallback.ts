@@ -13,6 +13,12 @@ export function* fallback(node: Node, { ancestors, tested, source }: Place): Ite
     const holder = ancestors.find(isFunction);
     const coveredWith = holder?.body && node.end <= holder.body.start ? holder.body.start : undefined;
     const subject = node.left.type === "Identifier" ? node.left.name : source(node.left);
-    yield replacing(node.right, "default-parameter", "undefined", { subject, coveredWith });
+    const value = unwrap(node.right);
+    const takesName = node.left.type === "Identifier" && (isFunction(value) || value.type === "ClassExpression");
+    yield replacing(node.right, "default-parameter", "undefined", {
+      subject,
+      coveredWith,
+      name: takesName ? subject : undefined,
+    });
   }
 }

@@ -17,7 +17,7 @@ type Behaviour = (world: World) => string[] | Partial<TrialResult>;
 async function tried(behaviour: Behaviour, { usedBefore = 0 } = {}) {
   const tests = ["a", "b", "c"].map((key) => ({ key, reliable: true }));
   const dryRun = {
-    testFile: { path: "t.ts", tests },
+    testFile: { path: "t.ts", tests, names: { all: [], changing: [] } },
     ordered: false,
     alone: false,
     pollutions: 0,

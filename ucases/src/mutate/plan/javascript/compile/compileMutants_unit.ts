@@ -79,3 +79,17 @@ test("a loop that never ends uses up the step budget, even if it catches errors"
   outcomeOf(code, tracker.globals);
   expect(tracker.end()).toMatchObject({ endless: true, steps: 1001 });
 });
+
+test("a function or class that is a default keeps its name", async () => {
+  const { code, tracker } =
+    await compiled(`function f(run = () => 1, { Kind = (class {}) } = {}, __proto__ = function () {}) {
+    return [run.name, Kind.name, __proto__.name] }
+    out = f()`);
+  expect(outcomeOf(code, tracker.globals)).toBe('["run","Kind","__proto__"]');
+});
+
+test("a module with a globalThis of its own has working switches", async () => {
+  const { mutants, code, tracker } = await compiled("{ const early = 1; const globalThis = early; out = globalThis }");
+  tracker.begin({ file: "", tests: null, mutant: mutants[0].number });
+  expect(outcomeOf(code, tracker.globals)).toBe("2");
+});
