@@ -8,8 +8,8 @@ export function definitionOf(
   const given = args.find((each) => typeof each === "function") as TestFunction | undefined;
   const fn = given ?? options.fn;
   const name = typeof args[0] === "string" ? args[0] : (options.name ?? fn?.name);
-  // Deno has its own words for what is wrong with such a call.
-  if (typeof fn !== "function" || typeof name !== "string" || !name) return undefined;
+  // Deno has its own words for what is wrong with such a call, and with a test that has an empty name. A step may have one.
+  if (typeof fn !== "function" || typeof name !== "string") return undefined;
   return {
     ...options,
     name,

@@ -39,7 +39,9 @@ function casesIn(junit: string): Case[] {
 }
 
 function readLogs(folder: string): { tests: Logged[]; loaded: Set<string> } {
-  const [specs, tests, loaded] = [new Map<string, Spec>(), new Map<string, Logged>(), new Set<string>()];
+  const specs = new Map<string, Spec>();
+  const tests = new Map<string, Logged>();
+  const loaded = new Set<string>();
   new LogReader(folder).read((record, log) => {
     if (record.type === "file") specs.set(log, record.spec);
     const spec = specs.get(log);

@@ -41,9 +41,8 @@ export class DenoLifecycle {
 
   declare({ name: title, ignore, only }: Definition & { name: string }, parent?: DenoTest): DenoTest {
     const siblings = parent?.steps ?? this.#tests;
-    const [id, name] = parent
-      ? [`${parent.id}.${siblings.length}`, `${parent.name} > ${title}`]
-      : [`${siblings.length}`, title];
+    const id = parent ? `${parent.id}.${siblings.length}` : `${siblings.length}`;
+    const name = parent ? `${parent.name} > ${title}` : title;
     const test: DenoTest = { id, name, title, skipped: Boolean(ignore), only, parent, steps: [] };
     siblings.push(test);
     this.#unlisted.push(test);
@@ -90,7 +89,9 @@ export class DenoLifecycle {
     if (!test.parent) {
       this.endAbandoned();
       this.#all ??= this.#hookFrame();
-      [this.#current, this.#last, this.#next] = [test, this.#next ?? this.#hookFrame(), undefined];
+      this.#current = test;
+      this.#last = this.#next ?? this.#hookFrame();
+      this.#next = undefined;
     }
     this.list();
     const running = this.#probe.beginTest({ id: test.id, name: test.name, parent: test.parent?.running?.frame });

@@ -23,7 +23,7 @@ export function replaceTestApi(Deno: DenoGlobal, lifecycle: DenoLifecycle): void
   function standIn(register: Register, marks: Definition): Register {
     const ours: Register = (...args) => {
       const definition = definitionOf(args);
-      if (!definition) return register(...args);
+      if (!definition?.name) return register(...args);
       const test = lifecycle.declare({ ...definition, ...marks });
       const run = (...passed: unknown[]): unknown => lifecycle.run(test, definition.fn, passed);
       register(...definition.with(Object.assign(run, { [LOCATION]: placeIn(Deno.mainModule) })));
@@ -35,7 +35,7 @@ export function replaceTestApi(Deno: DenoGlobal, lifecycle: DenoLifecycle): void
       (cases) =>
       (...args) => {
         const definition = definitionOf(args);
-        if (!definition) return each(cases)(...args);
+        if (!definition?.name) return each(cases)(...args);
         for (const [at, row] of cases.entries()) {
           const test = lifecycle.declare({ ...definition, ...marks });
           const run = (...passed: unknown[]): unknown => {

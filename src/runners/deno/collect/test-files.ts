@@ -14,7 +14,8 @@ const isGlob = (pattern: string): boolean => /[*?]/.test(pattern);
 
 /** A path stands for all below it. Only `*` and `?` are special to Deno. */
 function matches(folder: string, pattern: string, file: string): boolean {
-  const [whole, path] = [slashed(resolve(folder, pattern)), slashed(file)];
+  const whole = slashed(resolve(folder, pattern));
+  const path = slashed(file);
   if (!isGlob(pattern)) return path === whole || path.startsWith(`${whole}/`);
   const glob = whole.replace(/[[\](){}!+@]/g, "\\$&");
   return picomatch.isMatch(path, [glob, `${glob}/**`], { dot: true });
