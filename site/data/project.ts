@@ -1,7 +1,9 @@
 // The report as the views use it: its lists, with indexes over them.
+
 import { unpack } from "../../src/model/int-set.ts";
 import { groupBy } from "../../src/model/lists.ts";
 import type { FunctionReport } from "../../src/model/report.ts";
+import { mostTelling } from "../../src/model/telling.ts";
 import type { Chunks, Core, FileRow, ShownFinding, TestRow, Text } from "../../src/render/chunks.ts";
 import { linesOf } from "../../src/render/fingerprint.ts";
 import { functionOf } from "../../src/render/function-rows.ts";
@@ -14,6 +16,8 @@ export type Load = <Name extends keyof Chunks>(name: Name) => Promise<Chunks[Nam
 
 export interface Project extends Core {
   readonly functions: FunctionReport[];
+  /** With those that `findings` leaves out as outranked, which a mark may still be on. */
+  allFindings: ShownFinding[];
   hasFunctions: boolean;
   tests: Test[];
   mutants: MutantRow[];
@@ -21,7 +25,7 @@ export interface Project extends Core {
   functionsIn(path: string): FunctionReport[];
   functionAt(path: string, line: number): FunctionReport | undefined;
   testsIn(path: string): Test[];
-  /** A finding names no project or repeat, so with no exact match the first of that name answers. */
+  /** A finding names no project, so without one the test answers from the first that ran it. */
   test(name: TestName): Test | undefined;
   testsOf(set: string): Test[];
   findingsOn(test: TestName): ShownFinding[];
@@ -40,7 +44,8 @@ export async function openProject(load: Load): Promise<Project> {
   const files = new Map(core.files.map((file) => [file.path, file]));
   const chunks = new Map([...core.testFiles, ...core.files.map(({ path, chunk }) => [path, chunk] as const)]);
   const testsByFile = groupBy(tests, (test) => test.file);
-  const findings = groupBy(core.findings, ({ file, test }) => `${file}\0${test}`);
+  const findings = mostTelling(core.findings);
+  const byTest = groupBy(findings, ({ file, test, repeat = 0 }) => `${file}\0${test}\0${repeat}`);
 
   // Opening one file need not pay for the functions of all the others.
   const byFile = new Map<string, FunctionReport[]>();
@@ -55,6 +60,8 @@ export async function openProject(load: Load): Promise<Project> {
   }
   return {
     ...core,
+    findings,
+    allFindings: core.findings,
     tests,
     mutants,
     functionsIn,
@@ -66,13 +73,12 @@ export async function openProject(load: Load): Promise<Project> {
     file: (path) => files.get(path),
     functionAt: (path, line) => functionsIn(path).findLast((each) => each.line <= line && line <= each.endLine),
     testsIn: (path) => testsByFile.get(path) ?? [],
-    test({ file, name, project, repeat }) {
-      const named = testsByFile.get(file)?.filter((test) => test.name === name) ?? [];
-      const exact = named.find((test) => test.project === project && (test.repeat ?? 0) === (repeat ?? 0));
-      return exact ?? (project === undefined && !repeat ? named[0] : undefined);
+    test({ file, name, project, repeat = 0 }) {
+      const named = testsByFile.get(file)?.filter((test) => test.name === name && (test.repeat ?? 0) === repeat) ?? [];
+      return named.find((test) => test.project === project) ?? (project === undefined ? named[0] : undefined);
     },
     testsOf: (set) => unpack(set).flatMap((index) => tests[index] ?? []),
-    findingsOn: ({ file, name }) => findings.get(`${file}\0${name}`) ?? [],
+    findingsOn: ({ file, name, repeat = 0 }) => byTest.get(`${file}\0${name}\0${repeat}`) ?? [],
     async text(path) {
       const chunk = chunks.get(path);
       if (chunk === undefined) return undefined;

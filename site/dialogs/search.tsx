@@ -63,7 +63,7 @@ function search(project: Project, query: string): Hit[] {
       (each) => each.file,
     ).map((each) => ({
       kind: "Test",
-      name: testTitle(each.name),
+      name: testTitle(each.name, each.repeat),
       place: each.file,
       href: linkToTest(each),
       status: <OutcomeTag outcome={each.outcome} />,

@@ -63,7 +63,7 @@ async function placeLine(project: Project, subject: Extract<Subject, { kind: "li
 function targetOf(project: Project, subject: Exclude<Subject, { kind: "line" }>): Target | undefined {
   const { kind } = subject;
   if (kind === "finding") {
-    const finding = project.findings.find(({ id }) => id === subject.finding);
+    const finding = project.allFindings.find(({ id }) => id === subject.finding);
     return finding && { kind, finding };
   }
   if (kind === "test") {

@@ -37,10 +37,10 @@ async function testFingerprint(project: Project, test: Test | undefined): Promis
 export async function subjectOf(project: Project, target: Target): Promise<Subject> {
   const { kind } = target;
   if (kind === "finding") {
-    const { id, code, file, line, test } = target.finding;
+    const { id, code, file, line, test, repeat } = target.finding;
     const fingerprint = await testFingerprint(
       project,
-      test === undefined ? undefined : project.test({ file, name: test }),
+      test === undefined ? undefined : project.test({ file, name: test, repeat }),
     );
     return { kind, file, line, finding: id, code, test, fingerprint };
   }
@@ -84,5 +84,5 @@ export function idOf(project: Project, subject: Subject): string {
 export function titleOf(subject: Subject): string {
   if (subject.kind === "finding") return `${subject.code}: ${findingTitle(subject)}`;
   if (subject.kind === "line") return subject.within ? `A line in ${subject.within.name}` : "A line";
-  return testTitle(subject.name);
+  return testTitle(subject.name, subject.kind === "test" ? subject.repeat : undefined);
 }

@@ -73,7 +73,7 @@ export function PlaceLink({ file, line }: { file: string; line?: number }): VNod
 export function TestLink({ test, row }: { test: Test; row?: boolean }): VNode {
   return (
     <a href={linkToTest(test)} data-row={row}>
-      {testTitle(test.name)}
+      {testTitle(test.name, test.repeat)}
       {test.project && <span class="muted"> · {test.project}</span>}
     </a>
   );

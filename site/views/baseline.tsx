@@ -70,7 +70,8 @@ const FIXED_COLUMNS: Column<ShownFinding>[] = [
     order: placeText,
     cell: (finding) => (
       <div class="what">
-        {finding.test} <span class="place">{placeText(finding)}</span>
+        {finding.test !== undefined && testTitle(finding.test, finding.repeat)}{" "}
+        <span class="place">{placeText(finding)}</span>
       </div>
     ),
   },
@@ -90,12 +91,12 @@ export const baselineView: View = (project, { query }) => {
       <span class={`tag ${project.verdict}`}>{project.verdict}</span>
     </span>
   );
-  const linked = (present: unknown, href: string, name: string): ComponentChildren =>
+  const linked = (present: unknown, href: string, name: string, repeat?: number): ComponentChildren =>
     present === null ? (
       name
     ) : (
       <a data-row href={href}>
-        {testTitle(name)}
+        {testTitle(name, repeat)}
       </a>
     );
   return (
@@ -129,7 +130,7 @@ export const baselineView: View = (project, { query }) => {
           rows={baseline.tests.filter(({ file, name }) => matches(file, name))}
           name={(row) => (
             <>
-              {linked(row.after, linkToTest(row), row.name)} <span class="place">{row.file}</span>
+              {linked(row.after, linkToTest(row), row.name, row.repeat)} <span class="place">{row.file}</span>
             </>
           )}
           sorting={{ query, text: (row) => row.name, rank: (outcome: Outcome) => -OUTCOMES.indexOf(outcome) }}

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { CONTACT_WORDS } from "../../src/model/contact-words.ts";
 import { unpack } from "../../src/model/int-set.ts";
 import { groupBy } from "../../src/model/lists.ts";
 import type { FunctionReport } from "../../src/model/report.ts";
@@ -7,7 +8,7 @@ import type { TestDetail } from "../../src/render/chunks.ts";
 import { blockEnd } from "../../src/render/fingerprint.ts";
 import { linkTo, linkToFile } from "../../src/render/links.ts";
 import { counted, figure } from "../../src/render/numbers.ts";
-import { testTitle } from "../../src/render/wording.ts";
+import { numberedName, STANDING_WORDS, testTitle } from "../../src/render/wording.ts";
 import { durationText } from "../data/call-tree.ts";
 import type { OpenText, Project, Test } from "../data/project.ts";
 import { MarkButton } from "../marks/mark-button.tsx";
@@ -23,16 +24,6 @@ import { TraceCards } from "./trace.tsx";
 import { Absent, Card, Head, type View } from "./view.tsx";
 
 const LONGEST_EXCERPT = 120;
-const CONTACT_WORDS: Record<Contact, string> = {
-  "read-export": "read a value that the product exports",
-  constructed: "constructed a product class",
-  "read-filled": "read a variable that product code filled earlier",
-  "loaded-module": "loaded a product module",
-  "ignored-code": "ran code that is left out of coverage",
-  "child-process": "started a child process",
-  network: "used the network",
-  types: "tests types",
-};
 
 /** These mean that it may have run more than is listed. The others only explain an empty list. */
 const OUT_OF_SIGHT: Contact[] = ["child-process", "network", "ignored-code"];
@@ -137,6 +128,22 @@ function WhatItRan({ project, test, detail }: { project: Project; test: Test; de
   );
 }
 
+function StandingNotice({ test: { checked, code, reason } }: { test: Test }): VNode | null {
+  if (!checked || !reason) return null;
+  return (
+    <p class="card card-body">
+      <strong>{STANDING_WORDS[checked].title}</strong>
+      {code && (
+        <>
+          {" "}
+          {checked === "excused" ? "from" : "for"} <code>{code}</code>
+        </>
+      )}
+      . {reason}
+    </p>
+  );
+}
+
 function ownLines({ line }: Test, text: OpenText | undefined): number[] {
   if (!text?.lines || line === undefined) return [];
   return linesBetween(text, line, Math.min(blockEnd(text.lines, line), line + LONGEST_EXCERPT));
@@ -193,6 +200,11 @@ export const testView: View = async (project, { path, query }) => {
   const about = (
     <>
       <OutcomeTag outcome={test.outcome} />
+      {test.checked === "clear" && (
+        <span class="tag good" title={STANDING_WORDS.clear.meaning}>
+          Clear
+        </span>
+      )}
       <TestTags test={test} />
       {detail?.expectedFailure && <span class="tag">Expected to fail</span>}
       <PlaceLink file={test.file} line={test.line} />
@@ -205,11 +217,11 @@ export const testView: View = async (project, { path, query }) => {
       <Head
         title={
           cut === -1 ? (
-            testTitle(test.name)
+            testTitle(test.name, test.repeat)
           ) : (
             <>
               <span class="muted suite">{test.name.slice(0, cut + 3)}</span>
-              {test.name.slice(cut + 3)}
+              {numberedName(test.name.slice(cut + 3), test.repeat)}
             </>
           )
         }
@@ -219,6 +231,7 @@ export const testView: View = async (project, { path, query }) => {
       </Head>
       <div class="stack">
         <FindingNotices findings={project.findingsOn(test)} />
+        <StandingNotice test={test} />
         {detail?.error && <Failure error={detail.error} texts={texts} excerpt={!failsInside} />}
         {detail?.timeout && <TimeoutPath timeout={detail.timeout} texts={texts} />}
         <div class="columns">

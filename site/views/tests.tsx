@@ -1,9 +1,9 @@
 import type { VNode } from "preact";
 import { unpack } from "../../src/model/int-set.ts";
-import { OUTCOMES } from "../../src/model/words.ts";
+import { OUTCOMES, STANDINGS } from "../../src/model/words.ts";
 import { placeText } from "../../src/render/links.ts";
 import { counted, figure } from "../../src/render/numbers.ts";
-import { OUTCOME_WORDS } from "../../src/render/wording.ts";
+import { OUTCOME_WORDS, STANDING_WORDS } from "../../src/render/wording.ts";
 import { durationText } from "../data/call-tree.ts";
 import type { Project, Test } from "../data/project.ts";
 import { MarkButton } from "../marks/mark-button.tsx";
@@ -15,6 +15,11 @@ import { Head, type View } from "./view.tsx";
 export function TestTags({ test }: { test: Test }): VNode {
   return (
     <>
+      {test.reason && test.checked && (
+        <span class="tag" title={test.reason}>
+          {STANDING_WORDS[test.checked].title}
+        </span>
+      )}
       {test.flaky && (
         <span class="tag warn" title="It failed, then passed on a retry.">
           Flaky
@@ -40,10 +45,12 @@ function concernOf(project: Project, test: Test): number {
   if (test.outcome === "failed" || test.outcome === "no-result") return test.outcome === "failed" ? 0 : 1;
   const [worst] = project.findingsOn(test);
   if (worst) return worst.level === "block" ? 2 : 3;
-  return test.flaky ? 4 : test.outcome === "skipped" ? 6 : 5;
+  if (test.flaky) return 4;
+  if (test.reason) return test.checked === "excused" ? 6 : 5;
+  return test.outcome === "skipped" ? 8 : 7;
 }
 
-function columnsOf(project: Project): Column<Test>[] {
+function columnsOf(project: Project, withReasons: boolean): Column<Test>[] {
   const number = (title: string, order: (test: Test) => number | null | undefined, text = figure): Column<Test> => ({
     title,
     order,
@@ -73,6 +80,7 @@ function columnsOf(project: Project): Column<Test>[] {
             </span>
           ))}
           <TestTags test={test} />
+          {withReasons && <span class="muted">{test.reason}</span>}
         </div>
       ),
     },
@@ -97,16 +105,27 @@ export const testsView: View = (project, { query: { q, show, sort = "outcome" } 
   const choices: Choice<Test>[] = [
     ALL,
     ...OUTCOMES.map((value) => ({ value, label: OUTCOME_WORDS[value], keeps: (test: Test) => test.outcome === value })),
-    { value: "findings", label: "With findings", keeps: (test) => project.findingsOn(test).length > 0 },
+    ...STANDINGS.map((value) => ({
+      value,
+      label: STANDING_WORDS[value].title,
+      keeps: (test: Test) => test.checked === value,
+    })),
+    {
+      value: "advice",
+      label: "With advice",
+      keeps: (test) => test.checked !== "flagged" && test.outcome === "passed" && project.findingsOn(test).length > 0,
+    },
     { value: "flaky", label: "Flaky", keeps: (test) => test.flaky === true },
     { value: "smoke", label: "Smoke tests", keeps: (test) => test.smoke === true },
     { value: "traced", label: "Traced", keeps: (test) => test.traced === true },
   ];
   const chosen = chosenOf(choices, show);
   const matches = matcher(q);
-  const matching = project.tests.filter((test) => matches(test.name, test.file, test.project));
-  const about =
-    show === "smoke"
+  const matching = project.tests.filter((test) => matches(test.name, test.file, test.project, test.reason));
+  const standing = STANDINGS.find((each) => each === show);
+  const about = standing
+    ? STANDING_WORDS[standing].meaning
+    : show === "smoke"
       ? "A smoke test asserts nothing, but enters a function that can throw."
       : counted(matching.length, "test");
   return (
@@ -118,7 +137,7 @@ export const testsView: View = (project, { query: { q, show, sort = "outcome" } 
         </Toolbar>
         <Table
           rows={matching.filter(chosen.keeps)}
-          columns={columnsOf(project)}
+          columns={columnsOf(project, standing === "excused" || standing === "not-checked")}
           sort={sort}
           empty={project.tests.length > 0 ? undefined : "This evidence names no tests."}
         />

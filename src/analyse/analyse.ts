@@ -1,16 +1,18 @@
 import { combine } from "../model/combine.ts";
 import type { Evidence, Facts } from "../model/evidence.ts";
 import type { Analysis, Report, TestReport } from "../model/report.ts";
-import { OUTCOMES, STATES } from "../model/words.ts";
+import { OUTCOMES, STANDINGS, STATES } from "../model/words.ts";
 import { completenessOf } from "./complete.ts";
-import { type Context, contextOf, type Test } from "./context.ts";
-import { isSmokeTest } from "./findings/no-assertion.ts";
+import { contextOf, type Test } from "./context.ts";
+import { SMOKE_TEST } from "./findings/no-assertion.ts";
 import { findingsOf } from "./findings.ts";
 import { countKills } from "./kills.ts";
-import { notesOf } from "./notes.ts";
+import { notesOf, notesOnChecking } from "./notes.ts";
 import { type AnalyseOptions, withVerification } from "./options.ts";
 import { patchOf } from "./patch.ts";
 import { compareReports } from "./queries/compare.ts";
+import { RULES, ruleFor } from "./rules.ts";
+import { type Ruled, standingOf } from "./standings.ts";
 import { coverageOf } from "./states.ts";
 import { verdictOf } from "./verdict.ts";
 
@@ -22,16 +24,18 @@ function tally<Word extends string>(words: readonly Word[], seen: readonly Word[
   return counts;
 }
 
-function testReports(context: Context, test: Test): TestReport[] {
-  const { file, project, name, outcome, assertions, line, flaky, timeout } = test.evidence;
+function testReports(test: Test, rulings: readonly Ruled[] = []): TestReport[] {
+  const { file, project, name, repeat, outcome, assertions, line, flaky, timeout } = test.evidence;
   if (outcome === null) return [];
   const report: TestReport = { file, name, outcome, assertions, entered: test.entered };
   const owned = test.file.owner?.functions ?? [];
   if (project !== undefined) report.project = project;
+  if (repeat > 0) report.repeat = repeat;
+  if (outcome === "passed") Object.assign(report, standingOf(test, rulings));
   if (line !== undefined) report.line = line;
   if (owned.length > 0) report.owns = owned.find((index) => test.entered.includes(index)) ?? owned[0];
   if (flaky) report.flaky = true;
-  if (isSmokeTest(context, test)) report.smoke = true;
+  if (rulings.some(({ ruling }) => ruling.checked === "excused" && ruling.excuse === SMOKE_TEST)) report.smoke = true;
   if (timeout) report.timeout = { kind: timeout.kind, ...(timeout.path.length > 0 && { at: timeout.path.at(-1) }) };
   return [report];
 }
@@ -52,7 +56,10 @@ export function analyse(evidence: Evidence, given: AnalyseOptions = {}): Analysi
   const coverage = coverageOf(context);
   const { files, functions, executed, project } = coverage;
   countKills(context, functions);
-  const tests = context.tests.flatMap((test) => testReports(context, test));
+  const { findings, rulings, waivers, notes: onWaivers } = findingsOf(context);
+  const tests = context.tests.flatMap((test) => testReports(test, rulings.get(test)));
+  const isAdvised = ([{ index }, all]: [Test, Ruled[]]): boolean =>
+    tests[index]?.checked !== "flagged" && all.some(({ ruling }) => ruling.checked === "flagged");
   const totals = {
     executed,
     project,
@@ -64,11 +71,17 @@ export function analyse(evidence: Evidence, given: AnalyseOptions = {}): Analysi
       OUTCOMES,
       tests.map(({ outcome }) => outcome),
     ),
+    checked: tally(
+      STANDINGS,
+      tests.flatMap(({ checked }) => checked ?? []),
+    ),
+    fake: tests.filter(({ checked, code = "" }) => checked === "flagged" && ruleFor(code)?.kind === "fake").length,
+    advised: [...rulings].filter(isAdvised).length,
   };
-  const { findings, waivers, notes: onWaivers } = findingsOf(context);
   const patch = options.patch && patchOf(coverage, options.patch);
   const { verdict, reasons, notes: onThresholds } = verdictOf(context, { findings, totals, patch });
   const notes = [
+    ...notesOnChecking(context, tests),
     ...facts.notes,
     ...(options.notes ?? []),
     ...notesOf(context, functions),
@@ -87,6 +100,7 @@ export function analyse(evidence: Evidence, given: AnalyseOptions = {}): Analysi
     functions,
     tests,
     findings,
+    codes: RULES.map(({ code }) => code),
     waivers,
   };
   if (patch) report.patch = patch;

@@ -1,62 +1,73 @@
 import { hashText } from "../model/hash.ts";
-import { compareText, distinct } from "../model/lists.ts";
+import { knewCode } from "../model/known-codes.ts";
+import { compareText, groupBy } from "../model/lists.ts";
 import { pointerTo } from "../model/phrases.ts";
 import type { Finding, WaiverReport } from "../model/report.ts";
-import type { Context } from "./context.ts";
+import { applyRules, configuredLevel, type Draft } from "./apply-rules.ts";
+import type { Context, Test } from "./context.ts";
 import { type Novelty, noveltyOf } from "./novelty.ts";
 import { numbered } from "./queries/compare.ts";
-import { type Raised, sameTest } from "./raised.ts";
-import type { Rule } from "./rule.ts";
-import { RULES, ruleFor } from "./rules.ts";
+import { sameTest } from "./raised.ts";
+import type { Ruled } from "./standings.ts";
 import { waiversOf } from "./waivers.ts";
 
-type Draft = Raised & { rule: Rule };
+type Settled = Draft & { finding: Finding };
 
-function configuredLevel({ rules }: Context, { code, configurable }: Rule): string | undefined {
-  return configurable ? rules.findings[code] : undefined;
+function groupOf({ finding: { level, known }, rule: { kind } }: Settled): number {
+  if (level === "block") return 0;
+  if (kind === "missing-data") return 1;
+  return (kind === "advice" ? 4 : 2) + (known ? 1 : 0);
 }
 
-function worstFirst(a: Finding, b: Finding): number {
-  const group = ({ level, code, known }: Finding): number =>
-    level === "block" ? 0 : ruleFor(code)?.missingData ? 1 : known ? 3 : 2;
-  const rank = ({ code }: Finding): number => ruleFor(code)?.rank ?? 0;
-  return group(a) - group(b) || rank(a) - rank(b) || compareText(a.file, b.file) || (a.line ?? 0) - (b.line ?? 0);
+function worstFirst(a: Settled, b: Settled): number {
+  return (
+    groupOf(a) - groupOf(b) || a.rule.rank - b.rule.rank || compareText(a.file, b.file) || (a.line ?? 0) - (b.line ?? 0)
+  );
 }
 
 /** Gives each finding its identity and its level. */
-function settle(context: Context, drafts: Draft[], novelty: Novelty | undefined): Finding[] {
+function settle(context: Context, drafts: Draft[], novelty: Novelty | undefined): Settled[] {
   const { baseline, strict } = context.options;
   const old = new Set(baseline?.findings.map(({ id }) => id));
   const identity = ({ rule, file, name = "", subject = "" }: Draft): string =>
     `${rule.code}\0${file}\0${name}\0${subject}`;
-  return [...numbered(drafts, identity)].map(([key, draft]): Finding => {
-    const { rule, file, name, line, test } = draft;
+  return [...numbered(drafts, identity)].map(([key, draft]): Settled => {
+    const { rule, file, name, repeat, line, test } = draft;
     const id = hashText(key).slice(0, 16);
-    const known = old.has(id) && !rule.ignoresBaseline;
+    const known = baseline && !rule.ignoresBaseline && (old.has(id) || !knewCode(baseline, rule.code));
     const isNew = baseline || !test || novelty?.test(test);
     const level =
       strict && rule.strict && isNew ? "block" : (configuredLevel(context, rule) ?? draft.level ?? rule.level);
-    return {
+    const finding: Finding = {
       id,
       code: rule.code,
       level: level === "block" && !known ? "block" : "warn",
       file,
       ...(name !== undefined && { test: name }),
+      ...(repeat && { repeat }),
       ...(line !== undefined && { line }),
       message: draft.message + pointerTo(rule.code),
       ...(known && { known }),
     };
+    return { ...draft, finding };
   });
 }
 
-export function findingsOf(context: Context): { findings: Finding[]; waivers: WaiverReport[]; notes: string[] } {
-  const { waivers, notes, waives } = waiversOf(context);
-  const novelty = context.options.strict ? noveltyOf(context, waivers) : undefined;
-  const drafts = RULES.filter((rule) => configuredLevel(context, rule) !== "off").flatMap((rule) => {
-    // Or one old waiver at the top of a file would let any new fake test into it.
-    const isNew = ({ test }: Raised): boolean => Boolean(test && novelty?.test(test));
-    const standing = rule.find(context, novelty).filter((raised) => !waives(rule.code, raised, isNew(raised)));
-    return distinct(standing, (each) => (each.test ? sameTest(each.test) : each)).map((each) => ({ ...each, rule }));
-  });
-  return { findings: settle(context, drafts, novelty).sort(worstFirst), waivers, notes };
+export interface Found {
+  /** Worst first. */
+  findings: Finding[];
+  rulings: Map<Test, Ruled[]>;
+  waivers: WaiverReport[];
+  notes: string[];
+}
+
+export function findingsOf(context: Context): Found {
+  const waivers = waiversOf(context);
+  const novelty = context.options.strict ? noveltyOf(context, waivers.waivers) : undefined;
+  const { drafts, rulings } = applyRules(context, waivers, novelty);
+  const settled = settle(context, drafts, novelty).sort(worstFirst);
+  for (const [, ...lesser] of groupBy(settled, (each) => (each.test ? sameTest(each.test) : each)).values()) {
+    for (const { finding } of lesser) finding.outranked = true;
+  }
+  return { findings: settled.map(({ finding }) => finding), rulings, waivers: waivers.waivers, notes: waivers.notes };
 }

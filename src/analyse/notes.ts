@@ -1,6 +1,43 @@
+import { groupBy } from "../model/lists.ts";
 import { listSome, plural } from "../model/phrases.ts";
-import type { FunctionReport } from "../model/report.ts";
-import type { Context } from "./context.ts";
+import type { FunctionReport, TestReport } from "../model/report.ts";
+import type { Context, Test } from "./context.ts";
+
+/** From here on, an excuse says more about the suite's set-up than about any one test. */
+const LARGE_SHARE = 0.2;
+const FEWEST_FOR_A_SHARE = 3;
+
+/** How far the count of fakes can be trusted. */
+export function notesOnChecking({ tests: all, facts }: Context, tests: readonly TestReport[]): string[] {
+  const isWatched = ({ evidence, file }: Test): boolean =>
+    evidence.contacts !== null || (evidence.touches !== null && !file.foreign);
+  const hasData =
+    all.length > 0
+      ? all.some(({ evidence: { outcome } }) => outcome === "passed" || outcome === null)
+      : facts.files.some(({ listed }) => listed) &&
+        facts.faults.every(({ kind }) => kind !== "test-file" && kind !== "run");
+  if (hasData && !all.some(isWatched)) {
+    const unseen = all.some(({ file }) => file.owner && file.foreign)
+      ? "This input shows only which lines each test file ran. An owner file that misses its function is found, but no other fake test can be."
+      : "This input cannot show fake tests: it does not say what each test ran and checked. `proofline run` records that with a supported runner.";
+    return [unseen];
+  }
+  const passed = tests.filter(({ checked }) => checked).length;
+  const share = (some: TestReport[]): string =>
+    `${some.length.toLocaleString("en-US")} of ${plural(passed, "passing test")}`;
+  const thatAre = (standing: string): TestReport[] => tests.filter(({ checked }) => checked === standing);
+  const excuses = [...groupBy(thatAre("excused"), ({ excuse }) => excuse).values()]
+    .filter(({ length }) => length >= Math.max(FEWEST_FOR_A_SHARE, passed * LARGE_SHARE))
+    .map((some) => {
+      const [{ excuse, code, name, reason }] = some;
+      return `One excuse, ${excuse}, covers ${share(some)}, so a fake among them would go unseen. "${name}" is excused from ${code}: ${reason}`;
+    });
+  const unchecked = [...groupBy(thatAre("not-checked"), ({ reason }) => reason)].map(([reason, some]) => {
+    const files = listSome([...new Set(some.map(({ file }) => file))]);
+    return `Not checked: ${share(some)}, in ${files}. ${some.length > 1 ? "For each: " : ""}${reason}`;
+  });
+  return [...excuses, ...unchecked];
+}
 
 /** What a reader needs to know to read the figures rightly. None of it changes the verdict. */
 export function notesOf(

@@ -1,6 +1,5 @@
-import { groupBy } from "../model/lists.ts";
 import type { Finding } from "../model/report.ts";
-import type { Context, Test } from "./context.ts";
+import type { Test } from "./context.ts";
 
 /** A finding as its own file raises it, before config, waivers and the baseline have their say. */
 export interface Raised extends Pick<Finding, "file" | "line" | "message"> {
@@ -24,20 +23,4 @@ export function onTest(test: Test, message: string, level?: Finding["level"]): R
 /** One test as each of the runner's projects ran it. */
 export function sameTest({ evidence: { file, name, repeat } }: Test): string {
   return `${file}\0${name}\0${repeat}`;
-}
-
-/**
- * The passing tests of which `holds` is true. A test that runs in several projects may have nothing to do in one of
- * them, so it counts only if that is true in each.
- */
-export function passingWhere({ tests }: Context, holds: (test: Test) => boolean): Test[] {
-  const suspects = tests.filter((test) => test.evidence.outcome === "passed" && holds(test));
-  const suspected = new Set(suspects);
-  const cleared = new Set<string>();
-  for (const file of groupBy(suspects, (test) => test.file).keys()) {
-    for (const test of file.tests) {
-      if (test.evidence.outcome === "passed" && !suspected.has(test)) cleared.add(sameTest(test));
-    }
-  }
-  return suspects.filter((test) => !cleared.has(sameTest(test)));
 }

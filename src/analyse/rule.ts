@@ -1,7 +1,8 @@
 import type { Finding } from "../model/report.ts";
-import type { Context } from "./context.ts";
+import type { Context, Test } from "./context.ts";
 import type { Novelty } from "./novelty.ts";
 import type { Raised } from "./raised.ts";
+import type { Ruling } from "./ruling.ts";
 
 /** All that there is to one finding code. Each file in `findings/` exports one. */
 export interface Rule {
@@ -9,12 +10,15 @@ export interface Rule {
   /** Among findings of one level, the lower rank is the more telling, and comes first. */
   rank: number;
   level: Finding["level"];
-  /** Where it blocks in spite of `level`, in words. `find` gives those findings their own level. */
+  /** Where it blocks in spite of `level`, in words. The rule gives those findings their own level. */
   blocksIn?: string;
   /** Under `--strict`, a new one blocks. */
   strict?: true;
-  /** It tells of data that is missing, and accuses nobody. */
-  missingData?: true;
+  /**
+   * `fake`: the test proves nothing. `advice` and `missing-data` accuse nobody, and so flag no test. Any other finding
+   * on a test flags it, without calling it fake.
+   */
+  kind?: "fake" | "advice" | "missing-data";
   /** It blocks even where the baseline has it too. */
   ignoresBaseline?: true;
   /** A comment can answer an accusation. It cannot supply missing data, or open a lock. */
@@ -30,6 +34,8 @@ export interface Rule {
   gist?: string;
   /** Paragraphs of Markdown, for `proofline explain`. */
   explanation: string[];
-  /** `novelty` is given under `--strict` only. */
-  find(context: Context, novelty: Novelty | undefined): Raised[];
+  /** Asked of each passing test. One that runs in several projects is flagged only if that holds in each. */
+  judge?(context: Context, test: Test): Ruling | undefined;
+  /** For what is not a matter of one passing test. `novelty` is given under `--strict` only. */
+  find?(context: Context, novelty: Novelty | undefined): Raised[];
 }

@@ -32,7 +32,7 @@ function testsThat({ facts }: Context, wanted: Outcome, say: (count: number) => 
 }
 
 function failuresOf(context: Context, findings: readonly Finding[]): string[] {
-  const blocks = findings.filter(({ level }) => level === "block");
+  const blocks = findings.filter(({ level, outranked }) => level === "block" && !outranked);
   const codes = [...groupBy(blocks, ({ code }) => code)].map(([code, { length }]) => `${length} ${code}`).join(", ");
   const errors = context.facts.faults.filter(({ kind }) => kind === "error");
   return [

@@ -12,8 +12,8 @@ export interface Waivers {
   waivers: WaiverReport[];
   /** One for each waiver that can have no effect. */
   notes: string[];
-  /** Whether a waiver holds the finding back, which marks it as used. With `ownOnly`, the file's do not count. */
-  waives(code: string, raised: Raised, ownOnly: boolean): boolean;
+  /** The waiver that holds the finding back, which is then marked as used. With `ownOnly`, the file's do not count. */
+  waiverOf(code: string, raised: Raised, ownOnly: boolean): WaiverReport | undefined;
 }
 
 function flawOf({ code, reason }: WaiverReport): string | undefined {
@@ -45,16 +45,16 @@ export function waiversOf({ testFiles }: Context): Waivers {
     }
   }
 
-  function waives(code: string, { file, test }: Raised, ownOnly: boolean): boolean {
+  function waiverOf(code: string, { file, test }: Raised, ownOnly: boolean): WaiverReport | undefined {
     const reaching = [...(ofTest.get(test) ?? []), ...(ownOnly ? [] : (ofFile.get(file) ?? []))];
     const waiver = reaching.find((each) => each.code === code && !flawOf(each));
     if (waiver) waiver.used = true;
-    return waiver !== undefined;
+    return waiver;
   }
   const waivers = [...listed.values()].sort((a, b) => compareText(a.file, b.file) || a.line - b.line);
   const notes = waivers.flatMap((waiver) => {
     const flaw = flawOf(waiver)?.replace(/(?<!\?)$/, ".");
     return flaw ? [`The waiver at ${waiver.file}:${waiver.line} has no effect: ${flaw}`] : [];
   });
-  return { waivers, notes, waives };
+  return { waivers, notes, waiverOf };
 }

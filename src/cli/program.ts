@@ -12,7 +12,7 @@ const COMMANDS_BY_TASK: Record<string, Record<string, string>> = {
     merge: "Merge coverage or evidence files into one file",
   },
   "Understand the result": {
-    explain: "Say what a finding means, and what to do about it",
+    explain: "Say what a finding means, or why a test stands where it does",
     who: "List the tests that ran a line or a function",
     affected: "List the test files that a diff can affect",
   },

@@ -3,10 +3,12 @@ import type { Facts } from "./evidence.ts";
 import { mutantSchema } from "./mutation.ts";
 import { countSchema, lineNumber, natural, placeSchema } from "./primitives.ts";
 import { timeoutSchema } from "./test-evidence.ts";
-import { OUTCOMES, STATES, VERDICTS } from "./words.ts";
+import { OUTCOMES, STANDINGS, STATES, VERDICTS } from "./words.ts";
 
 const state = z.enum(STATES);
 const outcome = z.enum(OUTCOMES);
+/** How many earlier tests of the file have the same name. Absent for none. */
+const repeat = natural.optional();
 
 export const findingSchema = z.object({
   /** Stays the same when lines move. */
@@ -15,11 +17,14 @@ export const findingSchema = z.object({
   level: z.enum(["block", "warn"]),
   file: z.string(),
   test: z.string().optional(),
+  repeat,
   line: lineNumber.optional(),
   /** What was seen, and what to do. */
   message: z.string(),
-  /** The baseline has it too, so it does not block. */
+  /** The baseline has it too, or is from a release that did not know its code. It does not block. */
   known: z.boolean().optional(),
+  /** Its test has a more telling finding, which a person is shown in its place. */
+  outranked: z.boolean().optional(),
 });
 export type Finding = z.infer<typeof findingSchema>;
 
@@ -57,7 +62,16 @@ export const testReportSchema = z.object({
   file: z.string(),
   project: z.string().optional(),
   name: z.string(),
+  repeat,
   outcome,
+  /** For a passing test. */
+  checked: z.enum(STANDINGS).optional(),
+  /** The code that flags it, that it is excused from, or whose facts are missing. */
+  code: z.string().optional(),
+  /** The name of the exception that applies. */
+  excuse: z.string().optional(),
+  /** Why it is excused or not checked, as a sentence. */
+  reason: z.string().optional(),
   assertions: natural.nullable(),
   /** Indexes into `functions`. */
   entered: z.array(natural),
@@ -87,6 +101,12 @@ export const totalsSchema = z.object({
   project: countSchema,
   functions: z.record(state, natural),
   tests: z.record(outcome, natural),
+  /** Of the passing tests. These three are absent from the first release's reports. */
+  checked: z.record(z.enum(STANDINGS), natural).optional(),
+  /** The flagged tests that prove nothing. The rest have another fault, such as a leaked mock. */
+  fake: natural.optional(),
+  /** The passing tests that are not flagged, and have a finding that only advises. */
+  advised: natural.optional(),
 });
 export type Totals = z.infer<typeof totalsSchema>;
 
@@ -102,7 +122,7 @@ export const comparisonSchema = z.object({
     z.object({ file: z.string(), name: z.string(), before: state.nullable(), after: state.nullable() }),
   ),
   tests: z.array(
-    z.object({ file: z.string(), name: z.string(), before: outcome.nullable(), after: outcome.nullable() }),
+    z.object({ file: z.string(), name: z.string(), repeat, before: outcome.nullable(), after: outcome.nullable() }),
   ),
 });
 export type Comparison = z.infer<typeof comparisonSchema>;
@@ -134,6 +154,8 @@ export const reportSchema = z.object({
   tests: z.array(testReportSchema),
   /** Worst first. */
   findings: z.array(findingSchema),
+  /** The codes that its release could raise. Absent from the first release's reports. */
+  codes: z.array(z.string()).optional(),
   waivers: z.array(waiverReportSchema),
   patch: patchSchema.optional(),
   baseline: comparisonSchema.optional(),

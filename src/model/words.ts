@@ -6,6 +6,10 @@ export type State = (typeof STATES)[number];
 export const OUTCOMES = ["passed", "failed", "skipped", "no-result"] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
+/** What became of a passing test. */
+export const STANDINGS = ["flagged", "clear", "excused", "not-checked"] as const;
+export type Standing = (typeof STANDINGS)[number];
+
 export const VERDICTS = ["PASS", "FAIL", "INCONCLUSIVE"] as const;
 export type Verdict = (typeof VERDICTS)[number];
 

@@ -1,8 +1,11 @@
 // GitHub Actions' workflow commands, which put a message on a line of a pull request.
+
 import { posix } from "node:path";
 import type { Facts } from "../model/evidence.ts";
 import type { Report } from "../model/report.ts";
+import { mostTelling } from "../model/telling.ts";
 import { rangesOf } from "./numbers.ts";
+import { numberedName } from "./wording.ts";
 
 /** GitHub shows ten of each level from one step, and drops the rest without a word. */
 const PER_LEVEL = 10;
@@ -33,14 +36,22 @@ function annotationsOf(report: Report, facts: Facts): Annotation[] {
     if (test.outcome !== "failed") return [];
     const error = facts.tests[index]?.error;
     const { file, line } = error?.at ?? test;
-    return [{ level: "error", file, line, title: `Failed: ${test.name}`, message: error?.message || "It failed." }];
+    return [
+      {
+        level: "error",
+        file,
+        line,
+        title: `Failed: ${numberedName(test.name, test.repeat)}`,
+        message: error?.message || "It failed.",
+      },
+    ];
   });
-  const findings = report.findings.map(
-    ({ level, file, line, code, test, message }): Annotation => ({
+  const findings = mostTelling(report.findings).map(
+    ({ level, file, line, code, test, repeat, message }): Annotation => ({
       level: level === "block" ? "error" : "warning",
       file,
       line,
-      title: test === undefined ? code : `${code}: ${test}`,
+      title: test === undefined ? code : `${code}: ${numberedName(test, repeat)}`,
       message,
     }),
   );

@@ -65,7 +65,6 @@ export interface Core extends Pick<Report, "verdict" | "reasons" | "totals" | "w
 export interface TestRow extends Omit<TestReport, "entered" | "outcome" | "timeout"> {
   /** Null where the input tells what it ran, but not how it ended. */
   outcome: TestEvidence["outcome"];
-  repeat?: number;
   milliseconds?: number;
   /** Indexes into the functions. Null where the input has outcomes only. */
   entered: IntSet | null;

@@ -1,4 +1,5 @@
 import type { Analysis } from "../model/report.ts";
+import { mostTelling } from "../model/telling.ts";
 import { cspHash, siteAsset } from "./assets.ts";
 import type { ServiceLinks } from "./chunks.ts";
 import type { DashboardOptions } from "./dashboard-options.ts";
@@ -26,7 +27,7 @@ function tabsOf({ report, facts }: Analysis, { opinions = [] }: DashboardOptions
   const tab = (label: string, present: unknown, count?: number): object[] =>
     present ? [{ label, view: label.toLowerCase(), count: count ? figure(count) : undefined }] : [];
   return [
-    ...tab("Findings", true, report.findings.length),
+    ...tab("Findings", true, mostTelling(report.findings).length),
     ...tab("Files", true),
     ...tab("Functions", report.functions.length),
     ...tab("Tests", facts.tests.length),

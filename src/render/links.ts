@@ -1,4 +1,5 @@
 // The dashboard's URL fragments. They name things by path and name, so a link still holds after the next run.
+import type { Finding } from "../model/report.ts";
 
 export type Query = Record<string, string | number | undefined>;
 
@@ -26,8 +27,13 @@ export function linkToTest({ file, name, project, repeat }: TestName): string {
   return linkTo("test", file, { name, project, repeat: repeat || undefined });
 }
 
-export function linkToFinding({ file, test, line }: { file: string; test?: string; line?: number }): string {
-  return test === undefined ? linkToFile(file, line) : linkToTest({ file, name: test });
+export function linkToFinding({
+  file,
+  test,
+  repeat,
+  line,
+}: Pick<Finding, "file" | "test" | "repeat" | "line">): string {
+  return test === undefined ? linkToFile(file, line) : linkToTest({ file, name: test, repeat });
 }
 
 export function placeText({ file, line }: { file: string; line?: number }): string {

@@ -3,6 +3,7 @@
 import { ruleFor } from "../analyse/rules.ts";
 import { groupBy } from "../model/lists.ts";
 import type { Analysis, Report } from "../model/report.ts";
+import { mostTelling } from "../model/telling.ts";
 import { WEAKNESS_TITLES } from "../model/weakness.ts";
 import type { State } from "../model/words.ts";
 import type { ShownFinding } from "./chunks.ts";
@@ -61,7 +62,14 @@ function failures({ report, facts }: Analysis, source: boolean): Step[] {
           ?.slice(0, 240)
       : undefined;
     const message = test.timeout ? `It ran out of time. ${TIMEOUT_WORDS[test.timeout.kind]}` : said;
-    return [{ name: testTitle(test.name), href: linkToTest(test), place: placeText(test.error?.at ?? test), message }];
+    return [
+      {
+        name: testTitle(test.name, test.repeat),
+        href: linkToTest(test),
+        place: placeText(test.error?.at ?? test),
+        message,
+      },
+    ];
   });
   const href = linkTo("tests", "", { show: "failed" });
   return rows.length === 0 ? [] : [stepOf({ tone: "bad", level: "Failed", title: "Failing tests", href }, rows)];
@@ -102,7 +110,9 @@ function survivors({ mutants = [] }: Report): Step[] {
 export function nextSteps(analysis: Analysis, source: boolean): Step[] {
   const { findings, baseline } = analysis.report;
   const fresh = new Set(baseline?.newFindings);
-  const groups = [...groupBy(findings.map(shownFinding), ({ level, code }) => `${level} ${code}`).values()];
+  const groups = [
+    ...groupBy(mostTelling(findings).map(shownFinding), ({ level, code }) => `${level} ${code}`).values(),
+  ];
   return [
     ...failures(analysis, source),
     ...groups.map((group) => findingStep(group, fresh)),

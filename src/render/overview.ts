@@ -1,14 +1,17 @@
 // The first page, shaped for its template. It is plain HTML, so it reads with scripts off.
+
+import { ruleFor } from "../analyse/rules.ts";
 import type { Count } from "../model/primitives.ts";
 import type { Analysis, Report } from "../model/report.ts";
-import { OUTCOMES, STATES } from "../model/words.ts";
+import { changesShown, mostTelling } from "../model/telling.ts";
+import { STATES } from "../model/words.ts";
 import type { DashboardOptions } from "./dashboard-options.ts";
 import { killRate } from "./kill-rate.ts";
 import { linkTo } from "./links.ts";
 import { largestGaps, nextSteps } from "./next-steps.ts";
 import { bandOf, changeOf, counted, figure, percentOf, shareOf } from "./numbers.ts";
 import { layOutTreemap } from "./treemap.ts";
-import { incompleteNotice, OUTCOME_WORDS, STATE_WORDS } from "./wording.ts";
+import { incompleteNotice, STATE_WORDS, testsText } from "./wording.ts";
 
 interface Figure {
   label: string;
@@ -21,12 +24,13 @@ interface Figure {
   parts: { look: string; from: number; share: number }[];
 }
 
-function headlineOf({ verdict, complete, totals: { tests }, findings }: Report): string {
+/** What the verdict comes to. */
+function conclusionOf({ verdict, complete, totals: { tests }, findings }: Report): string {
   if (verdict === "INCONCLUSIVE") return "Results are missing, so this run is neither a pass nor a failure.";
   if (verdict === "PASS") {
     if (!complete) return "Nothing blocks in the tests that ran.";
     if (findings.length > 0)
-      return `Nothing blocks. ${counted(findings.length, "warning is", "warnings are")} worth a look.`;
+      return `Nothing blocks. ${counted(mostTelling(findings).length, "warning is", "warnings are")} worth a look.`;
     return tests.passed > 0
       ? "Every result is in, and nothing blocks."
       : "Nothing blocks, but no test is known to have passed.";
@@ -34,10 +38,7 @@ function headlineOf({ verdict, complete, totals: { tests }, findings }: Report):
   if (tests.failed > 0) return "The suite is red. Start with the failures.";
   const green = tests.passed > 0 && tests["no-result"] === 0;
   if (!green) return "This run falls short.";
-  const hollow = findings.some(
-    ({ level, code }) => level === "block" && (code === "zero-over-zero" || code === "off-target"),
-  );
-  return hollow
+  return findings.some(({ level, code }) => level === "block" && ruleFor(code)?.kind === "fake")
     ? "The tests pass, but some do not test what they claim to."
     : "The tests pass, but the run falls short.";
 }
@@ -55,27 +56,20 @@ function ratio(label: string, href: string, count: Count, what: string, before?:
   };
 }
 
-function testsFigure({ totals: { tests }, tests: all, findings }: Report): Figure {
-  // A pass with a finding is not drawn green: that it passed is the very claim in doubt.
-  const named = new Set(findings.flatMap(({ file, test }) => (test === undefined ? [] : `${file}\0${test}`)));
-  const doubted = all.filter(({ outcome, file, name }) => outcome === "passed" && named.has(`${file}\0${name}`)).length;
+function testsFigure({ totals: { tests, checked }, tests: all }: Report): Figure {
+  // Only a clear pass is drawn green: of the others, that they passed is the very claim in doubt.
   const { passed, ...others } = tests;
+  const { clear = passed, ...doubted } = checked ?? {};
   let from = 0;
-  const parts = Object.entries({ passed: passed - doubted, doubted, ...others })
+  const parts = Object.entries({ passed: clear, ...doubted, ...others })
     .filter(([, count]) => count > 0)
     .map(([look, covered]) => {
       const part = { look, from, share: shareOf({ covered, total: all.length }) };
       from += part.share;
       return part;
     });
-  const detail = OUTCOMES.filter((outcome) => tests[outcome] > 0)
-    .map((outcome) => {
-      const but = outcome === "passed" && doubted > 0 ? `, ${figure(doubted)} with findings` : "";
-      return `${figure(tests[outcome])} ${OUTCOME_WORDS[outcome].toLowerCase()}${but}`;
-    })
-    .join(" · ");
-  const value = all.length > 0 ? figure(all.length) : "–";
-  return { label: "Tests", href: linkTo("tests"), value, detail: detail || "no test results in this evidence", parts };
+  const detail = all.length > 0 ? `${figure(clear)} passed and clear` : "no test results in this evidence";
+  return { label: "Tests", href: linkTo("tests"), value: all.length > 0 ? figure(all.length) : "–", detail, parts };
 }
 
 function figuresOf(report: Report): Figure[] {
@@ -97,17 +91,20 @@ function figuresOf(report: Report): Figure[] {
 }
 
 /** What changes no verdict, and still bears on how far to trust it. */
-function asidesOf({ tests, waivers, baseline }: Report): { text: string; href: string }[] {
+function asidesOf({ totals, tests, findings, waivers, baseline }: Report): { text: string; href: string }[] {
   const aside = (count: number, href: string, one: string, many?: string): { text: string; href: string }[] =>
     count > 0 ? [{ text: counted(count, one, many), href }] : [];
   const waived = linkTo("findings", "", { show: "waivers" });
+  const changes = baseline && changesShown(findings, baseline);
+  const { excused = 0, "not-checked": unchecked = 0 } = totals.checked ?? {};
   return [
+    ...aside(excused, linkTo("tests", "", { show: "excused" }), "excused test"),
+    ...aside(unchecked, linkTo("tests", "", { show: "not-checked" }), "test not checked", "tests not checked"),
     ...aside(tests.filter((test) => test.flaky).length, linkTo("tests", "", { show: "flaky" }), "flaky test"),
-    ...aside(tests.filter((test) => test.smoke).length, linkTo("tests", "", { show: "smoke" }), "smoke test"),
     ...aside(waivers.filter((waiver) => waiver.used).length, waived, "waiver in use", "waivers in use"),
     ...aside(waivers.filter((waiver) => !waiver.used).length, waived, "unused waiver"),
-    ...aside(baseline?.newFindings.length ?? 0, linkTo("baseline"), "new finding"),
-    ...aside(baseline?.fixedFindings.length ?? 0, linkTo("baseline"), "fixed finding"),
+    ...aside(changes?.fresh ?? 0, linkTo("baseline"), "new finding"),
+    ...aside(changes?.fixed ?? 0, linkTo("baseline"), "fixed finding"),
   ];
 }
 
@@ -132,7 +129,8 @@ export function overviewOf(analysis: Analysis, options: DashboardOptions): objec
   }));
   return {
     verdict: report.verdict,
-    headline: headlineOf(report),
+    headline: report.tests.length > 0 ? testsText(report.totals) : conclusionOf(report),
+    conclusion: report.tests.length > 0 && conclusionOf(report),
     reasons: report.reasons,
     origin: originOf(options),
     incomplete: incompleteNotice(report),

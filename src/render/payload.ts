@@ -2,6 +2,7 @@ import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import { pack } from "../model/int-set.ts";
 import type { Analysis } from "../model/report.ts";
+import { mostTelling } from "../model/telling.ts";
 import type { Chunks, Core, TestRow } from "./chunks.ts";
 import type { DashboardOptions } from "./dashboard-options.ts";
 import { rowOf } from "./function-rows.ts";
@@ -30,6 +31,9 @@ function testRows({ report, facts }: Analysis, firstFunctions: number[]): TestRo
       flaky,
       owns: reported?.owns,
       smoke: reported?.smoke,
+      checked: reported?.checked,
+      code: reported?.code,
+      reason: reported?.reason,
       repeat: test.repeat || undefined,
       milliseconds: test.milliseconds === undefined ? undefined : Math.round(test.milliseconds * 10) / 10,
       entered: test.touches === null ? null : pack(reported?.entered ?? enteredBy(test, firstFunctions)),
@@ -51,7 +55,7 @@ function coreOf(analysis: Analysis, options: DashboardOptions, chunkOf: Map<stri
   const sourcePaths = new Set(files.map((file) => file.path));
   return {
     findings: findings.map(shownFinding),
-    baseline: baseline && { ...baseline, fixedFindings: baseline.fixedFindings.map(shownFinding) },
+    baseline: baseline && { ...baseline, fixedFindings: mostTelling(baseline.fixedFindings).map(shownFinding) },
     ...{ verdict, reasons, totals, waivers, patch, title, commit, source, judgments, service },
     incomplete: incompleteNotice(analysis.report),
     perTest: hasPerTestFacts(analysis),

@@ -1,6 +1,8 @@
 import { posix } from "node:path";
 import { RULES } from "../analyse/rules.ts";
 import type { Finding, Report } from "../model/report.ts";
+import { mostTelling } from "../model/telling.ts";
+import { numberedName } from "./wording.ts";
 
 /** In a SARIF message, square brackets make a link and braces a placeholder. */
 function messageOf(text: string): { text: string } {
@@ -9,7 +11,8 @@ function messageOf(text: string): { text: string } {
 
 function resultOf(finding: Finding, prefix: string): object {
   const path = posix.join(prefix, finding.file).replace(/\p{Cs}/gu, "\uFFFD");
-  const text = finding.test === undefined ? finding.message : `${finding.test}: ${finding.message}`;
+  const text =
+    finding.test === undefined ? finding.message : `${numberedName(finding.test, finding.repeat)}: ${finding.message}`;
   return {
     ruleId: finding.code,
     ruleIndex: RULES.findIndex(({ code }) => code === finding.code),
@@ -43,7 +46,9 @@ export function renderSarif(report: Report, prefix = ""): string {
     tool: { driver: { name: "Proofline", rules } },
     // Without this, an incomplete run with no findings would read as a clean one.
     invocations: [{ executionSuccessful: report.verdict !== "INCONCLUSIVE", toolExecutionNotifications }],
-    results: report.findings.filter(({ file }) => file !== ".").map((finding) => resultOf(finding, prefix)),
+    results: mostTelling(report.findings)
+      .filter(({ file }) => file !== ".")
+      .map((finding) => resultOf(finding, prefix)),
   };
   return `${JSON.stringify({ $schema: "https://json.schemastore.org/sarif-2.1.0.json", version: "2.1.0", runs: [run] })}\n`;
 }

@@ -9,12 +9,13 @@ const LABELS = { bad: "Blocks", lost: "Missing", warn: "Warns" };
 export function shownFinding(finding: Finding): ShownFinding {
   const { code, level, message } = finding;
   const rule = ruleFor(code);
-  const tone = level === "block" ? "bad" : rule?.missingData ? "lost" : "warn";
+  const tone = level === "block" ? "bad" : rule?.kind === "missing-data" ? "lost" : "warn";
+  const label = tone === "warn" && rule?.kind === "advice" ? "Advises" : LABELS[tone];
   return {
     ...finding,
     message: message.replace(pointerTo(code), ""),
     title: rule?.title ?? code,
     tone,
-    label: LABELS[tone],
+    label,
   };
 }

@@ -1,11 +1,13 @@
 // summary.md, for a job summary or a pull request. Lists are cut so that it fits in a comment (65,536 characters).
+
 import type { Count } from "../model/primitives.ts";
 import type { Report } from "../model/report.ts";
-import { MUTANT_STATUSES, OUTCOMES, STATES } from "../model/words.ts";
+import { changesShown, mostTelling } from "../model/telling.ts";
+import { MUTANT_STATUSES } from "../model/words.ts";
 import { placeText } from "./links.ts";
 import { changeOf, counted, figure, percentOf, rangesText } from "./numbers.ts";
 import { shownFinding } from "./shown-findings.ts";
-import { incompleteNotice, OUTCOME_WORDS, STATE_WORDS, withOverridesShown } from "./wording.ts";
+import { functionsText, incompleteNotice, numberedName, testsText, withOverridesShown } from "./wording.ts";
 
 const ROWS = 15;
 const SIGNS = { PASS: "✅", FAIL: "❌", INCONCLUSIVE: "⚠️" };
@@ -54,22 +56,17 @@ function totalsTable({ totals, patch, baseline }: Report): string {
   );
 }
 
-function tallies({ totals, mutants, waivers, baseline }: Report): string {
-  const tests = OUTCOMES.filter((outcome) => totals.tests[outcome] > 0).map(
-    (outcome) => `${figure(totals.tests[outcome])} ${OUTCOME_WORDS[outcome].toLowerCase()}`,
-  );
-  const states = STATES.map((state) => `${figure(totals.functions[state])} ${STATE_WORDS[state].title.toLowerCase()}`);
+function tallies({ totals, findings, mutants, waivers, baseline }: Report): string {
+  const changes = baseline && changesShown(findings, baseline);
   const statuses = MUTANT_STATUSES.map(
     (status) => `${figure(mutants?.filter((mutant) => mutant.status === status).length ?? 0)} ${status}`,
   );
   const waived = waivers.filter((waiver) => waiver.used).length;
   return [
-    `- Tests: ${tests.join(", ") || "no results in this evidence"}`,
-    `- Functions: ${states.join(", ")}`,
+    `- Functions: ${functionsText(totals)}`,
     mutants && `- Mutants: ${statuses.join(", ")}`,
     waived > 0 && `- Waivers in use: ${figure(waived)}`,
-    baseline &&
-      `- Findings since the baseline: ${baseline.newFindings.length} new, ${baseline.fixedFindings.length} fixed`,
+    changes && `- Findings since the baseline: ${changes.fresh} new, ${changes.fixed} fixed`,
   ]
     .filter(Boolean)
     .join("\n");
@@ -85,14 +82,18 @@ export function renderSummary(report: Report, { title, url }: { title?: string; 
   const notice = incompleteNotice(report);
   const blocks = [
     `## ${SIGNS[report.verdict]} Proofline: ${report.verdict}${title ? ` · ${prose(title)}` : ""}`,
+    report.tests.length > 0 ? `**${testsText(report.totals)}**` : "This evidence has no test results.",
     bullets(report.reasons),
     notice ? `**Incomplete.** ${prose(notice)}` : "",
     totalsTable(report),
     tallies(report),
-    ...listing("Failed tests", ["Test", "Where"], failed, (test) => [code(test.name), code(placeText(test))]),
-    ...listing("Findings", ["Level", "Test", "What was seen"], report.findings, (finding) => [
+    ...listing("Failed tests", ["Test", "Where"], failed, (test) => [
+      code(numberedName(test.name, test.repeat)),
+      code(placeText(test)),
+    ]),
+    ...listing("Findings", ["Level", "Test", "What was seen"], mostTelling(report.findings), (finding) => [
       `${finding.level === "block" ? "**block**" : "warn"} ${code(finding.code)}`,
-      [code(finding.test ?? ""), code(placeText(finding))].filter(Boolean).join("<br>"),
+      [code(numberedName(finding.test ?? "", finding.repeat)), code(placeText(finding))].filter(Boolean).join("<br>"),
       prose(shownFinding(finding).message),
     ]),
     ...listing("Files with uncovered changes", ["File", "Missed", "Not run"], gaps, (file) => [

@@ -4,6 +4,7 @@ import type { Finding } from "../model/report.ts";
 import { placeText } from "./links.ts";
 import { counted } from "./numbers.ts";
 import { type Colors, plain } from "./terminal-text.ts";
+import { numberedName } from "./wording.ts";
 
 /** Up to here each finding is listed. A longer list is not read, so a few stand for the rest. */
 const MOST_IN_FULL = 40;
@@ -24,7 +25,10 @@ function listed(findings: readonly Finding[], level: Finding["level"], colors: C
     for (const alike of groupBy(inFull ? here : here.slice(0, MOST_IN_A_FILE), ({ message }) => message).values()) {
       for (const finding of alike) {
         const place = finding.file === "." ? "" : `  ${plain(placeText(finding))}`;
-        const test = finding.test && finding.test !== finding.file ? `  ${plain(finding.test, 120)}` : "";
+        const test =
+          finding.test && finding.test !== finding.file
+            ? `  ${numberedName(plain(finding.test, 120), finding.repeat)}`
+            : "";
         lines.push(`  ${label} ${colors.bold(finding.code)}${colors.cyan(place)}${test}`);
       }
       const advice = alike[0].message.replace(pointerTo(alike[0].code), "");

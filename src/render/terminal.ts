@@ -1,12 +1,13 @@
 import type { Count } from "../model/primitives.ts";
 import type { Analysis, Comparison, Patch, Report } from "../model/report.ts";
+import { changesShown, mostTelling } from "../model/telling.ts";
 import type { TestEvidence, Timeout } from "../model/test-evidence.ts";
-import { OUTCOMES, STATES, type Verdict } from "../model/words.ts";
+import type { Verdict } from "../model/words.ts";
 import { placeText } from "./links.ts";
 import { changeOf, counted, figure, percentOf, rangesText } from "./numbers.ts";
 import { findingLines } from "./terminal-findings.ts";
 import { type Colors, plain } from "./terminal-text.ts";
-import { incompleteNotice, OUTCOME_WORDS, STATE_WORDS } from "./wording.ts";
+import { functionsText, incompleteNotice, numberedName, testsText } from "./wording.ts";
 
 const MOST_FAILURES = 10;
 const MOST_PATCH_FILES = 10;
@@ -41,7 +42,7 @@ function failureLines({ facts }: Analysis, colors: Colors): string[] {
   failed.sort((a, b) => Number(Boolean(b.timeout)) - Number(Boolean(a.timeout)));
   const lines = failed.slice(0, MOST_FAILURES).flatMap((test) => {
     const cause = causeOf(test);
-    const title = test.name === test.file ? "" : test.name;
+    const title = test.name === test.file ? "" : numberedName(test.name, test.repeat);
     const name = plain(`${test.project ? `[${test.project}] ` : ""}${title}`, 160);
     return [
       `  ${colors.red("fail ")} ${colors.cyan(plain(placeText(test)))}  ${name}`.trimEnd(),
@@ -71,10 +72,9 @@ function patchLines({ base, covered, missed, notRun, files }: Patch): [string, .
   ];
 }
 
-function baselineLine(
-  { totals }: Report,
-  { before, newFindings, fixedFindings, functions, tests }: Comparison,
-): string {
+function baselineLine({ totals, findings }: Report, baseline: Comparison): string {
+  const { before, functions, tests } = baseline;
+  const { fresh, fixed } = changesShown(findings, baseline);
   const changes = (["project", "executed"] as const).flatMap((total) => {
     const points = changeOf(before.totals[total], totals[total]);
     return points ? [`${total} ${points}`] : [];
@@ -83,7 +83,7 @@ function baselineLine(
   const gone = tests.filter(({ after }) => after === null).length;
   return [
     ...changes,
-    `${counted(newFindings.length, "new finding")}, ${fixedFindings.length} fixed`,
+    `${counted(fresh, "new finding")}, ${fixed} fixed`,
     ...(lost > 0 ? [`${counted(lost, "function")} no longer measured`] : []),
     ...(gone > 0 ? [`${counted(gone, "test")} removed`] : []),
   ].join("; ");
@@ -95,18 +95,11 @@ function totalLines(report: Report, colors: Colors): string[] {
     `${colors.bold(label.padEnd(10))} ${text}`,
     ...below.map((line) => `         ${line}`),
   ];
-  const outcomes = OUTCOMES.filter((outcome) => totals.tests[outcome] > 0 || outcome === "passed").map(
-    (outcome) => `${figure(totals.tests[outcome])} ${OUTCOME_WORDS[outcome].toLowerCase()}`,
-  );
-  const smoke = tests.filter((test) => test.smoke).length;
-  const states = STATES.map((state) => `${figure(totals.functions[state])} ${STATE_WORDS[state].title.toLowerCase()}`);
   const notice = incompleteNotice(report);
   const unused = waivers.filter(({ used }) => !used).length;
   return [
-    ...(tests.length > 0
-      ? row("Tests", outcomes.join(", ") + (smoke ? ` (${counted(smoke, "smoke test")})` : ""))
-      : []),
-    ...row("Functions", states.join(", ")),
+    ...(tests.length > 0 ? row("Tests", testsText(totals)) : []),
+    ...row("Functions", functionsText(totals)),
     ...row("Project", `${share(totals.project)}${colors.dim("  all coverable lines")}`),
     ...row("Executed", `${share(totals.executed)}${colors.dim("  leaves out what was not run or not collected")}`),
     ...(notice ? row("Incomplete", colors.yellow(plain(notice))) : []),
@@ -128,11 +121,17 @@ export interface TerminalOptions {
 export function renderTerminal(analysis: Analysis, { colors, page, text }: TerminalOptions): string {
   const { report } = analysis;
   const notes = report.notes.slice(0, MOST_NOTES).map((note) => `${colors.dim("Note:")} ${plain(note)}`);
-  const sections = [
+  const details = [
     failureLines(analysis, colors),
-    findingLines(report.findings, colors),
+    findingLines(mostTelling(report.findings), colors),
     text ? [text.trimEnd()] : [],
     [...notes, ...andMore(MOST_NOTES, report.notes.length, "note")],
+  ];
+  // It leads, and comes again among the totals, as the details may push it out of view.
+  const leads = report.tests.length > 0 && details.some((lines) => lines.length > 0);
+  const sections = [
+    leads ? [colors.bold(testsText(report.totals))] : [],
+    ...details,
     [...totalLines(report, colors), ...(page ? [`${colors.bold("Report".padEnd(10))} ${plain(page, 4096)}`] : [])],
     report.reasons.map((reason) => `- ${plain(reason)}`),
   ];

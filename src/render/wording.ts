@@ -1,7 +1,8 @@
 // The names that pages and summaries give to the contract's codes. The browser bundles this file too.
-import type { Finding, Report } from "../model/report.ts";
+import type { Finding, Report, Totals } from "../model/report.ts";
 import type { Timeout } from "../model/test-evidence.ts";
-import type { Outcome, State } from "../model/words.ts";
+import type { Outcome, Standing, State } from "../model/words.ts";
+import { figure } from "./numbers.ts";
 
 interface Wording {
   title: string;
@@ -21,6 +22,39 @@ export const OUTCOME_WORDS: Record<Outcome, string> = {
   skipped: "Skipped",
   "no-result": "No result",
 };
+
+export const STANDING_WORDS: Record<Standing, Wording> = {
+  flagged: { title: "Flagged", meaning: "It passed, and a finding accuses it." },
+  clear: { title: "Clear", meaning: "It passed, and no rule accuses it." },
+  excused: { title: "Excused", meaning: "A rule would flag it, and a named exception applies." },
+  "not-checked": { title: "Not checked", meaning: "The facts that the rules need are missing." },
+};
+
+/** "412 passed: 31 prove nothing, 20 excused, 4 not checked" */
+function passesText({ tests: { passed }, checked, fake = 0, advised = 0 }: Totals): string {
+  if (!checked || passed === 0) return `${figure(passed)} passed`;
+  const others = checked.flagged - fake;
+  const doubts = [
+    fake > 0 && `${figure(fake)} ${fake === 1 ? "proves" : "prove"} nothing`,
+    others > 0 && `${figure(others)} ${fake > 0 ? "otherwise " : ""}flagged`,
+    checked.excused > 0 && `${figure(checked.excused)} excused`,
+    checked["not-checked"] > 0 && `${figure(checked["not-checked"])} not checked`,
+  ].filter(Boolean);
+  const advice = advised > 0 ? ` (advice on ${figure(advised)})` : "";
+  return `${figure(passed)} passed: ${doubts.join(", ") || "all clear"}${advice}`;
+}
+
+/** Every test accounted for, in one line. */
+export function testsText(totals: Totals): string {
+  const some = (outcome: Outcome): string[] =>
+    totals.tests[outcome] > 0 ? [`${figure(totals.tests[outcome])} ${OUTCOME_WORDS[outcome].toLowerCase()}`] : [];
+  return [...some("failed"), ...some("no-result"), passesText(totals), ...some("skipped")].join("; ");
+}
+
+export function functionsText({ functions }: Totals): string {
+  const states = Object.entries(STATE_WORDS) as [State, Wording][];
+  return states.map(([state, { title }]) => `${figure(functions[state])} ${title.toLowerCase()}`).join(", ");
+}
 
 export const TIMEOUT_WORDS: Record<Timeout["kind"], string> = {
   "busy-loop": "It was in a loop that kept the process busy.",
@@ -42,13 +76,18 @@ export function withOverridesShown(text: string): string {
   );
 }
 
-/** A test may have an empty name, and a link to it still needs words. */
-export function testTitle(name: string): string {
-  return withOverridesShown(name.trim()) || "(no name)";
+/** The second test of a name in its file is "name #2": the rows of a table share their line too. */
+export function numberedName(name: string, repeat?: number): string {
+  return repeat ? `${name} #${repeat + 1}` : name;
 }
 
-export function findingTitle({ test, file }: Pick<Finding, "test" | "file">): string {
-  return test === undefined ? (file === "." ? "The whole run" : file) : testTitle(test);
+/** A test may have an empty name, and a link to it still needs words. */
+export function testTitle(name: string, repeat?: number): string {
+  return numberedName(withOverridesShown(name.trim()) || "(no name)", repeat);
+}
+
+export function findingTitle({ test, file, repeat }: Pick<Finding, "test" | "file" | "repeat">): string {
+  return test === undefined ? (file === "." ? "The whole run" : file) : testTitle(test, repeat);
 }
 
 /** Goes wherever the totals of an incomplete report do. */

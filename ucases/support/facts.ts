@@ -101,3 +101,13 @@ export function byLines(file: string, lines: number[], extra: Partial<TestSketch
 export function accused(raised: { test?: { evidence: TestEvidence } }[]): (string | undefined)[] {
   return raised.map(({ test }) => test?.evidence.name);
 }
+
+/** The findings of one code, as the report has them. */
+export function raisedAs(code: string, sketch: Sketch | Sketch[]) {
+  return reportFrom(sketch).findings.filter((finding) => finding.code === code);
+}
+
+/** The names of the tests that get a finding of this code. */
+export function accusedOf(code: string, sketch: Sketch | Sketch[]): (string | undefined)[] {
+  return raisedAs(code, sketch).map(({ test }) => test);
+}

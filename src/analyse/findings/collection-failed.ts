@@ -27,7 +27,7 @@ export const rule: Rule = {
   code: "collection-failed",
   rank: 120,
   level: "warn",
-  missingData: true,
+  kind: "missing-data",
   waivable: false,
   configurable: true,
   title: "Data is missing",

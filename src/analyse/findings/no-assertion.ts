@@ -1,36 +1,34 @@
 import type { Context, Test } from "../context.ts";
-import { onTest, passingWhere, type Raised } from "../raised.ts";
 import type { Rule } from "../rule.ts";
+import { excused, flagged, notChecked, type Ruling } from "../ruling.ts";
 
-function assertsNothing({ evidence }: Test): boolean {
-  const { outcome, assertions, expectedFailure, contacts } = evidence;
-  return outcome === "passed" && assertions === 0 && !expectedFailure && !contacts?.includes("types");
+export const SMOKE_TEST = "smoke-test";
+
+/** A smoke test relies on the product to throw. Where what it entered is not known, neither is that. */
+function asSmokeTest({ functions }: Context, { file, evidence, entered }: Test): Ruling | undefined {
+  const canThrow = entered.map((index) => functions[index]?.evidence.canThrow);
+  if (canThrow.includes(true)) return excused(SMOKE_TEST, "It is a smoke test: it entered a function that can throw.");
+  const unseen = file.blind || evidence.touches === null || evidence.contacts?.includes("ignored-code");
+  if (!unseen && canThrow.every((each) => each === false)) return undefined;
+  return notChecked("It asserts nothing, and whether the code that it ran can throw is not known.");
 }
 
-/** It relies on the product to throw. An owner file is held to more. */
-export function isSmokeTest({ functions }: Context, test: Test): boolean {
-  return !test.file.owner && assertsNothing(test) && test.entered.some((index) => functions[index]?.evidence.canThrow);
-}
-
-/** Where what it entered is not known, neither is whether it is a smoke test. */
-function mayBeSmokeTest({ functions }: Context, { file, evidence, entered }: Test): boolean {
-  if (file.owner) return false;
-  if (file.blind || evidence.touches === null || evidence.contacts?.includes("ignored-code")) return true;
-  return entered.some((index) => functions[index]?.evidence.canThrow !== false);
-}
-
-export function noAssertion(context: Context): Raised[] {
+export function noAssertion(context: Context, test: Test): Ruling | undefined {
+  const { assertions, expectedFailure, contacts } = test.evidence;
+  if (assertions !== 0) return undefined;
+  if (expectedFailure) return excused("expected-failure", "It is expected to fail.");
+  if (contacts?.includes("types")) return excused("types", "It tests types.");
   const message =
     "It passed without executing an assertion. Add one that a wrong result would fail, and see that it is reached.";
-  return passingWhere(context, (test) => assertsNothing(test) && !mayBeSmokeTest(context, test)).map((test) =>
-    onTest(test, message),
-  );
+  // An owner file is held to more.
+  return (test.file.owner ? undefined : asSmokeTest(context, test)) ?? flagged(message);
 }
 
 export const rule: Rule = {
   code: "no-assertion",
   rank: 30,
   level: "warn",
+  kind: "fake",
   strict: true,
   waivable: true,
   configurable: true,
@@ -41,5 +39,5 @@ export const rule: Rule = {
     "The test ran no matcher, no `assert` call, and no condition that guards a hand-written `throw`. Look for `expect(x)` with no matcher, a loop over an empty list, or a callback that is never called.",
     "It is not raised for an expected failure or a test of types alone. Outside owner files, a test that entered a function that can throw is listed as a smoke test instead.",
   ],
-  find: noAssertion,
+  judge: noAssertion,
 };

@@ -11,7 +11,7 @@ export const rule: Rule = {
   code: "no-result",
   rank: 110,
   level: "warn",
-  missingData: true,
+  kind: "missing-data",
   waivable: false,
   configurable: true,
   title: "Never reported",

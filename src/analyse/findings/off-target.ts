@@ -42,6 +42,7 @@ export const rule: Rule = {
   code: "off-target",
   rank: 20,
   level: "block",
+  kind: "fake",
   strict: true,
   waivable: true,
   configurable: true,

@@ -16,6 +16,7 @@ export const rule: Rule = {
   code: "swallowed-assertion",
   rank: 50,
   level: "warn",
+  kind: "fake",
   strict: true,
   waivable: true,
   configurable: true,

@@ -1,6 +1,8 @@
+import { CONTACT_WORDS } from "../../model/contact-words.ts";
 import type { Context, Test, TestFile } from "../context.ts";
-import { onTest, passingWhere, type Raised } from "../raised.ts";
+import { onTest, type Raised } from "../raised.ts";
 import type { Rule } from "../rule.ts";
+import { excused, flagged, notChecked, type Ruling } from "../ruling.ts";
 
 /** Work at the top of a test file runs for every test in it, so it shows nothing about any one of them. */
 export function executedProduct({ facts }: Context, { evidence, entered }: Test): boolean {
@@ -8,11 +10,6 @@ export function executedProduct({ facts }: Context, { evidence, entered }: Test)
   if (evidence.grain === "file" || evidence.outcome === null) return entered.length > 0;
   const ranForIt = evidence.scopes.map((index) => facts.scopes[index]).filter((scope) => scope?.kind !== "file");
   return Boolean(evidence.touches?.length) || ranForIt.some((scope) => Boolean(scope?.touches.length));
-}
-
-function didNothing(context: Context, test: Test): boolean {
-  const { touches, contacts } = test.evidence;
-  return touches !== null && contacts?.length === 0 && !test.file.blind && !executedProduct(context, test);
 }
 
 /**
@@ -38,14 +35,16 @@ function fromLines({ functions, facts }: Context, file: TestFile): Raised[] {
     .map((test) => onTest(test, message, passed ? "block" : "warn"));
 }
 
-export function zeroOverZero(context: Context): Raised[] {
-  const seen = passingWhere(context, (test) => didNothing(context, test)).map((test) => {
-    const { owner } = test.file;
-    const call = owner?.functions.length ? `the real ${owner.name}` : "the real code";
-    const message = `It passed without executing any product code. Call ${call}, not a mock or a copy, and check what it gives.`;
-    return onTest(test, message, owner ? "block" : "warn");
-  });
-  return [...seen, ...[...context.testFiles.values()].flatMap((file) => fromLines(context, file))];
+export function zeroOverZero(context: Context, test: Test): Ruling | undefined {
+  const { touches, contacts } = test.evidence;
+  const { owner, blind } = test.file;
+  if (touches === null || contacts === null || executedProduct(context, test)) return undefined;
+  const [contact] = contacts;
+  if (contact) return excused(contact, `It ${CONTACT_WORDS[contact]}.`);
+  if (blind) return notChecked("It may have run a source file that could not be measured.");
+  const call = owner?.functions.length ? `the real ${owner.name}` : "the real code";
+  const message = `It passed without executing any product code. Call ${call}, not a mock or a copy, and check what it gives.`;
+  return flagged(message, owner ? "block" : "warn");
 }
 
 export const rule: Rule = {
@@ -53,6 +52,7 @@ export const rule: Rule = {
   rank: 10,
   level: "warn",
   blocksIn: "an owner file",
+  kind: "fake",
   strict: true,
   waivable: true,
   configurable: true,
@@ -66,5 +66,6 @@ export const rule: Rule = {
     "A hook counts for each test that it runs for, so an `afterEach` that calls the product's `reset()` clears them all. A result that reaches a test only through a file or a database is not followed: give such a test a waiver.",
     "Another tool's coverage file shows lines and nothing else, so there it is raised only when a whole owner file entered no function. It blocks once that file is known to have passed, from `run --each` or a JUnit file, and warns until then.",
   ],
-  find: zeroOverZero,
+  judge: zeroOverZero,
+  find: (context) => [...context.testFiles.values()].flatMap((file) => fromLines(context, file)),
 };

@@ -1,4 +1,5 @@
 import type { Facts } from "../../model/evidence.ts";
+import { knewCode } from "../../model/known-codes.ts";
 import type { Count } from "../../model/primitives.ts";
 import type { Analysis, Comparison, FileReport, Report } from "../../model/report.ts";
 
@@ -72,10 +73,15 @@ export function compareReports(
   const tests = differences(before.tests, after.tests, testName, ({ outcome }) => outcome);
   return {
     before: { verdict: before.verdict, totals: before.totals },
-    newFindings: after.findings.filter(({ id }) => !old.has(id)).map(({ id }) => id),
+    newFindings: after.findings.filter(({ id, code }) => !old.has(id) && knewCode(before, code)).map(({ id }) => id),
     fixedFindings: before.findings.filter(({ id }) => !current.has(id)),
     files: files.map(({ item, ...change }) => ({ path: item.path, ...change })),
     functions: functions.map(({ item, ...change }) => ({ file: item.file, name: item.name, ...change })),
-    tests: tests.map(({ item, ...change }) => ({ file: item.file, name: item.name, ...change })),
+    tests: tests.map(({ item: { file, name, repeat }, ...change }) => ({
+      file,
+      name,
+      ...(repeat && { repeat }),
+      ...change,
+    })),
   };
 }

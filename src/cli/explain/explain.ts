@@ -16,9 +16,10 @@ function wrapped(paragraphs: readonly string[]): string {
   return paragraphs.map((paragraph) => paragraph.split("\n").map(wrap).join("\n")).join("\n\n");
 }
 
-export function levelText({ level, blocksIn, strict, missingData }: Rule): string {
+export function levelText({ level, blocksIn, strict, kind }: Rule): string {
   if (level === "block") return "It blocks.";
-  if (missingData) return "It warns, and makes the verdict INCONCLUSIVE.";
+  if (kind === "advice") return "It only advises: it warns, also under `--strict`, and flags no test.";
+  if (kind === "missing-data") return "It warns, and makes the verdict INCONCLUSIVE.";
   const usual = blocksIn ? `It blocks in ${blocksIn}, and warns elsewhere.` : "It warns.";
   return strict ? `${usual} Under \`--strict\`, a new one blocks.` : usual;
 }
@@ -52,6 +53,6 @@ export function listOfSubjects(): string {
     ),
     "\nTopics:",
     ...Object.entries(TOPICS).map(([name, { summary }]) => `  ${name.padEnd(width)}  ${summary}`),
-    "\nFor more on one: proofline explain tautology",
+    "\nFor more on one: proofline explain tautology\nFor a test of the last run: proofline explain test/cart.test.ts:12",
   ].join("\n");
 }

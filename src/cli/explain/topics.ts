@@ -1,8 +1,9 @@
 // What `proofline explain` knows beside the findings. Each text is paragraphs of Markdown.
 import { z } from "zod";
-import { codesThatAre } from "../../analyse/rules.ts";
+import { codesThatAre, RULES } from "../../analyse/rules.ts";
 import { configFileSchema } from "../../config/parse.ts";
 import { CONFIG_FILE } from "../../model/config.ts";
+import { STANDING_WORDS } from "../../render/wording.ts";
 
 export interface Topic {
   summary: string;
@@ -28,6 +29,19 @@ export const TOPICS: Record<string, Topic> = {
       `\`${CONFIG_FILE}\` is one JSON object in the project's root. Every setting is optional, and \`proofline init\` writes a first one. A dot stands for nesting: \`thresholds.project\` is \`{ "thresholds": { "project": 80 } }\`.`,
       settingsIn(z.toJSONSchema(configFileSchema, { io: "input" })).join("\n"),
       `\`findings\` takes these codes: ${codesThatAre("configurable").join(", ")}.`,
+    ],
+  },
+  standings: {
+    summary: "What becomes of each passing test",
+    paragraphs: () => [
+      "Every test that passes stands in one of four places. `proofline explain FILE:LINE` says why a test of the last run stands where it does.",
+      Object.values(STANDING_WORDS)
+        .map(({ title, meaning }) => `- ${title}: ${meaning}`)
+        .join("\n"),
+      `A flagged test is said to prove nothing where its finding is one of ${RULES.filter(({ kind }) => kind === "fake")
+        .map(({ code }) => code)
+        .join(", ")}. A finding that only advises flags no test, and is counted apart.`,
+      "A test with several findings is shown with the most telling one. `report.json` keeps them all, and marks the others `outranked`.",
     ],
   },
   waivers: {

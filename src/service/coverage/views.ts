@@ -1,9 +1,11 @@
 // A commit as a whole: each file comes gzipped.
+
 import { gzipSync } from "node:zlib";
 import { analyse } from "../../analyse/analyse.ts";
 import { compareReports } from "../../analyse/queries/compare.ts";
 import { encodeEvidence, withoutSource } from "../../formats/evidence-file.ts";
 import type { Report } from "../../model/report.ts";
+import { mostTelling } from "../../model/telling.ts";
 import { renderDashboard } from "../../render/dashboard.ts";
 import type { Loader, StoredCommit } from "../threads/loader.ts";
 
@@ -19,7 +21,14 @@ const packed = (text: string): Packed => gzipSync(text, { level: 4 });
 
 export async function loadSummary(commit: StoredCommit, loader: Loader): Promise<Summary> {
   const { verdict, reasons, complete, incomplete, totals, findings } = (await loader.analysis(commit)).report;
-  return { verdict, reasons: reasons.slice(0, 3), complete, incomplete, totals, findings: findings.length };
+  return {
+    verdict,
+    reasons: reasons.slice(0, 3),
+    complete,
+    incomplete,
+    totals,
+    findings: mostTelling(findings).length,
+  };
 }
 
 export async function loadReportFile(commit: StoredCommit, loader: Loader): Promise<Packed> {

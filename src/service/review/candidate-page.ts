@@ -1,5 +1,7 @@
 import { z } from "zod";
 import type { RerunFacts } from "../../model/candidate.ts";
+import { mostTelling } from "../../model/telling.ts";
+import { numberedName } from "../../render/wording.ts";
 import { decodeText } from "../../system/text.ts";
 import { authorize } from "../access/authorize.ts";
 import { nameOf } from "../access/caller.ts";
@@ -44,7 +46,9 @@ function linesOf(text: string): Line[] {
 function testLines(content: string, facts: RerunFacts | null): Line[] {
   return linesOf(content).map((line) => ({
     ...line,
-    flags: facts?.findings.filter((finding) => finding.line === line.number).map(findingTag),
+    flags: mostTelling(facts?.findings ?? [])
+      .filter((finding) => finding.line === line.number)
+      .map(findingTag),
   }));
 }
 
@@ -116,7 +120,11 @@ async function candidatePage(
       editing: draft !== undefined,
       testLines: testLines(candidate.content, facts),
       mergeFailed: state === "merge-failed",
-      findings: facts?.findings.map((finding) => ({ ...finding, tag: findingTag(finding) })),
+      findings: mostTelling(facts?.findings ?? []).map((finding) => ({
+        ...finding,
+        test: finding.test && numberedName(finding.test, finding.repeat),
+        tag: findingTag(finding),
+      })),
       runTags: facts?.runs.map(tagOf),
       tests: facts?.tests.map((test) => ({ ...test, tag: tagOf(test.outcome) })),
       addedFiles: facts?.added?.files.map(({ path, lines }) => ({ path, count: lines.length })),

@@ -3,6 +3,7 @@
 import type { RerunFacts } from "../../model/candidate.ts";
 import { distinct } from "../../model/lists.ts";
 import type { Finding } from "../../model/report.ts";
+import { mostTelling } from "../../model/telling.ts";
 import { short, timeText } from "../http/layout.ts";
 import type { CandidateState } from "../store/review-tables.ts";
 import type { CandidateView } from "./views.ts";
@@ -47,6 +48,7 @@ export function candidateLine(candidate: CandidateView): object {
     killsText: facts?.mutants && bounded(facts.mutants.newlyKilled.length, facts.mutants.exact),
     // Only a passing test can be found fake, so with none, "no findings" would say too much.
     judged: facts && (facts.findings.length > 0 || facts.runs.includes("passed")),
-    codes: distinct(facts?.findings.map(findingTag) ?? []),
+    codes: distinct(mostTelling(facts?.findings ?? []).map(findingTag)),
+    findingCount: mostTelling(facts?.findings ?? []).length,
   };
 }

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { noAssertion } from "../../../../../src/analyse/findings/no-assertion.ts";
-import { accused, context, reportFrom, TOTAL } from "../../../../support/facts.ts";
+import { accusedOf, reportFrom, TOTAL } from "../../../../support/facts.ts";
 
 test("warns of a passing test with none, unless it expects to fail, tests types, or the count is unknown", () => {
   const tests = [
@@ -12,7 +11,7 @@ test("warns of a passing test with none, unless it expects to fail, tests types,
     { assertions: 1 },
   ];
   const sketch = { tests: tests.map((each) => ({ file: TOTAL, calls: ["total"], assertions: 0, ...each })) };
-  expect(accused(noAssertion(context(sketch)))).toEqual(["none"]);
+  expect(accusedOf("no-assertion", sketch)).toEqual(["none"]);
 });
 
 test("lets a test rely on a throw, but not in an owner file", () => {
@@ -21,6 +20,6 @@ test("lets a test rely on a throw, but not in an owner file", () => {
     { file: "a.test.ts", name: "cannot throw", calls: ["total"], assertions: 0 },
     { file: "ucases/src/cart/checkPrice_unit.ts", name: "owner", calls: ["checkPrice"], assertions: 0 },
   ];
-  expect(accused(noAssertion(context({ tests })))).toEqual(["cannot throw", "owner"]);
+  expect(accusedOf("no-assertion", { tests })).toEqual(["cannot throw", "owner"]);
   expect(reportFrom({ tests }).tests.map(({ smoke }) => smoke)).toEqual([true, undefined, undefined]);
 });

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
-import { tautology } from "../../../../../src/analyse/findings/tautology.ts";
-import { accused, context, TOTAL } from "../../../../support/facts.ts";
+import { accusedOf, TOTAL } from "../../../../support/facts.ts";
 
 const check = (compares, count = 1) => ({ file: TOTAL, line: 3, count, compares, swallowed: false });
 
@@ -14,7 +13,5 @@ test("needs every assertion to be seen, and to compare literals or a value with 
     { checks: [check("literals")], contacts: ["types"] },
     { checks: [check("literals")], outcome: "failed" },
   ];
-  expect(accused(tautology(context({ tests: tests.map((each) => ({ file: TOTAL, ...each })) })))).toEqual([
-    "both kinds",
-  ]);
+  expect(accusedOf("tautology", { tests: tests.map((each) => ({ file: TOTAL, ...each })) })).toEqual(["both kinds"]);
 });

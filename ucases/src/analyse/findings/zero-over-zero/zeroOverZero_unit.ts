@@ -1,16 +1,15 @@
 import { expect, test } from "vitest";
-import { zeroOverZero } from "../../../../../src/analyse/findings/zero-over-zero.ts";
 import { pack } from "../../../../../src/model/int-set.ts";
 import { CONTACTS } from "../../../../../src/model/test-evidence.ts";
-import { accused, byLines, context, listed, source, TOTAL } from "../../../../support/facts.ts";
+import { accusedOf, byLines, listed, raisedAs, source, TOTAL } from "../../../../support/facts.ts";
 
 test("blocks in an owner file and warns elsewhere", () => {
-  const raised = zeroOverZero(
-    context({ tests: [{ file: TOTAL }, { file: "src/cart.test.ts" }, { file: TOTAL, calls: ["total"] }] }),
-  );
+  const raised = raisedAs("zero-over-zero", {
+    tests: [{ file: TOTAL }, { file: "src/cart.test.ts" }, { file: TOTAL, calls: ["total"] }],
+  });
   expect(raised.map(({ file, level }) => [file, level])).toEqual([
-    ["src/cart.test.ts", "warn"],
     [TOTAL, "block"],
+    ["src/cart.test.ts", "warn"],
   ]);
 });
 
@@ -20,7 +19,7 @@ test("counts work in hooks, describe bodies and overlapping tests, but not at th
     name: kind,
     scopes: { [kind]: ["total"] },
   }));
-  expect(accused(zeroOverZero(context({ tests })))).toEqual(["file"]);
+  expect(accusedOf("zero-over-zero", { tests })).toEqual(["file"]);
 });
 
 test("accuses no test that made contact, did not pass, or was not seen whole", () => {
@@ -30,7 +29,7 @@ test("accuses no test that made contact, did not pass, or was not seen whole", (
     { contacts: null },
     { touches: null },
   ];
-  expect(zeroOverZero(context({ tests: tests.map((each) => ({ file: TOTAL, ...each })) }))).toEqual([]);
+  expect(raisedAs("zero-over-zero", { tests: tests.map((each) => ({ file: TOTAL, ...each })) })).toEqual([]);
 });
 
 test("accuses no test that may have run a source that could not be measured", () => {
@@ -45,7 +44,7 @@ test("accuses no test that may have run a source that could not be measured", ()
     { path: "b.test.ts", loaded: null },
   ];
   const faults = [{ kind: "source", file: "src/odd.ts", message: "Cannot parse." }];
-  expect(accused(zeroOverZero(context({ files: [source("src/odd.ts", [])], tests, testFiles, faults })))).toEqual([
+  expect(accusedOf("zero-over-zero", { files: [source("src/odd.ts", [])], tests, testFiles, faults })).toEqual([
     "does not load it",
   ]);
 });
@@ -57,7 +56,7 @@ test("clears a test that works in one of its projects, and keeps namesakes apart
     { file: TOTAL, name: "b", calls: ["total"] },
     { file: TOTAL, name: "b", repeat: 1, line: 40 },
   ];
-  expect(zeroOverZero(context({ tests })).map(({ line }) => line)).toEqual([40]);
+  expect(raisedAs("zero-over-zero", { tests }).map(({ line }) => line)).toEqual([40]);
 });
 
 const LUA = "ucases/src/cart/total_unit.lua";
@@ -69,7 +68,7 @@ const hitting = (lines, extra = {}, parsed = outline) => ({
 });
 
 test("sees that an owner file only loaded its module, and blocks once it is known to have passed", () => {
-  const levels = (...parts) => zeroOverZero(context(parts)).map(({ level }) => level);
+  const levels = (...parts) => raisedAs("zero-over-zero", parts).map(({ level }) => level);
   const junit = (outcome) => ({
     origin: "input",
     files: [],
@@ -84,5 +83,5 @@ test("sees that an owner file only loaded its module, and blocks once it is know
 
 test("says nothing where lines cannot tell a call of a one-line function from loading", () => {
   const oneLiner = { ...outline, functions: [{ name: "total", line: 10, endLine: 10, executed: false }] };
-  expect(zeroOverZero(context(hitting([10], { outcome: "passed" }, oneLiner)))).toEqual([]);
+  expect(raisedAs("zero-over-zero", hitting([10], { outcome: "passed" }, oneLiner))).toEqual([]);
 });

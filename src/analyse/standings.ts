@@ -1,0 +1,34 @@
+// What became of each passing test.
+import type { TestReport } from "../model/report.ts";
+import type { Test } from "./context.ts";
+import type { Rule } from "./rule.ts";
+import type { Ruling } from "./ruling.ts";
+
+export interface Ruled {
+  rule: Rule;
+  ruling: Ruling;
+}
+
+export type TestStanding = Pick<TestReport, "checked" | "code" | "excuse" | "reason">;
+
+/** What every rule needs, so that none has to say so for itself. */
+function missingFacts({ evidence: { touches, assertions, contacts }, file }: Test): string | undefined {
+  if (touches === null) return "The input has its outcome, and not what it ran.";
+  if (assertions !== null && contacts !== null) return undefined;
+  return file.foreign
+    ? "Another tool recorded it, which sees lines and not what a test checks."
+    : "Its own code could not be instrumented, so what it checks was not seen.";
+}
+
+/** `rulings` come in the order of the rules, the most telling first. */
+export function standingOf(test: Test, rulings: readonly Ruled[]): TestStanding {
+  const weighty = rulings.filter(({ rule }) => rule.kind !== "advice" && rule.kind !== "missing-data");
+  const accusation = weighty.find(({ ruling }) => ruling.checked === "flagged");
+  if (accusation) return { checked: "flagged", code: accusation.rule.code };
+  const excuse = weighty.find(({ ruling }) => ruling.checked === "excused");
+  if (excuse) return { ...excuse.ruling, code: excuse.rule.code };
+  const reason = missingFacts(test);
+  if (reason) return { checked: "not-checked", reason };
+  const blind = weighty.find(({ rule }) => rule.kind === "fake");
+  return blind ? { ...blind.ruling, code: blind.rule.code } : { checked: "clear" };
+}
