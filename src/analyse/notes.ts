@@ -30,7 +30,7 @@ export function notesOnChecking({ tests: all, facts }: Context, tests: readonly 
     .filter(({ length }) => length >= Math.max(FEWEST_FOR_A_SHARE, passed * LARGE_SHARE))
     .map((some) => {
       const [{ excuse, code, name, reason }] = some;
-      return `One excuse, ${excuse}, covers ${share(some)}, so a fake among them would go unseen. "${name}" is excused from ${code}: ${reason}`;
+      return `One excuse, ${excuse}, covers ${share(some)}, which ${code} would otherwise flag. For example, "${name}": ${reason}`;
     });
   const unchecked = [...groupBy(thatAre("not-checked"), ({ reason }) => reason)].map(([reason, some]) => {
     const files = listSome([...new Set(some.map(({ file }) => file))]);

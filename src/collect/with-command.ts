@@ -24,8 +24,7 @@ import type { CollectRequest, Gathered } from "./request.ts";
 import { evidenceOfCounted, readV8Counters, type V8Counts } from "./v8-counters.ts";
 
 const MOCHA_FILTERS = ["-g", "--grep", "--fgrep", "--match"];
-const NOTE =
-  "The command was measured by V8's counters, which give no per-test facts: which tests ran, what each executed and whether any is fake are not known.";
+const NOTE = "The command was measured by V8's counters, which give no per-test facts.";
 
 const UNREADABLE =
   "It ran, and neither our parser nor c8 can read it. Add it to sources.exclude in proofline.config.json.";
