@@ -14,7 +14,8 @@ export interface Job extends Limits {
   runner: Runner;
   cwd: string;
   args: string[];
-  env?: Record<string, string>;
+  env?: NodeJS.ProcessEnv;
+  nodeFlags?: string[];
   settings: Settings;
   /** A scratch folder for the run. */
   work: string;
@@ -68,10 +69,11 @@ async function launch(job: Job, settings: Settings, cap: number | undefined): Pr
     folder,
     cwd,
     args: job.args,
+    env: { ...process.env, ...job.env },
     settings,
   });
   const onOutput = (chunk: Buffer): unknown => shown && process.stderr.write(chunk);
-  const child = watch(command, args, {
+  const child = watch(command, [...(job.nodeFlags ?? []), ...args], {
     cwd,
     env: { ...process.env, ...job.env, [LAUNCH_VARIABLE]: folder, ...env },
     cap,

@@ -7,11 +7,10 @@ import { UsageError } from "../model/errors.ts";
 import type { Launch } from "../runners/runner.ts";
 import { relativePath } from "../system/paths.ts";
 import { logOnce } from "./log-writer.ts";
-import { selectSpecs } from "./settings.ts";
+import { planSpecs, selectSpecs } from "./settings.ts";
 
 export interface Search {
-  /** The paths in the project's own script, and those that the user gave in their place. */
-  scripted: string[];
+  /** The paths that the user gave. */
   asked: string[];
   /** The absolute paths of the files that the runner finds for these patterns, or for none. */
   find(patterns: string[]): string[];
@@ -19,8 +18,12 @@ export interface Search {
   skips?(file: string): boolean;
 }
 
+function firstMissing(cwd: string, patterns: readonly string[]): string | undefined {
+  return patterns.find((each) => !hasMagic(each, { magicalBraces: true }) && !existsSync(resolve(cwd, each)));
+}
+
 export function refuseMissing(cwd: string, patterns: readonly string[]): void {
-  const missing = patterns.find((each) => !hasMagic(each, { magicalBraces: true }) && !existsSync(resolve(cwd, each)));
+  const missing = firstMissing(cwd, patterns);
   if (missing !== undefined)
     throw new UsageError(`${missing} does not exist in ${cwd}. Give test files, folders or globs after the \`--\`.`);
 }
@@ -28,11 +31,14 @@ export function refuseMissing(cwd: string, patterns: readonly string[]): void {
 /** Adds the owner files, keeps what this shard or turn asks for, and logs both lists. Paths are relative to the root. */
 export function chooseFiles(
   { folder, cwd, settings }: Launch,
-  { scripted, asked, find, skips }: Search,
+  { asked, find, skips }: Search,
 ): { all: string[]; selected: string[] } {
   const { root, ownerFiles } = settings;
   const isBelow = (path: string, file: string): boolean => file.startsWith(resolve(cwd, path) + sep);
-  const usual = [...find(scripted), ...ownerFiles.map((path) => join(root, path)).filter((file) => isBelow(".", file))];
+  const paths = settings.script?.paths ?? [];
+  const scripted = find(paths);
+  const strays = ownerFiles.map((path) => join(root, path));
+  const usual = [...scripted, ...strays];
   const wanted =
     asked.length === 0 ? usual : [...find(asked), ...usual.filter((file) => asked.some((path) => isBelow(path, file)))];
   const specsOf = (files: string[]): { file: string }[] =>
@@ -41,8 +47,15 @@ export function chooseFiles(
       .map((file) => relativePath(root, file))
       .sort()
       .map((file) => ({ file }));
-  const all = selectSpecs(specsOf([...usual, ...wanted]), { ...settings, shard: undefined, only: undefined });
-  const selected = selectSpecs(specsOf(wanted), settings);
-  logOnce(folder, { type: "specs", all, selected });
+  const own = (files: string[]): { file: string }[] => selectSpecs(specsOf(files), { elsewhere: settings.elsewhere });
+  const filters = scripted.length === 0 ? paths : [];
+  const found = { scripted: own(scripted), strays: own(strays), asked: own(wanted), filters };
+  const { all, selected, records } = planSpecs(found, settings);
+  logOnce(folder, ...records);
+  const missing = scripted.length > 0 && asked.length === 0 ? firstMissing(cwd, paths) : undefined;
+  if (missing !== undefined) {
+    const message = `The test script names ${missing}, which does not exist. If a build makes it, run that first.`;
+    logOnce(folder, { type: "fault", kind: "run", message });
+  }
   return { all: all.map((spec) => spec.file), selected: selected.map((spec) => spec.file) };
 }

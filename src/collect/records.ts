@@ -14,6 +14,11 @@ export function specKey({ file, project }: Spec): string {
   return JSON.stringify([file, project ?? ""]);
 }
 
+/** The project under which a file's tests are listed when a later command of the test script runs it again. */
+export const projectAgain = (project: string | undefined, command: number): string =>
+  `${project ?? ""} (command ${command})`.trim();
+export const isRunAgain = (project = ""): boolean => /\(command \d+\)$/.test(project);
+
 export interface ExpectedTest {
   /** The runner's own, unique within the spec. */
   id: string;

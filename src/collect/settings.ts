@@ -2,7 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Rules } from "../model/config.ts";
 import type { Shard } from "../model/primitives.ts";
-import { type Spec, specKey } from "./records.ts";
+import { type LogRecord, type Spec, specKey } from "./records.ts";
 
 /** Names the folder of one launch of a runner. Every process below it finds the settings and writes its log there. */
 export const LAUNCH_VARIABLE = "PROOFLINE_LAUNCH";
@@ -18,6 +18,15 @@ export interface Settings {
   conventions: Rules["conventions"];
   /** Files, and folders with a closing slash, whose tests another launch runs. */
   elsewhere?: string[];
+  /** Where a command of the test script starts the runner. */
+  script?: {
+    /** The user's own arguments. Any other filter is the script's. */
+    given: string[];
+    /** The script's test files, for a runner that is not given them as filters. */
+    paths: string[];
+    /** For the script's last command: the files that the earlier ones have. */
+    taken?: string[];
+  };
   shard?: Shard;
   /** Run no other files than these. With no `project`, a file runs in all of its projects. */
   only?: Spec[];
@@ -44,4 +53,40 @@ export function selectSpecs<T extends Spec>(
   const files = [...new Set(asked.map((spec) => spec.file))].sort();
   const mine = new Set(files.filter((_, index) => index % shard.count === shard.index - 1));
   return asked.filter((spec) => mine.has(spec.file));
+}
+
+export interface FoundSpecs<T> {
+  /** What the script's command runs. */
+  scripted: T[];
+  /** Owner files that it does not. */
+  strays: T[];
+  /** Those that the user's filters match, or all of the above without any. */
+  asked: T[];
+  /** The script's filters, where they must match something. */
+  filters: string[];
+}
+
+/**
+ * The suite's files, those to run now, and the records that say so. A file that the user asks for runs under the commands
+ * that name it, and under the last command where none does.
+ */
+export function planSpecs<T extends Spec>(
+  { scripted, strays, asked, filters }: FoundSpecs<T>,
+  settings: Settings,
+): { all: T[]; selected: T[]; records: LogRecord[] } {
+  const { script } = settings;
+  const distinct = (specs: T[]): T[] => [...new Map(specs.map((spec) => [specKey(spec), spec])).values()];
+  const own = new Set([...scripted, ...strays].map(({ file }) => file));
+  const taken = script ? script.taken && new Set(script.taken) : new Set();
+  const wanted = asked.filter(({ file }) => own.has(file) || (taken && !taken.has(file)));
+  const all = distinct([...scripted, ...strays, ...wanted]);
+  // Two entries for one file and project are two kinds of run, such as its tests and its types.
+  const selected = selectSpecs(wanted, settings);
+  const bare = (specs: T[]): Spec[] => specs.map(({ file, project }) => ({ file, project }));
+  const records: LogRecord[] = [{ type: "specs", all: bare(all), selected: bare(selected) }];
+  if (filters.length > 0 && scripted.length === 0 && !script?.given.length) {
+    const message = `The test script names ${filters.join(", ")}, and no test file fits. If a build makes them, run it first.`;
+    records.push({ type: "fault", kind: "run", message });
+  }
+  return { all, selected, records };
 }

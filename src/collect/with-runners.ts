@@ -2,11 +2,12 @@
 
 import { join } from "node:path";
 import type { Stop } from "../model/words.ts";
+import { readText } from "../system/text.ts";
 import { Coverage } from "./assemble/coverage.ts";
 import { factsOf } from "./assemble/facts.ts";
 import { Journal, type SpecEntry } from "./assemble/journal.ts";
-import { detect, isIn } from "./detect/detect.ts";
-import { startsOf, suiteOf } from "./detect/starts.ts";
+import { isIn } from "./detect/detect.ts";
+import { planStarts, startForOwner, suiteOf } from "./detect/starts.ts";
 import { capLeft } from "./ending.ts";
 import { filterBy } from "./filter.ts";
 import { inventoryOf } from "./inventory.ts";
@@ -18,14 +19,13 @@ export async function collectWithRunners(request: CollectRequest, work: string):
   const { root, config, args = [], shard, only, trace, cap, stall, diagnosticsFile } = request;
   const began = performance.now();
   const inventory = inventoryOf(root, config);
-  const { suites, packages, apart } = detect(
-    { ...inventory, runners: request.runners },
-    request.runner ?? config.runner,
-  );
+  const project = { ...inventory, runners: request.runners };
+  const { suites, packages, apart, records } = planStarts(project, request.runner ?? config.runner, args);
   inventory.ownerFiles = inventory.ownerFiles.filter((path) => !isIn(path, apart));
   const modules = join(work, "modules");
   const coverage = new Coverage(inventory, modules);
   const journal = new Journal(coverage);
+  for (const record of records) journal.add(record, "");
   const common = {
     root,
     modules,
@@ -40,29 +40,29 @@ export async function collectWithRunners(request: CollectRequest, work: string):
   let stop: Stop | null = null;
   let isSuiteLeftOut = false;
   for (const suite of suites) {
-    const { runner, folder, why } = suite;
-    const { name } = runner;
+    const { folder, why, starts } = suite;
     const inner = packages.filter((each) => each !== folder && each.startsWith(folder));
     const isOwn = (path: string): boolean => suiteOf(suites, path) === suite && !isIn(path, inner);
     if (suites.length > 1 && only && !only.some(isOwn)) continue;
-    const onProgress = (): void => {
-      const all = selected();
-      const files = { ended: all.filter((entry) => entry.state === "ended").length, all: all.length };
-      request.progress?.({ runner: name, files, tests: journal.counts });
-    };
-
-    const starts = startsOf(root, suite, suites, args);
     isSuiteLeftOut ||= starts.length === 0;
-    const knownBefore = journal.specs.size;
+    journal.listed.clear();
     for (const start of starts) {
       if (stop) break;
+      const { name } = start.runner;
+      const onProgress = (): void => {
+        const all = selected();
+        const files = { ended: all.filter((entry) => entry.state === "ended").length, all: all.length };
+        request.progress?.({ runner: name, files, tests: journal.counts });
+      };
       request.announce?.(`Runner: ${name}${folder && ` in ${folder}`} (${why})`);
-      const earlier = [...journal.specs.values()].slice(knownBefore).map((entry) => entry.spec.file);
+      journal.beginCommand();
+      const isLeftToIt = (path: string): boolean =>
+        isOwn(path) && !journal.listed.has(path) && startForOwner(starts, () => readText(join(root, path))) === start;
       const settings: Settings = {
         ...common,
-        // An owner file that no config names is left for the last, as an earlier one may not suit it.
-        ownerFiles: start === starts.at(-1) ? inventory.ownerFiles.filter(isOwn) : [],
-        elsewhere: [...inner, ...earlier],
+        ownerFiles: inventory.ownerFiles.filter(isLeftToIt),
+        elsewhere: inner,
+        script: start.script && { ...start.script, taken: start === starts.at(-1) ? [...journal.listed] : undefined },
         only: only?.map((file) => ({ file })),
       };
       const left = capLeft(cap, began);
@@ -72,7 +72,13 @@ export async function collectWithRunners(request: CollectRequest, work: string):
       launches.push({ ...start, files: [...new Set(ran)] });
     }
   }
-  const tools = [...new Set(suites.map((suite) => suite.runner.name))].sort();
+  if (selected().some(({ again }) => again))
+    journal.notes.add(
+      'The test script runs some files more than once. Later runs are listed as "(command N)", and mutants are tried under the first.',
+    );
+  const tools = [
+    ...new Set(suites.flatMap((suite) => [suite, ...suite.starts].map(({ runner }) => runner.name))),
+  ].sort();
   const leftOut = [...journal.specs.values()].flatMap((entry) => (entry.selected ? [] : entry.spec.file));
   const filter = filterBy(args, {
     flags: suites.flatMap(({ runner }) => runner.filterFlags),

@@ -1,6 +1,5 @@
 import { type CollectRequest, collect } from "../collect/collect.ts";
-import { detect } from "../collect/detect/detect.ts";
-import { type Start, startsOf } from "../collect/detect/starts.ts";
+import { planStarts, type Start } from "../collect/detect/starts.ts";
 import { capLeft } from "../collect/ending.ts";
 import { inventoryOf } from "../collect/inventory.ts";
 import { methodOf } from "../collect/method.ts";
@@ -37,8 +36,8 @@ export interface Kills {
 }
 
 function launchesOf({ runners, root, config, runner, args = [] }: Omit<KillsRequest, "target" | "testFiles">): Start[] {
-  const { suites } = detect({ ...inventoryOf(root, config), runners }, runner ?? config.runner);
-  return suites.flatMap((suite) => startsOf(root, suite, suites, args));
+  const { suites } = planStarts({ ...inventoryOf(root, config), runners }, runner ?? config.runner, args);
+  return suites.flatMap(({ starts }) => starts);
 }
 
 /** Which mutants of one function a set of test files kills. `cap` holds for the tests and the mutants together. */

@@ -113,7 +113,10 @@ export async function mutate(baseline: Evidence, options: MutateOptions): Promis
   const findSuspects = suspectFinder(facts, plan.mutants);
   const isOurs = (testFile: TestFile): boolean =>
     !shard || testFiles.indexOf(testFile) % shard.count === shard.index - 1;
-  const settings = [launches.map(({ runner, args, env }) => [runner.name, args, env]), each?.each];
+  const settings = [
+    launches.map(({ runner, args, env, nodeFlags }) => [runner.name, args, { ...env, PATH: "" }, nodeFlags]),
+    each?.each,
+  ];
   const matrix = openKillMatrix(testFiles, plan.chosen, {
     suspectsOf: (testFile) => (isOurs(testFile) ? findSuspects(testFile) : []),
     cache: cache

@@ -1,8 +1,6 @@
 // The seam: all that Proofline asks of a test runner. Nothing outside `runners/<name>/` knows one by name.
+
 import type { Settings } from "../collect/settings.ts";
-import type { ScriptCommand } from "../collect/shell-words.ts";
-import type { Engine } from "../mutate/execute/engine.ts";
-import type { Sandbox } from "../mutate/execute/sandbox.ts";
 import type { Ended } from "../system/watchdog.ts";
 
 export interface Runner {
@@ -11,8 +9,8 @@ export interface Runner {
   /** As in a sentence. */
   title: string;
   detection: Detection;
-  /** Nothing for a command of a package's script that does not start this runner. */
-  readScript(command: ScriptCommand): Scripted | undefined;
+  /** The starts that a command of a package's script comes to. Undefined where it runs no test by this runner. */
+  readScript(command: ShellCommand): Scripted[] | undefined;
   /** Its flags that pick some of the tests. A run that the user gives one of them is incomplete. */
   filterFlags: readonly string[];
   /** Starts it so that its modules pass through the instrumenter and its tests report to the probe. */
@@ -35,6 +33,10 @@ export interface Detection {
   inTestFiles: RegExp;
   /** The members of a workspace that its own config declares. */
   workspaceGlobs?(root: string): string[];
+  /** It has no config of its own for flags and files, so any script that starts it says how, where `test` does not. */
+  isSetUpByScripts?: boolean;
+  /** The shell lines that its own config names, for `RUNNER task NAME`, and the folder in which they run. */
+  tasksIn?(folder: string): { cwd: string; lines: Record<string, string> } | undefined;
   /** Whether a run at the root takes in this package with the settings that it should have. */
   runsFromRoot(root: string, folder: string): boolean;
   /** Whether the folder has a config, which may name test files that do not look like any. */
@@ -43,9 +45,16 @@ export interface Detection {
 
 /** One start of a runner in a script. */
 export interface Scripted {
-  env: Record<string, string>;
+  /** Variables that stand for flags of the script's. */
+  env?: Record<string, string>;
+  /** For Node itself, where the runner is a script that Node starts. */
+  nodeFlags?: string[];
+  /** The test files that the script names, where the runner cannot be given them as filters. */
+  paths?: string[];
+  /** The script runs a test file as a program, which says little of how the package's other tests are run. */
+  isOneFile?: boolean;
   /** The arguments for `collect`: the user's, with those of the script's that they do not replace. */
-  argsWith(given: string[]): string[];
+  argsWith(given: string[], cwd: string): string[];
 }
 
 export interface Launch {
@@ -54,6 +63,8 @@ export interface Launch {
   /** The folder of the package whose tests are run. */
   cwd: string;
   args: string[];
+  /** The whole environment, with what the test script sets. */
+  env: NodeJS.ProcessEnv;
   settings: Settings;
 }
 

@@ -15,3 +15,9 @@ export function foldersUpFrom(folder: string): string[] {
   const parent = path.dirname(folder);
   return parent === folder ? [folder] : [folder, ...foldersUpFrom(parent)];
 }
+
+/** Whether a path is the folder or lies in it. On Windows, another drive has no way from it. */
+export function isInside(folder: string, given: string, platform: PlatformPath = path): boolean {
+  const way = relativePath(folder, given, platform);
+  return !/^\.\.(\/|$)/.test(way) && !platform.isAbsolute(way);
+}

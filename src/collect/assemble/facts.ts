@@ -3,6 +3,7 @@ import { hashText } from "../../model/hash.ts";
 import { pack } from "../../model/int-set.ts";
 import type { TestEvidence, TestFileEvidence } from "../../model/test-evidence.ts";
 import type { Inventory } from "../inventory.ts";
+import { projectAgain } from "../records.ts";
 import type { Coverage } from "./coverage.ts";
 import type { Journal, SpecEntry } from "./journal.ts";
 import { ignoredTargets, readTestFile } from "./test-files.ts";
@@ -58,7 +59,8 @@ export function factsOf(
       ...(isTargetIgnored(path) && { targetIgnored: true }),
     });
     for (const entry of entries) {
-      for (const test of assembler.testsOf(entry)) tests.push(test);
+      for (const test of assembler.testsOf(entry))
+        tests.push(entry.again ? { ...test, project: projectAgain(test.project, entry.again) } : test);
       faults.push(...faultsOf(entry, wasStopped));
     }
   }

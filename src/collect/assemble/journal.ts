@@ -35,6 +35,8 @@ export interface TestEntry extends ExpectedTest {
 
 export interface SpecEntry {
   spec: Spec;
+  /** The command of the test script that runs it again, after an earlier one did. */
+  again?: number;
   selected: boolean;
   state: "waiting" | "running" | "ended";
   probed: boolean;
@@ -66,16 +68,29 @@ export class Journal {
   readonly counts = { passed: 0, failed: 0, skipped: 0, "no-result": 0 };
   /** How many launches got as far as listing their test files. */
   plans = 0;
+  /** The test files that launches have listed, since it was last cleared. */
+  readonly listed = new Set<string>();
   readonly #coverage: Coverage;
+  #command = 0;
+  /** The keys of the specs that earlier commands ran. */
+  #done = new Set<string>();
 
   constructor(coverage: Coverage) {
     this.#coverage = coverage;
   }
 
+  /** A file that ran before and runs from here on, as with other variables, is kept apart from its first run. */
+  beginCommand(): void {
+    this.#command++;
+    this.#done = new Set([...this.specs].flatMap(([key, { selected }]) => (selected ? key : [])));
+  }
+
   entryOf(spec: Spec): SpecEntry {
-    const key = specKey(spec);
+    const again = this.#done.has(specKey(spec)) ? this.#command : undefined;
+    const key = `${specKey(spec)}${again ?? ""}`;
     const entry = this.specs.get(key) ?? {
       spec,
+      again,
       selected: false,
       state: "waiting",
       probed: false,
@@ -152,7 +167,7 @@ export class Journal {
 
     if (record.type === "specs") {
       this.plans++;
-      for (const spec of record.all) this.entryOf(spec);
+      for (const spec of record.all) this.listed.add(this.entryOf(spec).spec.file);
       for (const spec of record.selected) this.entryOf(spec).selected = true;
     } else if (record.type === "file") {
       worker.pid = record.pid;

@@ -3,7 +3,11 @@ import { parseJson } from "../../model/json.ts";
 import { readText } from "../../system/text.ts";
 
 export interface Manifest {
+  name?: unknown;
+  version?: unknown;
+  config?: object;
   type?: unknown;
+  wireit?: Record<string, { command?: string; dependencies?: (string | { script: string })[]; env?: object }>;
   jest?: unknown;
   scripts?: Record<string, unknown>;
   dependencies?: object;

@@ -1,20 +1,36 @@
-import type { Runner, Scripted } from "../../runners/runner.ts";
-import { commandsOfScript } from "../shell-words.ts";
+// What a package's scripts say about its tests.
+import { resolve } from "node:path";
+import type { Runner } from "../../runners/runner.ts";
+import { type Found, follow, type Reader, type RunnerStart } from "../script/follow.ts";
+import { packageAround } from "../script/package-managers.ts";
+import { manifestIn } from "./manifest.ts";
 
-/** The runners that the script `name` starts, by itself or through other scripts. */
-export function scriptedIn(
-  runners: readonly Runner[],
-  scripts: Record<string, unknown> | undefined,
-  name: string,
-): (Scripted & { runner: Runner })[] {
-  return commandsOfScript(Object(scripts), name)
-    .filter(({ words }) => words[0] !== "echo")
-    .flatMap((command) =>
-      runners
-        .flatMap((runner) => {
-          const scripted = runner.readScript(command);
-          return scripted ? { ...scripted, runner } : [];
-        })
-        .slice(0, 1),
-    );
+export const isStart = (found: Found): found is RunnerStart => found.kind === "start";
+
+/** All that the script, or else the task, of this name in `cwd` comes to. */
+export function readScript(reader: Reader, cwd: string, name: string, isTask = false): Found[] {
+  if (!isTask && manifestIn(cwd).scripts?.[name] === undefined) return [];
+  return follow({ name, args: [], cwd: resolve(cwd), env: process.env, isTask }, reader);
+}
+
+/** The runners that a script starts for its own package. Nothing is run to find them. */
+export function runnersOfScript(runners: readonly Runner[], folder: string, name: string): Runner[] {
+  return readScript({ runners, mayAsk: false, membersAround: () => [] }, folder, name)
+    .filter(isStart)
+    .filter(({ cwd, scripted }) => packageAround(cwd) === resolve(folder) && (name === "test" || !scripted.isOneFile))
+    .map(({ runner }) => runner);
+}
+
+/** For a runner that `test` does not start and that has no config to go by: the first script or task that does. */
+export function readOtherScript(reader: Reader, cwd: string, runner: Runner): Found[] {
+  const { detection } = runner;
+  if (!detection.isSetUpByScripts) return [];
+  const tasks = Object.keys(detection.tasksIn?.(cwd)?.lines ?? {});
+  const read = (name: string, mayAsk: boolean): Found[] =>
+    readScript({ ...reader, mayAsk }, cwd, name, tasks.includes(name));
+  const isOurs = (found: Found): boolean => isStart(found) && found.runner === runner && !found.scripted.isOneFile;
+  const name = ["test", ...tasks, ...Object.keys(manifestIn(cwd).scripts ?? {})].find((each) =>
+    read(each, false).some(isOurs),
+  );
+  return name === undefined ? [] : read(name, true).filter((found) => name === "test" || isOurs(found));
 }

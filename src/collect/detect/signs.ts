@@ -6,7 +6,7 @@ import { CONFIG_FILE, type Config } from "../../model/config.ts";
 import { UsageError } from "../../model/errors.ts";
 import type { Runner } from "../../runners/runner.ts";
 import { manifestIn } from "./manifest.ts";
-import { scriptedIn } from "./scripts.ts";
+import { runnersOfScript } from "./scripts.ts";
 
 export interface Sign {
   runner: Runner;
@@ -32,7 +32,7 @@ export function runnerNamed(runners: readonly Runner[], name: string): Runner {
 function allSigns(runners: readonly Runner[], folder: string): { inTestScript: Sign[]; others: Sign[] } {
   const { dependencies, devDependencies, scripts } = manifestIn(folder);
   const inScript = (name: string): Sign[] =>
-    scriptedIn(runners, scripts, name).map(({ runner }) => ({ runner, why: `the "${name}" script`, isSetUp: true }));
+    runnersOfScript(runners, folder, name).map((runner) => ({ runner, why: `the "${name}" script`, isSetUp: true }));
   const configured = runners.flatMap((runner) => {
     const why = runner.detection.configIn?.(folder);
     return why ? { runner, why, isSetUp: true } : [];
@@ -44,11 +44,11 @@ function allSigns(runners: readonly Runner[], folder: string): { inTestScript: S
   return { inTestScript: onePerRunner(inScript("test")), others: onePerRunner(others) };
 }
 
-/** The runners that fit a folder. What `npm test` starts settles it. */
+/** The runners that fit a folder. What `npm test` starts settles it: the first stands for all that it starts. */
 export function signsIn(runners: readonly Runner[], folder: string, named?: Runner): Sign[] {
   const { inTestScript, others } = allSigns(runners, folder);
   const asked = [...inTestScript, ...others].find((sign) => sign.runner === named);
-  return asked ? [asked] : inTestScript.length > 0 ? inTestScript : others;
+  return asked ? [asked] : inTestScript.length > 0 ? inTestScript.slice(0, 1) : others;
 }
 
 /** Every runner that a folder shows signs of. Setting up needs no single answer, and none need be installed yet. */

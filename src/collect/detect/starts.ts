@@ -1,50 +1,172 @@
-// Turns the detected suites and the user's arguments into the starts of runners.
-
+// Turns the test scripts, the detected suites and the user's arguments into the starts of runners.
 import { existsSync } from "node:fs";
 import { join, resolve } from "node:path";
 import type { Runner } from "../../runners/runner.ts";
-import { relativePath } from "../../system/paths.ts";
-import type { Suite } from "./detect.ts";
-import { manifestIn } from "./manifest.ts";
-import { scriptedIn } from "./scripts.ts";
+import { isInside, relativePath } from "../../system/paths.ts";
+import type { LogRecord } from "../records.ts";
+import type { Found, LeftOut, Reader, RunnerStart } from "../script/follow.ts";
+import { describeLeftOut } from "../script/left-out.ts";
+import { packageAround } from "../script/package-managers.ts";
+import { type Detected, detect, isIn, type Project, type Suite } from "./detect.ts";
+import { isStart, readOtherScript, readScript } from "./scripts.ts";
+import { membersAround } from "./workspace.ts";
 
 export interface Start {
   runner: Runner;
-  /** The package's folder, in full. */
+  /** In full. */
   cwd: string;
-  /** The user's, and flags from its `test` script. */
+  /** The user's, with those of the script. */
   args: string[];
-  /** Variables that its `test` script sets. */
-  env: Record<string, string>;
+  /** The variables that the script sets, or takes away. */
+  env: NodeJS.ProcessEnv;
+  /** For Node itself, where the script starts the runner through it. */
+  nodeFlags?: string[];
+  /** Where a script starts it: the user's own arguments, and the script's test files where `args` lacks them. */
+  script?: { given: string[]; paths: string[] };
+}
+
+/** The starts for one package. */
+export interface PlannedSuite extends Suite {
+  starts: Start[];
+}
+
+export interface Plan extends Detected {
+  suites: PlannedSuite[];
+  /** Notes and faults about what the scripts hold besides. */
+  records: LogRecord[];
 }
 
 /** The innermost suite whose folder holds the path. */
-export function suiteOf(suites: readonly Suite[], path: string): Suite | undefined {
+export function suiteOf<T extends Suite>(suites: readonly T[], path: string): T | undefined {
   return suites.filter(({ folder }) => path.startsWith(folder)).sort((a, b) => b.folder.length - a.folder.length)[0];
 }
 
+const folderOf = (root: string, path: string): string => `${relativePath(root, path)}/`.replace(/^\//, "");
+
 /** A path among the arguments goes to the suites that it is about. Nothing comes back for a suite that all paths miss. */
-function argumentsFor(root: string, suite: Suite, suites: readonly Suite[], args: string[]): string[] | undefined {
-  if (suites.length === 1 && suite.folder === "") return args;
+function argumentsFor(
+  root: string,
+  cwd: string,
+  suite: Suite,
+  suites: readonly Suite[],
+  args: string[],
+): string[] | undefined {
+  if (suites.length === 1 && cwd === root) return args;
   const isPath = (arg: string): boolean => !arg.startsWith("-") && arg.includes("/") && existsSync(resolve(root, arg));
-  const pathOf = (arg: string): string => `${relativePath(root, resolve(root, arg))}/`.replace(/^\//, "");
+  const pathOf = (arg: string): string => folderOf(root, resolve(root, arg));
   const paths = args.filter(isPath).map(pathOf);
-  if (paths.some((path) => suite.folder.startsWith(path))) return args.filter((arg) => !isPath(arg));
+  if (paths.some((path) => folderOf(root, cwd).startsWith(path))) return args.filter((arg) => !isPath(arg));
   if (paths.length > 0 && !paths.some((path) => suiteOf(suites, path) === suite)) return undefined;
   return args.flatMap((arg) => {
     if (!isPath(arg)) return arg;
-    return suiteOf(suites, pathOf(arg)) === suite ? pathOf(arg).slice(suite.folder.length, -1) : [];
+    return suiteOf(suites, pathOf(arg)) === suite ? relativePath(cwd, resolve(root, arg)) : [];
   });
 }
 
-/** More than one where the `test` script starts the runner with several configs. */
-export function startsOf(root: string, suite: Suite, suites: readonly Suite[], given: string[]): Start[] {
-  const { runner } = suite;
-  const args = argumentsFor(root, suite, suites, given);
-  if (!args) return [];
-  const cwd = resolve(join(root, suite.folder));
-  const scripted = scriptedIn([runner], manifestIn(cwd).scripts, "test");
-  const starts = scripted.map((each) => ({ runner, cwd, args: each.argsWith(args), env: each.env }));
-  const distinct = starts.filter((start, at) => starts.findIndex((each) => `${each.args}` === `${start.args}`) === at);
-  return distinct.length > 0 ? distinct : [{ runner, cwd, args, env: {} }];
+function startOf({ runner, scripted, cwd, env }: RunnerStart, given: string[]): Start {
+  const whole = { ...env, ...scripted.env };
+  const changed = Object.keys({ ...process.env, ...whole }).filter((name) => whole[name] !== process.env[name]);
+  return {
+    runner,
+    cwd,
+    args: scripted.argsWith(given, cwd),
+    env: Object.fromEntries(changed.map((name) => [name, whole[name]])),
+    nodeFlags: scripted.nodeFlags,
+    script: { given, paths: scripted.paths ?? [] },
+  };
+}
+
+/** The user's flags may make two starts the same, and so may a script that tries twice. */
+function distinct(starts: Start[]): Start[] {
+  const keyOf = ({ runner, env, ...rest }: Start): string =>
+    JSON.stringify([runner.name, rest, { ...env, npm_lifecycle_event: undefined, PATH: undefined }]);
+  return [...new Map(starts.map((start) => [keyOf(start), start])).values()];
+}
+
+/** What the root's script comes to, then the script of each suite that it does not reach. */
+function readScripts({ runners, root }: Project, suites: Suite[], isWanted: (found: Found) => boolean): Found[] {
+  const members = new Map<string, string[]>();
+  const reader: Reader = {
+    runners,
+    mayAsk: true,
+    membersAround: (folder) =>
+      members.get(folder) ?? members.set(folder, membersAround(root, folder)).get(folder) ?? [],
+  };
+  const found = readScript(reader, root, "test").filter(isWanted);
+  for (const { runner, folder } of suites) {
+    const cwd = resolve(root, folder);
+    const isReached = (): boolean => found.some((each) => isStart(each) && homeOf(root, suites, each.cwd) === folder);
+    if (folder !== "" && !isReached()) found.push(...readScript(reader, cwd, "test").filter(isWanted));
+    if (!isReached()) found.push(...readOtherScript(reader, cwd, runner).filter(isWanted));
+  }
+  return found;
+}
+
+/** The folder of the package that a command runs in. */
+function homeOf(root: string, suites: readonly Suite[], cwd: string): string {
+  const manifest = isInside(root, packageAround(cwd)) ? folderOf(root, packageAround(cwd)) : "";
+  const suite = suiteOf(suites, folderOf(root, cwd))?.folder ?? "";
+  return suite.length > manifest.length ? suite : manifest;
+}
+
+/** A script that hides its runner, as `react-scripts test` does, is taken to start the one that was detected. */
+function leftOutOf(root: string, found: Found[], unscripted: string[], suites: readonly Suite[]): LeftOut[] {
+  return found.flatMap((each): LeftOut | LeftOut[] => {
+    if (!isStart(each)) {
+      const isStoodIn = each.kind === "hidden" && unscripted.includes(homeOf(root, suites, each.cwd));
+      return isStoodIn ? { ...each, kind: "other" } : each;
+    }
+    if (isInside(root, each.cwd) && existsSync(each.cwd)) return [];
+    const cause = existsSync(each.cwd) ? "it runs outside the root" : "its folder does not exist";
+    return { kind: "unread", line: each.runner.name, cwd: each.cwd, cause };
+  });
+}
+
+/** `named` keeps only the starts of that runner. */
+export function planStarts(project: Project, named: string | undefined, args: string[]): Plan {
+  const { root } = project;
+  const detected = detect(project, named);
+  const isWanted = (found: Found): boolean => !isStart(found) || named === undefined || found.runner.name === named;
+  const found = readScripts(project, detected.suites, isWanted);
+  const scripted = found.filter(isStart).filter(({ cwd }) => isInside(root, cwd) && existsSync(cwd));
+  const home = ({ cwd }: RunnerStart): string => homeOf(root, detected.suites, cwd);
+
+  const suites: PlannedSuite[] = detected.suites.map((suite) => ({ ...suite, starts: [] }));
+  for (const start of scripted) {
+    if (suites.some(({ folder }) => folder === home(start))) continue;
+    suites.push({ runner: start.runner, folder: home(start), why: 'the "test" script', starts: [] });
+  }
+  const unscripted: string[] = [];
+  for (const suite of suites) {
+    const own = scripted.filter((start) => home(start) === suite.folder);
+    const starts = own.flatMap((start) => {
+      const given = argumentsFor(root, start.cwd, suite, suites, args);
+      return given ? startOf(start, given) : [];
+    });
+    suite.starts = distinct(starts);
+    if (own.length > 0) continue;
+    unscripted.push(suite.folder);
+    const cwd = resolve(join(root, suite.folder));
+    const given = argumentsFor(root, cwd, suite, suites, args);
+    if (given) suite.starts.push({ runner: suite.runner, cwd, args: given, env: {} });
+  }
+
+  const reached = scripted.map(home).filter((folder) => folder !== "");
+  return {
+    suites,
+    // A package that the script goes into is run there, unless the script runs it from above as well.
+    packages: [...detected.packages, ...(unscripted.includes("") ? reached : [])],
+    apart: detected.apart.filter((folder) => !isIn(folder, reached)),
+    records: describeLeftOut(root, leftOutOf(root, found, unscripted, detected.suites), named !== undefined),
+  };
+}
+
+/**
+ * The start that runs an owner file which no command names: the last one of the runner that it is written for. By then
+ * it is known whether an earlier one took it.
+ */
+export function startForOwner(starts: readonly Start[], readOwner: () => string): Start | undefined {
+  if (new Set(starts.map(({ runner }) => runner)).size < 2) return starts.at(-1);
+  const text = readOwner();
+  return starts.findLast(({ runner }) => runner.detection.inTestFiles.test(text)) ?? starts.at(-1);
 }

@@ -1,7 +1,10 @@
 // The globs by which a project declares the packages of its workspace.
+
 import { createRequire } from "node:module";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import { globSync } from "glob";
 import { parse as parseJsonc } from "jsonc-parser";
+import { foldersUpFrom, isInside } from "../../system/paths.ts";
 import { readText } from "../../system/text.ts";
 
 /** Few projects have such a file, and the library takes long to load. */
@@ -28,4 +31,15 @@ export function readWorkspaceGlobs(root: string): string[] {
     ...readGlobs(root, "pnpm-workspace.yaml", "packages"),
     ...readGlobs(root, "lerna.json", "packages"),
   ];
+}
+
+/** The packages of the nearest workspace at or above a folder, up to the root, in full. */
+export function membersAround(root: string, folder: string): string[] {
+  const top = foldersUpFrom(folder).find((each) => isInside(root, each) && readWorkspaceGlobs(each).length > 0);
+  if (top === undefined) return [];
+  const manifests = readWorkspaceGlobs(top).map((glob) => `${glob.replace(/\/$/, "")}/package.json`);
+  const ignore = ["**/node_modules/**", ...manifests.flatMap((glob) => (glob.startsWith("!") ? glob.slice(1) : []))];
+  const wanted = manifests.filter((glob) => !glob.startsWith("!"));
+  const found = globSync(wanted, { cwd: top, ignore, absolute: true }).map(dirname);
+  return found.filter((each) => each !== top).sort();
 }

@@ -1,4 +1,5 @@
 import { join } from "node:path";
+import type { Start } from "../../collect/detect/starts.ts";
 import { nodePath } from "../../system/node-path.ts";
 import { type Watched, type WatchOptions, watch } from "../../system/watchdog.ts";
 import { SETUP_VARIABLE, type Setup } from "./worker/protocol.ts";
@@ -27,7 +28,7 @@ export function sandboxFor(
   context: RunContext,
   setup: Setup,
   title: string,
-  { cwd, args, env }: Pick<Sandbox, "cwd" | "args"> & { env: Record<string, string> },
+  { cwd, args, env, nodeFlags = [] }: Start,
 ): Sandbox {
   const { folder, signal } = context;
   return {
@@ -36,7 +37,7 @@ export function sandboxFor(
     cwd,
     args,
     node: (nodeArgs, options) =>
-      watch(nodePath(title), nodeArgs, {
+      watch(nodePath(title), [...nodeFlags, ...nodeArgs], {
         cwd,
         signal,
         ...options,

@@ -1,4 +1,5 @@
 // The baseline run, seen as the scheduler needs it: test files, and which mutants each might reach.
+import { isRunAgain } from "../../collect/records.ts";
 import type { Combined } from "../../model/combine.ts";
 import type { Part } from "../../model/evidence.ts";
 import type { FileEvidence } from "../../model/file-evidence.ts";
@@ -91,7 +92,9 @@ export function testFilesOf(facts: Combined, parts: Part[]): TestFile[] {
       const reliable = evidence.outcome === "passed" && !evidence.flaky;
       return { index, evidence, reliable, key: testKey(evidence.name, evidence.repeat) };
     })
-    .filter(({ evidence }) => evidence.outcome !== null && evidence.outcome !== "skipped");
+    .filter(
+      ({ evidence }) => evidence.outcome !== null && evidence.outcome !== "skipped" && !isRunAgain(evidence.project),
+    );
 
   return [...groupBy(tests, ({ evidence }) => placeOf(evidence)).values()].map((tests) => {
     const { file: path, project } = tests[0].evidence;

@@ -17,7 +17,9 @@ const schema = z.object({
   exclude: paths,
   vendor: z.boolean().optional(),
   workspace: z.unknown().optional(),
-  tasks: z.record(z.string(), z.union([z.string(), z.object({ command: z.string().optional() })])).optional(),
+  tasks: z
+    .record(z.string(), z.union([z.string(), z.object({ command: z.string().optional(), dependencies: paths })]))
+    .optional(),
   compilerOptions: anyObject.optional(),
   permissions: z.record(z.string(), anyObject).optional(),
   test: z

@@ -1,10 +1,9 @@
 // What `deno test` is given: the flags and paths of the project's own task, then the user's.
 
-import { basename } from "node:path";
-import { commandsOfScript, type ScriptCommand } from "../../collect/shell-words.ts";
+import { programOf } from "../../collect/script/launcher.ts";
 import { UsageError } from "../../model/errors.ts";
+import type { ShellCommand } from "../../system/shell/commands.ts";
 import type { Scripted } from "../runner.ts";
-import { programOf } from "../script-flags.ts";
 
 export interface DenoArguments {
   /** Each in one word, under its long name. */
@@ -35,8 +34,8 @@ const TAKES_VALUE = new RegExp(
     "conditions|log-level|coverage-threshold|node-modules-linker|min-dep-age|minimum-dependency-age",
   ].join("|")})$`,
 );
-/** The run is measured once. Examples in comments are not files, so they cannot be listed or instrumented. */
-const LEFT_OUT = /^--(coverage.*|clean|doc|no-clear-screen)$/;
+/** The run is measured once. */
+const LEFT_OUT = /^--(coverage.*|clean|no-clear-screen)$/;
 const CHOOSES_ITSELF = /^--(watch.*|shard|changed|related|no-run)($|=)/;
 
 /** `-RW=x` is `--allow-read --allow-write=x`. */
@@ -72,48 +71,39 @@ export function without(flags: readonly string[], ...names: string[]): string[] 
   return flags.filter((flag) => !names.includes(nameOf(flag)));
 }
 
-export interface DenoCommand extends DenoArguments {
-  env: Record<string, string>;
-  /** The user's own paths, which take the place of the task's. */
-  asked: string[];
+/** Proofline chooses the files, and runs them once. */
+export function refuseChoosing({ flags }: DenoArguments): void {
+  const refused = flags.find((flag) => CHOOSES_ITSELF.test(flag));
+  if (!refused) return;
+  const instead = /^--(shard|changed)/.test(refused) ? "Give it to proofline, before the `--`." : "Leave it out.";
+  throw new UsageError(
+    `proofline chooses the files and runs them once, so Deno cannot take ${nameOf(refused)}. ${instead}`,
+  );
 }
 
-/** `scripts` are the project's tasks and package scripts. The one named `test` is preferred. */
-export function denoCommand(scripts: Record<string, unknown>, args: readonly string[]): DenoCommand {
+function merge(scripted: DenoArguments, args: string[]): string[] {
   const given = splitDenoArguments(args);
-  const refused = given.flags.find((flag) => CHOOSES_ITSELF.test(flag));
-  if (refused) {
-    const instead = /^--(shard|changed)/.test(refused) ? "Give it to proofline, before the `--`." : "Leave it out.";
-    throw new UsageError(
-      `proofline chooses the files and runs them once, so Deno cannot take ${nameOf(refused)}. ${instead}`,
-    );
-  }
-  const startOf = (words: string[]): number =>
-    words.findIndex((word, at) => basename(word) === "deno" && words[at + 1] === "test");
-  const task = ["test", ...Object.keys(scripts)]
-    .flatMap((name) => commandsOfScript(scripts, name))
-    .find(({ words }) => startOf(words) >= 0);
-  const scripted = splitDenoArguments(task?.words.slice(startOf(task.words) + 2) ?? []);
   // Deno refuses most flags that are given twice. Lists of permissions and preloads add up.
   const replaced = given.flags
     .map(nameOf)
     .filter((name) => !/^--((allow|deny|ignore)-(?!all)|preload|env-file)/.test(name));
-  const kept = without(scripted.flags, ...replaced, "--reporter", "--junit-path").filter(
+  const kept = without(scripted.flags, ...replaced, "--reporter", "--junit-path", "--doc").filter(
     (flag) =>
       !CHOOSES_ITSELF.test(flag) &&
       !(replaced.includes("--allow-all") && /^--(allow-(?!scripts)|permission-set)/.test(flag)),
   );
-  return {
-    flags: [...kept, ...given.flags],
-    paths: scripted.paths,
-    asked: given.paths,
-    passed: given.passed.length > 0 ? given.passed : scripted.passed,
-    env: task?.env ?? {},
-  };
+  const passed = given.passed.length > 0 ? given.passed : scripted.passed;
+  return [...kept, ...without(given.flags, "--doc"), ...given.paths, ...(passed.length > 0 ? ["--", ...passed] : [])];
 }
 
-/** Only says that a command starts `deno test`. Its flags are read at the launch, by `denoCommand`. */
-export function readScript({ words }: ScriptCommand): Scripted | undefined {
-  const isOurs = words.some((word, at) => programOf(word) === "deno" && words[at + 1] === "test");
-  return isOurs ? { env: {}, argsWith: (given) => given } : undefined;
+/** Set for the start that runs the examples in the documentation, and no test file. */
+export const DOC_TESTS_VARIABLE = "PROOFLINE_DOC_TESTS";
+
+export function readScript({ words: [program = "", ...args] }: ShellCommand): Scripted[] | undefined {
+  const at = args.findIndex((arg) => !arg.startsWith("-"));
+  if (programOf(program) !== "deno" || args[at] !== "test" || args.includes("--no-run")) return undefined;
+  const scripted = splitDenoArguments(args.filter((_, index) => index !== at));
+  const start: Scripted = { paths: scripted.paths, argsWith: (given) => merge(scripted, given) };
+  // The examples come first, as the last start is the one to take the owner files.
+  return scripted.flags.includes("--doc") ? [{ ...start, env: { [DOC_TESTS_VARIABLE]: "1" } }, start] : [start];
 }

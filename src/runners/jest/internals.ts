@@ -81,6 +81,7 @@ export interface ProjectConfig {
 export interface GlobalConfig {
   rootDir: string;
   onlyChanged?: boolean;
+  nonFlagArgs?: string[];
   /** Jest 29. */
   testPathPattern?: string;
   /** Jest 30. */

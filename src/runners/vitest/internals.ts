@@ -140,7 +140,7 @@ export interface Specification {
 
 export interface Vitest {
   projects: Project[];
-  config: { project?: string[]; dangerouslyIgnoreUnhandledErrors?: boolean };
+  config: { project?: string[]; passWithNoTests?: boolean; dangerouslyIgnoreUnhandledErrors?: boolean };
   specifications: {
     globTestSpecifications(filters?: string[]): Promise<Specification[]>;
     getRelevantTestSpecifications(filters?: string[]): Promise<Specification[]>;

@@ -1,14 +1,14 @@
 import type { Runner } from "../runner.ts";
-import { arities, type Flags, readCommand } from "../script-flags.ts";
+import { type Flags, readCommand } from "../script-flags.ts";
 
 const FLAGS: Flags = {
   program: "vitest",
-  kept: new Map([
-    ...arities("one", "--config --root --dir --project --workspace --mode --environment --configLoader --exclude"),
-    ...arities("one", "--pool --maxWorkers --testTimeout --test-timeout --hookTimeout --retry"),
-    ...arities("none", "--globals --dom --no-isolate --no-file-parallelism --fileParallelism --isolate"),
-  ]),
-  longNames: { "-c": "--config", "-r": "--root" },
+  longNames: { "-c": "config", "-r": "root", "-w": "watch", "-t": "testNamePattern", "-u": "update" },
+  runsNoTest: /^(bench|list|init|--(version|help|clear-?[cC]ache|merge-?[rR]eports(=.*)?)|-[vh])$/,
+  commands: /^(run|watch|dev)$/,
+  dropped: /^(run|watch|ui|open|standalone|inspect(Brk)?|shard|changed|(api|reporters?|outputFile|coverage)(\..*)?)$/,
+  switches:
+    /^(run|watch|ui|open|standalone|inspect(Brk)?|coverage(\.(enabled|all|clean\w*|skipFull|reportOnFailure|allowExternal|thresholds\.(100|perFile|autoUpdate)))?|typecheck(\.(enabled|only))?|globals|dom|isolate|fileParallelism|passWithNoTests|allowOnly|update|logHeapUsage|hideSkippedTests|color)$/,
 };
 
 export const readScript: Runner["readScript"] = (command) => readCommand(FLAGS, command);

@@ -11,16 +11,25 @@ export interface Redirect {
   /** `text` is a here-document or here-string, and `word` its content. */
   kind: "read" | "write" | "text";
   word: Word;
+  /** Where it stands in the text, with its operator. */
+  start: number;
+  end: number;
 }
 
 export interface Step {
   words: Word[];
+  /** Where each word starts in the text. */
+  starts: number[];
   redirects: Redirect[];
   /** The commands inside `( … )`. */
   subshell?: Step[];
   /** Its input is the output of the step before. */
   piped: boolean;
 }
+
+/** Words that are grammar where a command starts. */
+export const KEYWORD = /^(if|then|else|elif|fi|while|until|do|done|esac|[!{}])$/;
+export const ASSIGNMENT = /^([A-Za-z_]\w*)\+?=(.*)$/s;
 
 export class ShellSyntaxError extends Error {}
 
@@ -112,23 +121,24 @@ function readDocuments(reader: Reader): void {
   }
 }
 
-function readRedirect(reader: Reader, operator: string): Redirect[] {
+function readRedirect(reader: Reader, operator: string, start: number): Redirect[] {
   take(reader, BLANKS);
   const word = readWord(reader);
   const text = word.map((piece) => (piece.kind === "text" ? piece.text : "$")).join("");
   if (operator.endsWith("&") && /^(\d+|-)$/.test(text)) return [];
-  if (!operator.startsWith("<<")) return [{ kind: operator.includes(">") ? "write" : "read", word }];
-  const redirect: Redirect = { kind: "text", word };
+  const end = reader.at;
+  if (!operator.startsWith("<<")) return [{ kind: operator.includes(">") ? "write" : "read", word, start, end }];
+  const redirect: Redirect = { kind: "text", word, start, end };
   if (operator !== "<<<") reader.waiting.push({ redirect, end: text, literal: word.some((piece) => piece.quoted) });
   return [redirect];
 }
 
 function readSteps(reader: Reader, nested: boolean): Step[] {
-  let step: Step = { words: [], redirects: [], piped: false };
+  let step: Step = { words: [], starts: [], redirects: [], piped: false };
   const steps = [step];
   const begin = (piped: boolean): void => {
     if (step.words.length + step.redirects.length === 0 && !step.subshell) return;
-    step = { words: [], redirects: [], piped };
+    step = { words: [], starts: [], redirects: [], piped };
     steps.push(step);
   };
   const opens = (keyword: string): number =>
@@ -136,7 +146,7 @@ function readSteps(reader: Reader, nested: boolean): Step[] {
   for (take(reader, BLANKS); reader.at < reader.text.length; take(reader, BLANKS)) {
     const redirect = take(reader, REDIRECT);
     const separator = redirect ? undefined : take(reader, SEPARATOR)?.[0];
-    if (redirect) step.redirects.push(...readRedirect(reader, redirect[1] as string));
+    if (redirect) step.redirects.push(...readRedirect(reader, redirect[1] as string, redirect.index));
     else if (separator) {
       if (separator === "\n") readDocuments(reader);
       begin(separator === "|" || separator === "|&");
@@ -148,9 +158,12 @@ function readSteps(reader: Reader, nested: boolean): Step[] {
     } else if (take(reader, /\)/y)) {
       // Inside `case`, it ends a pattern.
       if (nested && opens("case") <= opens("esac")) return steps;
-      if (step.words.length === 1) step.words = [];
+      if (step.words.length === 1) Object.assign(step, { words: [], starts: [] });
       begin(false);
-    } else step.words.push(readWord(reader));
+    } else {
+      step.starts.push(reader.at);
+      step.words.push(readWord(reader));
+    }
   }
   if (nested) throw new ShellSyntaxError("a parenthesis is never closed");
   return steps;

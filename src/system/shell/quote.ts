@@ -13,10 +13,10 @@ export function quoted(word: string, forCmd: boolean = isWindows): string {
   return `"${word}"`;
 }
 
-/** Ours, with the project's own programs first on the PATH, as in an npm script. */
-export function environmentFor(root: string): NodeJS.ProcessEnv {
+/** With the project's own programs first on the PATH, as in an npm script. */
+export function environmentFor(root: string, env: NodeJS.ProcessEnv = process.env): NodeJS.ProcessEnv {
   const folders = foldersUpFrom(root);
-  const name = Object.keys(process.env).find((each) => each.toUpperCase() === "PATH") ?? "PATH";
-  const path = [...folders.map((folder) => join(folder, "node_modules/.bin")), process.env[name]].join(delimiter);
-  return { ...process.env, [name]: path };
+  const name = Object.keys(env).find((each) => each.toUpperCase() === "PATH") ?? "PATH";
+  const path = [...folders.map((folder) => join(folder, "node_modules/.bin")), env[name]].join(delimiter);
+  return { ...env, [name]: path };
 }

@@ -1,7 +1,9 @@
 // What the everyday file commands do with their arguments. PowerShell's are under their lower-case names.
+
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { byName, type Call, type Effect, parseArguments, pathIn, type Shell, touch } from "./shell.ts";
+import { byName, parseArguments } from "../../../system/shell/arguments.ts";
+import { type Call, type Effect, pathIn, type Shell, touch } from "./shell.ts";
 
 const operandsOf = ({ args }: Call, valued?: string): string[] => parseArguments(args, valued).operands;
 

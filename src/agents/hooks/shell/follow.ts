@@ -1,6 +1,8 @@
 // Follows a shell script without running it, and checks each file that a command in it would touch.
+
 import { basename } from "node:path";
-import { parseShell, type Step } from "../../../system/shell/parse.ts";
+import { byName, parseArguments } from "../../../system/shell/arguments.ts";
+import { ASSIGNMENT, KEYWORD, parseShell, type Step } from "../../../system/shell/parse.ts";
 import type { Fence } from "../fence.ts";
 import { expandWord, UNKNOWN } from "./expand.ts";
 import { FILE_COMMANDS, readsOperands } from "./file-commands.ts";
@@ -8,10 +10,7 @@ import { followFind } from "./find.ts";
 import { followGit } from "./git.ts";
 import { PROGRAMS } from "./programs.ts";
 import { SEARCH_COMMANDS } from "./search-commands.ts";
-import { byName, type Effect, parseArguments, pathIn, type Shell, touch } from "./shell.ts";
-
-const KEYWORD = /^(if|then|else|elif|fi|while|until|do|done|esac|[!{}])$/;
-const ASSIGNMENT = /^([A-Za-z_]\w*)\+?=(.*)$/s;
+import { type Effect, pathIn, type Shell, touch } from "./shell.ts";
 
 function assign(words: readonly string[], shell: Shell): void {
   const values = new Map<string, string[]>();

@@ -2,11 +2,12 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { spawnGit } from "../../../system/git.ts";
 import { foldersUpFrom } from "../../../system/paths.ts";
+import { parseArguments } from "../../../system/shell/arguments.ts";
 import type { Filter, Mode } from "../fence.ts";
 import { patchedFiles } from "./file-commands.ts";
 import { wildcard } from "./find.ts";
 import { listLocked } from "./search-commands.ts";
-import { type Call, parseArguments, pathIn, type Shell, touch } from "./shell.ts";
+import { type Call, pathIn, type Shell, touch } from "./shell.ts";
 
 const EXCLUDE = /^:(?:[!^]|\(exclude\))/;
 const NAMES_ONLY = "stat shortstat numstat name-only name-status summary raw quiet s no-patch".split(" ");

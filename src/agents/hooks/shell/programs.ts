@@ -1,7 +1,8 @@
 // Commands that run other commands or code: wrappers, shells, interpreters, test runners and formatters.
+import { byName, parseArguments } from "../../../system/shell/arguments.ts";
 import { Blocked } from "../fence.ts";
 import { expandGlob } from "./expand.ts";
-import { byName, type Call, type Effect, parseArguments, pathIn, type Shell, touch } from "./shell.ts";
+import { type Call, type Effect, pathIn, type Shell, touch } from "./shell.ts";
 
 const PROOFLINE = /(^|\/)proofline$|(^|\/)dist\/cli\/(bin\.cjs|main\.js)$/;
 

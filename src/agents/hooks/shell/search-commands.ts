@@ -1,7 +1,8 @@
 import { basename } from "node:path";
 import { globMatcher } from "../../../guard/lock/lock-file.ts";
+import { byName, parseArguments } from "../../../system/shell/arguments.ts";
 import type { Filter } from "../fence.ts";
-import { byName, type Call, type Effect, parseArguments, pathIn, type Shell, touch } from "./shell.ts";
+import { type Call, type Effect, pathIn, type Shell, touch } from "./shell.ts";
 
 const TYPES: Record<string, string> = {
   js: "{js,jsx,cjs,mjs,vue}",

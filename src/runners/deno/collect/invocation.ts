@@ -7,7 +7,6 @@ import { Instrumenter } from "../../../collect/instrument/instrumenter.ts";
 import { logOnce } from "../../../collect/log-writer.ts";
 import { chooseFiles, refuseMissing } from "../../../collect/own-plan.ts";
 import { LAUNCH_VARIABLE } from "../../../collect/settings.ts";
-import { packageScripts } from "../../../collect/shell-words.ts";
 import { hashText } from "../../../model/hash.ts";
 import { isJavaScript, isTestPath, listFiles } from "../../../source/find.ts";
 import { isTestFile } from "../../../source/kinds.ts";
@@ -17,7 +16,8 @@ import type { Invocation, Launch } from "../../runner.ts";
 import { type ConfigsOf, denoConfigs } from "../config.ts";
 import { NEWEST_MAJOR } from "../internals.ts";
 import { locateDeno } from "../locate.ts";
-import { denoCommand, valuesOf, without } from "../script.ts";
+import { DOC_TESTS_VARIABLE, refuseChoosing, splitDenoArguments, valuesOf, without } from "../script.ts";
+import { invokeDocTests } from "./doc-tests.ts";
 import { logLastWord } from "./last-word.ts";
 import type { DenoOptions } from "./options.ts";
 import { packModules } from "./pack.ts";
@@ -25,12 +25,6 @@ import { withPermissionSet, withProbeAccess } from "./permissions.ts";
 import { denoResolvers, isTestLibrary } from "./resolve.ts";
 import { denoTestFiles, isExcluded } from "./test-files.ts";
 import { typesAreRight } from "./type-check.ts";
-
-function tasksIn(cwd: string): Record<string, unknown> {
-  const tasks = Object.entries(denoConfigs(undefined)(cwd)[0]?.tasks ?? {});
-  const lines = tasks.map(([name, task]) => [name, typeof task === "string" ? task : task.command]);
-  return { ...packageScripts(cwd), ...Object.fromEntries(lines) };
-}
 
 function pathAfter(flags: string[], name: string, cwd: string): string | undefined {
   const value = valuesOf(flags, name).at(-1);
@@ -77,13 +71,16 @@ export async function prepareInvocation(launch: Launch): Promise<Invocation> {
   const { folder, cwd, settings } = launch;
   const { command, version } = locateDeno(cwd);
   logOnce(folder, ...versionNotes("Deno", version, NEWEST_MAJOR));
-  const { flags, paths, asked, passed, env } = denoCommand(tasksIn(cwd), launch.args);
+  const given = splitDenoArguments(launch.args);
+  refuseChoosing(given);
+  if (launch.env[DOC_TESTS_VARIABLE]) return invokeDocTests(launch, command, given);
+  const { paths: asked, passed } = given;
+  const flags = without(given.flags, "--doc");
   refuseMissing(cwd, asked);
   const configsOf = denoConfigs(flags.includes("--no-config") ? null : pathAfter(flags, "--config", cwd));
   const own = withPermissionSet(flags, configsOf(cwd));
   const ignored = valuesOf(flags, "--ignore").flatMap((list) => list?.split(",") ?? []);
   const { all, selected } = chooseFiles(launch, {
-    scripted: paths,
     asked,
     find: (patterns) => denoTestFiles(cwd, patterns, configsOf),
     skips: (file) => isExcluded(file, configsOf, cwd, ignored),
@@ -92,7 +89,8 @@ export async function prepareInvocation(launch: Launch): Promise<Invocation> {
 
   const files = selected.map((path) => join(settings.root, path));
   const checking =
-    !flags.includes("--no-check") && typesAreRight(command, cwd, env, [...without(own, "--junit-path"), ...files]);
+    !flags.includes("--no-check") &&
+    typesAreRight(command, cwd, launch.env, [...without(own, "--junit-path"), ...files]);
   const { pack } = await writePreload(launch, command, flags, all, configsOf);
   const rest = (await checking) ? [...without(own, "--check", "--no-check", "--reload"), "--no-check"] : own;
   const theirJunit = valuesOf(flags, "--junit-path").at(-1);
@@ -102,7 +100,7 @@ export async function prepareInvocation(launch: Launch): Promise<Invocation> {
   return {
     command,
     args: ["test", ...ours, ...theirs, ...files, ...(passed.length > 0 ? ["--", ...passed] : [])],
-    env: { ...env, [LAUNCH_VARIABLE]: undefined },
+    env: { [LAUNCH_VARIABLE]: undefined },
     shown: valuesOf(flags, "--reporter").length > 0,
     after({ code, lastOutput }) {
       if (code === 0) return;

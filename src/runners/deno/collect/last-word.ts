@@ -23,7 +23,7 @@ interface Logged {
   isExplained?: boolean;
 }
 
-function casesIn(junit: string): Case[] {
+export function casesIn(junit: string): Case[] {
   const cases: Case[] = [];
   const parser = new SaxesParser();
   let failed: Case | undefined;

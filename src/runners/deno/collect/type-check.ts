@@ -6,13 +6,8 @@ import { spawn } from "node:child_process";
 const MOST_MILLISECONDS = 60_000;
 
 /** False also where it could not be told. The run then checks again, and tells of any error in Deno's words. */
-export function typesAreRight(
-  deno: string,
-  cwd: string,
-  env: Record<string, string>,
-  args: string[],
-): Promise<boolean> {
-  const options = { cwd, env: { ...process.env, ...env }, timeout: MOST_MILLISECONDS, stdio: "ignore" } as const;
+export function typesAreRight(deno: string, cwd: string, env: NodeJS.ProcessEnv, args: string[]): Promise<boolean> {
+  const options = { cwd, env, timeout: MOST_MILLISECONDS, stdio: "ignore" } as const;
   return new Promise((resolve) => {
     spawn(deno, ["test", "--no-run", ...args], options)
       .on("exit", (code) => resolve(code === 0))

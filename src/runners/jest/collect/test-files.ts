@@ -1,9 +1,11 @@
 // Adds the stray owner files to what Jest is about to run, keeps what this shard or turn asks for, and logs both lists.
+
 import { writeFileSync } from "node:fs";
-import { extname, join, relative } from "node:path";
+import { extname, join, relative, resolve } from "node:path";
 import { logOnce } from "../../../collect/log-writer.ts";
 import type { Spec } from "../../../collect/records.ts";
-import { LAUNCH_VARIABLE, readSettings, type Settings, selectSpecs } from "../../../collect/settings.ts";
+import { LAUNCH_VARIABLE, planSpecs, readSettings, type Settings } from "../../../collect/settings.ts";
+import { relativePath, slashed } from "../../../system/paths.ts";
 import { missingFault } from "../../internals.ts";
 import {
   type GlobalConfig,
@@ -52,6 +54,33 @@ function isAsked(
   return new RegExp(testPathPattern ?? "", "i").test(path);
 }
 
+/** The patterns on the command line that the user gave, and those of the test script. */
+function patternsOf(
+  { nonFlagArgs = [] }: GlobalConfig,
+  { script }: Settings,
+): { theirs: string[]; ofScript: string[] } {
+  const flag = /^--test-?path-?patterns?(?:=(.*))?$/is;
+  const flagged = (args: string[]): string[] =>
+    args.flatMap((arg, at) => {
+      const match = flag.exec(arg);
+      return match ? (match[1] ?? args[at + 1] ?? []) : [];
+    });
+  const given = script ? [...script.given, ...flagged(script.given)] : undefined;
+  const all = [...nonFlagArgs.map(String), ...flagged(process.argv)];
+  const theirs = all.filter((each) => !given || given.includes(each));
+  return { theirs, ofScript: all.filter((each) => !theirs.includes(each)) };
+}
+
+function fits(pattern: string, path: string, { rootDir }: GlobalConfig): boolean {
+  if (resolve(pattern) === path) return true;
+  try {
+    const expression = new RegExp(pattern.replace(/^\.\//, "^"), "i");
+    return expression.test(slashed(path)) || expression.test(relativePath(rootDir, path));
+  } catch {
+    return false;
+  }
+}
+
 /** Projects with no name are numbered where they share a file, so that its runs stay apart. */
 function nameProjects(contexts: TestContext[], known: TestFile[]): (string | undefined)[] {
   const unnamed = known.filter(({ context }) => !context.config.displayName).map(({ path }) => path);
@@ -87,16 +116,35 @@ async function plan(
   }
 
   const describe = ({ path, context }: TestFile): Spec => specOf(settings.root, path, context.config);
-  const taken = new Set(found.map(({ path }) => path));
-  const asked = [...found, ...strays.filter((stray) => !taken.has(stray.path) && isAsked(stray, globalConfig))];
-  const selected = selectSpecs(
-    asked.filter(({ context }) => !unfit.includes(context)).map((test) => ({ ...describe(test), test })),
+  const { theirs, ofScript } = patternsOf(globalConfig, settings);
+  const matching = (tests: TestFile[], patterns: string[]): TestFile[] =>
+    patterns.length === 0 ? tests : tests.filter(({ path }) => patterns.some((each) => fits(each, path, globalConfig)));
+  const paths = new Set(found.map(({ path }) => path));
+  const isOwner = (test: TestFile): boolean => settings.ownerFiles.includes(describe(test).file);
+  // Jest has run the script's patterns and the user's as one list.
+  const scripted = ofScript.length === 0 ? known : theirs.length === 0 ? found : matching(found, ofScript);
+  const owners = ofScript.length === 0 ? strays : [...known.filter(isOwner), ...strays];
+  const unfound = owners.filter(({ path }) => !paths.has(path));
+  const asked =
+    ofScript.length === 0
+      ? [...found, ...unfound.filter((stray) => isAsked(stray, globalConfig))]
+      : matching([...found, ...unfound], theirs);
+  const specsOf = (tests: TestFile[]) => tests.map((test) => ({ ...describe(test), test }));
+  // One is ours.
+  const mayFindNone = process.argv.filter((arg) => /^--pass-?with-?no-?tests/i.test(arg)).length > 1;
+  const { selected, records } = planSpecs(
+    {
+      scripted: specsOf(scripted),
+      strays: specsOf(owners),
+      asked: specsOf(asked.filter(({ context }) => !unfit.includes(context))),
+      filters: mayFindNone ? [] : ofScript,
+    },
     settings,
-  ).map(({ test }) => test);
-  const all = [...known, ...strays].map(describe);
-  writeFileSync(testFilesPath(launch), JSON.stringify([...all, ...selected.map(describe)].map(({ file }) => file)));
-  logOnce(launch, { type: "specs", all, selected: selected.map(describe) });
-  return selected;
+  );
+  const testFiles = [...known, ...strays, ...found].map((test) => describe(test).file);
+  writeFileSync(testFilesPath(launch), JSON.stringify(testFiles));
+  logOnce(launch, ...records);
+  return selected.map(({ test }) => test);
 }
 
 /** Without these nothing can be listed, so nothing is run. */

@@ -13,7 +13,7 @@ import { relativePath } from "../../../system/paths.ts";
 import { versionNotes } from "../../internals.ts";
 import type { Invocation, Launch } from "../../runner.ts";
 import { NEWEST_MAJOR } from "../internals.ts";
-import { scriptedArguments, splitArguments } from "../script.ts";
+import { splitArguments } from "../script.ts";
 import { instrumentAhead } from "./ahead.ts";
 import { filesPath, type Options, optionsPath } from "./options.ts";
 import { asArgument, testFilesOf } from "./test-files.ts";
@@ -45,7 +45,6 @@ function reporterFlags(flags: string[]): string[] {
 
 export function prepareInvocation(launch: Launch): Invocation {
   const { folder, cwd, settings } = launch;
-  const scripted = scriptedArguments(cwd);
   const given = splitArguments(launch.args);
   if (given.flags.some((flag) => flag.startsWith("--test-shard")))
     throw new UsageError("Give --shard to proofline, before the `--`, so that the evidence names its shard.");
@@ -53,14 +52,14 @@ export function prepareInvocation(launch: Launch): Invocation {
     throw new UsageError("proofline runs the suite once. Leave out --watch.");
   refuseMissing(cwd, given.patterns);
 
-  const flags = [...scripted.flags, ...given.flags];
+  const { flags } = given;
   const command = nodePath("node:test");
   if (!isDeno) logOnce(folder, ...versionNotes("Node", process.versions.node, NEWEST_MAJOR));
   const find = (patterns: string[]): string[] => testFilesOf(cwd, patterns, flags);
-  const files = chooseFiles(launch, { scripted: scripted.patterns, asked: given.patterns, find });
+  const files = chooseFiles(launch, { asked: given.patterns, find });
   if (files.selected.length === 0) return { command, args: ["--version"] };
 
-  const theirs = [scripted.env.NODE_OPTIONS ?? process.env.NODE_OPTIONS, ...flags].join(" ");
+  const theirs = [launch.env.NODE_OPTIONS, ...flags].join(" ");
   const hooks = urlOf("runners/node/collect/hooks.entry.js");
   // Of several hooks, the one that is named first sees a module first. Flags come before any `register` call.
   const first = [`--require=${distPath("runners/node/collect/preload.entry.cjs")}`];
@@ -87,7 +86,7 @@ export function prepareInvocation(launch: Launch): Invocation {
     command,
     args: [...first, "--test", ...flags, ...reporterFlags(flags), ...paths],
     // With this variable, Node takes itself for a test file's process and runs nothing.
-    env: { ...scripted.env, ...variables, NODE_TEST_CONTEXT: undefined },
+    env: { ...variables, NODE_TEST_CONTEXT: undefined },
     meanwhile: instrumentAhead(settings, files),
     shown: flags.some((flag) => flag.startsWith("--test-reporter=")),
   };

@@ -4,7 +4,7 @@ import type { Engine } from "../../../mutate/execute/engine.ts";
 import type { Sandbox } from "../../../mutate/execute/sandbox.ts";
 import { describeExit, startSocketWorker } from "../../../mutate/execute/socket-worker.ts";
 import { distPath } from "../../../system/package-files.ts";
-import { scriptedArguments, splitArguments } from "../script.ts";
+import { splitArguments } from "../script.ts";
 
 /** These are for the process that `node --test` is, and a worker is the process of one file. */
 const NOT_FOR_WORKERS =
@@ -12,9 +12,8 @@ const NOT_FOR_WORKERS =
 
 /** node:test. A worker is one process that imports each test file anew, as `node file` would run it. */
 export function openEngine(sandbox: Sandbox): Engine {
-  const { root, cwd, args } = sandbox;
-  const scripted = scriptedArguments(cwd);
-  const theirs = [...scripted.flags, ...splitArguments(args).flags];
+  const { root, args } = sandbox;
+  const theirs = splitArguments(args).flags;
   const worker = distPath("runners/node/mutate/worker.entry.js");
   const [preload, reporter] = ["preload.entry.js", "worker.entry.js"].map(
     (name) => pathToFileURL(distPath(`runners/node/mutate/${name}`)).href,
@@ -33,7 +32,6 @@ export function openEngine(sandbox: Sandbox): Engine {
         ];
         const { done } = sandbox.node([...flags, worker, join(root, testFile.path)], {
           env: {
-            ...scripted.env,
             TS_NODE_LOG_ERROR: "true",
             BABEL_DISABLE_CACHE: "1",
             TSX_DISABLE_CACHE: "1",

@@ -2,7 +2,7 @@ import { join, relative } from "node:path";
 import picomatch from "picomatch";
 import type { Log } from "../../../collect/log-writer.ts";
 import type { Spec } from "../../../collect/records.ts";
-import { type Settings, selectSpecs } from "../../../collect/settings.ts";
+import { planSpecs, type Settings } from "../../../collect/settings.ts";
 import { relativePath, slashed } from "../../../system/paths.ts";
 import type { Project, Specification, Vitest } from "../internals.ts";
 import { specOf } from "./tasks.ts";
@@ -39,18 +39,37 @@ export function chooseSpecifications(
 
   specifications.getRelevantTestSpecifications = async (filters = []) => {
     const known = await specifications.globTestSpecifications();
-    const strays = strayOwners(vitest, known, settings);
+    const { script } = settings;
+    const theirs = filters.filter((filter) => !script || script.given.includes(filter));
+    const ofScript = filters.filter((filter) => !theirs.includes(filter));
+    const scripted = ofScript.length > 0 ? await specifications.globTestSpecifications(ofScript) : known;
+    const owners = new Set(settings.ownerFiles);
+    const passedOver =
+      ofScript.length > 0
+        ? known.filter(
+            (each) => owners.has(describe(each).file) && !scripted.some(({ moduleId }) => moduleId === each.moduleId),
+          )
+        : [];
+    const strays = [...passedOver, ...strayOwners(vitest, known, settings)];
     const isAsked = ({ moduleId }: Specification): boolean =>
-      filters.length === 0 ||
-      filters.some((filter) => moduleId.toLowerCase().includes(filter.replace(/^\.\/|:\d+$/g, "").toLowerCase()));
-    const asked = [...(await relevantTo(filters)), ...strays.filter(isAsked)];
-    const selected = selectSpecs(
-      asked.map((specification) => ({ ...describe(specification), specification })),
+      theirs.length === 0 ||
+      theirs.some((filter) => moduleId.toLowerCase().includes(filter.replace(/^\.\/|:\d+$/g, "").toLowerCase()));
+    const matched = await relevantTo(theirs.length > 0 ? theirs : ofScript);
+    const files = new Set(matched.map(({ moduleId }) => moduleId));
+    const asked = [...matched, ...strays.filter((each) => isAsked(each) && !files.has(each.moduleId))];
+    const specsOf = (list: Specification[]) =>
+      list.map((specification) => ({ ...describe(specification), specification }));
+    const { selected, records } = planSpecs(
+      {
+        scripted: specsOf(scripted),
+        strays: specsOf(strays),
+        asked: specsOf(asked),
+        filters: vitest.config.passWithNoTests ? [] : ofScript,
+      },
       settings,
-    ).map((each) => each.specification);
-    const all = [...known, ...strays].map(describe);
-    onKnown(all.map((spec) => spec.file));
-    log({ type: "specs", all, selected: selected.map(describe) });
-    return selected;
+    );
+    onKnown([...known, ...strays].map((each) => describe(each).file));
+    records.forEach(log);
+    return selected.map((each) => each.specification);
   };
 }
