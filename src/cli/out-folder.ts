@@ -1,8 +1,9 @@
-import { copyFileSync, existsSync, lstatSync, readFileSync, rmSync, statSync } from "node:fs";
+import { copyFileSync, existsSync, lstatSync, mkdtempSync, readFileSync, rmdirSync, rmSync, statSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import type { Command } from "commander";
 import { messageOf, UsageError } from "../model/errors.ts";
 import { atomicWrite } from "../system/atomic-write.ts";
+import { foldersUpFrom } from "../system/paths.ts";
 
 export const EVIDENCE_FILE = "evidence.json.gz";
 /** The evidence from before a `run --changed`, which knows only the few tests that it ran. */
@@ -59,14 +60,16 @@ function replaceFiles(out: string, files: ReadonlyMap<string, string | Uint8Arra
   atomicWrite(join(out, WRITTEN_FILE), JSON.stringify(stamps));
 }
 
+/** Only a real write tells: a folder may lie on a read-only mount, or be closed by rules that its mode does not show. */
 export function checkOut(out: string): void {
-  let fault: string | undefined;
   try {
-    if (statSync(out, { throwIfNoEntry: false })?.isDirectory() === false) fault = "it is a file";
+    const found = foldersUpFrom(out).find((each) => lstatSync(each, { throwIfNoEntry: false })) ?? out;
+    if (!statSync(found).isDirectory()) throw new Error(`${found === out ? "it" : found} is a file`);
+    rmdirSync(mkdtempSync(join(found, ".proofline-")));
   } catch (error) {
-    fault = messageOf(error);
+    const cause = messageOf(error).replace(/, mkdtemp .*/s, "");
+    throw new UsageError(`The report cannot go in ${out}: ${cause}. Give --out a folder that you can write to.`);
   }
-  if (fault) throw new UsageError(`The report cannot go in ${out}: ${fault}. Give --out a folder.`);
 }
 
 /** Writes a report's files, and removes those of the last report that this one lacks. */

@@ -1,12 +1,11 @@
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { rmSync } from "node:fs";
 import { rulesOf } from "../model/config.ts";
 import { UsageError } from "../model/errors.ts";
 import type { Evidence } from "../model/evidence.ts";
 import { DEFAULT_SUITE, evidenceOf, sealPart } from "../model/union.ts";
 import type { Stop } from "../model/words.ts";
 import { headCommit } from "../system/git.ts";
+import { makeTemporaryFolder } from "../system/temporary.ts";
 import { methodOf } from "./method.ts";
 import type { CollectRequest, Gathered, Launched } from "./request.ts";
 import { collectWithRunners } from "./with-runners.ts";
@@ -36,7 +35,7 @@ async function gather(request: CollectRequest, work: string): Promise<Gathered> 
 /** Runs the suite once, and gives what happened. */
 export async function collect(request: CollectRequest): Promise<Collected> {
   const { root, config, shard, only, changed } = request;
-  const work = realpathSync(mkdtempSync(join(tmpdir(), "proofline-")));
+  const work = makeTemporaryFolder("run");
   try {
     const { facts, sources, tools, origin, filter, stop, launches } = await gather(request, work);
     const part = sealPart({

@@ -1,7 +1,8 @@
 // Mutation testing from start to end: plan, reuse, execute, tally.
-import { mkdtempSync, realpathSync, rmSync } from "node:fs";
-import { availableParallelism, tmpdir } from "node:os";
-import { dirname, join } from "node:path";
+
+import { rmSync } from "node:fs";
+import { availableParallelism } from "node:os";
+import { dirname } from "node:path";
 import type { EachPlan } from "../collect/each/run-files.ts";
 import { testKey } from "../model/combine/attempts.ts";
 import { type Combined, combine } from "../model/combine.ts";
@@ -9,6 +10,7 @@ import type { Evidence, Fault, Part } from "../model/evidence.ts";
 import { pack } from "../model/int-set.ts";
 import { evidenceOf, sealPart } from "../model/union.ts";
 import type { Stop } from "../model/words.ts";
+import { makeTemporaryFolder } from "../system/temporary.ts";
 import type { Limits } from "../system/watchdog.ts";
 import { copyEngine } from "./execute/copy-engine.ts";
 import { watchLimits } from "./execute/limits.ts";
@@ -77,7 +79,7 @@ async function runMutants(
     limits.checkClocks();
     onProgress?.(meter());
   }, TICK_MILLISECONDS);
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "proofline-mutate-")));
+  const folder = makeTemporaryFolder("mutate");
   try {
     const context = { root, folder, signal };
     const served = serveText(context, plan, each ? [] : busy);

@@ -1,10 +1,10 @@
-import { existsSync, mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { existsSync, rmSync } from "node:fs";
 import { join, normalize } from "node:path";
 import type { Judge } from "../../model/judge-config.ts";
 import type { Stop } from "../../model/words.ts";
 import { withoutGitLocation } from "../../system/git.ts";
 import { quoted } from "../../system/shell/quote.ts";
+import { makeTemporaryFolder } from "../../system/temporary.ts";
 import { describeStop, watch } from "../../system/watchdog.ts";
 import { type Answer, promptFor, readAnswer } from "./answer.ts";
 import { type Artifacts, writeArtifacts } from "./artifacts.ts";
@@ -46,7 +46,7 @@ function blindEnvironment(root: string, folder: string): NodeJS.ProcessEnv {
 /** Asks one reviewer, in a new folder that holds the artifacts and nothing else. */
 export async function review(reviewer: string, request: Request): Promise<Review> {
   const { root, judge, rubric, artifacts, diagnosticsFile } = request;
-  const folder = mkdtempSync(join(tmpdir(), "proofline-review-"));
+  const folder = makeTemporaryFolder("review");
   const input = promptFor(rubric, [...artifacts.keys()], judge.mark !== undefined);
   let stdout: Buffer = Buffer.alloc(0);
   try {

@@ -1,10 +1,10 @@
-import { copyFileSync, existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { copyFileSync, existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, relative, resolve } from "node:path";
 import type { Config } from "../../model/config.ts";
 import type { Stop } from "../../model/words.ts";
 import { git, objectFormatFor, treeAt, withoutGitLocation } from "../../system/git.ts";
 import { foldersUpFrom } from "../../system/paths.ts";
+import { makeTemporaryFolder } from "../../system/temporary.ts";
 import { describeStop, type Limits, type WatchOptions, watch } from "../../system/watchdog.ts";
 import { installFor, whyIncomplete, whyNotReusable } from "./dependencies.ts";
 import { type Loan, lendNodeModules } from "./node-modules.ts";
@@ -100,7 +100,7 @@ export async function withCleanCheckout<Result>(
   options: CheckoutOptions,
   use: (checkout: Checkout) => Promise<Result>,
 ): Promise<Result> {
-  const scratch = realpathSync(mkdtempSync(join(tmpdir(), "proofline-checkout-")));
+  const scratch = makeTemporaryFolder("checkout");
   try {
     return await use(await prepare(options, scratch));
   } finally {

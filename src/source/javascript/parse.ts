@@ -1,4 +1,5 @@
 import { type Comment, type OxcError, type ParserOptions, type Program, parseSync } from "oxc-parser";
+import { findTooDeep, MOST_LEVELS, MOST_UNITS, skimDepth } from "./depth.ts";
 
 export interface Parsed {
   path: string;
@@ -40,7 +41,7 @@ function optionsFor(path: string): ParserOptions[] {
   ];
 }
 
-/** Throws a ParseError on a syntax error. */
+/** Throws a ParseError on a syntax error, and on a text that is too deep for the parser or for our walks. */
 export function parseJavaScript(path: string, text: string): Parsed {
   const starts = lineStartsOf(text);
   function lineOf(offset: number): number {
@@ -56,10 +57,16 @@ export function parseJavaScript(path: string, text: string): Parsed {
 
   // A space in place of a BOM keeps every offset.
   const code = text.replace(/^\uFEFF#!/, " //").replace(/^\uFEFF/, " ");
+  const tooDeep = (offset: number): ParseError =>
+    new ParseError("It is nested too deeply to parse, as generated code can be", lineOf(offset));
+  const { units, offset } = code.length < MOST_LEVELS ? { units: 0, offset: 0 } : skimDepth(code);
+  if (units > MOST_UNITS) throw tooDeep(offset);
   let first: OxcError | undefined;
   for (const options of optionsFor(path)) {
     const result = parseSync(path, code, options);
     const error = result.errors.find((each) => each.severity === "Error");
+    const deep = error || units < MOST_LEVELS / 2 ? undefined : findTooDeep(result.program);
+    if (deep) throw tooDeep(deep.start);
     if (!error) return { path, text, program: result.program, comments: result.comments, lineOf, columnOf };
     first ??= error;
   }
