@@ -126,7 +126,9 @@ runs:
           [ -f "$folder/summary.md" ] || continue
           cat "$folder/summary.md" >>"$GITHUB_STEP_SUMMARY"
           name="proofline-$GITHUB_JOB-${JOB_INDEX:-0}${SUITE:+-$SUITE}"
-          printf 'folder=%s\nartifact=%s\n' "$PWD/$folder" "${name//[^A-Za-z0-9._-]/-}" >>"$GITHUB_OUTPUT"
+          # On Windows, bash's own /d/a/… means nothing to other steps.
+          here=$(pwd -W 2>/dev/null || pwd)
+          printf 'folder=%s\nartifact=%s\n' "$here/$folder" "${name//[^A-Za-z0-9._-]/-}" >>"$GITHUB_OUTPUT"
           break
         done
 

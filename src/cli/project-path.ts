@@ -8,7 +8,7 @@ export function projectPath(root: string, typed: string): string {
   const spell = (path: string): string => relativePath(root, path);
   const found = [resolve(root, given), resolve(given)].filter((path) => existsSync(path));
   const inside = found
-    .flatMap((path) => [path, realpathSync(path)])
+    .flatMap((path) => [path, realpathSync.native(path)])
     .map(spell)
     .find((path) => !path.startsWith("../"));
   return inside ?? spell(resolve(root, given));

@@ -132,7 +132,9 @@ export async function runJob(job: Job): Promise<Stop | null> {
     const ended = await launch(job, { ...settings, ...only }, capLeft(cap, began));
     if (ended.stop) return ended.stop;
 
-    const entries = turn ?? mine();
+    const later = journal.later.splice(0);
+    if (later.length > 0) turns.push(later);
+    const entries = (turn ?? mine()).filter((entry) => !later.includes(entry));
     const cut = entries.filter(isCutShort);
     const waiting = entries.filter(hasNoWord);
     const isExplained =

@@ -28,6 +28,16 @@ export function refuseMissing(cwd: string, patterns: readonly string[]): void {
     throw new UsageError(`${missing} does not exist in ${cwd}. Give test files, folders or globs after the \`--\`.`);
 }
 
+/** How many of the files fit on one command line, with room for flags. Windows allows 32,767 characters, macOS 1 MB. */
+export function countFitting(root: string, files: readonly string[], platform: string = process.platform): number {
+  let room = platform === "win32" ? 24_000 : 400_000;
+  const over = files.findIndex((file) => {
+    room -= root.length + file.length + 4;
+    return room < 0;
+  });
+  return over < 0 ? files.length : Math.max(over, 1);
+}
+
 /** Adds the owner files, keeps what this shard or turn asks for, and logs both lists. Paths are relative to the root. */
 export function chooseFiles(
   { folder, cwd, settings }: Launch,
@@ -51,11 +61,17 @@ export function chooseFiles(
   const filters = scripted.length === 0 ? paths : [];
   const found = { scripted: own(scripted), strays: own(strays), asked: own(wanted), filters };
   const { all, selected, records } = planSpecs(found, settings);
-  logOnce(folder, ...records);
+  const count = countFitting(
+    root,
+    selected.map(({ file }) => file),
+  );
+  const now = selected.slice(0, count);
+  const later = selected.slice(count);
+  logOnce(folder, ...records.map((each) => (each.type === "specs" ? { ...each, selected: now, later } : each)));
   const missing = scripted.length > 0 && asked.length === 0 ? firstMissing(cwd, paths) : undefined;
   if (missing !== undefined) {
     const message = `The test script names ${missing}, which does not exist. If a build makes it, run that first.`;
     logOnce(folder, { type: "fault", kind: "run", message });
   }
-  return { all: all.map((spec) => spec.file), selected: selected.map((spec) => spec.file) };
+  return { all: all.map((spec) => spec.file), selected: now.map((spec) => spec.file) };
 }

@@ -79,8 +79,8 @@ export interface TestEnd extends Result {
 }
 
 export type LogRecord =
-  /** From the process that plans the run: every test file that the runner knows, and those that it is to run. */
-  | { type: "specs"; all: Spec[]; selected: Spec[] }
+  /** From the process that plans the run: every test file that the runner knows, those that it is to run, and those left for another launch. */
+  | { type: "specs"; all: Spec[]; selected: Spec[]; later?: Spec[] }
   /** The records that follow in this log are about this spec. `probed` is false where only outcomes follow. */
   | { type: "file"; spec: Spec; pid: number; probed: boolean }
   | { type: "instrumented"; key: string }

@@ -39,7 +39,7 @@ export function atomicWrite(path: string, content: Content, { durable = false }:
     writeAll(path, content);
     return;
   }
-  const target = old ? realpathSync(path) : path;
+  const target = old ? realpathSync.native(path) : path;
   mkdirSync(dirname(target), { recursive: true });
   const draft = join(dirname(target), `.${randomUUID()}.tmp`);
   try {

@@ -14,7 +14,7 @@ export function programsOnPath(name: string): string[] {
 export function nodePath(runner: string): string {
   // Where there is no Node, Deno puts a link to itself on the PATH under that name.
   const isReal = (path: string): boolean =>
-    realpathSync(path) !== realpathSync(process.execPath) && !path.includes("node_compat_bin");
+    realpathSync.native(path) !== realpathSync.native(process.execPath) && !path.includes("node_compat_bin");
   const found = isDeno ? programsOnPath("node").find(isReal) : process.execPath;
   if (found) return found;
   throw new UsageError(`${runner} runs on Node, and there is none on the PATH. Install Node, or use --runner deno.`);

@@ -1,6 +1,8 @@
 // Finds and ends the processes that descend from one that we started, and no others.
-import { spawnSync } from "node:child_process";
+
+import { type ChildProcess, spawnSync } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
+import { setTimeout as sleep } from "node:timers/promises";
 
 export interface Process {
   pid: number;
@@ -98,11 +100,11 @@ function send(pid: number, signal: NodeJS.Signals): void {
   }
 }
 
-/** Signals a process that we started, and all under it. Gives those that were signalled. */
+/** Signals a process that we started, and all under it. On Windows it must still be running. Gives those that were signalled. */
 export function killTree(pid: number, signal: NodeJS.Signals = "SIGKILL", lineage: Lineage = {}): Process[] {
   if (!(pid > 1)) return [];
   if (process.platform === "win32") {
-    spawnSync("taskkill", ["/pid", String(pid), "/t", "/f"]);
+    killOnWindows({ pid, exitCode: null, signalCode: null });
     return [];
   }
   const tree = processTree(pid, lineage);
@@ -110,4 +112,31 @@ export function killTree(pid: number, signal: NodeJS.Signals = "SIGKILL", lineag
   send(-pid, signal);
   for (const member of tree) if (member.group !== pid) send(member.pid, signal);
   return tree;
+}
+
+/** Asks the tree to end, and kills what is left of it after `grace` seconds. */
+export async function endTree(pid: number, mark: string, grace: number): Promise<void> {
+  const lineage: Lineage = { mark, known: killTree(pid, "SIGTERM", { mark }) };
+  const deadline = performance.now() + grace * 1000;
+  for (let pause = 5; lineage.known?.length && performance.now() < deadline; pause = Math.min(pause * 2, 100)) {
+    await sleep(pause);
+    lineage.known = processTree(pid, lineage);
+  }
+  // More than once, as a process outside the group may fork between being listed and being killed.
+  for (let tries = 0; tries < 20; tries++) {
+    lineage.known = killTree(pid, "SIGKILL", lineage);
+    if (lineage.known.length === 0) return;
+    await sleep(10);
+  }
+}
+
+/**
+ * Windows hands an ended process's id to the next one at once, so only a child that still runs is named to taskkill.
+ * It has no gentler signal.
+ */
+export function killOnWindows(
+  { pid, exitCode, signalCode }: Pick<ChildProcess, "pid" | "exitCode" | "signalCode">,
+  run: (command: string, args: string[]) => unknown = spawnSync,
+): void {
+  if (pid && exitCode === null && signalCode === null) run("taskkill", ["/pid", String(pid), "/t", "/f"]);
 }

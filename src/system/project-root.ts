@@ -6,5 +6,5 @@ export function rootOf({ root = "." }: { root?: string }): string {
   if (!statSync(root, { throwIfNoEntry: false })?.isDirectory()) {
     throw new UsageError(`${root} is not a folder. Give --root the project's folder.`);
   }
-  return realpathSync(root);
+  return realpathSync.native(root);
 }

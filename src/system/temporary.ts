@@ -4,11 +4,13 @@ import { lstatSync, mkdtempSync, readdirSync, realpathSync, rmSync } from "node:
 import { hostname, tmpdir } from "node:os";
 import { join } from "node:path";
 
-const NAME = /^proofline-[a-z]+-(\d+)-([0-9a-f]{4})-\w{6}$/;
+/** The host's mark and the id are short, as macOS allows a socket's whole path 103 bytes. */
+const NAME = /^proofline-[a-z]+-([0-9a-f]{3})([0-9a-z]+)-\w{6}$/;
 /** Containers may share the folder, and a process id means something only in its own. */
-const HOST = createHash("sha256").update(hostname()).digest("hex").slice(0, 4);
-/** Time for what a killed run started to end, and a margin for containers that share a host name. */
+const HOST = createHash("sha256").update(hostname()).digest("hex").slice(0, 3);
+/** A margin for containers that share a host name. */
 const IDLE_MILLISECONDS = 60_000;
+const DAY_MILLISECONDS = 86_400_000;
 
 function isRunning(pid: number): boolean {
   try {
@@ -18,13 +20,23 @@ function isRunning(pid: number): boolean {
   }
 }
 
-export function clearAbandoned(parent: string): void {
-  for (const name of readdirSync(parent)) {
-    const [, pid, host] = NAME.exec(name) ?? [];
-    if (host !== HOST || isRunning(Number(pid))) continue;
+function isAbandoned(path: string, name: string, killed: number | undefined): boolean {
+  const [, host, id = ""] = NAME.exec(name) ?? [];
+  const pid = Number.parseInt(id, 36);
+  const idle = Date.now() - lstatSync(path).mtimeMs;
+  if (host === HOST) return pid === killed || (idle > IDLE_MILLISECONDS && !isRunning(pid));
+  if (idle < DAY_MILLISECONDS) return false;
+  // With no process to ask about, only what it holds tells a run's folder from one that a person named.
+  const entries = readdirSync(path);
+  return entries.includes("modules") && entries.every((entry) => /^(modules|launch-\w{6})$/.test(entry));
+}
+
+/** `killed` is the id of a process that is known to have ended. */
+export function clearAbandoned(parent: string, killed?: number): void {
+  for (const name of readdirSync(parent).filter((each) => NAME.test(each) || /^proofline-\w{6}$/.test(each))) {
     try {
       const path = join(parent, name);
-      if (Date.now() - lstatSync(path).mtimeMs > IDLE_MILLISECONDS) rmSync(path, { recursive: true, force: true });
+      if (isAbandoned(path, name, killed)) rmSync(path, { recursive: true, force: true });
     } catch {
       // It is another user's, or another run is clearing it.
     }
@@ -38,5 +50,5 @@ export function makeTemporaryFolder(kind: string): string {
   } catch {
     // A folder may allow writing and not listing.
   }
-  return realpathSync.native(mkdtempSync(join(tmpdir(), `proofline-${kind}-${process.pid}-${HOST}-`)));
+  return realpathSync.native(mkdtempSync(join(tmpdir(), `proofline-${kind}-${HOST}${process.pid.toString(36)}-`)));
 }

@@ -1,10 +1,12 @@
-import { type ChildProcess, spawn } from "node:child_process";
+import type { ChildProcess } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { setTimeout as sleep } from "node:timers/promises";
+import spawn from "cross-spawn";
 import { messageOf } from "../model/errors.ts";
 import type { Stop } from "../model/words.ts";
 import { atomicWrite } from "./atomic-write.ts";
-import { describeTree, killTree, type Lineage, processTree } from "./process-tree.ts";
+import { describeTree, endTree, killOnWindows, killTree, processTree } from "./process-tree.ts";
+import { tellReaper } from "./reaper.ts";
+import { isWindows } from "./shell/quote.ts";
 
 export { killTree };
 
@@ -64,6 +66,8 @@ const DRAIN_MILLISECONDS = 500;
 const SIGNALS = ["SIGTERM", "SIGINT", "SIGHUP"] as const;
 
 interface Running {
+  pid: number;
+  mark: string;
   stop(why: Stop): void;
   kill(): void;
 }
@@ -84,27 +88,14 @@ function track(each: Running): () => void {
     process.on("exit", killAll);
   }
   running.add(each);
+  tellReaper([...running]);
   return () => {
     running.delete(each);
+    tellReaper([...running]);
     if (running.size > 0) return;
     for (const name of SIGNALS) process.off(name, stopAll);
     process.off("exit", killAll);
   };
-}
-
-async function endTree(pid: number, mark: string, grace: number): Promise<void> {
-  const lineage: Lineage = { mark, known: killTree(pid, "SIGTERM", { mark }) };
-  const deadline = performance.now() + grace * 1000;
-  for (let pause = 5; lineage.known?.length && performance.now() < deadline; pause = Math.min(pause * 2, 100)) {
-    await sleep(pause);
-    lineage.known = processTree(pid, lineage);
-  }
-  // More than once, as a process outside the group may fork between being listed and being killed.
-  for (let tries = 0; tries < 20; tries++) {
-    lineage.known = killTree(pid, "SIGKILL", lineage);
-    if (lineage.known.length === 0) return;
-    await sleep(10);
-  }
 }
 
 function settlesWithin(promise: Promise<unknown>, milliseconds: number): Promise<void> {
@@ -136,7 +127,7 @@ export function watch(command: string, args: readonly string[], options: WatchOp
     cwd: options.cwd,
     env: { ...(options.env ?? process.env), [mark]: "1" },
     stdio: options.ipc ? [stdin, "pipe", "pipe", "ipc"] : [stdin, "pipe", "pipe"],
-    detached: process.platform !== "win32",
+    detached: !isWindows,
     shell: options.shell,
   });
   const pid = child.pid ?? 0;
@@ -159,6 +150,9 @@ export function watch(command: string, args: readonly string[], options: WatchOp
     });
   }
 
+  const end = async (): Promise<void> => (isWindows ? killOnWindows(child) : endTree(pid, mark, grace));
+  const kill = (): unknown => (isWindows ? killOnWindows(child) : killTree(pid, "SIGKILL", { mark }));
+
   function stop(why: Stop): void {
     if (stopped) return;
     let diagnostics = [
@@ -172,7 +166,7 @@ export function watch(command: string, args: readonly string[], options: WatchOp
     } catch (error) {
       diagnostics += `This could not be saved: ${messageOf(error)}\n`;
     }
-    stopped = { stop: why, diagnostics, ending: endTree(pid, mark, grace) };
+    stopped = { stop: why, diagnostics, ending: end() };
   }
 
   let exited = false;
@@ -189,10 +183,13 @@ export function watch(command: string, args: readonly string[], options: WatchOp
   const closed = new Promise((resolve) => child.once("close", resolve));
   const exit = new Promise<Pick<Ended, "code" | "signal" | "startError">>((resolve) => {
     child.once("exit", (code, signal) => resolve({ code, signal }));
-    child.on("error", (error) => pid === 0 && resolve({ signal: null, ...startErrorOf(command, error) }));
+    // On Windows, cmd.exe starts before it turns out that the program is missing.
+    child.on("error", (error: NodeJS.ErrnoException) => {
+      if (pid === 0 || error.code === "ENOENT") resolve({ signal: null, ...startErrorOf(command, error) });
+    });
   });
   const abort = (): void => stop("signal");
-  const untrack = track({ stop, kill: () => killTree(pid, "SIGKILL", { mark }) });
+  const untrack = track({ pid, mark, stop, kill });
   options.signal?.addEventListener("abort", abort);
   if (options.signal?.aborted) abort();
   checkClocks();
@@ -202,7 +199,7 @@ export function watch(command: string, args: readonly string[], options: WatchOp
     clearTimeout(timer);
     // What it left in the background may hold the pipes open for ever, or may have a last line to write.
     await settlesWithin(closed, DRAIN_MILLISECONDS);
-    await (stopped?.ending ?? endTree(pid, mark, grace));
+    await (stopped?.ending ?? end());
     await settlesWithin(closed, DRAIN_MILLISECONDS);
     for (const stream of [child.stdin, child.stdout, child.stderr]) stream?.destroy();
     options.signal?.removeEventListener("abort", abort);

@@ -55,7 +55,7 @@ function missingForRunning(transcript: string | undefined, input: HookInput): st
 }
 
 function whyNoPass(folders: readonly string[]): string | undefined {
-  for (const root of folders.filter(existsSync).flatMap((folder) => foldersUpFrom(realpathSync(folder)))) {
+  for (const root of folders.filter(existsSync).flatMap((folder) => foldersUpFrom(realpathSync.native(folder)))) {
     const last = readVerdict(root);
     // Above a checkout's top, a verdict would be about another tree.
     if (!last && existsSync(`${root}/.git`)) break;

@@ -64,7 +64,7 @@ function compare(first: string[], flags: Flags): void {
   const [a = [], b = []] = [first, flags.with].map((side) =>
     side.map(located).map((name) => {
       const report = readReport(name);
-      const file = realpathSync(statSync(name).isDirectory() ? join(name, "report.json") : name);
+      const file = realpathSync.native(statSync(name).isDirectory() ? join(name, "report.json") : name);
       if (seen.has(file)) throw new UsageError(`${name} is given twice. Each report must be a run of its own.`);
       seen.add(file);
       return { name, report };

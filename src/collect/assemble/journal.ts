@@ -70,6 +70,8 @@ export class Journal {
   plans = 0;
   /** The test files that launches have listed, since it was last cleared. */
   readonly listed = new Set<string>();
+  /** Those that the last launch had no room for. */
+  later: SpecEntry[] = [];
   readonly #coverage: Coverage;
   #command = 0;
   /** The keys of the specs that earlier commands ran. */
@@ -167,6 +169,7 @@ export class Journal {
 
     if (record.type === "specs") {
       this.plans++;
+      this.later = (record.later ?? []).map((spec) => this.entryOf(spec));
       for (const spec of record.all) this.listed.add(this.entryOf(spec).spec.file);
       for (const spec of record.selected) this.entryOf(spec).selected = true;
     } else if (record.type === "file") {

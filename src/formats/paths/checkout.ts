@@ -44,7 +44,7 @@ function orUndefined<Value>(attempt: () => Value): Value | undefined {
 }
 
 export function openCheckout(folder: string): Checkout {
-  const root = realpathSync(folder);
+  const root = realpathSync.native(folder);
   const statOf = (path: string): Stats | undefined =>
     orUndefined(() => statSync(`${root}/${path}`, { throwIfNoEntry: false }));
   const hasFolder = remembered((path: string) => statOf(path)?.isDirectory() ?? false, RECENT);

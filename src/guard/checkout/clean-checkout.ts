@@ -43,13 +43,13 @@ function checkOut(top: string, commit: string, folder: string): void {
 
 async function prepare(options: CheckoutOptions, scratch: string): Promise<Checkout> {
   const { commit, config } = options;
-  const top = realpathSync(git(options.root, ["rev-parse", "--show-toplevel"]));
+  const top = realpathSync.native(git(options.root, ["rev-parse", "--show-toplevel"]));
   // Node also looks for packages in the folders above a repository, so those get their like above the checkout.
   const above = foldersUpFrom(dirname(top)).filter((folder) => existsSync(join(folder, "node_modules")));
   const parents = above.map((_, at) => join(scratch, "in/".repeat(above.length - 1 - at)));
   const checkout = join(parents[0] ?? scratch, basename(top) === "in" ? "project" : basename(top));
   checkOut(top, commit, checkout);
-  const root = join(checkout, relative(top, realpathSync(options.root)));
+  const root = join(checkout, relative(top, realpathSync.native(options.root)));
   mkdirSync(root, { recursive: true });
 
   const manifests = [...treeAt(top, commit).keys()].filter((path) => /(^|\/)(package|deno)\.jsonc?$/.test(path));

@@ -1,4 +1,5 @@
 // Lends installed dependencies to a clean checkout, without a way back to the working tree.
+
 import {
   constants,
   copyFileSync,
@@ -8,9 +9,9 @@ import {
   mkdirSync,
   readdirSync,
   realpathSync,
-  symlinkSync,
 } from "node:fs";
-import { dirname, join, sep } from "node:path";
+import { join, sep } from "node:path";
+import { makeLink } from "../../system/link.ts";
 
 /** What tools keep there between runs may have come from uncommitted code. */
 const CACHE = /^\.(cache|vite|vite-temp|vitest|tmp)$/;
@@ -35,18 +36,13 @@ function inside(folder: string, path: string): string | undefined {
   return `${path}${sep}`.startsWith(`${folder}${sep}`) ? path.slice(folder.length) : undefined;
 }
 
-function link(target: string, path: string): void {
-  mkdirSync(dirname(path), { recursive: true });
-  symlinkSync(target, path, "junction");
-}
-
 function replicate(from: string, to: string, moved: (real: string) => string): void {
   mkdirSync(to, { recursive: true });
   for (const entry of readdirSync(from, { withFileTypes: true }).filter(({ name }) => !CACHE.test(name))) {
     const source = join(from, entry.name);
     const copy = join(to, entry.name);
     if (entry.isDirectory()) replicate(source, copy, moved);
-    else if (entry.isSymbolicLink() && existsSync(source)) link(moved(realpathSync(source)), copy);
+    else if (entry.isSymbolicLink() && existsSync(source)) makeLink(moved(realpathSync.native(source)), copy, source);
     else if (entry.isFile()) {
       try {
         linkSync(source, copy);
@@ -65,7 +61,7 @@ function replicate(from: string, to: string, moved: (real: string) => string): v
 export function lendNodeModules(all: readonly Loan[], workingTree: string, checkout: string): void {
   const loans = all
     .filter(({ to }) => !lstatSync(to, { throwIfNoEntry: false }))
-    .map(({ from, to }) => ({ from: realpathSync(from), to }));
+    .map(({ from, to }) => ({ from: realpathSync.native(from), to }));
   const isWorkspace = (real: string): boolean =>
     inside(workingTree, real) !== undefined && loans.every(({ from }) => inside(from, real) === undefined);
   function moved(real: string): string {
@@ -73,10 +69,10 @@ export function lendNodeModules(all: readonly Loan[], workingTree: string, check
     return home ? home.to + inside(home.from, real) : real;
   }
   const linksBack = loans.some(({ from }) =>
-    entriesOf(from).some((entry) => isWorkspace(realpathSync(join(from, entry)))),
+    entriesOf(from).some((entry) => isWorkspace(realpathSync.native(join(from, entry)))),
   );
   for (const { from, to } of loans) {
     if (linksBack) replicate(from, to, moved);
-    else for (const entry of entriesOf(from)) link(join(from, entry), join(to, entry));
+    else for (const entry of entriesOf(from)) makeLink(join(from, entry), join(to, entry));
   }
 }

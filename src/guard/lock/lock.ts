@@ -18,7 +18,7 @@ export function hashContent(content: Buffer): string {
 export function globOf(root: string, given: string): string {
   if (given.startsWith("!")) throw new UsageError(`${given}: a lock has no exclusions. Name what to lock instead.`);
   const found = statSync(resolve(root, given), { throwIfNoEntry: false });
-  const path = relativePath(root, found ? realpathSync(resolve(root, given)) : resolve(root, given));
+  const path = relativePath(root, found ? realpathSync.native(resolve(root, given)) : resolve(root, given));
   if (/^\.\.(\/|$)/.test(path) || isAbsolute(path)) {
     throw new UsageError(`${given} is outside ${root}. Give paths inside the project, or another --root.`);
   }

@@ -1,9 +1,11 @@
 // For a runner that we cannot enter: each mutant is written into a copy of the project, and the command runs there.
-import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from "node:fs";
+
+import { cpSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { eachCommand, numbered } from "../../collect/each/command.ts";
 import type { EachPlan } from "../../collect/each/run-files.ts";
 import type { Combined } from "../../model/combine.ts";
+import { makeLink } from "../../system/link.ts";
 import { environmentFor } from "../../system/shell/quote.ts";
 import { type Ended, watch } from "../../system/watchdog.ts";
 import { baselineReach } from "../plan/baseline-reach.ts";
@@ -30,7 +32,7 @@ function copyProject(root: string, to: string, leftOut: string[]): void {
   const filter = (from: string, target: string): boolean => {
     if (leftOut.includes(from) || basename(from) === ".git") return false;
     if (from === root || !LINKED.test(basename(from))) return true;
-    symlinkSync(from, target, "junction");
+    makeLink(from, target);
     return false;
   };
   cpSync(root, to, { recursive: true, verbatimSymlinks: true, filter });

@@ -12,7 +12,7 @@ function installedFor(folder: string): string | undefined {
   if (existsSync(path)) return path;
   // Where its install script did not run, the package's own command finds the program.
   const command = join(folder, "node_modules/.bin/deno");
-  if (!isDeno && existsSync(command)) return command;
+  if (!isDeno && process.platform !== "win32" && existsSync(command)) return command;
   return dirname(folder) === folder ? undefined : installedFor(dirname(folder));
 }
 

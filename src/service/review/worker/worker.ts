@@ -58,7 +58,7 @@ async function fillSlot(slot: Slot, claim: Claim, say: WorkerOptions["say"]): Pr
 function cacheFolder(cache: string | undefined): string {
   try {
     if (cache) mkdirSync(cache, { recursive: true, mode: 0o700 });
-    return realpathSync(cache ?? mkdtempSync(join(tmpdir(), "proofline-worker-")));
+    return realpathSync.native(cache ?? mkdtempSync(join(tmpdir(), "proofline-worker-")));
   } catch (error) {
     throw new UsageError(`The cache folder cannot be made: ${messageOf(error)}. Give --cache another.`);
   }

@@ -34,7 +34,7 @@ export async function install({ sha, folder, capSeconds }: Order, store: string,
     git(tree, ["clean", "--quiet", "-ffdx"]);
   }
   const root = join(tree, folder);
-  if (!existsSync(root) || realpathSync(root) !== root) {
+  if (!existsSync(root) || realpathSync.native(root) !== root) {
     throw new Error(`Commit ${sha} has no folder ${folder}, or it is a link. Check the repository's settings.`);
   }
   if (unchanged) return;
