@@ -1,6 +1,9 @@
 // The seam: all that Proofline asks of a test runner. Nothing outside `runners/<name>/` knows one by name.
 
 import type { Settings } from "../collect/settings.ts";
+import type { Engine } from "../mutate/execute/engine.ts";
+import type { Sandbox } from "../mutate/execute/sandbox.ts";
+import type { ShellCommand } from "../system/shell/commands.ts";
 import type { Ended } from "../system/watchdog.ts";
 
 export interface Runner {

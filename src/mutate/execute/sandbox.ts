@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import type { Start } from "../../collect/detect/starts.ts";
 import { nodePath } from "../../system/node-path.ts";
 import { type Watched, type WatchOptions, watch } from "../../system/watchdog.ts";
 import { SETUP_VARIABLE, type Setup } from "./worker/protocol.ts";
@@ -28,7 +27,7 @@ export function sandboxFor(
   context: RunContext,
   setup: Setup,
   title: string,
-  { cwd, args, env, nodeFlags = [] }: Start,
+  { cwd, args, env, nodeFlags = [] }: Pick<Sandbox, "cwd" | "args"> & { env: NodeJS.ProcessEnv; nodeFlags?: string[] },
 ): Sandbox {
   const { folder, signal } = context;
   return {

@@ -65,11 +65,12 @@ export function skimDepth(text: string): { units: number; offset: number } {
     if (followsValue && match[2] !== undefined) level.run = 0;
     if (word !== undefined && previous !== ".") {
       // A word after a value starts the next statement.
-      if (followsValue && !INFIXES.has(word)) level.run = 0;
+      if ((followsValue && !INFIXES.has(word)) || word === "case") level.run = 0;
       if (word === "else") level.elses += 2 * NESTING;
       if (word === "if" && previous !== "else") level.elses = 0;
       if (PREFIXES.has(word) || HEADS.has(word)) level.run += NESTING;
-      isValue = !PREFIXES.has(word) && !INFIXES.has(word) && word !== "else";
+      const isType = word === "void" && (previous === ":" || previous === "=>");
+      isValue = isType || (!PREFIXES.has(word) && !INFIXES.has(word) && word !== "else");
     } else if (sign === "(" || sign === "[" || sign === "{") open(HEADS.has(previous) ? "head" : "bracket");
     else if (sign === "`" || sign === ")" || sign === "]" || sign === "}") {
       const closed = sign === "`" ? "template" : level.opener;
@@ -82,8 +83,10 @@ export function skimDepth(text: string): { units: number; offset: number } {
     else if (sign === "<") {
       if (/\w/.test(text[at - 2] ?? "")) level.typeArguments++;
       else if (/[A-Za-z>]/.test(text[at] ?? "")) level.tags++;
-    } else if (sign === ">") level.typeArguments &&= level.typeArguments - 1;
-    else if (sign === "</" || sign === "/>") {
+    } else if (sign === ">" && level.typeArguments > 0) {
+      level.typeArguments--;
+      isValue = true;
+    } else if (sign === "</" || sign === "/>") {
       level.tags &&= level.tags - 1;
       level.run = 0;
     } else if (sign === "/" && !followsValue) {

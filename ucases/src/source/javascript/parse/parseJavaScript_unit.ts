@@ -39,6 +39,8 @@ test.each([
   ["a table", `[${'{ a: [1, "(", /\\(/] },'.repeat(20_000)}]`],
   ["a union of names", `type Icon = ${'| "name"\n'.repeat(10_000)}`],
   ["quoted members", `interface A {\n${'"a-b"?: Array<string>\n'.repeat(10_000)}}`],
+  ["methods that give nothing", `interface A {\n${"a(): void\n".repeat(10_000)}}`],
+  ["cases that fall through", `switch (a) { ${"case 1: ".repeat(10_000)} }`],
   ["one if after another", "if (a) b(); else c();\n".repeat(10_000)],
   ["tags side by side", `<a>${"<b c={d}>it's (one)</b><br />\n".repeat(10_000)}</a>`],
   ["a sum of a thousand texts", DEEP.sums(1000)],
