@@ -58,7 +58,9 @@ export function chooseFiles(
       .sort()
       .map((file) => ({ file }));
   const own = (files: string[]): { file: string }[] => selectSpecs(specsOf(files), { elsewhere: settings.elsewhere });
-  const filters = scripted.length === 0 ? paths : [];
+  // The runner allows a glob to match nothing, but here the files may only be still to be built.
+  const isFault = scripted.length === 0 && (settings.script?.hasUnrun || firstMissing(cwd, paths) !== undefined);
+  const filters = isFault ? paths : [];
   const found = { scripted: own(scripted), strays: own(strays), asked: own(wanted), filters };
   const { all, selected, records } = planSpecs(found, settings);
   const count = countFitting(

@@ -24,6 +24,8 @@ export interface Settings {
     given: string[];
     /** The script's test files, for a runner that is not given them as filters. */
     paths: string[];
+    /** The script has commands that were not run, such as a build. */
+    hasUnrun?: boolean;
     /** For the script's last command: the files that the earlier ones have. */
     taken?: string[];
   };

@@ -40,9 +40,9 @@ test("files too deep to parse still run and are named, and one just within the l
   const root = scratch({
     ...PACKAGE,
     "src/deep.js": `exports.deep = () => ${sum(100_000)};`,
-    "src/near.js": `exports.near = (a) => a + ${sum(1480)};\nexports.pick = (a) => { ${"if (a) { a++; } else ".repeat(900)} return 2; };`,
+    "src/near.js": `exports.near = (a) => a + ${sum(980)};\nexports.pick = (a) => { ${"if (a) { a++; } else ".repeat(900)} return 2; };`,
     "deep.test.js": `${head}test("deep", () => equal(require("./src/deep.js").deep(), ${sum(100_000)}));`,
-    "near.test.js": `${head}const { near, pick } = require("./src/near.js");\ntest("near", () => equal(near(pick(0)), ${sum(1480)} + 2));`,
+    "near.test.js": `${head}const { near, pick } = require("./src/near.js");\ntest("near", () => equal(near(pick(0)), ${sum(980)} + 2));`,
   });
   const { report } = await reportOf(root, ["run"]);
   expect(outcomesOf(report)).toEqual({ deep: "passed", near: "passed" });

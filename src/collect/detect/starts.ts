@@ -22,7 +22,7 @@ export interface Start {
   /** For Node itself, where the script starts the runner through it. */
   nodeFlags?: string[];
   /** Where a script starts it: the user's own arguments, and the script's test files where `args` lacks them. */
-  script?: { given: string[]; paths: string[] };
+  script?: { given: string[]; paths: string[]; hasUnrun: boolean };
 }
 
 /** The starts for one package. */
@@ -63,7 +63,7 @@ function argumentsFor(
   });
 }
 
-function startOf({ runner, scripted, cwd, env }: RunnerStart, given: string[]): Start {
+function startOf({ runner, scripted, cwd, env }: RunnerStart, given: string[], hasUnrun: boolean): Start {
   const whole = { ...env, ...scripted.env };
   const changed = Object.keys({ ...process.env, ...whole }).filter((name) => whole[name] !== process.env[name]);
   return {
@@ -72,7 +72,7 @@ function startOf({ runner, scripted, cwd, env }: RunnerStart, given: string[]): 
     args: scripted.argsWith(given, cwd),
     env: Object.fromEntries(changed.map((name) => [name, whole[name]])),
     nodeFlags: scripted.nodeFlags,
-    script: { given, paths: scripted.paths ?? [] },
+    script: { given, paths: scripted.paths ?? [], hasUnrun },
   };
 }
 
@@ -136,12 +136,13 @@ export function planStarts(project: Project, named: string | undefined, args: st
     if (suites.some(({ folder }) => folder === home(start))) continue;
     suites.push({ runner: start.runner, folder: home(start), why: 'the "test" script', starts: [] });
   }
+  const hasUnrun = found.some(({ kind }) => kind === "other");
   const unscripted: string[] = [];
   for (const suite of suites) {
     const own = scripted.filter((start) => home(start) === suite.folder);
     const starts = own.flatMap((start) => {
       const given = argumentsFor(root, start.cwd, suite, suites, args);
-      return given ? startOf(start, given) : [];
+      return given ? startOf(start, given, hasUnrun) : [];
     });
     suite.starts = distinct(starts);
     if (own.length > 0) continue;

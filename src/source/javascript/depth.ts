@@ -10,7 +10,7 @@ const UNION = 0.25;
 /** Half of what a worker thread has. */
 export const MOST_UNITS = 10_000;
 /** Levels of the tree that our own recursive walks have room for. */
-export const MOST_LEVELS = 1500;
+export const MOST_LEVELS = 1000;
 
 const TOKEN =
   /\s*(?:\/\/.*|\/\*[\s\S]*?\*\/|([\w$#\u0080-\uffff]+)|("[^"\\\n]*(?:\\[\s\S][^"\\\n]*)*"|'[^'\\\n]*(?:\\[\s\S][^'\\\n]*)*')|([=!<>]==?|\|\||=>|<\/|\/>|[\s\S]))/y;

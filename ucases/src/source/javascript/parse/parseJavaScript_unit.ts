@@ -43,7 +43,7 @@ test.each([
   ["cases that fall through", `switch (a) { ${"case 1: ".repeat(10_000)} }`],
   ["one if after another", "if (a) b(); else c();\n".repeat(10_000)],
   ["tags side by side", `<a>${"<b c={d}>it's (one)</b><br />\n".repeat(10_000)}</a>`],
-  ["a sum of a thousand texts", DEEP.sums(1000)],
+  ["a sum of 900 terms", DEEP.sums(900)],
   ["500 times else if", DEEP["else if"](500)],
 ])("parses %s", (_, text) => {
   expect(parseJavaScript("a.tsx", text).program.body.length).toBeGreaterThan(0);
