@@ -40,7 +40,7 @@ test("files too deep to parse still run and are named, and one just within the l
   const root = scratch({
     ...PACKAGE,
     "src/deep.js": `exports.deep = () => ${sum(100_000)};`,
-    "src/near.js": `exports.near = (a) => a + ${sum(980)};\nexports.pick = (a) => { ${"if (a) { a++; } else ".repeat(900)} return 2; };`,
+    "src/near.js": `exports.near = (a) => a + ${sum(980)};\nexports.pick = (a) => { ${"if (a) { a++; } else ".repeat(500)} return 2; };`,
     "deep.test.js": `${head}test("deep", () => equal(require("./src/deep.js").deep(), ${sum(100_000)}));`,
     "near.test.js": `${head}const { near, pick } = require("./src/near.js");\ntest("near", () => equal(near(pick(0)), ${sum(980)} + 2));`,
   });

@@ -6,7 +6,7 @@ import type { Inventory } from "../inventory.ts";
 import { projectAgain } from "../records.ts";
 import type { Coverage } from "./coverage.ts";
 import type { Journal, SpecEntry } from "./journal.ts";
-import { ignoredTargets, readTestFile } from "./test-files.ts";
+import { ignoredTargets, readTestFile, whyUnmarked } from "./test-files.ts";
 import { TestAssembler } from "./tests.ts";
 
 function faultsOf({ spec, faults, state, tests }: SpecEntry, wasStopped: boolean): Fault[] {
@@ -47,6 +47,8 @@ export function factsOf(
     const { text, facts } = readTestFile(inventory.root, path);
     if (text !== undefined) sources[hashText(text)] = text;
     const ran = entries.filter((entry) => entry.selected);
+    if (text !== undefined && ran.some((entry) => entry.tests.size > 0 && !entry.key))
+      for (const note of whyUnmarked(path, text)) journal.notes.add(note);
     const isLoadKnown =
       ran.length > 0 && ran.every((entry) => entry.probed && entry.state === "ended" && entry.faults.length === 0);
     const loaded = isLoadKnown

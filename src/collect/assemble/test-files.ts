@@ -35,6 +35,19 @@ function fileNotes(path: string, text: string): Notes {
   }, none);
 }
 
+/** For a test file that ran with no marks: a note, where that is because we cannot parse it. */
+export function whyUnmarked(path: string, text: string): string[] {
+  try {
+    if (isJavaScript(path)) parseJavaScript(path, text);
+    return [];
+  } catch (error) {
+    if (!(error instanceof ParseError)) throw error;
+    return [
+      `${path}:${error.line} cannot be parsed: ${error.message}. Its tests ran, and their assertions are not known.`,
+    ];
+  }
+}
+
 export interface TestFile {
   text: string | undefined;
   facts: Omit<TestFileEvidence, "selected" | "loaded">;
