@@ -6,6 +6,7 @@ import { DEFAULT_SUITE, evidenceOf, sealPart } from "../model/union.ts";
 import type { Stop } from "../model/words.ts";
 import { headCommit } from "../system/git.ts";
 import { makeTemporaryFolder } from "../system/temporary.ts";
+import { stampUncommitted } from "../system/uncommitted.ts";
 import { methodOf } from "./method.ts";
 import type { CollectRequest, Gathered, Launched } from "./request.ts";
 import { collectWithRunners } from "./with-runners.ts";
@@ -36,6 +37,8 @@ async function gather(request: CollectRequest, work: string): Promise<Gathered> 
 export async function collect(request: CollectRequest): Promise<Collected> {
   const { root, config, shard, only, changed } = request;
   const work = makeTemporaryFolder("run");
+  const commit = headCommit(root);
+  const uncommitted = commit === undefined ? undefined : stampUncommitted(root, commit);
   try {
     const { facts, sources, tools, origin, filter, stop, launches } = await gather(request, work);
     const part = sealPart({
@@ -47,7 +50,8 @@ export async function collect(request: CollectRequest): Promise<Collected> {
       origin: origin ?? (only ? "changed" : "run"),
       filter: changed === undefined ? filter : { args: ["--changed", changed] },
       stop: stop ?? undefined,
-      commit: headCommit(root),
+      commit,
+      uncommitted,
       rules: rulesOf(config),
     });
     return { evidence: evidenceOf([part], sources), stop, launches };

@@ -96,5 +96,5 @@ export type LogRecord =
   /** The runner's last word on a test, which wins over the probe's. */
   | ({ type: "result"; spec: Spec; id: string; name: string } & Result)
   /** `loaded` has the keys of the product modules, and `unprobed` the paths of those that ran with no probes. */
-  | { type: "file-end"; loaded: string[]; unprobed: string[] }
+  | { type: "file-end"; loaded: string[]; unprobed: string[]; read: string[] }
   | { type: "fault"; kind: "test-file" | "run" | "error"; spec?: Spec; message: string; line?: number };

@@ -65,6 +65,8 @@ export const partSchema = factsSchema.extend({
   stop: z.enum(STOPS).optional(),
   /** The commit that was checked out, where known. */
   commit: z.string().optional(),
+  /** A stamp of each file that differed from that commit as the run began. Null for one that was gone. */
+  uncommitted: z.record(z.string(), z.string().nullable()).optional(),
   /** Null where no project was at hand. */
   rules: rulesSchema.nullable(),
 });

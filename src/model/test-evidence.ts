@@ -127,6 +127,10 @@ export const testFileEvidenceSchema = z.object({
   selected: z.boolean(),
   /** Indexes into `files`: the source files that were loaded when it ran. Null where not known. */
   loaded: intSet.nullable(),
+  /** The project's files that its process read, other than to load them. Absent where not known. */
+  read: z.array(z.string()).optional(),
+  /** It ran after another test file, with the same modules. */
+  sharedProcess: z.boolean().optional(),
   /** For an owner file: its function exists, but an ignore comment or `sources` leaves it out. It is no orphan. */
   targetIgnored: z.boolean().optional(),
   /** Lines with a raw U+FFFD. */

@@ -73,7 +73,7 @@ export function part({ tests: sketches = [], testFiles: named = [], ...rest }: S
     if (hits[at].size > 0) Object.assign(file, { listed: true, covered: pack(hits[at]), loaded: pack([1]) });
   });
   const testFiles = [...new Set([...named.map(({ path }) => path), ...tests.map(({ file }) => file)])].map((path) => ({
-    ...{ path, hash: "t1", selected: true, loaded: "", replacementChars: [], waivers: [], claims: [] },
+    ...{ path, hash: "t1", selected: true, loaded: "", read: [], replacementChars: [], waivers: [], claims: [] },
     ...named.find((each) => each.path === path),
   }));
   const plain = { suite: "default", shard: null, attempt: 1, tools: ["vitest"], origin: "run", rules: null } as const;

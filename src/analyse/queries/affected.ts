@@ -1,13 +1,19 @@
 // Which test files a change can affect, by what they did in the last run. When unsure, it takes more.
+
+import { posix } from "node:path";
 import { combine } from "../../model/combine.ts";
 import type { Rules } from "../../model/config.ts";
 import type { Evidence } from "../../model/evidence.ts";
 import type { FileEvidence } from "../../model/file-evidence.ts";
 import { hashText } from "../../model/hash.ts";
 import { JUDGMENTS_FILE } from "../../model/judgments.ts";
+import { groupBy } from "../../model/lists.ts";
 import { withoutExtension } from "../../ownership/owner-path.ts";
-import { contextOf } from "../context.ts";
+import { type Context, contextOf } from "../context.ts";
 import { type Reach, reachOf } from "./reach.ts";
+import { closureOf, type Files, type References, referencesIn } from "./references.ts";
+import { runWideFiles, settingsOf } from "./run-wide.ts";
+import { type History, sinceRun } from "./since-run.ts";
 
 export interface Affected {
   /** Paths from the root, sorted. */
@@ -22,49 +28,149 @@ const INERT =
 /** What a run leaves behind, in a project that has not told git to ignore it. */
 const BY_PRODUCT = /(^|\/)(node_modules|__pycache__|reports\/proofline)(\/|$)/;
 const SNAPSHOT = /(^|\/)__snapshots__\/([^/]+)\.snap$/;
-const RUNNER_CONFIG = /(^|\/)((vitest|vite|jest|babel)\.[^/]+|package\.json|deno\.jsonc?)$/;
+/** Where the tests' compiler checks types, an error in a function fails every test file that imports it. */
+const CHECKS_TYPES = /\bts-jest\b|jest-preset-angular|\bts-node\/(register(?!\/transpile)|esm)/;
+const CONST_ENUM = /\bconst\s+enum\b[^}]*/g;
 
 /** The project as it is now, and as it was. */
-export interface WorkingTree {
-  /** Every file that it holds. */
-  paths: readonly string[];
+export interface WorkingTree extends Files, History {
   /** The paths that differ from the base. */
   changed: ReadonlySet<string>;
-  changedSince(commit: string): string[];
-  text(path: string): string | undefined;
   textAtBase(path: string): string | undefined;
   /** Undefined where anything but functions' bodies differs. */
   changedFunctions(path: string, before: string, after: string): string[] | undefined;
   /** By its name alone. The last run's own list is surer, but lacks those that are new. */
   looksLikeTest(path: string): boolean;
   isInTestFolder(path: string): boolean;
+  /** It is in the report's folder. */
+  isOutput(path: string): boolean;
 }
 
-/** The test files that a changed source file reaches. Both the base and the version that last ran count as "before". */
-function reachedBy(tree: WorkingTree, evidence: Evidence, reach: Reach, file: FileEvidence, index: number): string[] {
-  const now = tree.text(file.path);
-  const ran = now !== undefined && hashText(now) === file.hash ? now : evidence.sources[file.hash ?? ""];
-  const versions = tree.changed.has(file.path) ? [ran, tree.textAtBase(file.path)] : [ran];
-  const names = versions.map((before) =>
-    before === undefined || now === undefined ? undefined : tree.changedFunctions(file.path, before, now),
-  );
-  const inBodies = names.every((each) => each !== undefined) ? reach.ofFunctions(index, names.flat()) : undefined;
-  return inBodies ?? reach.ofFile(index);
-}
+/** Some test files, or why it must be all. */
+type Reached = string[] | string;
 
-/** What changed since the evidence was collected is a change too, or its paths through the code would be out of date. */
-function changedSinceRun(
-  tree: WorkingTree,
-  { parts }: Evidence,
-  known: { path: string; hash: string | null }[],
-): string[] {
-  const stale = known.filter(({ path, hash }) => hash !== null && hash !== hashText(tree.text(path) ?? "\0"));
-  const commits = new Set(parts.flatMap(({ commit }) => (commit && /^[0-9a-f]+$/.test(commit) ? commit : [])));
-  const hashed = new Set(known.map(({ path }) => path));
-  return [
-    ...stale.map(({ path }) => path),
-    ...[...commits].flatMap(tree.changedSince).filter((path) => !hashed.has(path)),
-  ];
+class Selector {
+  readonly #tree: WorkingTree;
+  readonly #context: Context;
+  readonly #texts: Evidence["sources"];
+  readonly #reach: Reach;
+  readonly #references: References;
+  readonly #sources: Map<string, number>;
+  readonly #checksTypes: boolean;
+  /** Those that any change may reach. A filter may have kept some from the last run altogether. */
+  readonly unsure: string[];
+  readonly failing: string[];
+  #runWide: Set<string> | undefined;
+  #importers: Map<string, { from: string }[]> | undefined;
+
+  constructor(tree: WorkingTree, context: Context, texts: Evidence["sources"]) {
+    const { facts, testFiles } = context;
+    this.#tree = tree;
+    this.#context = context;
+    this.#texts = texts;
+    this.#reach = reachOf(context);
+    this.#references = referencesIn(tree);
+    this.#sources = new Map(facts.files.map(({ path }, index) => [path, index]));
+    this.#checksTypes =
+      facts.parts.some(({ tools }) => tools.includes("deno")) ||
+      [...settingsOf(tree).values()].some((text) => CHECKS_TYPES.test(text));
+    const unseen = tree.paths.filter((path) => !testFiles.has(path) && tree.looksLikeTest(path));
+    this.unsure = [...this.#reach.unsure, ...unseen];
+    this.failing = [...this.#reach.failing, ...unseen];
+  }
+
+  isTest(path: string): boolean {
+    return this.#context.testFiles.has(path) || this.#tree.looksLikeTest(path);
+  }
+
+  isSource(path: string): boolean {
+    return this.#sources.has(path);
+  }
+
+  #isRunWide(path: string): boolean {
+    this.#runWide ??= runWideFiles(this.#tree, this.#references, {
+      isTest: (each) => this.isTest(each),
+      isSource: (each) => this.isSource(each),
+      isLoaded: (each) => this.#context.facts.files[this.#sources.get(each) ?? -1]?.listed ?? false,
+    });
+    return this.#runWide.has(path);
+  }
+
+  #importersOf(path: string): string[] {
+    this.#importers ??= groupBy(
+      this.#tree.paths.flatMap((from) => this.#references.imports(from).map((to) => ({ from, to }))),
+      ({ to }) => to,
+    );
+    return this.#importers.get(path)?.map(({ from }) => from) ?? [];
+  }
+
+  /** The test files that load one of these, or that import one by any chain, be it only for its types. */
+  #dependents(paths: string[]): string[] {
+    const chain = [...closureOf(paths, (path) => this.#importersOf(path))];
+    const loaders = chain.flatMap((path) => this.#reach.ofFile(this.#sources.get(path) ?? -1));
+    return [...chain.filter((path) => this.isTest(path)), ...loaders];
+  }
+
+  /** The test files that get the file's text, from the disk or from a bundler. */
+  #readers(path: string): Reached {
+    const embedders = this.#importersOf(path).filter((from) => this.#references.embeds(from).includes(path));
+    const users = [...closureOf(embedders, (each) => this.#importersOf(each))];
+    // A setup file is imported by no test, and runs for all.
+    const isSetup = (each: string): boolean =>
+      !this.isTest(each) && !this.isSource(each) && this.#importersOf(each).length === 0;
+    const setup = users.find(
+      (each) =>
+        isSetup(each) &&
+        [...settingsOf(this.#tree).values()].some((text) => text.includes(posix.basename(withoutExtension(each)))),
+    );
+    if (setup) return `${setup} uses the text of ${path}`;
+    return [...this.#dependents(embedders), ...this.#reach.readers((each) => each === path)];
+  }
+
+  /** Both the base and the version that last ran count as "before". */
+  #ofSource(path: string, index: number): Reached {
+    const tree = this.#tree;
+    const { hash } = this.#context.facts.files[index] as FileEvidence;
+    const now = tree.text(path);
+    const ran = now !== undefined && hashText(now) === hash ? now : this.#texts[hash ?? ""];
+    const versions = tree.changed.has(path) ? [ran, tree.textAtBase(path)] : [ran];
+    const enums = (text = ""): string => String(text.match(CONST_ENUM));
+    if (versions.some((before) => before !== undefined && enums(before) !== enums(now)))
+      return `${path} has a const enum, whose values a compiler copies to where they are used`;
+
+    const names = versions.map((before) =>
+      before === undefined || now === undefined ? undefined : tree.changedFunctions(path, before, now),
+    );
+    const isInBodies = names.every((each) => each !== undefined) && !(this.#checksTypes && /\.[cm]?tsx?$/.test(path));
+    if (!isInBodies) return this.#dependents([path]);
+    return (
+      this.#reach.ofFunctions(
+        index,
+        names.flatMap((each) => each ?? []),
+      ) ?? this.#dependents([path])
+    );
+  }
+
+  #users(path: string): Reached {
+    const index = this.#sources.get(path);
+    const test = path.replace(SNAPSHOT, "$1$2");
+    if (this.#isRunWide(path)) return `${path} is a config, or runs for a config or a global setup`;
+    if (index !== undefined) return this.#ofSource(path, index);
+    if (this.isTest(test)) return this.#dependents([test]);
+    if (!INERT.test(path) || this.#tree.isInTestFolder(path))
+      return `${path} changed, and the last run does not show which tests use it`;
+    // A test that reads every page of a folder will read a new one too.
+    const kindOf = (each: string): string => `${posix.dirname(each)}/*${posix.extname(each)}`;
+    return this.#reach.readers((each) => kindOf(each) === kindOf(path));
+  }
+
+  reachedBy(path: string): Reached {
+    const users = this.#users(path);
+    if (typeof users === "string") return users;
+    const readers = this.#readers(path);
+    // A source file may hold tests of its own.
+    return typeof readers === "string" ? readers : [...users, ...readers, ...(this.isTest(path) ? [path] : [])];
+  }
 }
 
 export function everything(why: string): Affected {
@@ -73,38 +179,31 @@ export function everything(why: string): Affected {
 
 export function affectedBy(tree: WorkingTree, evidence: Evidence, rules: Rules): Affected {
   const context = contextOf(combine(evidence), { rules });
-  const { facts, testFiles } = context;
+  const { facts } = context;
   if (!facts.tests.some(({ touches }) => touches)) return everything("the last run has no per-test facts");
+  const since = sinceRun(tree, facts);
+  if (!since) return everything("git does not know the commit of the last run");
 
-  const reach = reachOf(context);
-  const sources = new Map(facts.files.map(({ path }, index) => [path, index]));
-  const configs = tree.paths.filter((path) => RUNNER_CONFIG.test(path)).map((path) => tree.text(path) ?? "");
-  // A filter may have kept some test files from the last run altogether.
-  const unsure = [...reach.unsure, ...tree.paths.filter((path) => !testFiles.has(path) && tree.looksLikeTest(path))];
+  const selector = new Selector(tree, context, evidence.sources);
+  // Tests that a filter skipped by name are in a file that ran, and could be anywhere.
+  const isVouchedFor = since.isExact && facts.parts.every(({ filter }) => !filter || filter.leftOut);
   const picked = new Set<string>();
   const reasons = new Set<string>();
-
-  for (const path of new Set([
-    ...tree.changed,
-    ...changedSinceRun(tree, evidence, [...facts.files, ...facts.testFiles]),
-  ])) {
-    if (BY_PRODUCT.test(path) || path === JUDGMENTS_FILE) continue;
-    const index = sources.get(path);
-    const test = path.replace(SNAPSHOT, "$1$2");
-    if (testFiles.has(test) || tree.looksLikeTest(test)) {
-      picked.add(test);
-    } else if (index !== undefined) {
-      const file = facts.files[index] as FileEvidence;
-      if (tree.changed.has(path) && tree.textAtBase(path) === undefined) return everything(`${path} is new`);
-      // A global setup or a plugin runs for every test, and is loaded by none.
-      const named = (text: string): boolean =>
-        text.includes(`/${withoutExtension(path).split("/").at(-1)}`) || text.includes(path);
-      if (!file.listed && configs.some(named)) return everything(`a config names ${path}`);
-      for (const each of [...reachedBy(tree, evidence, reach, file, index), ...unsure]) picked.add(each);
-      if (unsure.length > 0) reasons.add("Test files that the last run did not see whole are included.");
-    } else if (!INERT.test(path) || tree.isInTestFolder(path)) {
-      return everything(`${path} changed, and the last run does not show which tests use it`);
-    }
+  function add(paths: string[], reason?: string): void {
+    for (const path of paths) picked.add(path);
+    if (reason && paths.length > 0) reasons.add(reason);
+  }
+  for (const path of new Set([...tree.changed, ...since.changed])) {
+    if (tree.isOutput(path) || BY_PRODUCT.test(path) || path === JUDGMENTS_FILE) continue;
+    const reached = selector.reachedBy(path);
+    if (typeof reached !== "string") add(reached);
+    else if (since.changed.has(path) || !isVouchedFor) return everything(reached);
+    else
+      add(
+        selector.failing,
+        `The last run already saw ${path} as it is, so only tests that did not pass then are taken for it.`,
+      );
+    if (selector.isSource(path)) add(selector.unsure, "Test files that the last run did not see whole are included.");
   }
   return { files: [...picked].filter((path) => tree.text(path) !== undefined).sort(), reasons: [...reasons] };
 }

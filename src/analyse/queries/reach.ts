@@ -5,17 +5,30 @@ import type { Context, TestFile } from "../context.ts";
 
 /** Which test files a change can reach, by what they did in the last run. */
 export interface Reach {
-  /** Those of which the run does not show all that they use. Any change to the source may reach them. */
+  /** Those of which the run does not show all that they use. Any change may reach them. */
   unsure: string[];
+  /** Those that did not end well. */
+  failing: string[];
   /** Those that loaded the file, executed any of it, or own a part of it. */
   ofFile(file: number): string[];
-  /** Those that entered or own these functions. Undefined where one of them also runs on import. */
+  /** Those that entered or own these functions. Undefined where the run does not show all who use one. */
   ofFunctions(file: number, names: readonly string[]): string[] | undefined;
+  /** Those that read a file for which this holds. */
+  readers(wanted: (path: string) => boolean): string[];
 }
 
-/** A test that failed or was skipped may go further next time, into code that it has not been seen in. */
-function stoppedShort({ tests }: TestFile): boolean {
-  return tests.some(({ evidence }) => evidence.outcome !== "passed" && evidence.outcome !== null);
+/**
+ * A test that failed or was skipped may go further next time, into code that it has not been seen in. In a shared
+ * process, a module may hand one test file what a function worked out for another.
+ */
+function mayUseMore({ tests, evidence: file }: TestFile): boolean {
+  return (
+    file?.sharedProcess || tests.some(({ evidence }) => evidence.outcome !== "passed" && evidence.outcome !== null)
+  );
+}
+
+function isUnsure({ evidence, missing, outOfSight, tests }: TestFile): boolean {
+  return (evidence?.loaded ?? null) === null || !evidence?.read || missing || outOfSight || tests.length === 0;
 }
 
 export function reachOf({ facts, testFiles, ownership }: Context): Reach {
@@ -30,26 +43,34 @@ export function reachOf({ facts, testFiles, ownership }: Context): Reach {
   });
   const users = groupBy(uses, ({ file }) => file);
   const usersOf = (file: number): TestFile[] => users.get(file)?.map(({ testFile }) => testFile) ?? [];
-  const isUnsure = ({ evidence, missing, outOfSight, tests }: TestFile): boolean =>
-    (evidence?.loaded ?? null) === null || missing || outOfSight || tests.length === 0;
+  const pathsOf = (some: TestFile[]): string[] => some.map(({ path }) => path);
+  const faulty = new Set(facts.faults.map(({ file }) => file));
+  const hasFailed = ({ path, tests }: TestFile): boolean =>
+    faulty.has(path) || faulty.has(".") || tests.some(({ evidence }) => evidence.outcome === "failed");
 
   return {
-    unsure: all.filter(isUnsure).map(({ path }) => path),
-    ofFile: (file) => usersOf(file).map(({ path }) => path),
+    unsure: pathsOf(all.filter(isUnsure)),
+    failing: pathsOf(all.filter((each) => each.missing || each.tests.length === 0 || hasFailed(each))),
+    ofFile: (file) => pathsOf(usersOf(file)),
+    readers: (wanted) => pathsOf(all.filter(({ evidence }) => evidence?.read?.some(wanted))),
     ofFunctions(index, names) {
       const file = facts.files[index] as FileEvidence;
       const changed = [...file.functions.entries()].filter(([, { name }]) => names.includes(name));
       // A function that an ignore comment leaves out has no record of who entered it.
       const recorded = names.every((name) => changed.some(([, each]) => each.name === name));
-      if (!recorded || changed.some(([, each]) => each.ranOnLoad)) return undefined;
+      if (!recorded || faulty.has(file.path) || changed.some(([, each]) => each.ranOnLoad)) return undefined;
 
       const wanted = changed.map(([own]) => (ownership.firstFunction[index] as number) + own);
+      const enters = ({ tests }: TestFile, some: number[]): boolean =>
+        tests.some(({ entered }) => some.some((each) => countWithin(entered, each, each) > 0));
+      // One that no test entered may still be used: its text may be sent to run somewhere else.
+      if (!wanted.every((each) => usersOf(index).some((testFile) => enters(testFile, [each])))) return undefined;
       const owners = new Set(wanted.flatMap((each) => ownership.ownersOfFunction[each] ?? []));
-      const enters = ({ tests }: TestFile): boolean =>
-        tests.some(({ entered }) => wanted.some((each) => countWithin(entered, each, each) > 0));
-      return usersOf(index)
-        .filter((testFile) => owners.has(testFile.path) || stoppedShort(testFile) || enters(testFile))
-        .map(({ path }) => path);
+      return pathsOf(
+        usersOf(index).filter(
+          (testFile) => owners.has(testFile.path) || mayUseMore(testFile) || enters(testFile, wanted),
+        ),
+      );
     },
   };
 }

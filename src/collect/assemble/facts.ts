@@ -2,6 +2,7 @@ import type { Facts, Fault } from "../../model/evidence.ts";
 import { hashText } from "../../model/hash.ts";
 import { pack } from "../../model/int-set.ts";
 import type { TestEvidence, TestFileEvidence } from "../../model/test-evidence.ts";
+import { relativePath } from "../../system/paths.ts";
 import type { Inventory } from "../inventory.ts";
 import { projectAgain } from "../records.ts";
 import type { Coverage } from "./coverage.ts";
@@ -41,6 +42,9 @@ export function factsOf(
 
   const assembler = new TestAssembler(coverage, indexOf);
   const isTargetIgnored = ignoredTargets(inventory, files);
+  const known = new Set(inventory.all);
+  const inProject = (files: string[]): string[] =>
+    [...new Set(files.map((file) => relativePath(inventory.root, file)))].filter((path) => known.has(path)).sort();
   const tests: TestEvidence[] = [];
   const testFiles: TestFileEvidence[] = [];
   for (const [path, entries] of [...byFile].sort(([a], [b]) => (a < b ? -1 : 1))) {
@@ -58,6 +62,8 @@ export function factsOf(
       ...facts,
       selected: ran.length > 0,
       loaded,
+      ...(isLoadKnown && { read: inProject(ran.flatMap(({ read = [] }) => read)) }),
+      ...(ran.some((entry) => entry.sharedProcess) && { sharedProcess: true }),
       ...(isTargetIgnored(path) && { targetIgnored: true }),
     });
     for (const entry of entries) {

@@ -45,6 +45,9 @@ export interface SpecEntry {
   tests: Map<string, TestEntry>;
   /** Positions of source files. */
   loaded: Set<number>;
+  /** Full paths. */
+  read?: string[];
+  sharedProcess?: boolean;
   faults: Extract<LogRecord, { type: "fault" }>[];
 }
 
@@ -147,8 +150,9 @@ export class Journal {
     this.counts[((test.result ?? test.end) as Result).outcome]++;
   }
 
-  #endFile(entry: SpecEntry, { loaded, unprobed }: Extract<LogRecord, { type: "file-end" }>): void {
+  #endFile(entry: SpecEntry, { loaded, unprobed, read }: Extract<LogRecord, { type: "file-end" }>): void {
     entry.state = "ended";
+    entry.read = read;
     for (const key of loaded) for (const file of this.#coverage.filesOf(key)) entry.loaded.add(file);
     for (const path of unprobed) {
       entry.loaded.add(this.#coverage.positionOf(path) ?? -1);
@@ -178,6 +182,7 @@ export class Journal {
         selected: true,
         state: "running",
         probed: record.probed,
+        sharedProcess: entry !== undefined,
       });
     } else if (record.type === "result") {
       const { type: _, spec, id, name, ...result } = record;

@@ -1,10 +1,12 @@
 // A test that starts a process or opens a connection may be running the product where no probe can see it.
+
 import childProcess from "node:child_process";
 import { subscribe } from "node:diagnostics_channel";
 import { syncBuiltinESMExports } from "node:module";
 import workerThreads from "node:worker_threads";
 import type { Contact } from "../../model/test-evidence.ts";
 import { contact } from "./contacts.ts";
+import { watchReads } from "./reads.ts";
 
 function onCall(host: object, name: string, kind: Contact): void {
   const original = Reflect.get(host, name) as (...args: unknown[]) => unknown;
@@ -32,6 +34,7 @@ export function watchEscapes(): void {
   noteCalls(childProcess.ChildProcess.prototype, ["spawn"], "child-process");
   noteCalls(childProcess, ["spawnSync", "execSync", "execFileSync"], "child-process");
   noteCalls(workerThreads, ["Worker"], "child-process");
+  watchReads();
   syncBuiltinESMExports();
   for (const channel of ["net.client.socket", "http.client.request.start", "undici:request:create"]) {
     subscribe(channel, () => contact("network"));

@@ -1,5 +1,6 @@
 // The probe lives in the test process. Instrumented code reports to it what runs; a runner's adapter tells it which
 // file, suite and test is at work. It writes each test's facts to the log as that test ends.
+
 import { type Log, openLog } from "../log-writer.ts";
 import type { ExpectedTest, Ref, Result, Spec, TestEnd } from "../records.ts";
 import { BusyLoopGuard } from "./busy-loop.ts";
@@ -10,6 +11,7 @@ import { hitFor, latestHits, listenToHits, productModules } from "./hits.ts";
 import { forgetLeaks, noteLeftBehind, takeLeaks, watchReplacement } from "./leaks.ts";
 import { forgetPending, Pending, watchTimers } from "./pending.ts";
 import { type Hit, PROBE_GLOBAL, type ProbeGlobal, type Tell, type TestModule } from "./protocol.ts";
+import { filesRead } from "./reads.ts";
 import { hideProbesFromText } from "./source-text.ts";
 import { type Callback, type LifecycleListener, tellFor } from "./tell.ts";
 import { isTraced, NO_CALL, Tracer } from "./trace.ts";
@@ -289,7 +291,7 @@ export class Probe implements ProbeGlobal {
     closeAllFrames();
     this.#write(loading, this.#fileWork, this.#imports, this.#fixtures, ...this.#unwritten);
     const unprobed = [...contacts.usedPaths].filter((path) => !contacts.probedPaths.has(path));
-    this.log({ type: "file-end", loaded: [...productModules.keys()], unprobed });
+    this.log({ type: "file-end", loaded: [...productModules.keys()], unprobed, read: [...filesRead] });
     this.#top = undefined;
     this.#describing = undefined;
     this.#running = [];

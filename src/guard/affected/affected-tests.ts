@@ -1,4 +1,5 @@
 // Reads the checkout and the last evidence for the `affected` query.
+
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { type Affected, affectedBy, everything, type WorkingTree } from "../../analyse/queries/affected.ts";
@@ -10,8 +11,9 @@ import { hasTestMark } from "../../ownership/file-level.ts";
 import { ownerOf } from "../../ownership/owner-path.ts";
 import { listFiles } from "../../source/find.ts";
 import { isTestPath } from "../../source/kinds.ts";
-import { changedFiles, fileAt, mergeBase, tryGit } from "../../system/git.ts";
+import { changedFiles, fileAt, mergeBase } from "../../system/git.ts";
 import { relativePath } from "../../system/paths.ts";
+import { listChangedSince, stampFile } from "../../system/uncommitted.ts";
 import { changedFunctions } from "./changed-functions.ts";
 
 const CODE = /\.([cm]?[jt]sx?|py|lua|go|rb|php|java|kt)$/;
@@ -19,12 +21,12 @@ const CODE = /\.([cm]?[jt]sx?|py|lua|go|rb|php|java|kt)$/;
 function readWorkingTree(root: string, ref: string, { conventions }: Config, out: string): WorkingTree {
   const base = mergeBase(root, ref);
   const outputs = `${relativePath(root, out)}/`;
-  const isInput = (path: string): boolean => path !== "" && !path.startsWith(outputs);
   return {
     paths: listFiles(root),
-    changed: new Set(changedFiles(root, ref).filter(isInput)),
-    changedSince: (commit) =>
-      tryGit(root, ["diff", "--relative", "--name-only", "-z", commit, "--"])?.split("\0").filter(isInput) ?? [],
+    changed: new Set(changedFiles(root, ref)),
+    isOutput: (path) => path.startsWith(outputs),
+    changedSince: (commit) => listChangedSince(root, commit),
+    stamp: (path) => stampFile(root, path),
     text(path) {
       try {
         return readFileSync(join(root, path), "utf8");

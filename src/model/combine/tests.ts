@@ -52,6 +52,9 @@ export function uniteTestFile(copies: [TestFileEvidence, ...TestFileEvidence[]])
     hash: judged.find((copy) => copy.hash)?.hash ?? null,
     selected: selected.length > 0,
     loaded: known ? unite(selected.map((copy) => copy.loaded ?? "")) : null,
+    ...(known &&
+      selected.every(({ read }) => read) && { read: distinct(selected.flatMap(({ read = [] }) => read)).sort() }),
+    ...(selected.some((copy) => copy.sharedProcess) && { sharedProcess: true }),
     ...(judged.some((copy) => copy.targetIgnored) && { targetIgnored: true }),
     replacementChars: distinct(judged.flatMap((copy) => copy.replacementChars)).sort((a, b) => a - b),
     waivers: distinct(judged.flatMap((copy) => copy.waivers)),

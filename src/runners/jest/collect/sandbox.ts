@@ -2,7 +2,7 @@
 // are shared, so what a probe changed in them is put back when its file ends, or every context would stay in memory.
 import childProcess from "node:child_process";
 import channels from "node:diagnostics_channel";
-import { readFileSync } from "node:fs";
+import fs, { readFileSync } from "node:fs";
 import timers from "node:timers";
 import timerPromises from "node:timers/promises";
 import { Script } from "node:vm";
@@ -17,7 +17,15 @@ export interface Sandbox {
   close(): void;
 }
 
-const SHARED: object[] = [childProcess, childProcess.ChildProcess.prototype, workerThreads, timers, timerPromises];
+const SHARED: object[] = [
+  childProcess,
+  childProcess.ChildProcess.prototype,
+  workerThreads,
+  timers,
+  timerPromises,
+  fs,
+  fs.promises,
+];
 const TIMERS = ["setTimeout", "setInterval", "setImmediate"] as const;
 
 /** Runs `change`, and gives what undoes its changes to the shared modules. */
