@@ -73,7 +73,8 @@ export function contactMarker(context: Context): (node: Node) => void {
     const traits = {
       namespace: !origin.name,
       support: target.kind === "support",
-      source: target.kind === "source",
+      // With a query such as `?raw`, the import is the file's text, and the file does not run.
+      source: target.kind === "source" && !origin.specifier.includes("?"),
       dynamic: origin.dynamic,
       actual: origin.actual,
     };
