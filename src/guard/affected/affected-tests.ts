@@ -2,7 +2,8 @@
 
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { type Affected, affectedBy, everything, type WorkingTree } from "../../analyse/queries/affected.ts";
+import type { WorkingTree } from "../../analyse/queries/affected/selector.ts";
+import { type Affected, affectedBy, everything } from "../../analyse/queries/affected.ts";
 import { decodeEvidence } from "../../formats/evidence-file.ts";
 import type { Config } from "../../model/config.ts";
 import { messageOf } from "../../model/errors.ts";

@@ -1,7 +1,7 @@
-import type { FileEvidence } from "../../model/file-evidence.ts";
-import { unpack } from "../../model/int-set.ts";
-import { countWithin, groupBy } from "../../model/lists.ts";
-import type { Context, TestFile } from "../context.ts";
+import type { FileEvidence } from "../../../model/file-evidence.ts";
+import { unpack } from "../../../model/int-set.ts";
+import { countWithin, groupBy } from "../../../model/lists.ts";
+import type { Context, TestFile } from "../../context.ts";
 
 /** Which test files a change can reach, by what they did in the last run. */
 export interface Reach {

@@ -3,7 +3,7 @@
 import { isBuiltin } from "node:module";
 import { posix } from "node:path";
 import picomatch from "picomatch";
-import { groupBy } from "../../model/lists.ts";
+import { groupBy } from "../../../model/lists.ts";
 
 export interface Files {
   paths: readonly string[];

@@ -1,6 +1,6 @@
 // What changed between a run and now. The run's paths through the code are out of date for those files alone.
-import type { Combined } from "../../model/combine.ts";
-import { hashText } from "../../model/hash.ts";
+import type { Combined } from "../../../model/combine.ts";
+import { hashText } from "../../../model/hash.ts";
 
 export interface History {
   text(path: string): string | undefined;
