@@ -1,5 +1,6 @@
 // Reads what NODE_V8_COVERAGE leaves as hits of the source's own points, so that code which ran with no probes has the
 // same lines, functions and branches as code which ran with them.
+
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { FileEvidence } from "../model/file-evidence.ts";
@@ -7,7 +8,10 @@ import { pack } from "../model/int-set.ts";
 import { outlineOf } from "../source/javascript/outline.ts";
 import { type Parsed, ParseError, parseJavaScript } from "../source/javascript/parse.ts";
 import { pointsOf } from "../source/javascript/points.ts";
+import { distPath } from "../system/package-files.ts";
+import { slashed } from "../system/paths.ts";
 import type { Inventory } from "./inventory.ts";
+import { TEXTS_VARIABLE } from "./v8/kept-texts.ts";
 import { isTopLevel, type PointCounter, pointCounter, type Script } from "./v8/point-counts.ts";
 import { type CachedMap, readShares, type Share } from "./v8/script-sources.ts";
 
@@ -41,8 +45,15 @@ function readRecording(path: string): Recording {
   }
 }
 
-/** `folder` is the one that NODE_V8_COVERAGE named. Every process and thread that wrote there counts. */
-export function readV8Counters(folder: string, inventory: Pick<Inventory, "root" | "sources">): V8Counts {
+/**
+ * `folder` is the one that NODE_V8_COVERAGE named, and every process and thread that wrote there counts. Code that a
+ * runner compiled and ran through `vm` can be placed only with `texts`, the folder that `keepTexts` filled.
+ */
+export function readV8Counters(
+  folder: string,
+  inventory: Pick<Inventory, "root" | "sources">,
+  texts?: string,
+): V8Counts {
   const counts: V8Counts = { files: new Map(), unplaced: new Map(), unparsed: new Set() };
 
   function fileAt(path: string): CountedFile | undefined {
@@ -77,7 +88,8 @@ export function readV8Counters(folder: string, inventory: Pick<Inventory, "root"
       if (length === undefined) continue;
       lengths.set(script.url, length);
       const key = `${length} ${script.url}`;
-      const counters = placed.get(key) ?? readShares(script.url, length, maps, inventory).flatMap(counterFor);
+      const counters =
+        placed.get(key) ?? readShares(script.url, length, { maps, texts }, inventory).flatMap(counterFor);
       placed.set(key, counters);
       for (const { hit, count } of counters) for (const point of count(script)) hit.add(point);
     }
@@ -98,4 +110,10 @@ export function evidenceOfCounted({ parsed, points, hit }: CountedFile): FileEvi
     functions: outline.functions.map((each, index) => ({ ...each, executed: entered.has(index) })),
     branches: outline.branches.map((each, index) => ({ ...each, taken: taken.has(index) })),
   };
+}
+
+/** The variables that have a Node process leave its counters in `folder`, and the texts that it compiled in `texts`. */
+export function countingEnvironment(folder: string, texts: string, nodeOptions = ""): Record<string, string> {
+  const preload = `--require ${JSON.stringify(slashed(distPath("collect/v8/keep-texts.entry.cjs")))}`;
+  return { NODE_V8_COVERAGE: folder, [TEXTS_VARIABLE]: texts, NODE_OPTIONS: `${preload} ${nodeOptions}`.trim() };
 }

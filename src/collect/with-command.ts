@@ -21,7 +21,7 @@ import { filterBy } from "./filter.ts";
 import { type Inventory, inventoryOf } from "./inventory.ts";
 import { readLeft } from "./read-left.ts";
 import type { CollectRequest, Gathered } from "./request.ts";
-import { evidenceOfCounted, readV8Counters, type V8Counts } from "./v8-counters.ts";
+import { countingEnvironment, evidenceOfCounted, readV8Counters, type V8Counts } from "./v8-counters.ts";
 
 const MOCHA_FILTERS = ["-g", "--grep", "--fgrep", "--match"];
 const NOTE = "The command was measured by V8's counters, which give no per-test facts.";
@@ -100,12 +100,14 @@ export async function collectWithCommand(request: CollectRequest, command: strin
   const { project, ownerFiles, apart } = ownProject(request);
   const inventory = inventoryOf(root, request.config);
   const raw = join(work, "v8");
+  const texts = join(work, "texts");
   mkdirSync(raw);
+  mkdirSync(texts);
   request.announce?.(`Runner: ${command} (by V8's counters)`);
   const ended = await watch([command, ...args.map((word) => quoted(word))].join(" "), [], {
     shell: true,
     cwd: root,
-    env: { ...environmentFor(root), NODE_V8_COVERAGE: raw },
+    env: { ...environmentFor(root), ...countingEnvironment(raw, texts, process.env.NODE_OPTIONS) },
     // Its own report is the only word on its tests.
     onOutput: request.onOutput,
     cap,
@@ -113,7 +115,7 @@ export async function collectWithCommand(request: CollectRequest, command: strin
     diagnosticsFile,
   }).done;
 
-  const counts = readV8Counters(raw, inventory);
+  const counts = readV8Counters(raw, inventory, texts);
   const inputs = await reportWithC8(root, raw, work, counts.unparsed);
   const left = { inputs, ownerFiles: ownerFiles.filter(isJavaScript), selected: new Set<string>(), apart };
   const { facts, sources } = await readLeft(project, left);

@@ -2,6 +2,7 @@ import { spawnSync } from "node:child_process";
 import { cpSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
+import { installed } from "../../scripts/installed.mjs";
 import { proofline, REPOSITORY, reportOf } from "../support/cli.ts";
 import { lacks } from "../support/needs.ts";
 import { codesOn, enteredBy, outcomesOf, stateOf } from "../support/projects.ts";
@@ -203,6 +204,20 @@ describe("--command", () => {
       { covered: [1, 2], missed: [] },
     ]);
     expect(report.notes).toContainEqual(expect.stringContaining("c8 measured src/native.js"));
+  });
+
+  test("places the counters of code that a runner compiled itself", async () => {
+    const root = scratch(
+      {
+        "package.json": "{}",
+        "src/sign.js":
+          "/** Its sign. */\nexports.sign = (a) => {\n  if (a < 0) {\n    return -1;\n  }\n  return 1;\n};\n",
+        "sign.test.js": 'test("is one", () => expect(require("./src/sign").sign(2)).toBe(1));\n',
+      },
+      installed("jest@30"),
+    );
+    const { report } = await reportOf(root, ["run", "--command", "jest"]);
+    expect(report).toMatchObject({ verdict: "PASS", files: [{ lines: { covered: [3, 6], missed: [4] } }] });
   });
 
   test.each([

@@ -1,4 +1,5 @@
 // Which source files a script that V8 ran holds, and where in it their tokens are.
+
 import { existsSync, readFileSync } from "node:fs";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { decodedMappings, FlattenMap, type SectionedSourceMapInput, type TraceMap } from "@jridgewell/trace-mapping";
@@ -7,6 +8,7 @@ import { countBelow } from "../../model/lists.ts";
 import { relativePath } from "../../system/paths.ts";
 import { sourceMapOf } from "../instrument/built.ts";
 import type { Inventory } from "../inventory.ts";
+import { keptTextPath } from "./kept-texts.ts";
 import type { Locate } from "./point-counts.ts";
 
 /** Node keeps the map of each script that names one, and of the script's text only the length of each line. */
@@ -22,12 +24,21 @@ interface Compiled {
   /** Where each line of the script begins. */
   lines: number[];
   length: number;
-  /** Known only for a script that was built ahead of the run. */
+  /** Not known of a script that only Node's own cache tells of. */
   text?: string;
 }
 
+/** What is known of the texts that a process ran. */
+export interface Recorded {
+  maps: Record<string, CachedMap>;
+  /** The folder that `keepTexts` filled, if it was preloaded. */
+  texts?: string;
+}
+
 const REWRITTEN =
-  "Node ran another text than the file holds, and was given no source map for it, so what ran in it is not known. Turn source maps on and other coverage tools off, or for Jest and Vitest, run without --command.";
+  "A loader rewrote it and gave no source map, so what ran in it is not known. Turn the loader's source maps on, or add the file to sources.exclude.";
+/** The function that a runner puts around a module. It opens on the first line, and the module's map leaves it out. */
+const WRAPPER = /^(?:'use strict';async |\(\{"[^"]*":function)\([^)]*\)(?:=>\{)?\{/;
 
 const lineStartsOf = (text: string): number[] => [
   0,
@@ -52,18 +63,26 @@ function fromCache(url: string, { data, lineLengths }: CachedMap = {}): Compiled
   return { map: new FlattenMap(data, url), lines, length: (lines.at(-1) as number) - 1 };
 }
 
-function readBuilt(file: string): Compiled | undefined {
-  const text = readFileSync(file, "utf8");
-  const map = sourceMapOf(file, text);
-  return map && { map, lines: lineStartsOf(text), length: text.length, text };
+function withMap(file: string, text: string | undefined): Compiled | undefined {
+  const map = text === undefined ? undefined : sourceMapOf(file, text);
+  if (text === undefined || !map) return undefined;
+  return { map, lines: lineStartsOf(text).with(0, WRAPPER.exec(text)?.[0].length ?? 0), length: text.length, text };
 }
 
-/** A map that is damaged is as good as none. */
-function readCompiled(url: string, length: number, maps: Record<string, CachedMap>): Compiled | undefined {
+const readIfThere = (path: string | undefined): string | undefined =>
+  path && existsSync(path) ? readFileSync(path, "utf8") : undefined;
+
+/** The first account of the script that fits its length, or else any. A map that is damaged is as good as none. */
+function readCompiled(
+  url: string,
+  length: number,
+  maps: Recorded["maps"],
+  kept: string | undefined,
+): Compiled | undefined {
   try {
     const file = fileURLToPath(url);
-    const built = existsSync(file) ? readBuilt(file) : undefined;
-    return built?.length === length ? built : (fromCache(url, maps[url] ?? maps[pathToFileURL(file).href]) ?? built);
+    const known = withMap(file, kept ?? readIfThere(file));
+    return known?.length === length ? known : (fromCache(url, maps[url] ?? maps[pathToFileURL(file).href]) ?? known);
   } catch {
     return undefined;
   }
@@ -99,13 +118,14 @@ function locatorFor({ map, lines, text: script }: Compiled, source: number, text
 export function readShares(
   name: string,
   length: number,
-  maps: Record<string, CachedMap>,
+  { maps, texts }: Recorded,
   { root, sources }: Pick<Inventory, "root" | "sources">,
 ): Share[] {
   const pathOf = (url: string): string => (url.startsWith("file:") ? relativePath(root, fileURLToPath(url)) : "");
   const own = pathOf(name);
   if (own === "" || `/${own}`.includes("/node_modules/")) return [];
-  const compiled = readCompiled(name, length, maps);
+  const kept = readIfThere(texts && keptTextPath(texts, fileURLToPath(name), length));
+  const compiled = readCompiled(name, length, maps, kept);
   const mapped = (compiled?.map.resolvedSources ?? []).flatMap((url, index): Share | [] => {
     const path = pathOf(url);
     const text = sources.get(path);
@@ -122,7 +142,8 @@ export function readShares(
 
   const text = sources.get(own);
   if (text === undefined || mapped.some(({ path }) => path === own)) return mapped;
-  const shift = shiftOf(name, text, length);
+  // A loader may only have put text of its own around the file's.
+  const shift = kept?.includes(text) ? -kept.indexOf(text) : shiftOf(name, text, length);
   if (shift === undefined) return [...mapped, { path: own, fault: REWRITTEN }];
   return [...mapped, { path: own, locate: (start, end) => (start < end ? start - shift : undefined) }];
 }
