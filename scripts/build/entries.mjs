@@ -17,6 +17,9 @@ const builtinsOnDemand = {
   },
 };
 
+/** A test may put something else in the place of a global. Ours stay as they were when we loaded. */
+const OWN_GLOBALS = `"use strict"; const { Array, JSON, Map, Math, Number, Object, Promise, Proxy, Reflect, Set, Symbol, WeakMap, WeakSet } = globalThis;`;
+
 const bundle = (entryPoints, format, extension, plugins = []) =>
   build({
     entryPoints,
@@ -31,6 +34,7 @@ const bundle = (entryPoints, format, extension, plugins = []) =>
     platform: "node",
     target: "node20",
     format,
+    banner: { js: OWN_GLOBALS },
     logLevel: "warning",
   });
 

@@ -45,7 +45,7 @@ export type Ref = [module: string, index: number];
 export interface CheckTally {
   site: Ref;
   count: number;
-  /** It looks like a tautology but was none: product code ran inside it, or it proved that a callback was reached. */
+  /** It looks like a tautology but was none: product code ran inside it, or it proved that a callback was reached. Or it looks weak, and asked for the truth of a boolean. */
   meaningful: boolean;
   swallowed: boolean;
 }
@@ -72,6 +72,10 @@ export interface TestEnd extends Result {
   skippedSome?: boolean;
   /** Assertions that the runner counted beyond those in instrumented code. */
   unseenAssertions: number;
+  /** The run bore out that its assertions examine only what it made itself. */
+  ownValues?: boolean;
+  /** The source files that are only there to serve tests. */
+  serving?: string[];
   /** The `test(…)` call that it came from. */
   site?: Ref;
   timeout?: { kind: Timeout["kind"]; path: Ref[] };

@@ -9,5 +9,6 @@ export const CONTACT_WORDS: Record<Contact, string> = {
   "ignored-code": "ran code that is left out of coverage",
   "child-process": "started a child process",
   network: "used the network",
+  "read-file": "read a file that changed during the run",
   types: "tests types",
 };

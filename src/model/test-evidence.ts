@@ -15,8 +15,8 @@ export const touchSchema = z.object({
 export type Touch = z.infer<typeof touchSchema>;
 
 /**
- * Work that ran once for several tests, stored once. All kinds count as entering. `file` (a test file's top level)
- * alone does not show that a test did anything. `widened` is work that may have been the test's: it overlapped
+ * Work that ran once for several tests, stored once. All kinds count as entering. `file` (a test file's top level,
+ * and the hooks of setup files) alone does not show that a test did anything. `widened` is work that may have been the test's: it overlapped
  * with another test, or outlived it.
  */
 export const scopeSchema = z.object({
@@ -31,6 +31,8 @@ export const checkSchema = placeSchema.extend({
   text: z.string().optional(),
   count: natural,
   compares: z.enum(["values", "literals", "itself"]),
+  /** It only asks that a value exists, has a type, or is of the class that the test just constructed. */
+  weak: z.boolean().optional(),
   /** It failed and the failure was caught, neither by a retrying helper nor by a test that expected it. */
   swallowed: z.boolean(),
 });
@@ -46,6 +48,7 @@ export const CONTACTS = [
   "child-process",
   "network",
   "types",
+  "read-file",
 ] as const;
 export type Contact = (typeof CONTACTS)[number];
 
@@ -109,6 +112,15 @@ export const testEvidenceSchema = z.object({
   checks: z.array(checkSchema),
   /** Null where the collector cannot see contacts. */
   contacts: z.array(z.enum(CONTACTS)).nullable(),
+  /** All that ran for it is source that is only there to serve tests. */
+  onlySupport: z.boolean().optional(),
+  /**
+   * Every assertion examined only what the test made itself. `copies` are its own functions and classes on the way
+   * that do use the product, and `imports` the source files in which to look for their namesakes.
+   */
+  ownValues: z.object({ copies: z.array(z.string()), imports: z.array(z.string()) }).optional(),
+  /** The lines of assertions in its body that ran in none of its cases. */
+  unreached: z.array(lineNumber).optional(),
   /** What it left in place for the next test: "a spy on console.log", "fake timers". */
   leaks: z.array(z.string()).optional(),
   waivers: z.array(waiverSchema).optional(),

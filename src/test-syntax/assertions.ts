@@ -15,6 +15,8 @@ import {
   FAILS,
   IS_ASYNC,
   MATCHER,
+  type Meaning,
+  meaningOf,
   ONE_OPERAND,
   PLAIN_MATCHER,
   PLANS,
@@ -22,6 +24,7 @@ import {
   TYPE_CHECK,
   WAITS_UNTIL,
 } from "./vocabulary/asserting.ts";
+import { MOCK_LIBRARY, VERIFIES } from "./vocabulary/mocking.ts";
 
 export interface Assertion {
   kind: "assertion";
@@ -34,12 +37,18 @@ export interface Assertion {
   expectsThrow: boolean;
   /** It fails whenever it is reached. */
   fails: boolean;
+  /** What it is about, where its library's shape is known, and the matcher's arguments. */
+  subject?: Node;
+  expected: Node[];
+  meaning?: Meaning;
+  not: boolean;
 }
 export type Recognised = Assertion | { kind: "plan" | "bare" | "types" };
 
 const HANDLES_PROMISE = /^(then|catch|finally)$/;
 
 export class Recogniser {
+  readonly #known = new Map<Node, Recognised | undefined>();
   readonly #tree: Tree;
   readonly #origins: Origins;
   readonly #targetOf: (specifier: string) => Target | undefined;
@@ -62,16 +71,41 @@ export class Recogniser {
   }
 
   of(node: Node): Recognised | undefined {
-    if ((node.type !== "CallExpression" && node.type !== "MemberExpression") || this.#continues(node)) return undefined;
+    if (node.type !== "CallExpression" && node.type !== "MemberExpression") return undefined;
+    if (!this.#known.has(node)) this.#known.set(node, this.#continues(node) ? undefined : this.#recognise(node));
+    return this.#known.get(node);
+  }
+
+  assertionAt(node: Node): Assertion | undefined {
+    const recognised = this.of(node);
+    return recognised?.kind === "assertion" ? recognised : undefined;
+  }
+
+  /** Whether a name or a member stands for an assert function, as `assert.equal` does. */
+  isAssertFunction(node: Node): boolean {
+    const { root, calls } = chainOf(node);
+    const origin = this.#origins.of(root);
+    const names = this.#origins.namesOf(chainOf(node));
+    if (calls.length > 0 || names.includes("AssertionError") || (origin && this.#targetOf(origin.specifier)))
+      return false;
+    return origin ? ASSERT_MODULE.test(origin.specifier) || names.includes("assert") : names.at(-2) === "assert";
+  }
+
+  #recognise(node: Node): Recognised | undefined {
     const chain = chainOf(node);
     if (HANDLES_PROMISE.test(chain.calls.at(-1)?.name ?? "")) return undefined;
     const origin = this.#origins.of(chain.root);
-    const names = origin?.name && origin.name !== "default" ? [origin.name, ...chain.names.slice(1)] : chain.names;
+    const names = this.#origins.namesOf(chain);
     if (names.some((name) => TYPE_CHECK.test(name))) return chain.calls.length > 0 ? { kind: "types" } : undefined;
     const endsInCall = node.type === "CallExpression";
     const at = names.indexOf("expect");
     const target = origin && this.#targetOf(origin.specifier);
     if (target && target.kind !== "support" && target.path !== origin.specifier) return this.#should(chain, endsInCall);
+    if (
+      endsInCall &&
+      (this.#checksResponse(chain) || this.#verifies(node, chain, names) || this.#awaitsEvent(node, chain))
+    )
+      return this.#assertion(chain, "values");
     if (at === 0 || (at === 1 && chain.calls[0]?.name !== chain.names[0]))
       return this.#expect(chain, names.slice(at + 1), endsInCall);
     if (!endsInCall) return this.#should(chain, false);
@@ -80,21 +114,46 @@ export class Recogniser {
     const last = names.at(-1) as string;
     if (this.#isAssert(chain, names, target)) {
       // A library's `expectText("Saved")` compares its literal with something of its own.
+      if (last === "bind") return undefined;
       const isPlain = ASSERT_MODULE.test(origin?.specifier ?? "") || !ASSERT_FUNCTION.test(last);
       return isPlain ? this.#assert(chain, last) : this.#assertion(chain, "values");
     }
     if (WAITS_UNTIL.test(names.join("."))) return this.#assertion(chain, "values", { isAsync: true });
-    const isLibraryCheck =
-      MATCHER.test(last) || (last === "expect" && chain.calls.length > 1) || this.#isDroppedQuery(node, last);
+    const isLibraryCheck = MATCHER.test(last) || (THROWING_QUERY.test(last) && this.#isDropped(node));
     return isLibraryCheck && (names.length > 1 || !MATCHER.test(last))
       ? this.#assertion(chain, "values")
       : this.#should(chain, true);
   }
 
-  #isDroppedQuery(node: Node, name: string): boolean {
+  #isDropped(node: Node): boolean {
     const { parent } = this.#tree.useOf(node);
     const statement = parent?.type === "AwaitExpression" ? this.#tree.parentOf(parent) : parent;
-    return THROWING_QUERY.test(name) && statement?.type === "ExpressionStatement";
+    return statement?.type === "ExpressionStatement";
+  }
+
+  /** Supertest's `pending.expect(200)`, as against a `context.expect(value)` that lacks its matcher. */
+  #checksResponse({ root, names, calls }: Chain): boolean {
+    if (names.length < 2 || names.at(-1) !== "expect") return false;
+    if (calls.length > 1) return true;
+    if (this.#origins.of(root) || names[0] === "chai") return false;
+    return !this.#tree.bindingOf(root)?.isParameter || (calls[0]?.node.arguments.every(isLiteral) ?? false);
+  }
+
+  #verifies(node: Node, chain: Chain, names: string[]): boolean {
+    if (!names.some((name) => VERIFIES.test(name))) return false;
+    const maker = this.#origins.makerOf(chain.root);
+    if (maker && MOCK_LIBRARY.test(maker.specifier)) return true;
+    // A mock from a helper or a fixture. With no argument and no use for its result, it can only throw.
+    const isBare =
+      names.length > 1 && /^verify/.test(names.at(-1) ?? "") && chain.calls.at(-1)?.node.arguments.length === 0;
+    return isBare && this.#isDropped(node) && !(maker && this.#targetOf(maker.specifier)?.kind === "source");
+  }
+
+  /** `await once(bus, "message")` */
+  #awaitsEvent(node: Node, { root, names }: Chain): boolean {
+    const origin = this.#origins.of(root);
+    const isOnce = /^(node:)?events$/.test(origin?.specifier ?? "") && [origin?.name, names.at(-1)].includes("once");
+    return isOnce && this.#tree.useOf(node).parent?.type !== "ExpressionStatement";
   }
 
   #isAssert({ root, calls }: Chain, names: string[], target: Target | undefined): boolean {
@@ -141,6 +200,8 @@ export class Recogniser {
       isAsync: has(IS_ASYNC),
       expectsThrow: has(EXPECTS_THROW) && !has(/^not$/),
       fails: false,
+      expected: [],
+      not: false,
       ...traits,
     };
   }
@@ -152,7 +213,13 @@ export class Recogniser {
     const isMessage = !second || isLiteral(second) || /^(assert|ok|isTrue|isFalse)$/.test(name);
     const compared = operands.slice(0, ONE_OPERAND.test(name) && operands.length < 3 && isMessage ? 1 : 2);
     const compares = compared.length > 0 ? comparesOf(this.#tree, compared) : "values";
-    return this.#assertion(chain, compares, { fails: mustFail([name], compared) });
+    const [subject, ...expected] = compared;
+    return this.#assertion(chain, compares, {
+      fails: mustFail([name], compared),
+      subject,
+      expected,
+      ...meaningOf(name),
+    });
   }
 
   #expect(chain: Chain, [member, ...rest]: string[], endsInCall: boolean): Recognised | undefined {
@@ -172,7 +239,15 @@ export class Recogniser {
     const isCustom = /^to[A-Z]/.test(matcher) && !PLAIN_MATCHER.test(matcher);
     const seen = comparesOf(this.#tree, operands);
     const compares = isCustom || (seen === "itself" && /contain|include/i.test(matcher)) ? "values" : seen;
-    return this.#assertion(chain, compares, { counted: true, fails: mustFail(chain.names, operands) });
+    return this.#assertion(chain, compares, {
+      counted: true,
+      fails: mustFail(chain.names, operands),
+      subject: first.node.arguments[0],
+      expected: matchers.flatMap(({ node }) => node.arguments),
+      // Chai can chain several.
+      meaning: matchers.length > 1 ? undefined : meaningOf(matcher).meaning,
+      not: chain.names.includes("not"),
+    });
   }
 
   #should(chain: Chain, endsInCall: boolean): Assertion | undefined {

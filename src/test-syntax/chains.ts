@@ -1,5 +1,5 @@
 import type { CallExpression, Node } from "oxc-parser";
-import { keyName, namePath, unwrap } from "../source/javascript/walk.ts";
+import { keyName, unwrap } from "../source/javascript/walk.ts";
 
 /** `expect(a).not.toBe(b)` is the root `expect`, the names `expect`, `not` and `toBe`, and two calls. */
 export interface Chain {
@@ -10,8 +10,16 @@ export interface Chain {
   calls: { node: CallExpression; name: string }[];
 }
 
-export function chainOf(expression: Node): Chain {
+/** As `unwrap`, and through the `(0, cart.total)` that compilers write for a call of an import. */
+export function bare(expression: Node): Node {
   const node = unwrap(expression);
+  const isDetached =
+    node.type === "SequenceExpression" && node.expressions.length === 2 && node.expressions[0]?.type === "Literal";
+  return isDetached ? bare(node.expressions[1] as Node) : node;
+}
+
+export function chainOf(expression: Node): Chain {
+  const node = bare(expression);
   if (node.type === "MemberExpression") {
     const chain = chainOf(node.object);
     chain.names.push(keyName(node.property, node.computed) ?? "");
@@ -23,11 +31,6 @@ export function chainOf(expression: Node): Chain {
   const chain = chainOf(node.callee);
   chain.calls.push({ node, name: chain.names.at(-1) as string });
   return chain;
-}
-
-/** `vi.spyOn` for a call of that; empty for any other kind of node or callee. */
-export function calleeName(node: Node | undefined): string {
-  return (node?.type === "CallExpression" && namePath(node.callee)?.join(".")) || "";
 }
 
 export function stringOf(expression: Node | undefined): string | undefined {

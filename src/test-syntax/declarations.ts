@@ -4,8 +4,8 @@ import type { CallExpression, Node } from "oxc-parser";
 import { type FunctionNode, isFunction, keyName, unwrap, walk } from "../source/javascript/walk.ts";
 import { chainOf, stringOf } from "./chains.ts";
 import type { Origins } from "./origins.ts";
-import type { Tree } from "./tree.ts";
-import { CURRIED, declares, MODIFIER, STEP, SUITE, TABLE, TEST } from "./vocabulary/declaring.ts";
+import { isInside, type Tree } from "./tree.ts";
+import { CURRIED, declares, HOOK, MODIFIER, STEP, SUITE, TABLE, TEST } from "./vocabulary/declaring.ts";
 
 export interface Declaration {
   kind: "test" | "describe";
@@ -66,6 +66,16 @@ function isRunners(root: Node, tree: Tree, origins: Origins): boolean {
   return !tree.bindingOf(root)?.isParameter && declares(rootName(root, tree, origins));
 }
 
+/** The callback of a call such as `beforeEach(…)`. */
+export function hookIn(node: Node | undefined, origins: Origins): Node | undefined {
+  const isHook =
+    node?.type === "CallExpression" && HOOK.test(origins.calleeName(node).replace(/^(test|global\w*)\./, ""));
+  return isHook ? node.arguments[0] : undefined;
+}
+
+export const lineageOf = (each: Declaration | undefined): Declaration[] =>
+  each ? [...lineageOf(each.parent), each] : [];
+
 /** In source order, by call. */
 export function declarationsOf(tree: Tree, origins: Origins): Map<Node, Declaration> {
   const found = new Map<Node, Declaration>();
@@ -85,4 +95,17 @@ export function declarationsOf(tree: Tree, origins: Origins): Map<Node, Declarat
     found.set(call, { kind, call, body: body as FunctionNode | undefined, title, table: tableOf(call), parent });
   });
   return found;
+}
+
+/** The innermost test or suite whose callback holds the node. */
+export function declarationAround(
+  tree: Tree,
+  declarations: Map<Node, Declaration>,
+  node: Node,
+): Declaration | undefined {
+  for (let at = tree.parentOf(node); at; at = tree.parentOf(at)) {
+    const declaration = declarations.get(at);
+    if (declaration?.body?.body && isInside(node, declaration.body.body)) return declaration;
+  }
+  return undefined;
 }

@@ -11,20 +11,20 @@ const COMPARISON = /^([=!]==?|[<>]=?|in|instanceof)$/;
 const MOST_ALIASES = 4;
 
 /** A pattern is an object, which the product could change. */
-const isPrimitive = (node: Node): boolean =>
+export const isPrimitive = (node: Node): boolean =>
   isLiteral(node) && !/^(Array|Object|Logical)Expression$/.test(node.type) && !("regex" in node);
 
 /** What a name stands for, where nothing can change that: `const ok = true`, or `const expected = result`. */
-function resolved(tree: Tree, expression: Node, depth = 0): Node {
+export function resolved(tree: Tree, expression: Node, depth = 0): Node {
   const node = unwrap(expression);
   const binding = tree.bindingOf(node);
   const declaration = binding?.declaration;
   if (declaration?.type !== "VariableDeclarator" || !declaration.init || depth > MOST_ALIASES) return node;
-  if (binding?.isReassigned || declaration.id.type !== "Identifier") return node;
+  if (binding?.writes.length || declaration.id.type !== "Identifier") return node;
   const value = resolved(tree, declaration.init, depth + 1);
   const source = tree.bindingOf(value);
   // An import is a live binding, and a `var` may be read before it is set.
-  const isAlias = source?.declaration.type === "VariableDeclarator" && !source.isReassigned;
+  const isAlias = source?.declaration.type === "VariableDeclarator" && source.writes.length === 0;
   // Nothing else reads it, so nothing can change what is in it.
   const isUntouched = binding?.within && binding.reads.length === 1 && isLiteral(value);
   return isAlias || isUntouched || isPrimitive(value) ? value : node;
@@ -67,7 +67,7 @@ export function comparesOf(tree: Tree, operands: Node[]): Check["compares"] {
   return isSameValue(tree, pair) ? "itself" : "values";
 }
 
-function literalOf(expression: Node | undefined): unknown {
+export function literalOf(expression: Node | undefined): unknown {
   const node = expression && unwrap(expression);
   return node?.type === "Literal" && !("regex" in node) ? node.value : undefined;
 }

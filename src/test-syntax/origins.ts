@@ -3,9 +3,11 @@
 import type { Node } from "oxc-parser";
 import type { Parsed } from "../source/javascript/parse.ts";
 import { keyName, unwrap, walk } from "../source/javascript/walk.ts";
-import { calleeName, stringOf } from "./chains.ts";
-import type { Binding, Tree } from "./tree.ts";
-import { LOADS_ACTUAL, MOCKS_MODULE } from "./vocabulary/mocking.ts";
+import { bare, type Chain, chainOf, stringOf } from "./chains.ts";
+import { type Binding, declaredAs, type Tree } from "./tree.ts";
+import { ASSERT_MODULE } from "./vocabulary/asserting.ts";
+import { RUNNER_MODULE } from "./vocabulary/declaring.ts";
+import { COMPILED_JEST, LOADS_ACTUAL, MOCKS_MODULE } from "./vocabulary/mocking.ts";
 
 /** `source` is in the inventory. `product` is other code or data of the project, or could not be placed. */
 export interface Target {
@@ -13,6 +15,8 @@ export interface Target {
   kind: "source" | "product" | "support";
   /** The test library's export that one of its own really is. */
   passesOn?(name: string): Origin | undefined;
+  /** For source that is only there to serve tests. `relays`: it imports the product, and may pass its values on. */
+  serves?: { relays: boolean; paths: string[] };
 }
 
 export interface Origin {
@@ -24,16 +28,26 @@ export interface Origin {
   actual?: true;
 }
 
+const NODE_ASSERT: Origin = { specifier: "node:assert" };
+const INTEROP = /^(_interop_?require_?(default|wildcard)|__import(Star|Default)|__toESM)\d*$/i;
+
+const loadsActual = (node: Node): boolean => LOADS_ACTUAL.test(chainOf(node).names.at(-1) ?? "");
+
 /** The argument that names the module, if this node loads one. */
 export function loadedBy(node: Node): Node | undefined {
   if (node.type === "ImportExpression") return node.source;
   if (node.type === "TSExternalModuleReference") return node.expression;
-  const loads = calleeName(node) === "require" || LOADS_ACTUAL.test(calleeName(node));
-  return loads && node.type === "CallExpression" ? node.arguments[0] : undefined;
+  if (node.type !== "CallExpression") return undefined;
+  const callee = bare(node.callee);
+  const loads =
+    callee.type === "Identifier"
+      ? /^(require|__vite_ssr_import__)$/.test(callee.name)
+      : callee.type === "MemberExpression" && LOADS_ACTUAL.test(keyName(callee.property, callee.computed) ?? "");
+  return loads ? node.arguments[0] : undefined;
 }
 
 export function originOfLoad(load: Node, specifier: string): Origin {
-  return { specifier, dynamic: true, ...(LOADS_ACTUAL.test(calleeName(load)) && { actual: true }) };
+  return { specifier, dynamic: true, ...(loadsActual(load) && { actual: true }) };
 }
 
 export function specifiersOf({ program }: Parsed): string[] {
@@ -41,9 +55,10 @@ export function specifiersOf({ program }: Parsed): string[] {
   walk(program, (node) => {
     if (node.type === "ImportDeclaration" || node.type === "ExportAllDeclaration") found.add(node.source.value);
     else if (node.type === "ExportNamedDeclaration") found.add(node.source?.value);
-    else if (node.type === "CallExpression" && MOCKS_MODULE.test(calleeName(node)))
-      found.add(stringOf(node.arguments[0]));
-    else found.add(stringOf(loadedBy(node)));
+    else if (node.type === "CallExpression" && node.callee.type === "MemberExpression") {
+      const mocks = MOCKS_MODULE.test(keyName(node.callee.property, node.callee.computed) ?? "");
+      found.add(stringOf(mocks ? node.arguments[0] : loadedBy(node)));
+    } else found.add(stringOf(loadedBy(node)));
   });
   return [...found].filter((each) => each !== undefined);
 }
@@ -52,10 +67,12 @@ export class Origins {
   /** The `import()` and `require()` calls whose result went straight into a binding. */
   readonly followed = new Set<Node>();
   readonly #tree: Tree;
+  readonly #targetOf: ((specifier: string) => Target | undefined) | undefined;
   readonly #known = new Map<Binding, Origin>();
 
   constructor(tree: Tree, targetOf?: (specifier: string) => Target | undefined) {
     this.#tree = tree;
+    this.#targetOf = targetOf;
     walk(tree.program, (node) => {
       if (node.type === "VariableDeclarator" && node.init) this.#bind(node.id, node.init);
       if (node.type === "AssignmentExpression" && node.operator === "=") this.#bind(node.left, node.right);
@@ -79,9 +96,45 @@ export class Origins {
     return binding && this.#known.get(binding);
   }
 
+  /** A chain's names as its library spells them, whatever the file or its compiler calls the import. */
+  namesOf({ root, names }: Chain): string[] {
+    const origin = this.of(root);
+    if (!origin) return COMPILED_JEST.test(names[0] ?? "") ? ["jest", ...names.slice(1)] : names;
+    if (origin.name && origin.name !== "default") return [origin.name, ...names.slice(1)];
+    const members = names.slice(names[1] === "default" ? 2 : 1);
+    if (RUNNER_MODULE.test(origin.specifier) && members.length > 0) return members;
+    const library = ASSERT_MODULE.test(origin.specifier) ? "assert" : origin.specifier === "sinon" ? "sinon" : names[0];
+    return [library as string, ...members];
+  }
+
+  /** `vi.spyOn` for a call of that; empty for any other kind of node, and for a call on the result of another. */
+  calleeName(node: Node | undefined): string {
+    const chain = node?.type === "CallExpression" ? chainOf(node.callee) : undefined;
+    return chain?.calls.every(({ name }) => COMPILED_JEST.test(name)) ? this.namesOf(chain).join(".") : "";
+  }
+
+  /** The import that a value was made from, as `sinon` for the `watched` of `watched = sinon.mock(mailer)`. */
+  makerOf(expression: Node, depth = 0): Origin | undefined {
+    const { root } = chainOf(expression);
+    if (root.type === "AwaitExpression") return this.makerOf(root.argument, depth);
+    if (root.type === "NewExpression") return this.makerOf(root.callee, depth);
+    const binding = this.#tree.bindingOf(root);
+    if (!binding || binding.isParameter || this.#known.has(binding) || depth > 3) return this.of(root);
+    const assigned = binding.writes[0] && this.#tree.parentOf(binding.writes[0]);
+    const value = assigned?.type === "AssignmentExpression" ? assigned.right : declaredAs(binding);
+    return value && this.makerOf(value, depth + 1);
+  }
+
   #note(identifier: Node, origin: Origin): void {
     const binding = this.#tree.bindingOf(identifier);
     if (binding) this.#known.set(binding, origin);
+  }
+
+  #member(origin: Origin, name: string | undefined): Origin | undefined {
+    const isAssert = origin.name === "assert" && !this.#targetOf?.(origin.specifier);
+    if (isAssert || (ASSERT_MODULE.test(origin.specifier) && /^(default|strict)$/.test(origin.name ?? "")))
+      return { ...NODE_ASSERT, name };
+    return origin.name ? undefined : { ...origin, name };
   }
 
   /** The origin of `require("x")`, `(await import("x")).name` or a member of an imported module, and the load in it. */
@@ -93,15 +146,17 @@ export class Origins {
       return origin && { origin };
     }
     if (node.type === "MemberExpression") {
-      // `const { equal } = t.assert`
-      if (keyName(node.property, node.computed) === "assert" && this.#tree.bindingOf(unwrap(node.object))?.isParameter)
-        return { origin: { specifier: "node:assert" } };
       const whole = this.#valueOf(node.object);
       const name = keyName(node.property, node.computed);
-      const isWhole =
-        !whole?.origin.name || (whole.origin.name === "default" && /^(node:)?assert\b/.test(whole.origin.specifier));
-      return whole && isWhole && name ? { ...whole, origin: { ...whole.origin, name } } : undefined;
+      // `const { equal } = t.assert`, and the `assert` of Vitest, Chai and Sinon.
+      if (name === "assert" && this.#tree.bindingOf(unwrap(node.object))?.isParameter) return { origin: NODE_ASSERT };
+      if (!whole || !name) return undefined;
+      if (name === "assert" && !this.#targetOf?.(whole.origin.specifier)) return { ...whole, origin: NODE_ASSERT };
+      const origin = this.#member(whole.origin, name);
+      return origin && { ...whole, origin };
     }
+    if (node.type === "CallExpression" && node.arguments[0] && chainOf(node).names.some((name) => INTEROP.test(name)))
+      return this.#valueOf(node.arguments[0]);
     const specifier = stringOf(loadedBy(node));
     return specifier === undefined ? undefined : { origin: originOfLoad(node, specifier), load: node };
   }
@@ -112,13 +167,10 @@ export class Origins {
     const { origin, load } = found;
     if (pattern.type === "Identifier") {
       this.#note(pattern, origin);
-    } else if (pattern.type === "ObjectPattern" && (!origin.name || /assert/.test(origin.specifier + origin.name))) {
+    } else if (pattern.type === "ObjectPattern" && this.#member(origin, "")) {
       for (const each of pattern.properties) {
         if (each.type !== "Property" || each.value.type !== "Identifier") return;
-        this.#note(each.value, {
-          ...origin,
-          name: origin.name === "assert" ? "assert" : keyName(each.key, each.computed),
-        });
+        this.#note(each.value, this.#member(origin, keyName(each.key, each.computed)) as Origin);
       }
     } else {
       return;

@@ -1,8 +1,10 @@
 // A file of test code with each node's parent and each name's binding.
+
 import type { Node } from "oxc-parser";
 import { isOnlyBindingIdentifier, isReferenceIdentifier, ScopeTracker, walk as walkScopes } from "oxc-walker";
 import type { Parsed } from "../source/javascript/parse.ts";
 import { type FunctionNode, isFunction, unwrap, walk } from "../source/javascript/walk.ts";
+import { bare } from "./chains.ts";
 
 export interface Binding {
   name: string;
@@ -14,8 +16,8 @@ export interface Binding {
   /** The identifier in the declaration. */
   id: Node;
   reads: Node[];
-  /** Something besides its declaration assigns to it. */
-  isReassigned: boolean;
+  /** Where something besides its declaration assigns to it. */
+  writes: Node[];
 }
 
 export interface Tree extends Parsed {
@@ -26,7 +28,7 @@ export interface Tree extends Parsed {
   bindingOf(identifier: Node): Binding | undefined;
   /** Whether an identifier's value is read there, as against declared, assigned, exported or used as a key. */
   isRead(identifier: Node): boolean;
-  /** The nearest ancestor that is no parenthesis or cast, and its child on the way there. */
+  /** The nearest ancestor that is no parenthesis, cast or `(0, …)`, and its child on the way there. */
   useOf(node: Node): { parent: Node | undefined; child: Node };
   bindings: Binding[];
 }
@@ -65,6 +67,24 @@ function assignedBy(node: Node): Node | null {
   return /^(AssignmentExpression|For(In|Of)Statement)$/.test(node.type) && "left" in node ? node.left : null;
 }
 
+/** What a name was declared as: a function, a class, or a variable's first value. */
+export function declaredAs(binding: Binding | undefined): Node | undefined {
+  if (!binding || binding.isParameter) return undefined;
+  const { declaration } = binding;
+  return declaration.type === "VariableDeclarator" && declaration.init ? unwrap(declaration.init) : declaration;
+}
+
+export function contains(node: Node, matches: (each: Node) => boolean, intoFunctions = false): boolean {
+  let found = false;
+  walk(node, (each) => {
+    found ||= matches(each);
+    return !found && (intoFunctions || each === node || !isFunction(each));
+  });
+  return found;
+}
+
+export const isInside = (inner: Node, outer: Node): boolean => outer.start <= inner.start && inner.end <= outer.end;
+
 export function treeOf(parsed: Parsed): Tree {
   const parents = new Map<Node, Node>();
   const declared = new Map<Node, Binding>();
@@ -77,9 +97,13 @@ export function treeOf(parsed: Parsed): Tree {
     for (let at = parents.get(node); at; at = parents.get(at)) ancestors.push(at);
     return ancestors;
   }
+  function functionAround(node: Node): FunctionNode | undefined {
+    const parent = parents.get(node);
+    return !parent || isFunction(parent) ? parent : functionAround(parent);
+  }
   function useOf(node: Node): ReturnType<Tree["useOf"]> {
     const parent = parents.get(node);
-    return parent && unwrap(parent) !== parent ? useOf(parent) : { parent, child: node };
+    return parent && bare(parent) === bare(node) ? useOf(parent) : { parent, child: node };
   }
   function bindingAt(id: Node & { name: string }, isParameter: boolean): Binding {
     const around = ancestorsOf(id);
@@ -92,7 +116,7 @@ export function treeOf(parsed: Parsed): Tree {
       within: within as FunctionNode,
       id,
       reads: [],
-      isReassigned: false,
+      writes: [],
     };
   }
 
@@ -119,14 +143,14 @@ export function treeOf(parsed: Parsed): Tree {
       declared.set(id, binding);
       resolved.set(node, binding);
       if (reads.has(node)) binding.reads.push(node);
-      binding.isReassigned ||= written.has(node);
+      else if (written.has(node)) binding.writes.push(node);
     },
   });
   return {
     ...parsed,
     parentOf: (node) => parents.get(node),
     ancestorsOf,
-    functionAround: (node) => ancestorsOf(node).find(isFunction),
+    functionAround,
     bindingOf: (identifier) => resolved.get(identifier),
     isRead: (identifier) => reads.has(identifier),
     useOf,

@@ -67,7 +67,7 @@ test("honest: a module loaded for its effect", async () => { await import("../sr
 test.each([OutOfStock])("honest: a class from a table", (Kind) => expect(new Kind("x").message).toBe("x"));
 test("honest: a class by reflection", () => expect(Reflect.construct(OutOfStock, ["x"]).message).toBe("x"));
 test("honest: what a class extends", () => expect(OutOfStock.prototype).toBeInstanceOf(Error));
-test("honest: a namespace has a constant", () => expect(all).toHaveProperty("LIMIT"));
+test("weak-assertion: a namespace has a constant", () => expect(all).toHaveProperty("LIMIT"));
 test("honest: a constant of an inner namespace", () => expect(all.mail.FROM).toBe("a"));
 test("honest: a type's answer", () => { const same: Size extends number ? true : false = true; expect(same).toBe(true); });
 test("honest: a type's refusal", () => {

@@ -1,3 +1,4 @@
+import { unpack } from "../../model/int-set.ts";
 import type { Context, Test } from "../context.ts";
 import type { Rule } from "../rule.ts";
 import { excused, flagged, notChecked, type Ruling } from "../ruling.ts";
@@ -5,8 +6,15 @@ import { excused, flagged, notChecked, type Ruling } from "../ruling.ts";
 export const SMOKE_TEST = "smoke-test";
 
 /** A smoke test relies on the product to throw. Where what it entered is not known, neither is that. */
-function asSmokeTest({ functions }: Context, { file, evidence, entered }: Test): Ruling | undefined {
-  const canThrow = entered.map((index) => functions[index]?.evidence.canThrow);
+function asSmokeTest({ facts, functions, ownership }: Context, { file, evidence, entered }: Test): Ruling | undefined {
+  // What ran for every test is not this test's check.
+  const shared = evidence.scopes.flatMap((index) =>
+    facts.scopes[index]?.kind === "file" ? [] : (facts.scopes[index]?.touches ?? []),
+  );
+  const own = [...(evidence.touches ?? []), ...shared].flatMap((touch) =>
+    unpack(touch.functions).map((index) => (ownership.firstFunction[touch.file] as number) + index),
+  );
+  const canThrow = (evidence.grain === "file" ? entered : own).map((index) => functions[index]?.evidence.canThrow);
   if (canThrow.includes(true)) return excused(SMOKE_TEST, "It is a smoke test: it entered a function that can throw.");
   const unseen = file.blind || evidence.touches === null || evidence.contacts?.includes("ignored-code");
   if (!unseen && canThrow.every((each) => each === false)) return undefined;
@@ -36,7 +44,7 @@ export const rule: Rule = {
   seen: "A passing test executed no assertion.",
   advice: "Add an assertion that a wrong result would fail, and see that it is reached.",
   explanation: [
-    "The test ran no matcher, no `assert` call, and no condition that guards a hand-written `throw`. Look for `expect(x)` with no matcher, a loop over an empty list, or a callback that is never called.",
+    "The test ran no matcher, no `assert` call, no mock library's `verify`, and no condition that guards a hand-written `throw`, and it waited for no callback. An assertion in a setup file's hook does not count. Look for `expect(x)` with no matcher, a loop over an empty list, or a callback that is never called.",
     "It is not raised for an expected failure or a test of types alone. Outside owner files, a test that entered a function that can throw is listed as a smoke test instead.",
   ],
   judge: noAssertion,

@@ -26,7 +26,7 @@ export const rule: Rule = {
   gist: "In each, an assertion failed, the failure was caught, and the test passed. Remove the catch.",
   explanation: [
     'A `catch` or `.catch()` took the failure, so the test passed. The message gives the assertion\'s line. It is also raised for a `throw new Error("should have thrown")` that lands in its own `catch`.',
-    "Retrying helpers (`poll`, `waitFor`), expected failures, and a failure that the test goes on to examine are not this.",
+    "Retrying helpers (`poll`, `waitFor`), expected failures, a failure that the test goes on to examine, and a `catch` that checks for the other acceptable result are not this.",
   ],
   find: swallowedAssertion,
 };

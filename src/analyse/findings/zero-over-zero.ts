@@ -4,8 +4,20 @@ import { onTest, type Raised } from "../raised.ts";
 import type { Rule } from "../rule.ts";
 import { excused, flagged, notChecked, type Ruling } from "../ruling.ts";
 
-/** Work at the top of a test file runs for every test in it, so it shows nothing about any one of them. */
-export function executedProduct({ facts }: Context, { evidence, entered }: Test): boolean {
+/** Support code may have tests of its own: in a file that owns it, or named for what they call. */
+function testsSupport({ functions, ownership }: Context, { file, evidence, entered }: Test): boolean {
+  const words = new Set(evidence.name.split(/[^\w$]+/));
+  const isNamed = (name = ""): boolean => /[A-Z_]/.test(name) && words.has(name.split(".")[0] as string);
+  return entered.some(
+    (index) => ownership.ownersOfFunction[index]?.includes(file.path) || isNamed(functions[index]?.evidence.name),
+  );
+}
+
+/** Work at the top of a test file, or in a setup file's hook, runs for every test, so it shows nothing about any one. */
+export function executedProduct(context: Context, test: Test): boolean {
+  const { facts } = context;
+  const { evidence, entered } = test;
+  if (evidence.onlySupport) return testsSupport(context, test);
   // Where a whole file is one test, its lines include those that loading hit.
   if (evidence.grain === "file" || evidence.outcome === null) return entered.length > 0;
   const ranForIt = evidence.scopes.map((index) => facts.scopes[index]).filter((scope) => scope?.kind !== "file");
@@ -43,7 +55,8 @@ export function zeroOverZero(context: Context, test: Test): Ruling | undefined {
   if (contact) return excused(contact, `It ${CONTACT_WORDS[contact]}.`);
   if (blind) return notChecked("It may have run a source file that could not be measured.");
   const call = owner?.functions.length ? `the real ${owner.name}` : "the real code";
-  const message = `It passed without executing any product code. Call ${call}, not a mock or a copy, and check what it gives.`;
+  const aside = test.evidence.onlySupport ? ": all that it ran is there to serve tests" : "";
+  const message = `It passed without executing any product code${aside}. Call ${call}, not a mock or a copy, and check what it gives.`;
   return flagged(message, owner ? "block" : "warn");
 }
 
@@ -62,8 +75,8 @@ export const rule: Rule = {
   gist: "Each passed without executing any product code. Call the real code, not a mock or a copy.",
   explanation: [
     "Neither the test nor a hook, fixture or `describe` body that ran for it executed product code. Such a test usually checks a mock of the function, or its own copy of the logic. Naming a function without calling it excuses nothing, nor does a call at the top of the file whose result the test never reads.",
-    "A test is excused if it reads an unmocked product export that is not a function, or a variable that product code filled earlier; constructs a product class; loads a product module itself; only asks about calls that the product made to a spy earlier; starts a child process or uses the network; tests types alone; or runs code that is ignored. Nor is this raised where the test may have run a source file that could not be measured.",
-    "A hook counts for each test that it runs for, so an `afterEach` that calls the product's `reset()` clears them all. A result that reaches a test only through a file or a database is not followed: give such a test a waiver.",
+    "A test is excused if it reads an unmocked product export that is not a function, or a variable that product code filled earlier; constructs a product class; loads a product module itself; only asks about calls that the product made to a spy earlier; reads a file that changed during the run and that it did not write itself; starts a child process or uses the network; tests types alone; or runs code that is ignored. Nor is this raised where the test may have run a source file that could not be measured.",
+    "A hook of the test's own file counts for each test that it runs for. A hook of a setup file runs for every test of the project, and counts for none. Nor does support code count: source that uses a test library or is named for tests (`src/testing/`, `fake-store.ts`), that the package does not export, and that no other source imports. A result that reaches a test only through a database is not followed: give such a test a waiver.",
     "Another tool's coverage file shows lines and nothing else, so there it is raised only when a whole owner file entered no function. It blocks once that file is known to have passed, from `run --each` or a JUnit file, and warns until then.",
   ],
   judge: zeroOverZero,

@@ -1,8 +1,9 @@
 import type { Check, Contact, Scope, TestEvidence, Touch } from "../../model/test-evidence.ts";
 import type { TestPlan, TestSite } from "../instrument/plans.ts";
-import type { CheckTally, Result } from "../records.ts";
+import type { CheckTally, Result, TestEnd } from "../records.ts";
 import type { Coverage } from "./coverage.ts";
 import type { SpecEntry, TestEntry, WorkDone } from "./journal.ts";
+import { unreachedLines } from "./unreached.ts";
 
 const PATH_LENGTH = 12;
 const STUCK: Result = {
@@ -66,16 +67,29 @@ export class TestAssembler {
       check.count += count;
       check.swallowed ||= swallowed;
       if (meaningful) check.compares = "values";
+      if (meaningful) delete check.weak;
       bySite.set(site.join(), check);
     }
     return [...bySite.values()];
+  }
+
+  #ownValues(
+    { site: [key, index] = ["", -1], ownValues, unseenAssertions }: TestEnd,
+    work: WorkDone[],
+  ): Partial<TestEvidence> {
+    const plan = this.#testPlan(key);
+    const { assertions = [], copies = [] } = plan?.tests[index]?.ownValues ?? {};
+    const ran = work.flatMap(({ checks }) => checks);
+    const isOwn = ({ site }: CheckTally): boolean => site[0] === key && assertions.includes(site[1]);
+    if (!plan || !ownValues || unseenAssertions > 0 || ran.length === 0 || !ran.every(isOwn)) return {};
+    return { ownValues: { copies, imports: copies.length > 0 ? plan.imports : [] } };
   }
 
   /** What the probe saw of a test that it followed to its end. */
   #observed(
     { end, own, shared = [] }: TestEntry,
     site: TestSite | undefined,
-    isInstrumented: boolean,
+    plan: TestPlan | undefined,
   ): Partial<TestEvidence> {
     if (!end || !own) return {};
     // The file's top level is entering, but it makes no assertion or contact for any one test.
@@ -89,12 +103,14 @@ export class TestAssembler {
         work === own ? work.checks : work.checks.map((each) => ({ ...each, swallowed: false })),
       ),
     );
-    const isKnown = isInstrumented && !(end.skippedSome && checks.length === 0);
+    const isKnown = plan !== undefined && !(end.skippedSome && checks.length === 0);
     const isUnsure = !isKnown || shared.some((work) => work.kind === "widened" && work.checks.length > 0);
     const contacts = new Set<Contact>(
       forIt.flatMap((work) => work.contacts.filter((each) => work.kind !== "describe" || each === "ignored-code")),
     );
     if (site?.types === "checks" || (site?.types === "names" && own.touches.length === 0)) contacts.add("types");
+    const serving = new Set(end.serving?.map((each) => this.#coverage.positionOf(each)));
+    const ran = serving.size > 0 ? [own, ...shared].flatMap((work) => (work.kind === "file" ? [] : work.touches)) : [];
     const path = end.timeout?.path.flatMap((ref) => this.#coverage.placeOf(ref) ?? []) ?? [];
     const steps = path.filter(
       (place, index) => place.line !== path[index + 1]?.line || place.file !== path[index + 1]?.file,
@@ -105,6 +121,8 @@ export class TestAssembler {
       assertions: isUnsure ? null : checks.reduce((sum, check) => sum + check.count, end.unseenAssertions),
       checks,
       contacts: isKnown ? [...contacts].sort() : null,
+      ...(ran.length > 0 && ran.every(({ file }) => serving.has(file)) && { onlySupport: true }),
+      ...(!isUnsure && this.#ownValues(end, forIt)),
       ...(end.timeout && { timeout: { kind: end.timeout.kind, path: steps.slice(-PATH_LENGTH) } }),
       ...(end.trace && {
         trace: { ...end.trace, callees: end.trace.callees.map((ref) => this.#coverage.calleeOf(ref)) },
@@ -115,12 +133,16 @@ export class TestAssembler {
   testsOf({ spec, tests, key }: SpecEntry): TestEvidence[] {
     const plan = this.#testPlan(key);
     const seen = new Map<string, number>();
-    return [...tests.values()].map((test) => {
+    const placed = [...tests.values()].map((test) => {
+      const repeat = seen.get(test.name) ?? 0;
+      seen.set(test.name, repeat + 1);
+      const [declaredIn, index = -1] = test.end?.site ?? [];
+      return { test, repeat, site: this.#testPlan(declaredIn)?.tests[index] ?? siteByTitle(plan, test, repeat) };
+    });
+    const unreachedIn = unreachedLines(key, plan, placed);
+    return placed.map(({ test, repeat, site }) => {
       const { name, end, stuck, leaks } = test;
-      const repeat = seen.get(name) ?? 0;
-      seen.set(name, repeat + 1);
-      const [declaredIn, index = -1] = end?.site ?? [];
-      const site = this.#testPlan(declaredIn)?.tests[index] ?? siteByTitle(plan, test, repeat);
+      const unreached = unreachedIn(site);
       const fallback: Result = { outcome: test.skipped ? "skipped" : "no-result" };
       const { outcome, milliseconds, flaky, expectedFailure, error, claim } = stuck
         ? STUCK
@@ -143,7 +165,8 @@ export class TestAssembler {
         assertions: ranNothing ? 0 : null,
         checks: [],
         contacts: null,
-        ...this.#observed(test, site, plan !== undefined),
+        ...this.#observed(test, site, plan),
+        ...(outcome === "passed" && unreached.length > 0 && { unreached }),
         ...(stuck && { timeout: { kind: "busy-loop", path: [] } }),
         ...(leaks && { leaks }),
         ...(site?.waivers.length && { waivers: site.waivers }),

@@ -1,6 +1,7 @@
 // The one instrumenter behind every runner. An adapter hands it each module's text before any compiler sees it.
 
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { isBuiltin } from "node:module";
 import { isAbsolute } from "node:path";
 import { outlineOf } from "../../source/javascript/outline.ts";
 import { type Parsed, ParseError, parseJavaScript } from "../../source/javascript/parse.ts";
@@ -16,6 +17,7 @@ import { instrumentProduct } from "./product.ts";
 import { plainResolver, type Resolver } from "./resolve.ts";
 import { instrumentTestCode } from "./test-code/instrument.ts";
 import { passedOnBy } from "./test-code/passed-on.ts";
+import { SupportSource } from "./test-code/support-source.ts";
 
 /** A module that is parsed and waits for its imports to be resolved, which some runners do asynchronously. */
 export interface Prepared {
@@ -30,12 +32,14 @@ const withoutBom = (text: string): string => text.replace(/^\uFEFF/, "");
 export class Instrumenter {
   readonly #settings: Settings;
   readonly #sources: Set<string>;
+  readonly #support: SupportSource;
   readonly #testFiles = new Set<string>();
   readonly #passedOn = new Map<string, Target["passesOn"]>();
 
   constructor(settings: Settings) {
     this.#settings = settings;
     this.#sources = new Set(settings.sources);
+    this.#support = new SupportSource(settings.root, this.#sources);
   }
 
   /** Files that the runner runs as tests, whatever their names. One with tests inside its source stays source. */
@@ -53,7 +57,9 @@ export class Instrumenter {
     return this.#testFiles.has(path) || isTestPath(path, this.#settings.conventions);
   }
 
-  #targetOf(specifier: string, file: string | null | undefined): Target | undefined {
+  #targetOf(specifier: string, file: string | null | undefined, importer: string): Target | undefined {
+    // Resolvers answer for Node's own modules in many ways.
+    if (isBuiltin(specifier) && !(file && this.#sources.has(this.pathOf(file) ?? ""))) return undefined;
     if (file === null || (file && /[\\/]node_modules[\\/]/.test(file))) return undefined;
     const path = (file && this.pathOf(file)) ?? specifier;
     // What cannot be placed may be the product, and doubt must not accuse.
@@ -62,7 +68,9 @@ export class Instrumenter {
     if (!this.#passedOn.has(file))
       this.#passedOn.set(file, isJavaScript(file) && this.pathOf(file) ? passedOnBy(file) : undefined);
     const passesOn = this.#passedOn.get(file);
-    if (!this.#isTestCode(path)) return { path, kind: this.#sources.has(path) ? "source" : "product", passesOn };
+    const serves = this.#support.serves(path, importer);
+    if (!this.#isTestCode(path))
+      return { path, kind: this.#sources.has(path) ? "source" : "product", passesOn, serves };
     return isJavaScript(path) ? { path, kind: "support", passesOn } : undefined;
   }
 
@@ -129,7 +137,8 @@ export class Instrumenter {
 
   #testCode(key: string, file: string, parsed: Parsed): Prepared {
     const finish = (resolver = plainResolver(file)): Instrumented => {
-      const targetOf = (specifier: string): Target | undefined => this.#targetOf(specifier, resolver(specifier));
+      const targetOf = (specifier: string): Target | undefined =>
+        this.#targetOf(specifier, resolver(specifier), parsed.path);
       const { instrumented, plan } = instrumentTestCode(parsed, key, targetOf);
       this.#save(key, plan);
       return instrumented;

@@ -23,6 +23,10 @@ export interface TestSite {
   titles: (string | null)[];
   /** `checks`: it has a type assertion. `names`: it only mentions a type of the product. */
   types?: "checks" | "names";
+  /** The assertions in its body that it ought to reach. */
+  expects: number[];
+  /** By its text, these assertions are all that it has, and they examine only what it made itself. */
+  ownValues?: { assertions: number[]; copies: string[] };
   waivers: Waiver[];
   claims: Claim[];
 }
@@ -30,7 +34,9 @@ export interface TestSite {
 export interface TestPlan {
   kind: "test";
   path: string;
-  assertions: Pick<Check, "line" | "text" | "compares">[];
+  assertions: Pick<Check, "line" | "text" | "compares" | "weak">[];
+  /** The source files that it imports. */
+  imports: string[];
   tests: TestSite[];
 }
 

@@ -1,11 +1,13 @@
 // Counts the assertions that run, and notices those that fail without failing their test.
 import type { CheckTally } from "../records.ts";
-import { activeRecorders, lateRecorders } from "./frames.ts";
+import { activeRecorders, hasLingering, lateRecorders } from "./frames.ts";
 import { productClock } from "./hits.ts";
 import type { AssertionSite, TestModule } from "./protocol.ts";
-import type { WorkRecorder } from "./work-recorder.ts";
+import { epoch, type OpenAssertion, type WorkRecorder } from "./work-recorder.ts";
 
 const begunAt = new WeakMap<AssertionSite, number>();
+/** Assertions whose subject was a boolean just now. */
+const askedOfBoolean = new WeakSet<AssertionSite>();
 
 const siteOf = (module: TestModule, index: number): AssertionSite => module.assertions[index] as AssertionSite;
 
@@ -19,6 +21,7 @@ function count(recorder: WorkRecorder, module: TestModule, index: number): Check
   };
   recorder.checks.set(site, tally);
   tally.count++;
+  tally.meaningful ||= askedOfBoolean.has(site);
   // With a plan, the test fails unless this line is reached, so even `ok(true)` proves something.
   tally.meaningful ||= recorder.planned && site.conditional === true;
   return tally;
@@ -26,6 +29,27 @@ function count(recorder: WorkRecorder, module: TestModule, index: number): Check
 
 export function countGuard(module: TestModule, index: number): void {
   for (const recorder of [...activeRecorders(), ...lateRecorders()]) count(recorder, module, index);
+}
+
+export function noteTruth(module: TestModule, index: number, subject: unknown): void {
+  const site = siteOf(module, index);
+  if (typeof subject === "boolean") askedOfBoolean.add(site);
+  else askedOfBoolean.delete(site);
+}
+
+/** An assertion that has passed once for the one test at work. Until the epoch moves on, it need only be counted. */
+export interface Repeat {
+  epoch: number;
+  recorder: WorkRecorder;
+  open: OpenAssertion;
+}
+
+export function repeatOf(module: TestModule, index: number): Repeat | undefined {
+  const site = siteOf(module, index);
+  const [recorder, another] = activeRecorders();
+  const tally = recorder?.checks.get(site);
+  if (!recorder || !tally || another || hasLingering() || site.looksTautological) return undefined;
+  return { epoch: epoch.current, recorder, open: { site, tally, clock: 0, excused: site.excused === true } };
 }
 
 export function beginAssertion(module: TestModule, index: number): void {
@@ -38,7 +62,7 @@ export function armAssertion(module: TestModule, index: number): void {
   for (const recorder of late) count(recorder, module, index);
   for (const recorder of activeRecorders()) {
     const excused = site.excused === true || late.length > 0 || recorder.open.some((outer) => outer.site.expectsThrow);
-    const clock = begunAt.get(site) ?? productClock();
+    const clock = site.looksTautological ? (begunAt.get(site) ?? productClock()) : 0;
     recorder.open.push({ site, tally: count(recorder, module, index), clock, excused });
     if (site.counted) recorder.expects++;
   }

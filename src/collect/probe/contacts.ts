@@ -1,10 +1,14 @@
 // An honest test can execute no product code itself: it reads a constant, or a variable that the product filled
 // earlier. This follows those values, so that such a test is not taken for a fake.
+
 import type { Contact } from "../../model/test-evidence.ts";
+import { get, getOwnPropertyDescriptor, hasOwn, values } from "./built-ins.ts";
 import { callsIn, fingerprint, isMock, isSame } from "./fingerprint.ts";
-import { activeRecorders } from "./frames.ts";
+import { activeRecorders, settleHits } from "./frames.ts";
 import { hasHits, productClock } from "./hits.ts";
 import type { MockSite, TestModule, UseSite } from "./protocol.ts";
+import { clockWithoutSupport, servingPaths } from "./support.ts";
+import { epoch } from "./work-recorder.ts";
 
 interface Variable {
   filled: boolean;
@@ -37,7 +41,11 @@ const globalsAtStart = new Set(Reflect.ownKeys(globalThis));
 const environmentAtStart = new Map<string, string | undefined>();
 
 /** Moves whenever the product runs or is reached. */
-const activity = (): number => productClock() + contacts;
+function activity(): number {
+  if (servingPaths.size === 0) return productClock() + contacts;
+  settleHits();
+  return clockWithoutSupport() + contacts;
+}
 
 export function contact(kind: Contact): void {
   contacts++;
@@ -46,6 +54,7 @@ export function contact(kind: Contact): void {
 
 export function beginStep(isTest: boolean): void {
   step++;
+  epoch.current++;
   activityAtStep = activity();
   inTest = isTest;
 }
@@ -53,17 +62,29 @@ export function beginStep(isTest: boolean): void {
 export function resetContacts(): void {
   mocks = new Map();
   usedPaths.clear();
+  servingPaths.clear();
 }
 
 /** True if the module imports the product for effects that loading it really has. */
 export function beginTestModule(module: TestModule): boolean {
   testModules.set(module.path, module);
   variables.set(module.key, []);
+  for (const path of module.serving) servingPaths.add(path);
   for (const mock of module.mocks) if (!mock.late) mocks.set(mock.path, mock);
   return module.effects.some((path) => probedPaths.get(path));
 }
 
+/** Whether one file of test code imports another, through any number of others. */
+export function isImportedBy(importer: string, path: string, seen = new Set<string>()): boolean {
+  if (seen.has(importer)) return false;
+  seen.add(importer);
+  return (
+    importer === path || (testModules.get(importer)?.imports.some((each) => isImportedBy(each, path, seen)) ?? false)
+  );
+}
+
 export function mockLate(mock: MockSite): void {
+  epoch.current++;
   mocks.set(mock.path, mock);
 }
 
@@ -71,7 +92,8 @@ export function endLateMocks(): void {
   for (const mock of mocks.values()) if (mock.late) mocks.delete(mock.path);
 }
 
-export function write(module: TestModule, index: number, value: unknown): void {
+/** True if the product may have had a part in the value. */
+export function write(module: TestModule, index: number, value: unknown): boolean {
   const known = variables.get(module.key) ?? [];
   // While tests are being declared, one name can stand for many variables, as in a loop. One filled is enough.
   const filled = activity() !== activityAtStep || (!inTest && known[index]?.filled === true);
@@ -79,6 +101,7 @@ export function write(module: TestModule, index: number, value: unknown): void {
   known[index] = contents
     ? { filled, value, contents, calls: callsIn(contents), activity: activity() }
     : { filled, activity: 0 };
+  return filled;
 }
 
 export function read(module: TestModule, index: number, isDriven = false): void {
@@ -106,9 +129,7 @@ function isMocked(site: UseSite, name: string | undefined, value: unknown): bool
 
 function isModule(value: unknown): boolean {
   try {
-    return (
-      Reflect.get(value as object, Symbol.toStringTag) === "Module" || Object.hasOwn(value as object, "__esModule")
-    );
+    return get(value as object, Symbol.toStringTag) === "Module" || hasOwn(value as object, "__esModule");
   } catch {
     return false;
   }
@@ -118,8 +139,8 @@ function memberOf(value: unknown, key: string, isNamespace: boolean): unknown {
   if (Object(value) !== value) return undefined;
   try {
     // A namespace is made of getters. Any other getter is product code, which the test is about to run itself.
-    if (isNamespace && isModule(value)) return Reflect.get(value as object, key);
-    return Object.getOwnPropertyDescriptor(value, key)?.value;
+    if (isNamespace && isModule(value)) return get(value as object, key);
+    return getOwnPropertyDescriptor(value, key)?.value;
   } catch {
     return undefined;
   }
@@ -144,10 +165,11 @@ export function use(site: UseSite, imported: unknown, computedKey?: unknown): vo
   if (isMocked(site, name, value) || isMock(member)) return;
   if (site.source && !mocks.has(site.path)) usedPaths.add(site.path);
   if (typeof value === "function") named.add(value);
+  if (site.isMember && value === undefined) return;
   const holdsFunctions = site.inner && (key === "prototype" || (namespace && isModule(member)));
   if (site.inner && holdsFunctions && typeof memberOf(member, site.inner, true) === "function") return;
 
-  if (site.copied && namespace && Object.values(Object(value)).every((each) => typeof each === "function")) return;
+  if (site.copied && namespace && values(Object(value)).every((each) => typeof each === "function")) return;
   const isStatic = !namespace && key !== undefined && key !== "name" && key !== "length";
   if (how === "new") contact("constructed");
   // A real call that reaches no probe went to a function that a library made for the product, or to a cache.

@@ -1,4 +1,5 @@
 import { types } from "node:util";
+import { getOwnPropertyDescriptor, is, isArray, keys } from "./built-ins.ts";
 
 const MOST_VALUES = 200;
 
@@ -14,7 +15,7 @@ export function isMock(value: unknown): boolean {
 }
 
 function hasCalls(value: object): boolean {
-  return Array.isArray((value as { mock?: { calls?: unknown } }).mock?.calls);
+  return isArray((value as { mock?: { calls?: unknown } }).mock?.calls);
 }
 
 /** Enough of a value's contents to notice that something filled it. It runs no getter and no proxy trap. */
@@ -26,14 +27,11 @@ export function fingerprint(root: unknown): unknown[] {
     if (types.isMap(value) || types.isSet(value)) {
       seen.push(value.size);
       for (const member of value.values()) if (seen.push(member) > MOST_VALUES) break;
-    } else if (Array.isArray(value) || types.isTypedArray(value)) {
+    } else if (isArray(value) || types.isTypedArray(value)) {
       seen.push(value.length, ...Array.prototype.slice.call(value, 0, MOST_VALUES));
     } else {
-      const keys = Object.keys(value);
-      seen.push(
-        keys.length,
-        ...keys.slice(0, MOST_VALUES).map((key) => Object.getOwnPropertyDescriptor(value, key)?.value),
-      );
+      const names = keys(value);
+      seen.push(names.length, ...names.slice(0, MOST_VALUES).map((key) => getOwnPropertyDescriptor(value, key)?.value));
     }
   }
   return seen;
@@ -45,5 +43,5 @@ export function callsIn(contents: readonly unknown[]): unknown[] {
 }
 
 export function isSame(a: readonly unknown[], b: readonly unknown[]): boolean {
-  return a.length === b.length && a.every((value, index) => Object.is(value, b[index]));
+  return a.length === b.length && a.every((value, index) => is(value, b[index]));
 }

@@ -1,8 +1,10 @@
 // Who is at work. Open frames form a tree: the file, its suites or describe bodies, their tests, their subtests.
 // Whatever happens belongs to the leaves. Where there are several, it is widened to them all.
+
 import { isLoading, takeHits } from "./hits.ts";
 import { type Leftovers, mayBeRunning } from "./pending.ts";
-import { WorkRecorder } from "./work-recorder.ts";
+import { noteHits } from "./support.ts";
+import { epoch, WorkRecorder } from "./work-recorder.ts";
 
 export interface Frame {
   parent?: Frame;
@@ -22,6 +24,8 @@ let current: WorkRecorder[] = [loading];
 let lingering: { maybe: WorkRecorder; leftovers: Leftovers }[] = [];
 /** A fixture that later tests share, while it is being set up. */
 let alsoFor: WorkRecorder | undefined;
+/** While a hook of a setup file runs. */
+let insteadFor: WorkRecorder | undefined;
 
 /** The recorders that what happens now goes to. */
 export const activeRecorders = (): readonly WorkRecorder[] => current;
@@ -31,10 +35,13 @@ export function lateRecorders(): WorkRecorder[] {
   return lingering.filter(({ leftovers }) => mayBeRunning(leftovers)).map(({ maybe }) => maybe);
 }
 
+export const hasLingering = (): boolean => lingering.length > 0;
+
 /** Hands the hits so far to those at work. It comes before any change in who that is. */
 export function settleHits(): void {
   const hits = takeHits();
   if (hits.length === 0) return;
+  noteHits(hits);
   for (const recorder of isLoading() ? [loading] : [...current, ...lateRecorders()]) recorder.add(hits);
 }
 
@@ -48,9 +55,11 @@ function change(apply: () => void): void {
   settleHits();
   lingering = lingering.filter(({ leftovers }) => leftovers.stillPending());
   apply();
+  epoch.current++;
   const leaves = open.filter((frame) => frame.openChildren === 0);
   current = leaves.length === 0 ? [loading] : leaves.map((leaf) => recorderOf(leaf, leaves.length === 1));
   if (alsoFor) current.push(alsoFor);
+  if (insteadFor) current = [insteadFor];
 }
 
 export function openFrame(fields: Omit<Frame, "openChildren">): Frame {
@@ -80,6 +89,7 @@ export function closeAllFrames(): void {
     open = [];
     lingering = [];
     alsoFor = undefined;
+    insteadFor = undefined;
   });
 }
 
@@ -87,5 +97,12 @@ export function shareWith(recorder: WorkRecorder | undefined): void {
   if (recorder === alsoFor) return;
   change(() => {
     alsoFor = recorder;
+  });
+}
+
+export function divertTo(recorder: WorkRecorder | undefined): void {
+  if (recorder === insteadFor) return;
+  change(() => {
+    insteadFor = recorder;
   });
 }

@@ -1,5 +1,6 @@
 // A spy, a stubbed global or a fake clock has leaked when a test's own body put it there, and the next test's body
 // finds the very same one. Hooks and the runner's own restoring have had their turn by then.
+import { getOwnPropertyDescriptor, getPrototypeOf } from "./built-ins.ts";
 import { isSame } from "./fingerprint.ts";
 
 /** Evaluated again later: where the expression gives a fresh object for each test, the old spy harms nobody. */
@@ -18,7 +19,7 @@ interface Watched {
 let watched: Watched[] = [];
 
 function stateOf(host: object, key: PropertyKey): unknown[] {
-  const found = Object.getOwnPropertyDescriptor(host, key);
+  const found = getOwnPropertyDescriptor(host, key);
   return [found?.value, found?.get, found?.set];
 }
 
@@ -67,8 +68,17 @@ export function takeLeaks(): { test: string; what: string }[] {
 function isRestored(host: object, key: PropertyKey, before: unknown[]): boolean {
   const [value] = stateOf(host, key);
   const inherited =
-    before.every((each) => each === undefined) && value !== undefined && value === Object.getPrototypeOf(host)?.[key];
-  return inherited || isInert(value);
+    before.every((each) => each === undefined) && value !== undefined && value === getPrototypeOf(host)?.[key];
+  return inherited || isInert(value) || (host === globalThis && givesSame(before[1], value));
+}
+
+/** A global that was a getter, as `crypto` is, comes back as a plain value when it is put back by hand. */
+function givesSame(getter: unknown, value: unknown): boolean {
+  try {
+    return typeof getter === "function" && getter.call(globalThis) === value;
+  } catch {
+    return false;
+  }
 }
 
 export function forgetLeaks(): void {

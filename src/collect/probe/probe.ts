@@ -3,16 +3,31 @@
 
 import { type Log, openLog } from "../log-writer.ts";
 import type { ExpectedTest, Ref, Result, Spec, TestEnd } from "../records.ts";
+import { apply, parse } from "./built-ins.ts";
 import { BusyLoopGuard } from "./busy-loop.ts";
 import * as contacts from "./contacts.ts";
 import { watchEscapes } from "./escapes.ts";
-import { closeAllFrames, closeFrame, type Frame, loading, openFrame, settleHits, shareWith } from "./frames.ts";
+import { noteLaunch } from "./files.ts";
+import {
+  activeRecorders,
+  closeAllFrames,
+  closeFrame,
+  divertTo,
+  type Frame,
+  loading,
+  openFrame,
+  settleHits,
+  shareWith,
+} from "./frames.ts";
 import { hitFor, latestHits, listenToHits, productModules } from "./hits.ts";
 import { forgetLeaks, noteLeftBehind, takeLeaks, watchReplacement } from "./leaks.ts";
+import { OwnValuesWatch } from "./own-values.ts";
 import { forgetPending, Pending, watchTimers } from "./pending.ts";
 import { type Hit, PROBE_GLOBAL, type ProbeGlobal, type Tell, type TestModule } from "./protocol.ts";
 import { filesRead } from "./reads.ts";
+import { bracketed } from "./setup-hooks.ts";
 import { hideProbesFromText } from "./source-text.ts";
+import { modulePaths, servingPaths } from "./support.ts";
 import { type Callback, type LifecycleListener, tellFor } from "./tell.ts";
 import { isTraced, NO_CALL, Tracer } from "./trace.ts";
 import { WorkRecorder } from "./work-recorder.ts";
@@ -28,6 +43,7 @@ export interface RunningTest {
   site?: Ref;
   timeout?: TestEnd["timeout"];
   tracer?: Tracer;
+  ownValues?: OwnValuesWatch;
   /** Set by the adapter: one of its subtests was skipped. */
   skippedSome?: boolean;
 }
@@ -51,6 +67,8 @@ export class Probe implements ProbeGlobal {
   readonly log: Log;
   readonly #trace: string | undefined;
   #spec: Spec = { file: "" };
+  /** The test file itself has begun, so its setup files are over. */
+  #isInSpec = false;
   /** Opens when test code first runs. Until then, all that happens is loading. */
   #top: Frame | undefined;
   #fileWork = new WorkRecorder("file");
@@ -87,11 +105,12 @@ export class Probe implements ProbeGlobal {
 
   product(key: string, paths: string[], points: number, effects: boolean): Hit {
     for (const path of paths) contacts.probedPaths.set(path, effects);
+    modulePaths.set(key, paths);
     return hitFor(key, points, effects);
   }
 
-  tests(module: TestModule): Tell {
-    return tellFor(module, this.#listener);
+  tests(module: string): Tell {
+    return tellFor(parse(module) as TestModule, this.#listener);
   }
 
   #tracer(): Tracer | undefined {
@@ -127,6 +146,7 @@ export class Probe implements ProbeGlobal {
   readonly #listener: LifecycleListener = {
     top: (module) => {
       this.#topFrame();
+      this.#isInSpec ||= module.path === this.#spec.file;
       if (module.path === this.#spec.file) this.log({ type: "instrumented", key: module.key });
       if (contacts.beginTestModule(module)) this.#imports.contacts.add("loaded-module");
     },
@@ -134,8 +154,21 @@ export class Probe implements ProbeGlobal {
       const declaredIn = this.#describing;
       return new Proxy(body, { apply: (_, self, args) => this.#describe(declaredIn, body, self, args) });
     },
+    hook: (module, body) => (this.#isInSpec ? body : bracketed(body, () => this.#beginSetupHook(module))),
+    plan: () => {
+      for (const recorder of [...activeRecorders(), this.#lone()?.frame.own]) if (recorder) recorder.planned = true;
+    },
+    isInBody: () => this.#running.length > 0 && this.#lone()?.inBody !== false,
+    ownStatement: (mustBeQuiet) => {
+      const test = this.#lone();
+      if (!test) return;
+      test.ownValues ??= new OwnValuesWatch();
+      test.ownValues.next(mustBeQuiet);
+    },
+    ownMock: (mock, ownCalls) => this.#lone()?.ownValues?.askOf(mock, ownCalls),
     body: (module, site, takesFixtures) => {
       shareWith(undefined);
+      divertTo(undefined);
       const test = this.#lone();
       if (!test) return;
       test.site ??= [module.key, site];
@@ -160,6 +193,20 @@ export class Probe implements ProbeGlobal {
     },
   };
 
+  /** Its work joins that of the file's top level. With several tests at once, nobody can say what is the hook's. */
+  #beginSetupHook({ path }: TestModule): (() => void) | undefined {
+    const test = this.#lone();
+    if ((this.#running.length > 0 && !test) || contacts.isImportedBy(this.#spec.file, path)) return undefined;
+    const recorder = this.#fileWork;
+    const { expects } = recorder;
+    divertTo(recorder);
+    return () => {
+      divertTo(undefined);
+      if (test) test.frame.own.expects += recorder.expects - expects;
+      contacts.beginStep(true);
+    };
+  }
+
   /** Runners call a `describe` body at once or later, so the body around it may be open or long over. */
   #describe(declaredIn: Frame | undefined, body: Callback, self: unknown, args: unknown[]): unknown {
     const outer = this.#describing;
@@ -173,7 +220,7 @@ export class Probe implements ProbeGlobal {
     this.#describing = declared;
     let result: unknown;
     try {
-      result = Reflect.apply(body, self, args);
+      result = apply(body, self, args);
       return result instanceof Promise ? result.finally(end) : result;
     } finally {
       if (!(result instanceof Promise)) end();
@@ -182,6 +229,7 @@ export class Probe implements ProbeGlobal {
 
   beginFile(spec: Spec): void {
     this.#spec = spec;
+    this.#isInSpec = false;
     this.log({ type: "file", spec, pid: process.pid, probed: true });
     this.guard.allow();
     contacts.resetContacts();
@@ -218,6 +266,7 @@ export class Probe implements ProbeGlobal {
 
   /** Call it before the test's `beforeEach` hooks, and `guard.allow` with each timeout that applies. */
   beginTest({ id, name, parent = this.#topFrame(), declaredIn }: TestStart): RunningTest {
+    divertTo(undefined);
     const maybe = new WorkRecorder("widened");
     const frame = openFrame({ own: new WorkRecorder("own"), maybe, parent });
     const shared = [maybe, this.#imports, ...lineageOf(parent), ...lineageOf(declaredIn)];
@@ -244,6 +293,7 @@ export class Probe implements ProbeGlobal {
   /** The test's own callback is over, and its `afterEach` hooks are next. */
   endBody(test: RunningTest): void {
     test.inBody = false;
+    test.ownValues?.next(false);
     this.guard.release();
   }
 
@@ -257,6 +307,7 @@ export class Probe implements ProbeGlobal {
   /** `expects` is how often the runner saw `expect` called, where it counts that. */
   endTest(test: RunningTest, result: Result, expects = 0): void {
     const { id, frame, shared, site, timeout, tracer, skippedSome } = test;
+    test.ownValues?.next(false);
     shareWith(undefined);
     closeFrame(frame, test.pending.end());
     this.#running = this.#running.filter((each) => each !== test);
@@ -278,6 +329,8 @@ export class Probe implements ProbeGlobal {
       // One with no site of its own is a `describe`, whose work is that of hooks.
       parents: outers.filter((each) => each.site).map((each) => each.frame.own.id),
       skippedSome,
+      ownValues: test.ownValues?.holds,
+      serving: servingPaths.size > 0 ? [...servingPaths] : undefined,
     };
     this.log({ type: "end", id, ...result, ...ids, unseenAssertions, site, timeout, trace: tracer?.trace });
   }
@@ -310,6 +363,7 @@ export function installProbe(launch: string, trace: string | undefined): Probe {
   const probe = new Probe(openLog(launch), trace);
   Object.defineProperty(globalThis, PROBE_GLOBAL, { value: probe });
   contacts.noteEnvironment();
+  noteLaunch(launch);
   hideProbesFromText();
   watchTimers();
   watchEscapes();

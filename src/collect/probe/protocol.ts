@@ -56,6 +56,21 @@ export const OP = {
   spawn: 22,
   /** `value` is a class that is about to be constructed, under a name of the test's own. */
   construct: 23,
+  /** `value` is a hook's callback, to be wrapped if this is a setup file. */
+  hook: 24,
+  /** `value` is the subject of an assertion that asks for its truth. */
+  truth: 25,
+  /** `value` ends a wait, and is handed to other code or called back by it. */
+  wait: 26,
+  /** `value` is an assert function that is kept or passed on; a callee that may be one. */
+  holdAssert: 27,
+  callHeld: 28,
+  /** In a test that seems to examine only its own values, a statement begins. `index` is 1 if it must run no product code. */
+  ownStatement: 29,
+  /** `value` is a mock whose calls such a test asks about, and `index` is how many of them are its own. */
+  ownMock: 30,
+  /** `value` is a path that the function `extra` is about to read (`index` 0) or write (1). */
+  file: 31,
 } as const;
 
 export interface AssertionSite {
@@ -91,6 +106,8 @@ export interface UseSite {
   namespace?: true;
   /** Its exports are copied into an object, which for functions only names them. */
   copied?: true;
+  /** The value is a member of the import, which may itself not exist, as a `const enum` does not. */
+  isMember?: true;
   /** The module supports tests, and is not the product. */
   support?: true;
   /** The module is in the inventory, so it should have probes. */
@@ -125,6 +142,10 @@ export interface TestModule {
   relays: boolean;
   /** Product modules imported for their effects alone. */
   effects: string[];
+  /** The other test code that it imports. */
+  imports: string[];
+  /** Source files that are only there to serve tests. */
+  serving: string[];
 }
 
 export type Hit = (index: number, value?: number) => number | undefined;
@@ -133,5 +154,6 @@ export type Tell = (op: number, index: number, value?: unknown, extra?: unknown)
 export interface ProbeGlobal {
   /** `effects`: loading it does more than define things. */
   product(key: string, paths: string[], points: number, effects: boolean): Hit;
-  tests(module: TestModule): Tell;
+  /** `module` is a `TestModule` as JSON. */
+  tests(module: string): Tell;
 }

@@ -12,6 +12,9 @@ export interface OpenAssertion {
   excused: boolean;
 }
 
+/** Moves on whenever what a mark reports could have another effect than the last time. Until then, repeats are skipped. */
+export const epoch = { current: 1 };
+
 let recorders = 0;
 
 /** What one test, hook or `describe` body did since it was last written to the log. */
@@ -35,6 +38,7 @@ export class WorkRecorder {
   }
 
   forgetAssertions(): void {
+    epoch.current++;
     this.checks.clear();
     this.open = [];
     this.expects = 0;

@@ -32,9 +32,13 @@ export function uniteTest(copies: [TestEvidence, ...TestEvidence[]]): TestEviden
   united.contacts = unsure("contacts") ? null : [...new Set(ranked.flatMap((copy) => copy.contacts ?? []))].sort();
   united.checks = distinct(
     ranked.flatMap((copy) => copy.checks).sort((a, b) => b.count - a.count),
-    ({ file, line, text, compares, swallowed }) => JSON.stringify([file, line, text, compares, swallowed]),
+    ({ file, line, text, compares, weak, swallowed }) => JSON.stringify([file, line, text, compares, weak, swallowed]),
   ).sort((a, b) => a.line - b.line);
   if (ranked.some((copy) => copy.flaky)) united.flaky = true;
+  // These accuse, so they hold only where every copy has them.
+  if (!watched.every((copy) => copy.onlySupport)) delete united.onlySupport;
+  if (!watched.every((copy) => copy.ownValues)) delete united.ownValues;
+  united.unreached &&= united.unreached.filter((line) => watched.every((copy) => copy.unreached?.includes(line)));
   if (united.leaks) united.leaks = distinct(ranked.flatMap((copy) => copy.leaks ?? []));
   if (united.waivers) united.waivers = distinct(ranked.flatMap((copy) => copy.waivers ?? []));
   if (united.claims) united.claims = distinct(ranked.flatMap((copy) => copy.claims ?? []));

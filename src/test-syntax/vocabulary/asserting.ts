@@ -17,12 +17,22 @@ export const WAS_CALLED = /^(to(HaveBeen|Be)(Last|Nth)?Called\w*|called(Once|Twi
 export const FAILS = /^(fail|unreachable|unimplemented)$/;
 /** Members of `expect` that say how many assertions are to come. */
 export const PLANS = /^(assertions|hasAssertions)$/;
-export const TYPE_CHECK = /^(expectTypeOf|assertType|expectType|expectAssignable|expectNotAssignable)$/;
+export const TYPE_CHECK =
+  /^(expectTypeOf|assertType|assertTypeEquals|expectType|expectAssignable|expectNotAssignable)$/;
 /** Testing Library's queries throw when they find nothing, which is all that one is for when its result is dropped. */
 export const THROWING_QUERY =
   /^(get|find)(All)?By(Role|Text|LabelText|PlaceholderText|AltText|Title|DisplayValue|TestId)$/;
 export const WAITS_UNTIL = /^(vi|vitest)\.waitUntil$/;
-export const RETRYING = /waitFor|waitUntil|poll|retry|retries|eventually|toPass|until/i;
+/** Libraries' helpers that run a callback until it stops throwing. */
+export const RETRYING = /^(waitFor\w*|waitUntil|poll|p?[rR]etry|eventually|toPass)$/;
+/** These look for something, so that to find it is the result. */
+export const SEARCHES =
+  /^(find(Last)?|match|exec|closest|querySelector|getElementById|(get|find|query)(All)?By[A-Z]\w+)$/;
+/** Chai's, as `assert.isString(x)`. */
+export const ASKS_TYPE = /^is(String|Number|Boolean|Object|Array|Function)$/;
+/** These call back by themselves, whatever the product does. */
+export const SCHEDULES =
+  /^(set(Timeout|Immediate|Interval)|nextTick|queueMicrotask|requestAnimationFrame|then|catch|finally)$/;
 
 const MATCHERS_BY_MEANING = {
   identical: "toBe strictEqual assertStrictEquals equals eq",

@@ -21,6 +21,9 @@ export const RUNNER_MODULE = /^(vitest|node:test|@jest\/globals)$/;
 export const RUNNER_GLOBAL =
   /^(vi|vitest|jest|chai|expect\w*|assert\w*|[fx]?(it|test|describe)|suite|(before|after)(Each|All)?|on[A-Z]\w+|Deno|require|module|exports|arguments|__\w+)$/;
 
+/** Text with a call of a hook at its top level: a setup file, whatever its name. */
+export const SETS_TESTS_UP = /^(globalThis\.|global\.)?(before|after)(Each|All)\(/m;
+
 export const declares = (word: string): boolean => TEST.test(word) || SUITE.test(word);
 
 /** `xit` is `it.skip`, and `fit` is `it.only`. */

@@ -1,23 +1,19 @@
 import type { Node } from "oxc-parser";
 import type { FunctionNode } from "../../../source/javascript/walk.ts";
-import type { Recogniser } from "../../../test-syntax/assertions.ts";
-import type { Declaration } from "../../../test-syntax/declarations.ts";
-import type { Origins, Target } from "../../../test-syntax/origins.ts";
-import type { Tree } from "../../../test-syntax/tree.ts";
+import type { TestFile } from "../../../test-syntax/test-file.ts";
 import { OP, TELL, type TestModule } from "../../probe/protocol.ts";
 import type { Edits } from "../edits.ts";
 import type { TestPlan } from "../plans.ts";
 
 /** What the passes over one file of test code share. */
-export interface Context {
-  tree: Tree;
-  origins: Origins;
-  declarations: Map<Node, Declaration>;
-  recogniser: Recogniser;
-  targetOf(specifier: string): Target | undefined;
+export interface Context extends TestFile {
   module: TestModule;
   plan: TestPlan;
   marks: Marks;
+  /** The index of each assertion's site. */
+  sites: Map<Node, number>;
+  /** The same for each condition that guards a `throw`. */
+  guards: Map<Node, number>;
 }
 
 type Op = (typeof OP)[keyof typeof OP];

@@ -1,4 +1,6 @@
 // Test code is instrumented lightly: not for coverage, but to see which assertions ran and what a test reached.
+
+import type { Node } from "oxc-parser";
 import type { Parsed } from "../../../source/javascript/parse.ts";
 import { walk } from "../../../source/javascript/walk.ts";
 import { Recogniser } from "../../../test-syntax/assertions.ts";
@@ -11,8 +13,11 @@ import type { TestPlan } from "../plans.ts";
 import { type Context, Marks } from "./context.ts";
 import { assertionMarker } from "./mark-assertions.ts";
 import { contactMarker } from "./mark-contacts.ts";
+import { markExamined } from "./mark-examined.ts";
+import { markFileAccess } from "./mark-files.ts";
 import { markGuard } from "./mark-guards.ts";
-import { markModuleMock, markReplacement } from "./mark-mocks.ts";
+import { heldAssertMarker, markWaits } from "./mark-indirect.ts";
+import { markModuleMock, markReplacement, untouchedIn } from "./mark-mocks.ts";
 import { markDeclarations, markStructure } from "./mark-structure.ts";
 
 function contextOf(parsed: Parsed, key: string, resolve: Context["targetOf"]): Context {
@@ -26,6 +31,8 @@ function contextOf(parsed: Parsed, key: string, resolve: Context["targetOf"]): C
   );
   const effects = bare.flatMap((specifier) => targetOf(specifier)?.path ?? []);
   const relays = [...targets.values()].some(Boolean);
+  const pathsOf = (kind: Target["kind"]): string[] =>
+    [...targets.values()].flatMap((target) => (target?.kind === kind ? target.path : []));
   const module: TestModule = {
     key,
     path,
@@ -36,6 +43,8 @@ function contextOf(parsed: Parsed, key: string, resolve: Context["targetOf"]): C
     own: [],
     relays,
     effects,
+    imports: pathsOf("support"),
+    serving: [...targets.values()].find((target) => target?.serves)?.serves?.paths ?? [],
   };
   return {
     tree,
@@ -44,7 +53,9 @@ function contextOf(parsed: Parsed, key: string, resolve: Context["targetOf"]): C
     recogniser: new Recogniser(tree, origins, targetOf),
     targetOf,
     module,
-    plan: { kind: "test", path, assertions: [], tests: [] },
+    plan: { kind: "test", path, assertions: [], tests: [], imports: pathsOf("source") },
+    sites: new Map(),
+    guards: new Map(),
     marks: new Marks(),
   };
 }
@@ -57,22 +68,31 @@ export function instrumentTestCode(
   const context = contextOf(parsed, key, targetOf);
   const markAssertions = assertionMarker(context);
   const markContacts = contactMarker(context);
-  markDeclarations(context);
+  const markHeldAsserts = heldAssertMarker(context);
+  const tests = markDeclarations(context);
+  const untouched = untouchedIn(context);
+  const marked = new Set<Node>();
   walk(parsed.program, (node) => {
-    if (markModuleMock(context, node) || node.type === "TSEnumDeclaration") return false;
+    if (markModuleMock(context, node) || untouched(node)) return false;
+    marked.add(node);
     markStructure(context, node);
     markReplacement(context, node);
     markGuard(context, node);
     markAssertions(node);
+    markHeldAsserts(node);
+    markFileAccess(context, node);
     markContacts(node);
     return true;
   });
+  markWaits(context, marked);
+  markExamined(context, tests);
 
   const edits = new Edits(parsed.text);
   context.marks.apply(edits);
   // As text, because parsing JSON is quicker than compiling a literal. The first call replaces the function.
-  const module = `JSON.parse(${JSON.stringify(JSON.stringify(context.module))})`;
-  const probe = `p?p.tests(${module}):function(o,i,v){return v}`;
-  const find = `function ${TELL}(o,i,v,x){var p=globalThis.${PROBE_GLOBAL};return(${TELL}=${probe})(o,i,v,x)}`;
+  // The probe goes by its bare name, as a file may have a `globalThis` of its own.
+  const module = JSON.stringify(JSON.stringify(context.module));
+  const probe = `typeof ${PROBE_GLOBAL}=="object"?${PROBE_GLOBAL}.tests(${module}):function(o,i,v){return v}`;
+  const find = `function ${TELL}(o,i,v,x){return(${TELL}=${probe})(o,i,v,x)}`;
   return { instrumented: edits.finish(find), plan: context.plan };
 }

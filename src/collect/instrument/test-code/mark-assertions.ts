@@ -6,8 +6,9 @@ import type { Check } from "../../../model/test-evidence.ts";
 import { isFunction, unwrap, walk } from "../../../source/javascript/walk.ts";
 import type { Assertion } from "../../../test-syntax/assertions.ts";
 import { chainOf } from "../../../test-syntax/chains.ts";
-import { type Binding, type Tree, targetsOf } from "../../../test-syntax/tree.ts";
+import { type Binding, contains, type Tree, targetsOf } from "../../../test-syntax/tree.ts";
 import { meaningOf, RETRYING } from "../../../test-syntax/vocabulary/asserting.ts";
+import { weaknessOf } from "../../../test-syntax/weakness.ts";
 import { type AssertionSite, OP } from "../../probe/protocol.ts";
 import { type Context, tell } from "./context.ts";
 
@@ -15,26 +16,19 @@ const LOOP = /^(For(In|Of)?|While|DoWhile)Statement$/;
 const BRANCH = /^(IfStatement|ConditionalExpression|LogicalExpression|CatchClause|SwitchCase)$/;
 const TEXT_LENGTH = 160;
 
-export function contains(node: Node, matches: (each: Node) => boolean, intoFunctions = false): boolean {
-  let found = false;
-  walk(node, (each) => {
-    found ||= matches(each);
-    return !found && (intoFunctions || each === node || !isFunction(each));
-  });
-  return found;
-}
-
 export function addSite(
   { tree, module, plan }: Context,
   node: Node,
   compares: Check["compares"],
   traits: Partial<Record<keyof AssertionSite, boolean>>,
+  weak = false,
 ): number {
   const text = tree.text.slice(node.start, Math.min(node.end, node.start + 4 * TEXT_LENGTH)).replace(/\s+/g, " ");
   plan.assertions.push({
     line: tree.lineOf(node.start),
     text: text.length > TEXT_LENGTH ? `${text.slice(0, TEXT_LENGTH)}…` : text,
     compares,
+    ...(weak && { weak }),
   });
   return module.assertions.push(Object.fromEntries(Object.entries(traits).filter(([, value]) => value))) - 1;
 }
@@ -97,7 +91,7 @@ function outcomeIsChecked({ tree, recogniser }: Context, around: Node[]): boolea
 }
 
 function markAssertion(context: Context, node: Node, assertion: Assertion, caught: Set<Binding | undefined>): void {
-  const { tree, marks } = context;
+  const { tree, origins, marks } = context;
   const { chain, compares, isAsync, expectsThrow } = assertion;
   const around = surroundings(context, node);
   const catcher = catcherOf(context, node);
@@ -110,31 +104,50 @@ function markAssertion(context: Context, node: Node, assertion: Assertion, caugh
     each.type === "MemberExpression"
       ? tree.bindingOf(unwrap(each.object))?.declaration.type === "CatchClause"
       : tree.isRead(each) && caught.has(tree.bindingOf(each));
-  const retries = (each: Node): boolean =>
-    each.type === "CallExpression" && chainOf(each.callee).names.some((name) => RETRYING.test(name));
+  // A helper of the project's own shows by what it does that it retries: the assertion runs again, and passes.
+  const retries = (each: Node): boolean => {
+    const callee = each.type === "CallExpression" ? chainOf(each.callee) : undefined;
+    if (!callee || !origins.namesOf(callee).some((name) => RETRYING.test(name))) return false;
+    const origin = origins.of(callee.root);
+    return origin ? !context.targetOf(origin.specifier) : !tree.bindingOf(callee.root);
+  };
+  const weakness = weaknessOf(tree, assertion);
+  // `try { expect A } catch { expect B }` accepts either result.
+  const clause = around.find((each) => each.type === "CatchClause");
+  const readsError = (each: Node): boolean => tree.bindingOf(each)?.declaration === clause;
+  const isAlternative = clause !== undefined && compares === "values" && !weakness && !contains(node, readsError, true);
   const repeats = (each: Node): boolean =>
     LOOP.test(each.type) || (each.type === "CallExpression" && chainOf(each.callee).names.at(-1) === "forEach");
 
-  const index = addSite(context, node, compares, {
-    looksTautological: compares !== "values",
-    counted: assertion.counted,
-    conditional: around.some((each) => isFunction(each) || BRANCH.test(each.type)),
-    sentinel: compares === "literals",
-    expectsThrow,
-    examines:
-      (isAsync && expectsThrow) ||
-      (meaningOf(chain.names.at(-1) ?? "").meaning !== "defined" && contains(node, looksIntoError, true)),
-    excused: around.some(retries) || (!catcher && ((isAwaited && !isWatched) || outcomeIsChecked(context, around))),
-    sweeps:
-      catcher &&
-      around.some(repeats) &&
-      !contains(catcher.block, (each) => /^(Break|Return)Statement$|^Assign/.test(each.type) && each.end >= node.end),
-  });
+  const index = addSite(
+    context,
+    node,
+    compares,
+    {
+      looksTautological: compares !== "values",
+      counted: assertion.counted,
+      conditional: around.some((each) => isFunction(each) || BRANCH.test(each.type)),
+      sentinel: compares === "literals",
+      expectsThrow,
+      examines:
+        isAlternative ||
+        (isAsync && expectsThrow) ||
+        (meaningOf(chain.names.at(-1) ?? "").meaning !== "defined" && contains(node, looksIntoError, true)),
+      excused: around.some(retries) || (!catcher && ((isAwaited && !isWatched) || outcomeIsChecked(context, around))),
+      sweeps:
+        catcher &&
+        around.some(repeats) &&
+        !contains(catcher.block, (each) => /^(Break|Return)Statement$|^Assign/.test(each.type) && each.end >= node.end),
+    },
+    weakness !== undefined,
+  );
+  context.sites.set(node, index);
   marks.value(isAwaited && !isWatched ? parent : whole, isWatched ? OP.settle : OP.pass, index);
   const operand = chain.calls.findLast((call) => call.node.arguments.length > 0)?.node.arguments.at(-1);
   if (compares === "itself") marks.first(whole, tell(OP.begin, index));
   if (operand) marks.value(operand, OP.arm, index);
   else marks.first(whole, tell(OP.arm, index));
+  if (weakness === "unless-boolean") marks.value(assertion.subject as Node, OP.truth, index);
 }
 
 export function assertionMarker(context: Context): (node: Node) => void {

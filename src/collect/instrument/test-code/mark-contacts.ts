@@ -3,16 +3,15 @@
 
 import type { Node } from "oxc-parser";
 import { keyName, namePath, walk } from "../../../source/javascript/walk.ts";
-import { calleeName, chainOf, stringOf } from "../../../test-syntax/chains.ts";
+import { chainOf, stringOf } from "../../../test-syntax/chains.ts";
 import { loadedBy, type Origin, originOfLoad } from "../../../test-syntax/origins.ts";
-import { type Binding, targetsOf } from "../../../test-syntax/tree.ts";
+import { type Binding, contains, targetsOf } from "../../../test-syntax/tree.ts";
 import { RUNNER_GLOBAL } from "../../../test-syntax/vocabulary/declaring.ts";
 import { NAMES_TO_MOCK, STUBS_ENVIRONMENT, STUBS_GLOBAL } from "../../../test-syntax/vocabulary/mocking.ts";
 import { OP, type UseSite } from "../../probe/protocol.ts";
 import { type Context, tell } from "./context.ts";
-import { contains } from "./mark-assertions.ts";
 import { sharedVariables, writeMarker } from "./mark-writes.ts";
-import { askedOfModule, innerKey } from "./naming.ts";
+import { askedOfModule, innerKey, mayBeConstEnum } from "./naming.ts";
 import { Spies } from "./spies.ts";
 
 const GLOBAL_OBJECT = /^(globalThis|global|window|self)$/;
@@ -30,8 +29,8 @@ function stubbedIn({ tree, origins, targetOf }: Context): Set<string> {
     const path = node.type === "AssignmentExpression" && !contains(node.right, callsProduct) && namePath(node.left);
     if (path) stubbed.add(path.filter((part) => !GLOBAL_OBJECT.test(part)).join("."));
     if (node.type !== "CallExpression") return;
-    if (STUBS_GLOBAL.test(calleeName(node))) stubbed.add(`${stringOf(node.arguments[0])}`);
-    if (STUBS_ENVIRONMENT.test(calleeName(node))) stubbed.add(`process.env.${stringOf(node.arguments[0])}`);
+    if (STUBS_GLOBAL.test(origins.calleeName(node))) stubbed.add(`${stringOf(node.arguments[0])}`);
+    if (STUBS_ENVIRONMENT.test(origins.calleeName(node))) stubbed.add(`process.env.${stringOf(node.arguments[0])}`);
   });
   return stubbed;
 }
@@ -53,23 +52,22 @@ export function contactMarker(context: Context): (node: Node) => void {
   ): void {
     const parent = tree.parentOf(id);
     const outer = tree.ancestorsOf(id).find((each) => each.start !== id.start);
-    if (parent?.type === "CallExpression" && parent.callee === id && !parent.optional && outer?.type !== "Decorator") {
+    if (parent?.type === "CallExpression" && parent.callee === id && !parent.optional) {
       // The call stays as written, so that a stack trace points at the same column.
       marks.first(parent, tell(op, index, id.name, ...(extra ? [extra] : [])));
       return;
     }
     if (parent?.type === "Property" && parent.shorthand) marks.around(id, `${id.name}:`, "");
     else if (outer?.type === "NewExpression" && outer.callee.start === id.start) marks.around(id, "(", ")");
-    else if (outer?.type === "Decorator") return;
     marks.value(id, op, index, extra);
   }
 
   function useSite(
     origin: Origin | undefined,
-    use: Pick<UseSite, "key" | "inner" | "how" | "copied">,
+    use: Pick<UseSite, "key" | "inner" | "how" | "copied" | "isMember">,
   ): number | undefined {
     const target = origin && targetOf(origin.specifier);
-    if (!target) return undefined;
+    if (!target || (target.serves && !(target.serves.relays && use.how === "read"))) return undefined;
     const traits = {
       namespace: !origin.name,
       support: target.kind === "support",
@@ -90,7 +88,7 @@ export function contactMarker(context: Context): (node: Node) => void {
     // `const { total } = cart` and `const sum = total` only give it another name, which is followed from there.
     const isRenamed =
       use.parent?.type === "VariableDeclarator" && targetsOf(use.parent.id).some((each) => origins.of(each));
-    if (isRenamed || stubbed.has(`${id.name}.${key}`) || NAMES_TO_MOCK.test(calleeName(use.parent))) return;
+    if (isRenamed || stubbed.has(`${id.name}.${key}`) || NAMES_TO_MOCK.test(origins.calleeName(use.parent))) return;
     const callee =
       use.parent && ("callee" in use.parent ? use.parent.callee : "tag" in use.parent ? use.parent.tag : undefined);
     const isExtended = use.parent && "superClass" in use.parent;
@@ -105,6 +103,11 @@ export function contactMarker(context: Context): (node: Node) => void {
     const holder = parent?.type === "SpreadElement" ? tree.useOf(tree.parentOf(parent) as Node).parent : undefined;
     const asked = member ? undefined : askedOfModule(tree, id);
     if (asked === "") return;
+    if (member && how === "read" && mayBeConstEnum(tree, id, member)) {
+      const site = useSite(origins.of(id), { how, isMember: true });
+      if (site !== undefined) marks.value(member, OP.use, site);
+      return;
+    }
     const index = useSite(origins.of(id), {
       key: asked ?? key,
       inner: member && innerKey(tree, member),
@@ -118,6 +121,8 @@ export function contactMarker(context: Context): (node: Node) => void {
   function markGlobal(id: Node & { name: string }): void {
     const { parent, child } = tree.useOf(id);
     if ((parent?.type === "UnaryExpression" && parent.operator === "typeof") || RUNNER_GLOBAL.test(id.name)) return;
+    // Svelte's runes are syntax.
+    if (/^\$[a-z]/.test(id.name)) return;
     const members = [parent, parent && tree.useOf(parent).parent].map((each) =>
       each?.type === "MemberExpression" && each.start <= child.start ? namePath(each) : undefined,
     );

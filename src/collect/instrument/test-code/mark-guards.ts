@@ -1,10 +1,12 @@
 // A condition that guards a hand-written failure is an assertion each time that it is evaluated.
+
 import type { CatchClause, Node, TryStatement } from "oxc-parser";
 import { namePath, unwrap } from "../../../source/javascript/walk.ts";
 import { isLiteral, stringOf } from "../../../test-syntax/chains.ts";
+import { contains } from "../../../test-syntax/tree.ts";
 import { OP } from "../../probe/protocol.ts";
 import { type Context, tell } from "./context.ts";
-import { addSite, catcherOf, contains } from "./mark-assertions.ts";
+import { addSite, catcherOf } from "./mark-assertions.ts";
 
 /** The words of an error that is thrown because the code before it did not throw. */
 const DID_NOT_THROW =
@@ -107,6 +109,7 @@ export function markGuard(context: Context, node: Node): void {
   const condition = conditionOf(context, node);
   if (!condition) return;
   const index = addSite(context, node, isLiteral(condition) ? "literals" : "values", {});
+  context.guards.set(node, index);
   marks.value(condition, OP.guard, index);
   const thrown = node.type === "IfStatement" ? statementsOf(node.consequent).at(-1) : undefined;
   if (thrown?.type === "ThrowStatement" && catcherOf(context, node)?.handler?.body.body.every(logs))

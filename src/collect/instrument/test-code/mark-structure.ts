@@ -3,15 +3,16 @@
 import type { Node } from "oxc-parser";
 import { isDirective, isErased, isFunction, keyName, unwrap } from "../../../source/javascript/walk.ts";
 import { chainOf, stringOf } from "../../../test-syntax/chains.ts";
-import type { Declaration } from "../../../test-syntax/declarations.ts";
+import { type Declaration, hookIn, lineageOf } from "../../../test-syntax/declarations.ts";
 import { notesOf } from "../../../test-syntax/notes.ts";
+import { literalOf, resolved } from "../../../test-syntax/operands.ts";
+import { contains, declaredAs } from "../../../test-syntax/tree.ts";
 import { EXTENDS } from "../../../test-syntax/vocabulary/declaring.ts";
 import { OP } from "../../probe/protocol.ts";
 import { firstStatement } from "../edits.ts";
+import type { TestSite } from "../plans.ts";
 import { type Context, tell } from "./context.ts";
 import { typesIn } from "./type-tests.ts";
-
-const lineageOf = (each: Declaration | undefined): Declaration[] => (each ? [...lineageOf(each.parent), each] : []);
 
 function markSteps({ marks }: Context, statements: readonly Node[], from = 0): void {
   for (const each of statements) {
@@ -20,7 +21,8 @@ function markSteps({ marks }: Context, statements: readonly Node[], from = 0): v
   }
 }
 
-export function markDeclarations(context: Context): void {
+export function markDeclarations(context: Context): Map<Declaration, TestSite> {
+  const tests = new Map<Declaration, TestSite>();
   const { tree, origins, declarations, marks, plan } = context;
   const first = firstStatement(tree.program);
   if (first) marks.before(first, tell(OP.top));
@@ -42,15 +44,19 @@ export function markDeclarations(context: Context): void {
       .slice(declaration.table.length > 0 ? 1 : 0)
       .some((each) => each.type === "ObjectPattern");
     if (body) marks.atStart(body, tell(OP.body, plan.tests.length, takesFixtures ? "1" : "0"));
-    plan.tests.push({
+    const site: TestSite = {
+      expects: [],
       line: tree.lineOf(call.start),
       endLine: tree.lineOf(call.end - 1),
       titles: lineage.map((each) => (each.table.length > 0 ? null : each.title)),
       types: body && typesIn(context, body),
       waivers: lineage.flatMap((each) => notes.get(each)?.waivers ?? []),
       claims: lineage.flatMap((each) => notes.get(each)?.claims ?? []),
-    });
+    };
+    plan.tests.push(site);
+    tests.set(declaration, site);
   }
+  return tests;
 }
 
 /** `[setUp, { scope: "file" }]`, or `.extend("name", { scope: "worker" }, setUp)`. */
@@ -68,9 +74,33 @@ function sharedFixture(node: Node): Node | undefined {
   return members.some(isShared) ? (members.find((each) => each && isFunction(each)) ?? undefined) : undefined;
 }
 
-export function markStructure({ marks }: Context, node: Node): void {
+/** Whether a hook leaves something for the test, on the context or on `this`. */
+function fillsContext({ tree }: Context, hook: Node): boolean {
+  const isContext = (root: Node): boolean =>
+    root.type === "ThisExpression" || tree.bindingOf(root)?.declaration === hook;
+  const fills = (node: Node): boolean =>
+    node.type === "AssignmentExpression"
+      ? isContext(chainOf(node.left).root)
+      : node.type === "CallExpression" && node.arguments.some(isContext);
+  return contains(hook, fills, true);
+}
+
+/** `for (let turn = 0; turn < 1e8; turn++)` ends by itself. */
+function isCounted({ tree }: Context, loop: Node): boolean {
+  if (loop.type !== "ForStatement" || loop.test?.type !== "BinaryExpression") return false;
+  const { left, operator, right } = loop.test;
+  const rises = loop.update?.type === "UpdateExpression" && loop.update.operator === "++";
+  const [write, ...more] = tree.bindingOf(left)?.writes ?? [];
+  const isOnlyWrite = write !== undefined && more.length === 0 && tree.parentOf(write) === loop.update;
+  return rises && isOnlyWrite && /^<=?$/.test(operator) && typeof literalOf(resolved(tree, right)) === "number";
+}
+
+export function markStructure(context: Context, node: Node): void {
+  const { tree, origins, marks } = context;
   const fixture = sharedFixture(node);
   if (fixture && isFunction(fixture)) marks.atStart(fixture, tell(OP.fixture));
-  if (node.type === "WhileStatement" || node.type === "DoWhileStatement" || node.type === "ForStatement")
-    marks.atStart(node, tell(OP.loop));
+  const hook = context.plan.tests.length === 0 && hookIn(node, origins);
+  if (hook && !fillsContext(context, declaredAs(tree.bindingOf(hook)) ?? hook)) marks.value(hook, OP.hook);
+  const isLoop = node.type === "WhileStatement" || node.type === "DoWhileStatement" || node.type === "ForStatement";
+  if (isLoop && !isCounted(context, node)) marks.atStart(node, tell(OP.loop));
 }

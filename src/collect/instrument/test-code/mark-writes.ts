@@ -1,6 +1,8 @@
 // Marks where the variables that tests share get their values, so that the probe can tell whether the product had a part.
+
 import type { Node } from "oxc-parser";
 import { isFunction, unwrap } from "../../../source/javascript/walk.ts";
+import { chainOf } from "../../../test-syntax/chains.ts";
 import { type Binding, targetsOf } from "../../../test-syntax/tree.ts";
 import { OP } from "../../probe/protocol.ts";
 import { type Context, tell } from "./context.ts";
@@ -55,7 +57,12 @@ export function writeMarker(context: Context, indexOf: (id: Node) => number | un
     } else if (node.type === "ClassDeclaration" && node.id && indexOf(node.id) !== undefined) {
       const statics = node.body.body.map((each) => each.type === "PropertyDefinition" && each.static && each.value);
       for (const value of [node.superClass, ...statics]) {
-        if (value && !isFunction(unwrap(value)) && value.type !== "ClassExpression")
+        if (
+          value &&
+          !isFunction(unwrap(value)) &&
+          value.type !== "ClassExpression" &&
+          !/^\$/.test(chainOf(value).names[0] ?? "")
+        )
           marks.value(value, OP.write, indexOf(node.id));
       }
     } else if (node.type === "AssignmentExpression" || node.type === "UpdateExpression") {

@@ -1,5 +1,5 @@
 // Ways in which test code names the product without using it.
-import type { Node } from "oxc-parser";
+import type { MemberExpression, Node } from "oxc-parser";
 import { keyName, namePath } from "../../../source/javascript/walk.ts";
 import { chainOf, stringOf } from "../../../test-syntax/chains.ts";
 import type { Tree } from "../../../test-syntax/tree.ts";
@@ -27,4 +27,23 @@ export function askedOfModule(tree: Tree, id: Node): string | undefined {
   if (/^expect\.toBe(Defined|Truthy)$/.test(asks)) return "";
   const key = asks === "expect.toHaveProperty" && whole.arguments.length === 1 && stringOf(whole.arguments[0]);
   return key && /^[\w$]+$/.test(key) ? key : undefined;
+}
+
+/** `DoorState.Open`, where the compiler may put the value in place and leave no `DoorState` to look at. */
+export function mayBeConstEnum(tree: Tree, id: Node & { name: string }, member: MemberExpression): boolean {
+  const { parent, child } = tree.useOf(member);
+  const isWritten =
+    /^(UpdateExpression|UnaryExpression|\w+Pattern|Property|For\w+|RestElement)$/.test(parent?.type ?? "") ||
+    (parent?.type === "AssignmentExpression" && parent.left === child);
+  const isValue = parent?.type === "Property" && tree.parentOf(parent)?.type === "ObjectExpression";
+  const isEnumLike =
+    /^[A-Z]/.test(id.name) && !/^(name|length|prototype)$/.test(keyName(member.property, member.computed) ?? "name");
+  const isImported = tree.bindingOf(id)?.declaration.type === "ImportSpecifier";
+  const isInCallee =
+    tree.ancestorsOf(member).find((each) => each.start !== member.start)?.type === "NewExpression" &&
+    parent?.type === "MemberExpression";
+  const isInChain = member.optional || tree.parentOf(member)?.type === "ChainExpression";
+  return (
+    /\.[cm]?tsx?$/.test(tree.path) && isImported && isEnumLike && !isInCallee && !isInChain && (isValue || !isWritten)
+  );
 }

@@ -9,9 +9,9 @@ import { MOCK_HOST, SETS_MOCK_UP } from "../../../test-syntax/vocabulary/mocking
 import type { Context } from "./context.ts";
 
 /** Assertions, and calls that only set mocks up. */
-function callsNoSpy(call: Node & { callee: Node }): boolean {
+function callsNoSpy({ origins }: Context, call: Node & { callee: Node }): boolean {
   const { names, calls } = chainOf(call);
-  const [root = ""] = names;
+  const [root = ""] = origins.namesOf(chainOf(call));
   const isRunners =
     (/^(expect|assert)/.test(root) || MOCK_HOST.test(root)) && unwrap(call.callee).type !== "CallExpression";
   return isRunners || names.includes("mock") || calls.every(({ name }) => SETS_MOCK_UP.test(name));
@@ -54,7 +54,7 @@ export class Spies {
   asksOfLoading(node: Node): boolean {
     if (node.type !== "CallExpression") return false;
     const { names, calls } = chainOf(node);
-    if (names[0] !== "expect" || !WAS_CALLED.test(names.at(-1) ?? "") || names.includes("not")) return false;
+    if (!WAS_CALLED.test(names.at(-1) ?? "") || !names.includes("expect") || names.includes("not")) return false;
     const subject = calls[0]?.node.arguments[0];
     const test = this.#testAround(node);
     const isNever = node.arguments.some((each) => each.type === "Literal" && each.value === 0);
@@ -62,7 +62,7 @@ export class Spies {
     const inner = chainOf(subject).calls.find(({ name }) => name === "mocked")?.node.arguments[0];
     let isQuiet = !this.#called.has(chainOf(inner ?? subject).names.at(-1));
     walk(test, (each) => {
-      if (each.type === "CallExpression" || each.type === "NewExpression") isQuiet &&= callsNoSpy(each);
+      if (each.type === "CallExpression" || each.type === "NewExpression") isQuiet &&= callsNoSpy(this.#context, each);
       return isQuiet;
     });
     return isQuiet;

@@ -1,9 +1,10 @@
 // How values that were worked out while tests were declared reach a callback's parameters.
 
 import type { Node } from "oxc-parser";
-import { type FunctionNode, isFunction, unwrap } from "../../../source/javascript/walk.ts";
+import { type FunctionNode, isFunction } from "../../../source/javascript/walk.ts";
 import { chainOf, isLiteral } from "../../../test-syntax/chains.ts";
 import type { Declaration } from "../../../test-syntax/declarations.ts";
+import { declaredAs } from "../../../test-syntax/tree.ts";
 import { TABLE } from "../../../test-syntax/vocabulary/declaring.ts";
 import type { Context } from "./context.ts";
 
@@ -13,23 +14,15 @@ export interface Feed {
   feeders: Node[];
 }
 
-/** What a name was declared as: a function, or a variable's first value. */
-function declaredAs({ tree }: Context, name: Node | undefined): Node | undefined {
-  const binding = name && tree.bindingOf(name);
-  if (!binding || binding.isParameter) return undefined;
-  const { declaration } = binding;
-  return declaration.type === "VariableDeclarator" && declaration.init ? unwrap(declaration.init) : declaration;
-}
-
 export function feedOf(context: Context, { call, body, table }: Declaration): Feed | undefined {
-  const callback = body ?? declaredAs(context, call.arguments[1]);
+  const callback = body ?? (call.arguments[1] && declaredAs(context.tree.bindingOf(call.arguments[1])));
   if (!callback || !isFunction(callback)) return undefined;
   if (table.length > 0) return { callback, feeders: table.filter((cell) => !isLiteral(cell)) };
 
   // The values were given earlier, to `test.extend({ … })` or to a kept `test.each(…)`. The title is read after those.
   const { root } = chainOf(call);
   const origin = context.origins.of(root);
-  const maker = origin ? undefined : declaredAs(context, root);
+  const maker = origin ? undefined : declaredAs(context.tree.bindingOf(root));
   const isExtended = origin ? context.targetOf(origin.specifier) : maker;
   const hasTable = maker && TABLE.test(chainOf(maker).names.at(-1) ?? "");
   const isFed = hasTable || (isExtended && callback.params[0]?.type === "ObjectPattern");

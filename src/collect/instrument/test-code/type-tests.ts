@@ -1,7 +1,9 @@
 // A test of types alone has done its work at compile time, and runs nothing worth counting.
+
 import type { Node } from "oxc-parser";
 import { type FunctionNode, unwrap, walk } from "../../../source/javascript/walk.ts";
 import { chainOf } from "../../../test-syntax/chains.ts";
+import { literalOf } from "../../../test-syntax/operands.ts";
 import type { TestSite } from "../plans.ts";
 import type { Context } from "./context.ts";
 
@@ -10,8 +12,25 @@ const PLAIN_TYPE = /^:\s*(string|number|boolean|any|unknown)(\[\])*$/;
 /** Code that is there only for the compiler: an unread variable with a declared type, a value that is merely named. */
 function isForCompiler({ tree }: Context, node: Node): boolean {
   if (node.type === "TSSatisfiesExpression") return tree.parentOf(node)?.type === "ExpressionStatement";
-  if (node.type === "CallExpression")
-    return Boolean(node.typeArguments) && /assert|expect|equal|check/i.test(chainOf(node).names.at(-1) ?? "");
+  if (node.type === "CallExpression") {
+    // `same<A, B>(true)` has nothing to work on but its types. `checkout<Order>(cart)` has.
+    const types = node.typeArguments?.params.length ?? 0;
+    const name = chainOf(node).names.at(-1) ?? "";
+    const isDropped = tree.parentOf(node)?.type === "ExpressionStatement";
+    const isAnswer = node.arguments.every((each) => typeof literalOf(each) === "boolean");
+    return types > 0 && (/^(assert|expect|check|equal)([A-Z]|s?$)/.test(name) || (types > 1 && isDropped && isAnswer));
+  }
+  // `type _ = Expect<Equal<typeof value, number>>` is used by nothing.
+  if (node.type === "BlockStatement")
+    return node.body.some(
+      (each) =>
+        each.type === "TSTypeAliasDeclaration" &&
+        /<|\bextends\b/.test(tree.text.slice(each.typeAnnotation.start, each.end)) &&
+        !tree.text
+          .slice(each.end, node.end)
+          .split(/[^\w$]+/)
+          .includes(each.id.name),
+    );
   if (node.type === "ExpressionStatement") {
     const expression = node.expression.type === "UnaryExpression" ? node.expression.argument : node.expression;
     const { calls, root, names } = chainOf(expression);

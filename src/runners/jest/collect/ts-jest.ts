@@ -46,7 +46,7 @@ export function typeCheckingAsWritten(
   const isolated = compilerOf(true);
   const whole = compilerOf(false);
 
-  const isOurs = (text: string): boolean => text.includes(`globalThis.${PROBE_GLOBAL}`);
+  const isOurs = (text: string): boolean => text.includes(PROBE_GLOBAL);
   const written = (text: string, file: string): string => (isOurs(text) ? readFileSync(file, "utf8") : text);
   const needsCheck = (text: string, options: TransformOptions): boolean =>
     !isOurs(text) || !checker._configsFor(options).isolatedModules;

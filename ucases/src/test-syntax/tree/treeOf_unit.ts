@@ -11,5 +11,9 @@ test.each([
   ["function f({ b: [a = 1] }) { a++; return a; }", "FunctionDeclaration", 1, true],
 ])("in %s, a is made by a %s, is read %i times, and reassigned: %s", (text, type, reads, isReassigned) => {
   const binding = treeOf(parseJavaScript("a.ts", text)).bindings.find(({ name }) => name === "a");
-  expect(binding).toMatchObject({ declaration: { type }, reads: { length: reads }, isReassigned });
+  expect(binding).toMatchObject({
+    declaration: { type },
+    reads: { length: reads },
+    writes: { length: Number(isReassigned) },
+  });
 });

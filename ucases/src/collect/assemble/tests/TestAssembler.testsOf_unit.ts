@@ -19,6 +19,13 @@ test("assertions in a helper and a hook count for the test, each at its own plac
   });
 });
 
+test("each turn of a loop is counted", async () => {
+  const { evidence } = await collectTests(`test("it", () => {
+    for (let n = 0; n < 50; n++) { assert.equal(double(n), n + n); if (double(n) < 0) throw new Error("negative"); }
+  });`);
+  expect(evidence("it").checks).toMatchObject([{ count: 50, swallowed: false }, { count: 50 }]);
+});
+
 test("two tests of one name are told apart by their place", async () => {
   const { facts } = await collectTests('test("it", () => {});\ntest("it", () => {});');
   expect(facts.tests).toMatchObject([

@@ -5,6 +5,8 @@ const swallows = async (body: string) => (await collectOne(body)).checks.some((c
 
 test.each([
   "try { expect(double(1)).toBe(3); } catch {} expect(double(1)).toBe(2);",
+  "for (const n of [2, 2, 2, 1, 2]) { try { expect(double(n)).toBe(4); } catch {} }",
+  "const withRetry = (run) => { try { run(); } catch {} }; withRetry(() => expect(double(1)).toBe(3));",
   "for (const n of [1, 2]) { try { expect(double(n)).toBe(4); } catch {} }",
   "try { expect(double(1)).toBe(3); } catch (error) { expect(error.message).toBeDefined(); }",
 ])("a failure is swallowed in: %s", async (body) => {

@@ -5,6 +5,7 @@ test.each([
   ['vi.spyOn(host, "f");', ["a spy on host.f"]],
   ['vi.stubGlobal("region", "eu");', ["a stub of the global region"]],
   ['vi.spyOn(host, "f").mockRestore();', undefined],
+  ['const real = crypto; vi.stubGlobal("crypto", 1); vi.stubGlobal("crypto", real);', undefined],
   ['const own = { f() {} }; vi.spyOn(own, "f");', undefined],
 ])("%s leaves %j to the next test", async (body, leaks) => {
   const { evidence } = await collectTests(`

@@ -57,7 +57,20 @@ test("any test code does the same with marks as without, on the same lines", () 
   );
 });
 
-test("a call that a runner lifts above the imports stays as written", () => {
-  const call = 'vi.mock("./cart", () => ({ total: () => expect(rate).toBe(1) }))';
-  expect(marked(`let rate; ${call};`)).toContain(call);
+test.each([
+  'vi.mock("./cart", () => ({ total: () => expect(rate).toBe(1) }))',
+  'jest.mock("./a", () => ({ rate })).mock("./b", () => ({ fee: global.fee }))',
+  'j.mock("./cart", () => ({ rate }))',
+  "const lifted = { rate }",
+  "let count = $state(0)",
+  "@Component({ imports: [Cart] }) class Host {}",
+])("what a compiler reads for its shape stays as written: %s", (code) => {
+  const top = 'import { jest as j } from "@jest/globals"; import { Cart } from "./cart"; let rate;';
+  expect(marked(`${top} ${code}; jest.mock("./c", () => lifted);`)).toContain(code);
+});
+
+test("an import is followed through the CommonJS that a compiler makes of it", () => {
+  const code = marked('const _cart = __importStar(require("./cart")); (0, _cart.total)(1);');
+  const { uses } = JSON.parse(JSON.parse(/tests\((".*")\)/.exec(code)[1]));
+  expect(uses).toMatchObject([{ path: "./cart", key: "total", how: "call" }]);
 });
