@@ -1,4 +1,5 @@
 // The instrumenter for loaders that cannot wait for an `import()`.
-const { Instrumenter } = require("./instrument/instrumenter.ts") as typeof import("./instrument/instrumenter.ts");
-
-module.exports = { Instrumenter };
+module.exports = {
+  ...(require("./instrument/instrumenter.ts") as typeof import("./instrument/instrumenter.ts")),
+  ...(require("./instrument/for-node.ts") as typeof import("./instrument/for-node.ts")),
+};

@@ -2,7 +2,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Config } from "../model/config.ts";
 import { ownerOf } from "../ownership/owner-path.ts";
-import { isJavaScript, isSourcePath, listFiles } from "../source/find.ts";
+import { listFiles } from "../source/find.ts";
+import { hasScript, isJavaScript, isSourcePath } from "../source/kinds.ts";
 
 /** The JavaScript of a project as it stood before the run. */
 export interface Inventory {
@@ -18,7 +19,7 @@ export interface Inventory {
 export function inventoryOf(root: string, config: Config): Inventory {
   const all = listFiles(root);
   const scripts = all.filter(isJavaScript);
-  const sources = scripts.filter((path) => isSourcePath(path, config));
+  const sources = all.filter((path) => hasScript(path) && isSourcePath(path, config));
   return {
     root,
     config,

@@ -1,11 +1,14 @@
 import { closeSync, openSync, writeFileSync, writeSync } from "node:fs";
 import { join } from "node:path";
+import { withRealFiles } from "./real-files.ts";
 import type { LogRecord } from "./records.ts";
 
 export type Log = (record: LogRecord) => void;
 
 // Taken now: a test may mock any of them.
-const [write, stringify] = [writeSync, JSON.stringify];
+const close = closeSync;
+const write = writeSync;
+const { stringify } = JSON;
 
 const newLog = (launch: string): string => join(launch, `${process.pid}-${Math.random().toString(36).slice(2)}.log`);
 
@@ -18,20 +21,21 @@ export function logOnce(launch: string, ...records: LogRecord[]): void {
 export function openLog(launch: string): Log {
   const descriptor = openSync(newLog(launch), "ax");
   return (record) => {
-    write(descriptor, `${stringify(record)}\n`);
+    withRealFiles(() => write(descriptor, `${stringify(record)}\n`));
   };
 }
 
 /** For a process that opens one log after another. Records that come after `close` are dropped. */
 export function closableLog(launch: string): { log: Log; close(): void } {
-  let descriptor: number | undefined = openSync(newLog(launch), "ax");
+  const descriptor = withRealFiles(() => openSync(newLog(launch), "ax"));
+  let isOpen = true;
   return {
     log(record) {
-      if (descriptor !== undefined) write(descriptor, `${stringify(record)}\n`);
+      if (isOpen) withRealFiles(() => write(descriptor, `${stringify(record)}\n`));
     },
     close() {
-      if (descriptor !== undefined) closeSync(descriptor);
-      descriptor = undefined;
+      if (isOpen) withRealFiles(() => close(descriptor));
+      isOpen = false;
     },
   };
 }

@@ -2,7 +2,6 @@
 // read the result, and never load the parser.
 import fs from "node:fs";
 import { join } from "node:path";
-import type { Instrumenter } from "./instrument/instrumenter.ts";
 
 // Taken now: a test may mock any of them.
 const { readFileSync, renameSync, writeFileSync } = fs;
@@ -10,6 +9,8 @@ const { parse, stringify } = JSON;
 
 /** The instrumented text of a module, or nothing if it is to run as it is. */
 export type Instrument = (file: string, code: string) => string | undefined;
+
+let isBusy = false;
 
 /** FNV-1a. An entry holds its file and source too, so a collision only costs a miss. */
 function nameOf(file: string): string {
@@ -26,21 +27,19 @@ function readEntry(path: string): [file?: string, source?: string, code?: string
   }
 }
 
-export function cachedInstrument(root: string, folder: string, load: () => Instrumenter): Instrument {
-  let instrumenter: Instrumenter | undefined;
-  let isBusy = false;
+/** `stage` keeps apart what one module needs before its compiler and after it. */
+export function cachedInstrument(root: string, folder: string, stage: string, instrument: Instrument): Instrument {
   return (file, source) => {
     // Loading the instrumenter loads modules too.
     if (isBusy || !isOwnScript(root, file)) return undefined;
-    const path = join(folder, nameOf(file));
+    const path = join(folder, stage + nameOf(file));
     const [knownFile, knownSource, known] = readEntry(path);
     if (knownFile === file && knownSource === source) return known ?? undefined;
     // Another hook has been here first.
     if (knownFile === file && known === source) return undefined;
     isBusy = true;
     try {
-      instrumenter ??= load();
-      const code = instrumenter.instrument(file, source)?.code;
+      const code = instrument(file, source);
       if (code === undefined && knownFile === file) return undefined;
       const draft = `${path}.${process.pid}-${Math.random()}`;
       writeFileSync(draft, stringify([file, source, code]));
@@ -55,7 +54,7 @@ export function cachedInstrument(root: string, folder: string, load: () => Instr
 export function isOwnScript(root: string, file: string): boolean {
   return (
     file.startsWith(root) &&
-    /\.([cm]?[jt]s|[jt]sx)$/.test(file) &&
+    /\.([cm]?[jt]s|[jt]sx|vue|svelte)$/.test(file) &&
     !/[\\/]node_modules[\\/]/.test(file.slice(root.length))
   );
 }

@@ -96,6 +96,8 @@ export type LogRecord =
   | TestEnd
   /** A limit of the data, which changes no verdict. */
   | { type: "note"; message: string }
+  /** Files that the runner itself says it ran, but those known to hold probes. Each source among them must have registered. */
+  | { type: "ran-plain"; paths: string[] }
   | { type: "leak"; id: string; what: string }
   /** The runner's last word on a test, which wins over the probe's. */
   | ({ type: "result"; spec: Spec; id: string; name: string } & Result)

@@ -34,6 +34,8 @@ export interface Settings {
   only?: Spec[];
   /** Record the calls of tests whose file or name holds this text or matches it as a regular expression. */
   trace?: string;
+  /** Failures are being tried again. A `plain` run holds nothing of ours but a reporter, and logs only outcomes. */
+  rerun?: "plain" | "probed";
 }
 
 export const settingsPath = (launch: string): string => join(launch, "settings.json");

@@ -1,4 +1,5 @@
 import { sep } from "node:path";
+import { unescape as unescapeUrl } from "node:querystring";
 import { pathToFileURL } from "node:url";
 import { stripVTControlCharacters } from "node:util";
 import type { TestError } from "../model/test-evidence.ts";
@@ -14,8 +15,9 @@ function shortened(value: unknown): string {
 
 /** Text with the root taken off its paths, so that it reads the same on every machine. */
 export function relativeTo(root: string, text: string): string {
-  const prefixes = [`${pathToFileURL(root).href}/`, root + sep, `${slashed(root)}/`];
-  return prefixes.reduce((rest, prefix) => rest.replaceAll(prefix, ""), text);
+  const [first = "", ...rest] = text.split(`${pathToFileURL(root).href}/`);
+  const plain = first + rest.map((each) => each.replace(/^[^\s:)'"]+/, (path) => unescapeUrl(path))).join("");
+  return [root + sep, `${slashed(root)}/`].reduce((left, prefix) => left.replaceAll(prefix, ""), plain);
 }
 
 /** What was thrown, with only the project's own frames in its stack. */

@@ -13,6 +13,7 @@ import { filterBy } from "./filter.ts";
 import { inventoryOf } from "./inventory.ts";
 import { runJob } from "./launch.ts";
 import type { CollectRequest, Gathered, Launched } from "./request.ts";
+import { rerunFailures } from "./rerun.ts";
 import type { Settings } from "./settings.ts";
 
 export async function collectWithRunners(request: CollectRequest, work: string): Promise<Gathered> {
@@ -67,8 +68,13 @@ export async function collectWithRunners(request: CollectRequest, work: string):
       };
       const left = capLeft(cap, began);
       const before = new Set(selected());
-      stop = await runJob({ ...start, settings, work, journal, cap: left, stall, diagnosticsFile, onProgress });
-      const ran = selected().flatMap((entry) => (before.has(entry) ? [] : entry.spec.file));
+      const job = { ...start, settings, work, journal, cap: left, stall, diagnosticsFile, onProgress };
+      const launched = performance.now();
+      stop = await runJob(job);
+      const mine = selected().filter((entry) => !before.has(entry));
+      const again = { ...job, cap: capLeft(cap, began), coverage, launched, announce: request.announce };
+      stop ??= await rerunFailures(again, mine);
+      const ran = mine.map((entry) => entry.spec.file);
       launches.push({ ...start, files: [...new Set(ran)] });
     }
   }

@@ -1,12 +1,16 @@
 // What a file is, by its path alone.
+
 import picomatch from "picomatch";
 import type { Config, Rules } from "../model/config.ts";
+import { isComponent } from "./javascript/component.ts";
 
 type Conventions = Rules["conventions"];
 
 const JAVASCRIPT = /\.([cm]?[jt]s|[jt]sx)$/;
 const OTHER_LANGUAGE =
   /\.(lua|py|go|rb|php|java|kt|scala|groovy|cs|fs|c|cc|cpp|cxx|m|mm|rs|swift|dart|exs?|erl|pl|pm)$/;
+/** These compile to JavaScript, and we have no parser for them. */
+const COMPILES_TO_JAVASCRIPT = /\.(astro|marko|riot|g[jt]s|coffee|civet|imba|elm|res|purs|cljs)$/;
 const DECLARATIONS = /\.d\.([^./]+\.)?[cm]?ts$/;
 
 const TEST_NAME = /(^|\/)(conftest|[^/]*[._](test|spec)(-d)?|[^/]*\.(e2e|cy))\.[^./]+$/;
@@ -32,11 +36,16 @@ export function isJavaScript(path: string): boolean {
   return JAVASCRIPT.test(path) && !DECLARATIONS.test(path);
 }
 
+/** Whether our own parser reads it: JavaScript, TypeScript, or a component with such scripts. */
+export function hasScript(path: string): boolean {
+  return isJavaScript(path) || isComponent(path);
+}
+
 /** Whether the path names a file of tests, as against one that only supports them. */
 export function isTestFile(path: string, { folder, suffix }: Conventions): boolean {
   const stem = path.replace(/\.[^./]+$/, "");
   if (`/${path}`.includes(`/${folder}/`) && stem.endsWith(suffix)) return true;
-  const isInSource = isJavaScript(path) && path.split("/").some((each) => SOURCE_FOLDERS.has(each));
+  const isInSource = hasScript(path) && path.split("/").some((each) => SOURCE_FOLDERS.has(each));
   return TEST_NAME.test(path) || (!isInSource && LOOSE_TEST_NAME.test(path)) || JVM_TEST_NAME.test(path);
 }
 
@@ -66,11 +75,21 @@ function matcherOf(globs: readonly string[]): Matcher {
   return matcher;
 }
 
+function isProduct(path: string, { sources, conventions }: Pick<Config, "sources" | "conventions">): boolean {
+  const { include, exclude } = sources;
+  if (isTestPath(path, conventions)) return false;
+  return (include ? matcherOf(include)(path) : isSourceByDefault(path)) && !matcherOf(exclude)(path);
+}
+
 /** Whether the file is product code, in any language. Tests never are, whatever `sources.include` says. */
 export function isSourcePath(path: string, config: Pick<Config, "sources" | "conventions">): boolean {
-  const { include, exclude } = config.sources;
-  if (!(isJavaScript(path) || OTHER_LANGUAGE.test(path)) || isTestPath(path, config.conventions)) return false;
-  return (include ? matcherOf(include)(path) : isSourceByDefault(path)) && !matcherOf(exclude)(path);
+  return (hasScript(path) || OTHER_LANGUAGE.test(path)) && isProduct(path, config);
+}
+
+/** Whether the file is product code that a JavaScript runner's probes cannot measure. */
+export function isUnmeasurable(path: string, config: Pick<Config, "sources" | "conventions">): boolean {
+  if (COMPILES_TO_JAVASCRIPT.test(path)) return isProduct(path, config);
+  return !hasScript(path) && isSourcePath(path, config);
 }
 
 /** Whether the config's own globs keep the file, whatever its language. */

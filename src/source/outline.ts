@@ -1,7 +1,7 @@
 import type { FileEvidence } from "../model/file-evidence.ts";
 import { hashText } from "../model/hash.ts";
 import { pack } from "../model/int-set.ts";
-import { isJavaScript } from "./kinds.ts";
+import { hasScript } from "./kinds.ts";
 import { endLineOf, lineOf } from "./languages/language.ts";
 import { languageOf, parseTree } from "./tree-sitter.ts";
 
@@ -10,7 +10,7 @@ import { languageOf, parseTree } from "./tree-sitter.ts";
  * JavaScript with a syntax error throws. Tree-sitter reads around one, as it may only be syntax newer than the grammar.
  */
 export async function outline(path: string, text: string): Promise<FileEvidence | undefined> {
-  if (isJavaScript(path)) return (await import("./javascript/outline.ts")).outlineJavaScript(path, text);
+  if (hasScript(path)) return (await import("./javascript/outline.ts")).outlineJavaScript(path, text);
   const language = languageOf(path);
   const tree = await parseTree(path, text);
   if (!language || !tree) return undefined;

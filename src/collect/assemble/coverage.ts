@@ -66,12 +66,7 @@ export class Coverage {
       else if (!this.#tallies.has(outline.path))
         this.#tallies.set(outline.path, { outline, covered: new Set(), loaded: new Set() });
     }
-    for (const path of plan.stale?.sources ?? []) {
-      this.fault(
-        path,
-        `The tests loaded ${plan.stale?.built}, which was built from another version of it. Build, then run again.`,
-      );
-    }
+    for (const { path, message } of plan.unmeasured ?? []) this.fault(path, message);
   }
 
   fault(file: string, message: string, line?: number): void {
@@ -81,9 +76,7 @@ export class Coverage {
   /** The positions of the source files behind a module. */
   filesOf(key: string): number[] {
     const plan = this.#product(key);
-    return [...(plan?.files.map((file) => file.path) ?? []), ...(plan?.stale?.sources ?? [])].flatMap(
-      (path) => this.positionOf(path) ?? [],
-    );
+    return [...(plan?.files ?? []), ...(plan?.unmeasured ?? [])].flatMap(({ path }) => this.positionOf(path) ?? []);
   }
 
   positionOf(path: string): number | undefined {
@@ -92,7 +85,7 @@ export class Coverage {
 
   placeOf([key, index]: Ref): Place | undefined {
     const plan = this.#product(key);
-    const [file = 0, line] = plan?.points[index] ?? [];
+    const [file = 0, line] = plan?.points[index]?.findLast((point) => point[1]) ?? [];
     return line ? { file: plan?.files[file]?.path ?? "", line } : undefined;
   }
 
@@ -120,8 +113,7 @@ export class Coverage {
       functions: [] as number[],
       branches: [] as number[],
     }));
-    for (const point of points) {
-      const [file = -1, line, fn = -1, branch = -1] = plan?.points[point] ?? [];
+    for (const [file, line, fn, branch] of points.flatMap((point) => plan?.points[point] ?? [])) {
       if (line) found[file]?.lines.push(line);
       if (fn >= 0 && found[file]?.functions.at(-1) !== fn) found[file]?.functions.push(fn);
       if (branch >= 0) found[file]?.branches.push(branch);

@@ -40,6 +40,8 @@ export interface SpecEntry {
   selected: boolean;
   state: "waiting" | "running" | "ended";
   probed: boolean;
+  /** When its process was first and last heard of, by `performance.now()`. */
+  heard?: { first: number; last: number };
   /** The key of the test file's own plan. Absent where it was not instrumented. */
   key?: string;
   tests: Map<string, TestEntry>;
@@ -48,6 +50,8 @@ export interface SpecEntry {
   /** Full paths. */
   read?: string[];
   sharedProcess?: boolean;
+  /** From the `ran-plain` record. */
+  ranPlain?: string[];
   faults: Extract<LogRecord, { type: "fault" }>[];
 }
 
@@ -114,6 +118,14 @@ export class Journal {
     Object.assign(entry, { state: "waiting", tests: new Map(), faults: [] });
   }
 
+  /** Gives a test the outcome of a plain run, in place of all that the probe said of it. */
+  overrule(entry: SpecEntry, id: string, name: string, result: Result): void {
+    const test = this.#testOf(entry, id, name);
+    this.#settle(test, { result });
+    Object.assign(test, { end: undefined, own: undefined, shared: undefined, stuck: false, leaks: undefined });
+    entry.probed = false;
+  }
+
   #testOf(entry: SpecEntry, id: string, name = id): TestEntry {
     const test = entry.tests.get(id) ?? { id, name };
     entry.tests.set(id, test);
@@ -154,12 +166,16 @@ export class Journal {
     entry.state = "ended";
     entry.read = read;
     for (const key of loaded) for (const file of this.#coverage.filesOf(key)) entry.loaded.add(file);
-    for (const path of unprobed) {
+    const isUnseen = (path: string): boolean => {
+      const position = this.#coverage.positionOf(path);
+      return position !== undefined && !entry.loaded.has(position);
+    };
+    for (const path of new Set([...unprobed, ...(entry.ranPlain ?? []).filter(isUnseen)])) {
       entry.loaded.add(this.#coverage.positionOf(path) ?? -1);
-      const cause = "outside the runner's transform, so what ran in it is not known";
+      const cause = "The runner loads it past its own transform, or its compiler gives no source map";
       this.#coverage.fault(
         path,
-        `${entry.spec.file} loaded it ${cause}. Have the runner transform it, or add it to sources.exclude.`,
+        `${entry.spec.file} loaded it with no probes, so what ran in it is not known. ${cause}. Mend that, or add it to sources.exclude.`,
       );
     }
   }
@@ -170,6 +186,7 @@ export class Journal {
     if (record.type === "deadline") worker.silence = record.milliseconds;
     worker.deadline = performance.now() + worker.silence;
     const { entry } = worker;
+    if (entry?.heard && entry.state === "running") entry.heard.last = performance.now();
 
     if (record.type === "specs") {
       this.plans++;
@@ -183,6 +200,7 @@ export class Journal {
         state: "running",
         probed: record.probed,
         sharedProcess: entry !== undefined,
+        heard: { first: performance.now(), last: performance.now() },
       });
     } else if (record.type === "result") {
       const { type: _, spec, id, name, ...result } = record;
@@ -208,6 +226,8 @@ export class Journal {
       }
     } else if (record.type === "instrumented") {
       entry.key = record.key;
+    } else if (record.type === "ran-plain") {
+      entry.ranPlain = record.paths;
     } else if (record.type === "start") {
       this.#testOf(entry, record.id).started = true;
     } else if (record.type === "leak") {

@@ -7,7 +7,7 @@ import type { TestFileEvidence } from "../../model/test-evidence.ts";
 import { ownerOf, withoutExtension } from "../../ownership/owner-path.ts";
 import { functionsOf } from "../../source/javascript/functions.ts";
 import { ParseError, parseJavaScript } from "../../source/javascript/parse.ts";
-import { isJavaScript } from "../../source/kinds.ts";
+import { hasScript, isJavaScript } from "../../source/kinds.ts";
 import { declarationsOf } from "../../test-syntax/declarations.ts";
 import { type Notes, notesIn, notesOf } from "../../test-syntax/notes.ts";
 import { Origins } from "../../test-syntax/origins.ts";
@@ -72,7 +72,7 @@ export function ignoredTargets({ root, all, config }: Inventory, files: FileEvid
   const known = new Set(
     files.flatMap(({ path, functions }) => functions.map(({ name }) => `${withoutExtension(path)}#${name}`)),
   );
-  const byTarget = new Map(all.filter(isJavaScript).map((path) => [withoutExtension(path), path]));
+  const byTarget = new Map(all.filter(hasScript).map((path) => [withoutExtension(path), path]));
   return (testPath) => {
     const owner = ownerOf(testPath, config.conventions);
     const path = owner && !known.has(`${owner.target}#${owner.name}`) && byTarget.get(owner.target);

@@ -1,23 +1,30 @@
-// The one instrumenter behind every runner. An adapter hands it each module's text before any compiler sees it.
-
+// The one instrumenter behind every runner. Product code gets its probes after the project's compilers, which read
+// patterns in the text. Test code is marked as it is written where the compilers allow that, as its types and imports
+// say what a test is about.
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { isAbsolute } from "node:path";
-import { outlineOf } from "../../source/javascript/outline.ts";
-import { type Parsed, ParseError, parseJavaScript } from "../../source/javascript/parse.ts";
+import type { TraceMap } from "@jridgewell/trace-mapping";
+import { isComponent } from "../../source/javascript/component.ts";
+import { isValidJavaScript, type Parsed, ParseError, parseJavaScript } from "../../source/javascript/parse.ts";
 import { pointsOf } from "../../source/javascript/points.ts";
-import { isJavaScript, isTestPath } from "../../source/kinds.ts";
+import type { Points } from "../../source/javascript/sites.ts";
+import { hasScript, isJavaScript, isTestPath } from "../../source/kinds.ts";
 import { relativePath } from "../../system/paths.ts";
 import { specifiersOf, type Target } from "../../test-syntax/origins.ts";
+import { isInstrumented } from "../probe/protocol.ts";
 import type { Settings } from "../settings.ts";
-import { planBuilt, sourceMapOf } from "./built.ts";
+import { sourcesOfBuilt, tieCompiled } from "./compiled-sources.ts";
 import type { Instrumented } from "./edits.ts";
-import { keyOf, type Plan, type ProductPlan, planPath } from "./plans.ts";
+import { keyOf, type Plan, type ProductPlan, planPath, type TestPlan } from "./plans.ts";
 import { instrumentProduct } from "./product.ts";
+import { planProduct, type TiedSource } from "./product-plan.ts";
 import { plainResolver, type Resolver } from "./resolve.ts";
+import { readNamedMap, withSourceLines } from "./source-maps.ts";
 import { instrumentTestCode } from "./test-code/instrument.ts";
 import { passedOnBy } from "./test-code/passed-on.ts";
 import { SupportSource } from "./test-code/support-source.ts";
+import { tieToItself } from "./tie.ts";
 
 /** A module that is parsed and waits for its imports to be resolved, which some runners do asynchronously. */
 export interface Prepared {
@@ -25,9 +32,26 @@ export interface Prepared {
   finish(resolver?: Resolver): Instrumented | undefined;
 }
 
-const COPY_OF_STD = /[\\/](@?|deno_)std(@[\d.]+)?[\\/](assert|expect|testing)[\\/]/;
+/** `other` is the project's own and neither of the two: build output, if it names a map. */
+export type Kind = "source" | "test" | "other";
 
-const withoutBom = (text: string): string => text.replace(/^\uFEFF/, "");
+const COPY_OF_STD = /[\\/](@?|deno_)std(@[\d.]+)?[\\/](assert|expect|testing)[\\/]/;
+const lengthOf = (text: string): number => text.length - Number(text.startsWith("\uFEFF"));
+
+/** What cannot be parsed or read is left to the runner, which has its own words for it. */
+function unlessUnreadable<T>(read: () => T): T | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (error instanceof ParseError || (error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
+    throw error;
+  }
+}
+
+/** Node strips types by itself, after every hook, so compiled text may still hold them. */
+const parseCompiled = (path: string, code: string): Parsed =>
+  unlessUnreadable(() => parseJavaScript("compiled.js", code)) ??
+  parseJavaScript(isJavaScript(path) ? path : "compiled.ts", code);
 
 export class Instrumenter {
   readonly #settings: Settings;
@@ -51,6 +75,15 @@ export class Instrumenter {
   pathOf(file: string): string | undefined {
     const path = relativePath(this.#settings.root, file);
     return !isAbsolute(file) || isAbsolute(path) || /^\.\.\/|(^|\/)node_modules\//.test(path) ? undefined : path;
+  }
+
+  kindOf(file: string): Kind | undefined {
+    const path = this.pathOf(file);
+    if (!path || !hasScript(path)) return undefined;
+    const hasTestsInside = (): boolean => readFileSync(file, "latin1").includes("import.meta.vitest");
+    if (this.#sources.has(path) && (!this.#testFiles.has(path) || hasTestsInside())) return "source";
+    if (isComponent(path)) return undefined;
+    return this.#isTestCode(path) ? "test" : "other";
   }
 
   #isTestCode(path: string): boolean {
@@ -82,71 +115,93 @@ export class Instrumenter {
     renameSync(draft, path);
   }
 
-  #product(
-    key: string,
-    parsed: Parsed,
-    planFor: (points: ReturnType<typeof pointsOf>) => ProductPlan | undefined,
-    trace: boolean,
-  ): Prepared {
+  #product(parsed: Parsed, points: Points, sources: TiedSource[], unmeasured?: ProductPlan["unmeasured"]): Prepared {
     const finish = (): Instrumented | undefined => {
-      const points = pointsOf(parsed);
-      const plan = planFor(points);
-      if (!plan) return undefined;
-      this.#save(key, plan);
-      return instrumentProduct(parsed, points, { key, paths: plan.files.map((each) => each.path), trace });
+      const key = keyOf(
+        parsed.path,
+        [parsed.text, ...sources.map((each) => each.parsed.path + each.parsed.text)].join(),
+      );
+      const { plan, placing } = planProduct(points, sources, this.#settings.trace !== undefined);
+      const instrumented = instrumentProduct(parsed, points, { ...placing, key });
+      if (!isValidJavaScript(parsed.path, instrumented.code)) return undefined;
+      this.#save(key, { ...plan, unmeasured });
+      return instrumented;
     };
     return { specifiers: [], finish };
   }
 
-  /** Nothing comes back for a file that is not ours to instrument, or that the runner will reject by itself. */
-  prepare(file: string, code: string): Prepared | undefined {
-    const path = this.pathOf(file);
-    if (!path || !isJavaScript(path)) return undefined;
-    try {
-      return this.#prepare(file, path, code);
-    } catch (error) {
-      if (error instanceof ParseError || (error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
-      throw error;
-    }
-  }
-
-  #prepare(file: string, path: string, code: string): Prepared | undefined {
-    // Vite blanks a source map comment but keeps the length. Any other change has moved the lines.
-    const written = readFileSync(file, "utf8");
-    if (withoutBom(written).length !== withoutBom(code).length) return undefined;
-    const key = keyOf(path, written);
-    const parsed = parseJavaScript(path, code);
-    const isInSource = this.#sources.has(path) && (!this.#testFiles.has(path) || code.includes("import.meta.vitest"));
-
-    if (isInSource) {
-      const text = code.length === written.length ? written : code;
-      const planFor = (points: ReturnType<typeof pointsOf>): ProductPlan => ({
-        kind: "product",
-        files: [outlineOf({ ...parsed, text }, points)],
-        points: points.points.map((point) => [0, point.line, point.function, point.branch]),
-      });
-      return this.#product(key, parsed, planFor, this.#settings.trace !== undefined);
-    }
-    if (this.#isTestCode(path)) return this.#testCode(key, file, parsed);
-
-    const map = sourceMapOf(file, written);
-    const sourcePath = (each: string): string | undefined =>
-      [this.pathOf(each)].find((found) => found && this.#sources.has(found));
-    return map && this.#product(key, parsed, (points) => planBuilt(parsed, points, map, sourcePath), false);
-  }
-
-  #testCode(key: string, file: string, parsed: Parsed): Prepared {
-    const finish = (resolver = plainResolver(file)): Instrumented => {
-      const targetOf = (specifier: string): Target | undefined =>
-        this.#targetOf(specifier, resolver(specifier), parsed.path);
+  /** `written` is the source, where `parsed` is compiled: only the source has types and comments. */
+  #testCode(file: string, parsed: Parsed, grammar: string, written?: Parsed): Prepared {
+    const finish = (resolver = plainResolver(file)): Instrumented | undefined => {
+      const key = keyOf(parsed.path, parsed.text);
+      const targetOf = (specifier: string): Target | undefined => this.#targetOf(specifier, resolver(specifier), parsed.path);
       const { instrumented, plan } = instrumentTestCode(parsed, key, targetOf);
-      this.#save(key, plan);
+      if (!isValidJavaScript(grammar, instrumented.code)) return undefined;
+      this.#save(key, written ? withNotesOf(instrumentTestCode(written, key, targetOf).plan, plan) : plan);
       return instrumented;
     };
     return { specifiers: specifiersOf(parsed), finish };
   }
 
+  /** For a text that no compiler has seen. Nothing comes back for one that is not ours, or not the file's. */
+  prepare(file: string, code: string): Prepared | undefined {
+    return unlessUnreadable(() => {
+      const kind = this.kindOf(file);
+      const path = this.pathOf(file) as string;
+      if (!kind) return undefined;
+      // Vite blanks a source map comment but keeps the length. Any other change has moved the lines.
+      const written = readFileSync(file, "utf8");
+      if (lengthOf(written) !== lengthOf(code)) return undefined;
+      const map = kind === "other" ? readNamedMap(file, written) : undefined;
+      if (kind === "other" && !map) return undefined;
+      const parsed = parseJavaScript(path, code);
+      if (kind === "test") return this.#testCode(file, parsed, path);
+      const points = pointsOf(parsed);
+      if (!map) {
+        const text = code.length === written.length ? written : code;
+        return this.#product(parsed, points, [{ parsed: { ...parsed, text }, points, ties: tieToItself(points) }]);
+      }
+      const sourcePath = (each: string): string | undefined =>
+        [this.pathOf(each)].find((found) => found && this.#sources.has(found));
+      const { sources, unmeasured } = sourcesOfBuilt(parsed, points, map, sourcePath);
+      return sources.length + unmeasured.length > 0 ? this.#product(parsed, points, sources, unmeasured) : undefined;
+    });
+  }
+
+  /** For what the compilers made of a file. Nothing comes back where it cannot be tied to the source. */
+  prepareCompiled(file: string, code: string, map: TraceMap | undefined): Prepared | undefined {
+    return unlessUnreadable(() => {
+      const kind = this.kindOf(file);
+      const path = this.pathOf(file) as string;
+      if (!kind || isInstrumented(code)) return undefined;
+      const written = readFileSync(file, "utf8");
+      if (code === written || kind === "other") return this.prepare(file, code);
+      const compiled = parseCompiled(path, code);
+      if (kind === "test") {
+        const parsed = { ...(map ? withSourceLines(compiled, map) : compiled), path };
+        return this.#testCode(
+          file,
+          parsed,
+          compiled.path,
+          unlessUnreadable(() => parseJavaScript(path, written)),
+        );
+      }
+      const points = pointsOf(compiled);
+      const source = tieCompiled(parseJavaScript(path, written), code, points, map);
+      return source && this.#product(compiled, points, [source]);
+    });
+  }
+
   instrument(file: string, code: string): Instrumented | undefined {
     return this.prepare(file, code)?.finish();
   }
+}
+
+function withNotesOf(written: TestPlan, compiled: TestPlan): TestPlan {
+  const byLine = new Map(written.tests.map((test) => [test.line, test]));
+  const tests = compiled.tests.map((test) => {
+    const { types, waivers, claims, endLine } = byLine.get(test.line) ?? test;
+    return { ...test, types, waivers, claims, endLine };
+  });
+  return { ...compiled, tests };
 }

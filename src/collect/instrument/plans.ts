@@ -11,9 +11,10 @@ export interface ProductPlan {
   kind: "product";
   /** One source file, or for a built module all that went into it. */
   files: FileEvidence[];
-  points: PointPlan[];
-  /** Sources that have changed since the module was built from them. */
-  stale?: { built: string; sources: string[] };
+  /** For each probe, the points of the source that it stands for. */
+  points: PointPlan[][];
+  /** Sources that the module holds and whose probes could not be placed, each with the cause and the next step. */
+  unmeasured?: { path: string; message: string }[];
 }
 
 export interface TestSite {

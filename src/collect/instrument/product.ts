@@ -1,23 +1,8 @@
-import type { Node } from "oxc-parser";
 import type { Parsed } from "../../source/javascript/parse.ts";
-import type { Points, Site } from "../../source/javascript/points.ts";
-import { type FunctionNode, isFunction, namePath, unwrap, walk } from "../../source/javascript/walk.ts";
-import { HIT, MARK, PROBE_GLOBAL } from "../probe/protocol.ts";
+import type { BodySite, Point, Points } from "../../source/javascript/sites.ts";
+import { type FunctionNode, isFunction, startOf, walk } from "../../source/javascript/walk.ts";
+import { ADDED, FIRST_POINT, HIT, MARK, PROBE_GLOBAL } from "../probe/protocol.ts";
 import { Edits, firstStatement, type Instrumented } from "./edits.ts";
-
-const DECLARES = /Declaration$|^EmptyStatement$|^TSExportAssignment$/;
-
-/** Whether loading does something that a test could observe, beyond defining exports. */
-function hasEffect(statement: Node): boolean {
-  if (statement.type !== "ExpressionStatement") return !DECLARES.test(statement.type);
-  const expression = unwrap(statement.expression);
-  if (expression.type === "Literal") return false;
-  const target = expression.type === "AssignmentExpression" ? namePath(expression.left) : undefined;
-  if (target) return ["globalThis", "global", "window", "self", "process", "document"].includes(target[0] as string);
-  return !(
-    expression.type === "CallExpression" && expression.arguments.some((each) => namePath(each)?.[0] === "exports")
-  );
-}
 
 /** Compilers put parameter properties after a `super(…)` that they expect at the top of the body, not in a `try`. */
 function callsSuper({ body }: FunctionNode): boolean {
@@ -31,41 +16,50 @@ function callsSuper({ body }: FunctionNode): boolean {
   return found;
 }
 
-function traceCall(edits: Edits, { node, function: index }: Site & { form: "body" }, { functions }: Points): void {
-  if (index < 0 || !node.body || callsSuper(node)) return;
-  const callee = index * 2 + (functions[index]?.node === node ? 0 : 1);
-  const [enter, leave] = [
-    `{const ${HIT}c=${HIT}(${MARK.enter},${callee});try`,
-    `finally{${HIT}(${MARK.leave},${HIT}c)}}`,
-  ];
+function traceCall(edits: Edits, node: FunctionNode, callee: number): void {
+  if (!node.body || callsSuper(node)) return;
+  const enter = `{const ${HIT}c=${HIT}(${MARK.enter},${callee});try`;
+  const leave = `finally{${HIT}(${MARK.leave},${HIT}c)}}`;
   if (node.body.type === "BlockStatement") edits.around(node.body, enter, leave);
   else edits.around(node.body, `${enter}{return(`, `)}${leave}`);
 }
 
-export interface ProductOptions {
+export interface Placing {
   key: string;
   /** The source files that it stands for. */
   paths: string[];
-  trace: boolean;
+  /** Loading it does more than define things. */
+  effects: boolean;
+  /** The points that get a probe, each with its number. */
+  probes: Map<Point, number>;
+  /** The functions whose calls are traced: twice the index of the source's function, plus one for a closure in it. */
+  callees: Map<BodySite, number>;
 }
 
-/** Puts a probe at each point. The probe for point `n` is `__pl(n)`. */
-export function instrumentProduct(parsed: Parsed, points: Points, { key, paths, trace }: ProductOptions): Instrumented {
-  const edits = new Edits(parsed.text);
-  const first = firstStatement(parsed.program);
-  if (first) edits.before(first.start, `${HIT}(${MARK.loadBegins});`);
+/** Puts the probes into a text. */
+export function instrumentProduct({ text, program }: Parsed, { sites }: Points, placing: Placing): Instrumented {
+  const { key, paths, effects, probes, callees } = placing;
+  const edits = new Edits(text);
+  const first = firstStatement(program);
+  if (first) edits.before(startOf(first), `${HIT}(${MARK.loadBegins});`);
 
-  let index = 0;
-  for (const site of points.sites) {
-    if (site.form === "braces") edits.around(site, "{", "}");
-    else if (site.form === "statement") edits.before(site.start, `${HIT}(${index++});`);
-    else if (site.form === "expression") edits.around(site, `(${HIT}(${index++}),`, ")");
-    else if (site.form === "else") edits.after(site.end, `else{${HIT}(${index++})}`);
-    else if (site.form === "body" && trace) traceCall(edits, site, points);
+  for (const site of sites) {
+    if (site.form === "body") {
+      if (callees.has(site)) traceCall(edits, site.node, callees.get(site) as number);
+    } else if (site.form === "braces") {
+      // Always, or an `else` of ours could join an inner `if`.
+      edits.around(site, `${ADDED}{`, `${ADDED}}`);
+    } else if (probes.has(site)) {
+      const probe = `${HIT}(${FIRST_POINT + (probes.get(site) as number)})`;
+      if (site.form === "expression") edits.around(site, `(${probe},`, `${ADDED})`);
+      else if (site.form === "else") edits.after(site.end, `else{${probe}}`);
+      // With no statement to stand before, it may follow a directive or a statement that has no semicolon.
+      else edits.before(site.start, `${site.entry && !site.node ? `${ADDED};` : ""}${probe};`);
+    }
   }
 
-  const module = JSON.stringify([key, paths, index, parsed.program.body.some(hasEffect)]).slice(1, -1);
-  // The first call replaces the function with the probe's own.
-  const find = `function ${HIT}(i,v){var p=globalThis.${PROBE_GLOBAL};return(${HIT}=p?p.product(${module}):function(){})(i,v)}`;
-  return edits.finish(`${HIT}(${MARK.loadEnds});${find}`);
+  const module = JSON.stringify([key, paths, probes.size, effects]).slice(1, -1);
+  // By its bare name, as a module may have a `globalThis` of its own. The first call replaces the function.
+  const probe = `typeof ${PROBE_GLOBAL}=="object"?${PROBE_GLOBAL}.product(${module}):function(){}`;
+  return edits.finish(`${HIT}(${MARK.loadEnds});function ${HIT}(i,v){return(${HIT}=${probe})(i,v)}`);
 }

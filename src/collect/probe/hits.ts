@@ -1,12 +1,17 @@
-// The hot path. Each point has a stamp: zero, or the tick of its latest hit. Points hit since the last `takeHits` are
-// listed as they are first hit, so that taking them costs what the test touched and not what is loaded.
+// The hot path. Each point has a stamp: zero, or the tick of its latest hit that was looked at. Points hit since the last
+// `takeHits` are listed as they are first hit, so that taking them costs what the test touched and not what is loaded.
+// A point that is hit often rests: its probe only counts down, which the engine inlines, until someone asks the time.
 import type { Ref } from "../records.ts";
-import { type Hit, MARK } from "./protocol.ts";
+import { FIRST_POINT, type Hit, MARK } from "./protocol.ts";
 
 export interface ProductModule {
   key: string;
   effects: boolean;
   stamps: Int32Array;
+  /** Hits of each point since the last `takeHits`, as far as they were looked at. */
+  counts: Int32Array;
+  /** By a probe's number: how many more hits pass unseen. */
+  rests: Int32Array;
   /** The points with a stamp. */
   fresh: number[];
 }
@@ -21,7 +26,9 @@ export interface HitListener {
   leave(call: number): void;
 }
 
-const TICKS_BETWEEN_CHECKS = 0xffff;
+const HITS_BETWEEN_CHECKS = 0xffff;
+const HITS_BEFORE_REST = 16;
+const REST = 0xfff;
 const LAST_TICK = 2 ** 30;
 const resolved = Promise.resolve();
 
@@ -29,7 +36,11 @@ const resolved = Promise.resolve();
 export const productModules = new Map<string, ProductModule>();
 let touched: ProductModule[] = [];
 let clock = 0;
-let mask = TICKS_BETWEEN_CHECKS;
+let hitsToCheck = HITS_BETWEEN_CHECKS;
+let checksAlways = false;
+/** The points that rest: `resting[n]` is a probe's number in the array `restingIn[n]`. */
+const resting: number[] = [];
+const restingIn: Int32Array[] = [];
 let loadDepth = 0;
 let listener: HitListener;
 
@@ -37,16 +48,28 @@ export function listenToHits(given: HitListener): void {
   listener = given;
 }
 
+function wake(): void {
+  for (let at = 0; at < resting.length; at++) (restingIn[at] as Int32Array)[resting[at] as number] = 0;
+  resting.length = 0;
+  restingIn.length = 0;
+}
+
 /** Differs from an earlier reading if product code ran or loaded in between. */
-export const productClock = (): number => clock;
+export function productClock(): number {
+  if (resting.length > 0) wake();
+  return clock;
+}
+
 export const isLoading = (): boolean => loadDepth > 0;
 
 /** While an endless loop is being ended, every point checks, so that a `catch` inside it cannot keep it going. */
 export function checkAtEveryPoint(every: boolean): void {
-  mask = every ? 0 : TICKS_BETWEEN_CHECKS;
+  checksAlways = every;
+  if (every) wake();
 }
 
 function check(): void {
+  hitsToCheck = HITS_BETWEEN_CHECKS;
   if (clock >= LAST_TICK) clock = 0;
   listener.ticks();
 }
@@ -66,28 +89,52 @@ function mark(module: ProductModule, index: number, value: number): number | und
   return undefined;
 }
 
-function firstHit(module: ProductModule, index: number): void {
-  if (module.fresh.length === 0) touched[touched.length] = module;
-  module.fresh[module.fresh.length] = index;
+function look(module: ProductModule, probe: number, value: number | undefined): number | undefined {
+  const { stamps, counts, rests, fresh } = module;
+  const hasRested = rests[probe] === 0;
+  rests[probe] = 0;
+  if (probe < FIRST_POINT) return mark(module, probe, value as number);
+  const point = probe - FIRST_POINT;
+  if (stamps[point] === 0) {
+    if (fresh.length === 0) touched[touched.length] = module;
+    fresh[fresh.length] = point;
+  }
+  stamps[point] = ++clock;
+  if (++(counts[point] as number) > HITS_BEFORE_REST && !checksAlways) {
+    rests[probe] = REST + 1;
+    if (!hasRested) {
+      resting[resting.length] = probe;
+      restingIn[restingIn.length] = rests;
+    }
+  }
+  hitsToCheck -= hasRested ? REST : 1;
+  if (hitsToCheck < 0 || checksAlways) check();
+  return undefined;
 }
 
 export function hitFor(key: string, points: number, effects: boolean): Hit {
-  const module = productModules.get(key) ?? { key, effects, stamps: new Int32Array(points), fresh: [] };
-  productModules.set(key, module);
-  const { stamps } = module;
-  return (index, value) => {
-    if (index < 0) return mark(module, index, value as number);
-    if (stamps[index] === 0) firstHit(module, index);
-    stamps[index] = ++clock;
-    if ((clock & mask) === 0) check();
-    return undefined;
+  const module = productModules.get(key) ?? {
+    key,
+    effects,
+    stamps: new Int32Array(points),
+    counts: new Int32Array(points),
+    rests: new Int32Array(FIRST_POINT + points),
+    fresh: [],
   };
+  productModules.set(key, module);
+  const { rests } = module;
+  // A rest that is over leaves 0 here, and a point that does not rest -1.
+  return (probe, value) => (--(rests[probe] as number) > 0 ? undefined : look(module, probe, value));
 }
 
 export function takeHits(): Hits {
   const hits: Hits = [];
+  wake();
   for (const module of touched) {
-    for (const index of module.fresh) module.stamps[index] = 0;
+    for (const point of module.fresh) {
+      module.stamps[point] = 0;
+      module.counts[point] = 0;
+    }
     hits.push([module, module.fresh]);
     module.fresh = [];
   }

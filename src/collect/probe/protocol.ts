@@ -7,8 +7,11 @@ export const HIT = "__pl";
 /** `__plt(op, index, value, extra)` reports from test code, and gives `value` back. */
 export const TELL = "__plt";
 
-/** Negative indexes for `__pl`. */
-export const MARK = { loadBegins: -1, loadEnds: -2, enter: -3, leave: -4 } as const;
+/** What `__pl` is told besides points. The probe for point `n` is `__pl(FIRST_POINT + n)`. */
+export const MARK = { loadBegins: 0, loadEnds: 1, enter: 2, leave: 3 } as const;
+export const FIRST_POINT = 4;
+/** Stands before each bracket or semicolon that a probe adds, so that a function's own text can be given back. */
+export const ADDED = `/*${HIT}*/`;
 
 export const OP = {
   /** Only passes `value` on. */
@@ -157,3 +160,8 @@ export interface ProbeGlobal {
   /** `module` is a `TestModule` as JSON. */
   tests(module: string): Tell;
 }
+
+const DECLARES_OURS = new RegExp(`function (${HIT}|${TELL})\\(`);
+
+/** Whether a module's text holds our probes or marks. */
+export const isInstrumented = (code: string): boolean => DECLARES_OURS.test(code);

@@ -1,13 +1,16 @@
-import { HIT, TELL } from "./protocol.ts";
+import { ADDED, HIT, TELL } from "./protocol.ts";
 
-const HIT_STATEMENT = new RegExp(`\\b${HIT}\\(\\d+\\)(;\\s*|,\\s*)`, "g");
+const PROBE = new RegExp(
+  `else\\{${HIT}\\(\\d+\\)\\}|\\(${HIT}\\(\\d+\\),|\\b${HIT}\\(\\d+\\);|${ADDED.replaceAll("*", "\\*")}[{});]`,
+  "g",
+);
 const OTHER_HIT = new RegExp(`\\b${HIT}\\(`, "g");
 const ANY_TELL = new RegExp(`\\b${TELL}\\(`, "g");
 
-/** A function's text that runs with no probe at hand. */
+/** A product function's text exactly as its compiler left it. Any other at least runs with no probe at hand. */
 export function withoutProbes(text: string): string {
   if (!text.includes(HIT)) return text;
-  return text.replace(HIT_STATEMENT, "").replace(OTHER_HIT, "((i,v)=>v)(").replace(ANY_TELL, "((o,i,v)=>v)(");
+  return text.replace(PROBE, "").replace(OTHER_HIT, "((i,v)=>v)(").replace(ANY_TELL, "((o,i,v)=>v)(");
 }
 
 /** Functions get turned into text and run elsewhere: in a browser page, a worker, a database. */

@@ -25,7 +25,13 @@ export const missingInRuntime = (
 ): string[] => [
   ...missingNames("environment", environment, ["getVmContext", "global.process.env"]),
   ...missingNames("resolver", resolver, ["resolveStubModuleName", "resolveModule"]),
-  ...missingNames("transformer", transformer, ["transform", "transformAsync"]),
+  ...missingNames("transformer", transformer, [
+    "transform",
+    "transformAsync",
+    "transformSource",
+    "transformSourceAsync",
+    "shouldTransform",
+  ]),
 ];
 
 /** Of jest-circus's state, checked before a file's first test. */
@@ -66,6 +72,7 @@ export const missingInTsJestConfig = (exported: unknown): string[] =>
 export interface ProjectConfig {
   id: string;
   rootDir: string;
+  cacheDirectory: string;
   displayName?: { name: string };
   moduleFileExtensions: string[];
   setupFiles: string[];
@@ -115,9 +122,14 @@ export interface Transformed {
   sourceMapPath: string | null;
 }
 
+export type TransformCall = { supportsStaticESM?: boolean } | undefined;
+
 export interface ScriptTransformer {
-  transform(file: string, options: unknown, source?: string): Transformed;
-  transformAsync(file: string, options: unknown, source?: string): Promise<Transformed>;
+  transform(file: string, options: TransformCall, source?: string): Transformed;
+  transformAsync(file: string, options: TransformCall, source?: string): Promise<Transformed>;
+  transformSource(file: string, text: string, options: object): Transformed;
+  transformSourceAsync(file: string, text: string, options: object): Promise<Transformed>;
+  shouldTransform(file: string): boolean;
 }
 
 export interface Environment {
@@ -182,7 +194,7 @@ export interface Transformer {
 }
 interface ConfigSet {
   isolatedModules: boolean;
-  parsedTsConfig: { options: { preserveConstEnums?: boolean } };
+  parsedTsConfig: { options: { isolatedModules?: boolean } };
 }
 export interface TsJest extends Transformer {
   _configsFor(options: TransformOptions): ConfigSet;

@@ -2,17 +2,19 @@
 // and no one version's types are true of them all.
 import { missingNames } from "../internals.ts";
 
-export const OLDEST_MAJOR = 3;
+export const OLDEST_MAJOR = 2;
 export const NEWEST_MAJOR = 5;
 
 /** The test runner sets this as each test or hook begins, and clears it when that returns. */
-export const CURRENT_TIMEOUT = "_currentTaskTimeout";
+export const timeoutFieldOf = (version: string): string =>
+  isAtLeast(version, 5) ? "_deadline" : "_currentTaskTimeout";
+export type CurrentTimeout = number | { timeout: number } | undefined;
 /** The global that holds the shared `expect`. */
 export const SHARED_EXPECT = Symbol.for("expect-global");
 
-export function isAtLeast(version: string, major: number, minor = 0): boolean {
-  const [first = 0, second = 0] = version.split(".").map(Number);
-  return first > major || (first === major && second >= minor);
+export function isAtLeast(version: string, major: number, minor = 0, patch = 0): boolean {
+  const [first = 0, second = 0, third = 0] = version.split(".").map((part) => Number.parseInt(part, 10));
+  return (first - major || second - minor || third - patch) >= 0;
 }
 
 /** Where in its package the default test runner is. */
@@ -22,20 +24,54 @@ export function testRunnerOf(version: string): { file: string; name: string } {
     : { file: "dist/runners.js", name: "VitestTestRunner" };
 }
 
-export const environmentsOf = ({ vite }: Project): Environment[] => Object.values(vite.environments ?? { vite });
+/** The flags that turn its cache of compiled modules off. It would hand us plain code, or hand plain Vitest ours. */
+export function noModuleCacheFlags(version: string): string[] {
+  if (isAtLeast(version, 5)) return ["--no-fsModuleCache"];
+  return isAtLeast(version, 4, 0, 11) ? ["--experimental.fsModuleCache=false"] : [];
+}
+
+export const serverOf = (project: Project): Server => project.vite ?? (project.server as Server);
+export const nameOfProject = (project: Project): string => project.name ?? project.getName?.() ?? "";
+
+export function environmentsOf(project: Project): Environment[] {
+  const server = serverOf(project);
+  return server ? Object.values(server.environments ?? { server }) : [];
+}
+
+interface RanModule {
+  evaluated?: boolean;
+  code?: string;
+  meta?: { code?: string };
+}
+
+/** The modules that this worker ran, by id, as Vitest itself records them. */
+function modulesRun(): Iterable<[string, RanModule]> | undefined {
+  const state = Reflect.get(globalThis, "__vitest_worker__") as
+    | { moduleCache?: Map<string, RanModule>; evaluatedModules?: { idToModuleMap?: Map<string, RanModule> } }
+    | undefined;
+  return state?.evaluatedModules?.idToModuleMap ?? state?.moduleCache;
+}
+
+/** The text is absent for a module that Node loaded itself. */
+export function textsRun(): { id: string; code: string | undefined }[] {
+  return [...(modulesRun() ?? [])].flatMap(([id, { evaluated, code, meta }]) =>
+    evaluated ? { id, code: meta?.code ?? code } : [],
+  );
+}
 
 /** Checked in the main process, before any test runs. */
-export function missingInMain(vitest: Vitest): string[] {
-  const ofVitest = [
-    "projects",
-    "specifications.globTestSpecifications",
-    "specifications.getRelevantTestSpecifications",
-  ];
-  const ofProject = ["createSpecification", "config.exclude", "vite.config.server.fs.allow"];
+export function missingInMain(vitest: Vitest, version: string): string[] {
+  const isOld = !isAtLeast(version, 3);
+  const ofVitest = isOld
+    ? ["projects", "globTestFiles", "filterTestsBySource"]
+    : ["projects", "specifications.globTestSpecifications", "specifications.getRelevantTestSpecifications"];
+  const ofProject = isOld
+    ? ["createSpec", "getName", "config.exclude", "server.config.server.fs.allow"]
+    : ["createSpecification", "config.exclude", "vite.config.server.fs.allow"];
   const ofEnvironment = ["pluginContainer.transform", "pluginContainer.resolveId", "moduleGraph.invalidateAll"];
   const missing = (vitest.projects ?? []).flatMap((project) => [
     ...missingNames("project", project, ofProject),
-    ...(project.vite ? environmentsOf(project) : []).flatMap((each) => missingNames("vite", each, ofEnvironment)),
+    ...environmentsOf(project).flatMap((each) => missingNames("vite", each, ofEnvironment)),
   ]);
   return [...new Set([...missingNames("vitest", vitest, ofVitest), ...missing])];
 }
@@ -45,7 +81,8 @@ export function missingInWorker(version: string, test: Task, hasSeenTimeout: boo
   return [
     ...missingNames("task", test, ["id", "file.filepath", "context"]),
     ...(Reflect.has(globalThis, SHARED_EXPECT) ? [] : [`globalThis[${SHARED_EXPECT.toString()}]`]),
-    ...(hasSeenTimeout || !isAtLeast(version, 3, 2) ? [] : [`runner.${CURRENT_TIMEOUT}`]),
+    ...(modulesRun() ? [] : ["__vitest_worker__.evaluatedModules"]),
+    ...(hasSeenTimeout || !isAtLeast(version, 3, 2) ? [] : [`runner.${timeoutFieldOf(version)}`]),
   ];
 }
 
@@ -108,7 +145,11 @@ export interface Expect {
 }
 
 export interface PluginContainer {
-  transform(code: string, id: string, options?: { inMap?: unknown }): Promise<unknown>;
+  transform(
+    code: string,
+    id: string,
+    options?: { inMap?: unknown },
+  ): Promise<{ code: string; map?: { mappings?: string } | null }>;
   resolveId(specifier: string, importer: string): Promise<{ id: string; external?: boolean | string } | null>;
 }
 
@@ -117,32 +158,64 @@ interface Environment {
   moduleGraph: { invalidateAll(): void; onFileChange(file: string): void };
 }
 
+/** Vite 5 has no environments, and is one itself. */
+interface Server extends Environment {
+  environments?: Record<string, Environment>;
+  config: { server: { fs: { allow: string[] } } };
+}
+
+/** Of each pair of names, the second is Vitest 2's. */
 export interface Project {
-  name: string;
+  name?: string;
+  getName?(): string;
   config: {
     root: string;
     dir?: string;
     exclude: string[];
+    pool: string;
     runner?: string;
     browser?: { enabled?: boolean };
-    fsModuleCache?: boolean;
-    experimental?: { fsModuleCache?: boolean; viteModuleRunner?: boolean };
+    experimental?: { viteModuleRunner?: boolean };
   };
-  /** Vite 5 has no environments, and is one itself. */
-  vite: Environment & { environments?: Record<string, Environment>; config: { server: { fs: { allow: string[] } } } };
-  createSpecification(file: string): Specification;
+  vite?: Server;
+  server?: Server;
+  createSpecification?(file: string): Specification;
+  createSpec?(file: string, pool: string): Specification;
 }
 
-export interface Specification {
-  project: Project;
-  moduleId: string;
+/** In Vitest 2 it is a pair. */
+export type Specification = { project: Project; moduleId: string } | [project: Project, moduleId: string];
+
+export function partsOf(specification: Specification): { project: Project; moduleId: string } {
+  return Array.isArray(specification) ? { project: specification[0], moduleId: specification[1] } : specification;
 }
 
 export interface Vitest {
   projects: Project[];
   config: { project?: string[]; passWithNoTests?: boolean; dangerouslyIgnoreUnhandledErrors?: boolean };
-  specifications: {
+  /** These two are Vitest 2's, which has no `specifications`. */
+  globTestFiles(filters?: string[]): Promise<Specification[]>;
+  filterTestsBySource(specifications: Specification[]): Promise<Specification[]>;
+  specifications?: {
     globTestSpecifications(filters?: string[]): Promise<Specification[]>;
     getRelevantTestSpecifications(filters?: string[]): Promise<Specification[]>;
   };
+}
+
+/** Vitest's own ways to find test files. `relevantTo` also heeds `--changed` and `related`. */
+type Search = Record<"glob" | "relevantTo", (filters?: string[]) => Promise<Specification[]>>;
+
+/** Has `choose` say which test files run. */
+export function replaceSearch(vitest: Vitest, choose: (filters: string[], search: Search) => Promise<Specification[]>): void {
+  const { specifications } = vitest;
+  if (specifications) {
+    const glob = specifications.globTestSpecifications.bind(specifications);
+    const relevantTo = specifications.getRelevantTestSpecifications.bind(specifications);
+    specifications.getRelevantTestSpecifications = (filters = []) => choose(filters, { glob, relevantTo });
+    return;
+  }
+  const glob = vitest.globTestFiles.bind(vitest);
+  const relevantAmong = vitest.filterTestsBySource.bind(vitest);
+  vitest.globTestFiles = (filters = []) => choose(filters, { glob, relevantTo: async (each) => relevantAmong(await glob(each)) });
+  vitest.filterTestsBySource = async (chosen) => chosen;
 }

@@ -3,7 +3,8 @@ import { hashText } from "../../model/hash.ts";
 import { pack } from "../../model/int-set.ts";
 import type { SourceFunction } from "./functions.ts";
 import { type Parsed, parseJavaScript } from "./parse.ts";
-import { type Points, pointsOf } from "./points.ts";
+import { pointsOf } from "./points.ts";
+import type { Points } from "./sites.ts";
 import { namePath, walk } from "./walk.ts";
 
 const THROWING_CALL = /^(assert|invariant|reject$)/;

@@ -1,39 +1,13 @@
-// The points of a file at which execution is recorded. The inventory counts them and the instrumenter puts a probe at
-// each, so a file has the same coverable lines whether or not it was ever loaded.
+// The points of a file at which execution is recorded. The inventory counts those of the source, so a file has the same
+// coverable lines whether or not it was ever loaded. Probes go at those of the compiled text that stand for them.
 import type { IfStatement, Node, Statement, VariableDeclaration } from "oxc-parser";
 import { functionsOf, type SourceFunction } from "./functions.ts";
 import { type Ignores, ignoresOf } from "./ignores.ts";
 import type { Parsed } from "./parse.ts";
-import { eachChild, type FunctionNode, isDirective, isErased, isFunction, unwrap } from "./walk.ts";
+import type { Point, Points, Span } from "./sites.ts";
+import { eachChild, type FunctionNode, isDirective, isErased, isFunction, startOf, unwrap } from "./walk.ts";
 
-export interface Point {
-  /** A probe goes in as a statement at `start`, around the expression up to `end`, or as a missing `else` at `end`. */
-  form: "statement" | "expression" | "else";
-  start: number;
-  end: number;
-  /** The line that it covers, or 0. */
-  line: number;
-  /** Indexes into `functions` and `branches`, or -1. */
-  function: number;
-  branch: number;
-}
-
-export type Site =
-  | Point
-  /** Around a body that is a single statement, so that a probe fits in. */
-  | { form: "braces"; start: number; end: number }
-  /** The body of a function or of a closure in it, which a trace wraps. */
-  | { form: "body"; node: FunctionNode; function: number };
-
-export interface Points {
-  /** Outer before inner. */
-  sites: Site[];
-  points: Point[];
-  functions: SourceFunction[];
-  /** Functions left out by an ignore comment. */
-  ignored: SourceFunction[];
-  branches: { line: number; key: string }[];
-}
+type Traits = Partial<Pick<Point, "line" | "branch" | "span" | "node" | "entry" | "eager" | "after">>;
 
 const COUNTED = new Set([
   ...["ExpressionStatement", "ReturnStatement", "ThrowStatement", "BreakStatement", "ContinueStatement"],
@@ -76,17 +50,28 @@ class Finder {
   }
 
   /** A probe at the very place of the last one would always fire with it, so the two are one. */
-  #add(form: Point["form"], start: number, end = start, { line = 0, branch = -1 } = {}): void {
+  #add(form: Point["form"], start: number, end: number, { line = 0, branch = -1, ...traits }: Traits): Point {
     const last = this.found.points.at(-1);
     const samePlace = last?.form === form && last.start === start && last.end === end && form !== "else";
     if (last && samePlace && !(last.line && line) && (last.branch < 0 || branch < 0)) {
       last.line ||= line;
       last.branch = Math.max(last.branch, branch);
-      return;
+      last.node ??= traits.node;
+      return last;
     }
-    const point = { form, start, end, line, function: this.#function, branch };
+    const point: Point = { form, start, end, line, function: this.#function, branch, span: { start, end }, ...traits };
     this.found.points.push(point);
     this.found.sites.push(point);
+    return point;
+  }
+
+  #addStatement(node: Node, line: number, span: Span = node): Point {
+    const start = startOf(node);
+    return this.#add("statement", start, start, { line, node, span });
+  }
+
+  #addExpression(node: Node, traits: Traits): void {
+    this.#add("expression", node.start, node.end, { node, ...traits });
   }
 
   #branch(of: Node, arm: number, at: Node = of): number {
@@ -98,72 +83,97 @@ class Finder {
     return this.found.branches.push({ line, key: `${columnOf(of.start)}${kind}:${arm}` }) - 1;
   }
 
-  #within(node: Node, ignore: boolean, visit: () => void): void {
+  #within<T>(node: Node, ignore: boolean, visit: () => T): T {
     const was = this.#ignoring;
     this.#ignoring ||= ignore || this.#ignores.hintAt(node.start) === "next";
-    visit();
+    const result = visit();
     this.#ignoring = was;
+    return result;
   }
 
   /** A list of statements that is entered as a whole: one probe marks the entry, shared with the first statement's. */
-  #enter(statements: readonly Node[], whenEmpty: number, branch: number): void {
+  #enter(statements: readonly Node[], whenEmpty: number, traits: Traits): Point {
     const first = statements.find((each) => !isDirective(each));
-    this.#add("statement", first?.start ?? whenEmpty, undefined, { branch });
-    for (const statement of statements) this.statement(statement);
+    const start = first ? startOf(first) : whenEmpty;
+    const entry = this.#add("statement", start, start, traits);
+    this.#list(statements);
+    return entry;
   }
 
-  #body(body: Statement, branch = -1): void {
+  #list(statements: readonly Node[]): void {
+    let previous: Point | undefined;
+    for (const statement of statements) {
+      const point = this.#statement(statement);
+      if (point && previous) point.after = previous;
+      previous = point ?? previous;
+    }
+  }
+
+  #body(body: Statement, branch = -1): Point {
     if (body.type !== "BlockStatement") this.found.sites.push({ form: "braces", start: body.start, end: body.end });
-    this.#enter(body.type === "BlockStatement" ? body.body : [body], body.end - 1, branch);
+    const statements = body.type === "BlockStatement" ? body.body : [body];
+    return this.#enter(statements, body.end - 1, { branch, span: body, entry: "block" });
   }
 
-  statement(node: Node): void {
-    if (isErased(node) || isDirective(node)) return;
-    this.#within(node, isInSourceTest(node, this.#parsed.text), () => {
+  /** Gives the statement's own point, if it has one. */
+  #statement(node: Node): Point | undefined {
+    if (isErased(node) || isDirective(node)) return undefined;
+    return this.#within(node, isInSourceTest(node, this.#parsed.text), () => {
       const inner = node.type === "ExportNamedDeclaration" ? node.declaration : node;
-      if (inner?.type === "VariableDeclaration") {
-        this.#declaration(inner, node.start);
-        return;
-      }
-      if (COUNTED.has(node.type)) this.#add("statement", node.start, undefined, { line: this.#line(node.start) });
+      if (inner?.type === "VariableDeclaration") return this.#declaration(inner, node);
+      const point = COUNTED.has(node.type) ? this.#addStatement(node, this.#line(node.start)) : undefined;
       this.#below(node);
+      return point;
     });
   }
 
-  #declaration({ declarations }: VariableDeclaration, start: number): void {
+  #declaration({ declarations }: VariableDeclaration, statement: Node): Point | undefined {
+    let first: Point | undefined;
     declarations.forEach((declarator, index) => {
       this.#within(declarator, false, () => {
         const { id, init } = declarator;
         const line = init ? this.#line(unwrap(init).start) : 0;
-        if (init && (index === 0 || takesName(init))) this.#add("statement", start, undefined, { line });
+        if (init && (index === 0 || takesName(init))) {
+          const point = this.#addStatement(statement, line, first ? declarator : statement);
+          first ??= point;
+        }
         this.#visit(id);
-        if (init && index > 0 && !takesName(init)) this.#add("expression", init.start, init.end, { line });
+        if (init && index > 0 && !takesName(init)) this.#addExpression(init, { line });
         if (init) this.#visit(init);
       });
     });
+    return first;
   }
 
   #if(node: IfStatement): void {
     const hint = this.#ignores.hintAt(node.start);
     const { consequent, alternate } = node;
     // Declared first, so that it closes last: after the braces of the consequent.
-    if (!alternate && hint !== "else") this.#add("else", node.start, node.end, { branch: this.#branch(node, 1) });
+    const missing =
+      alternate || hint === "else"
+        ? undefined
+        : this.#add("else", node.start, node.end, { branch: this.#branch(node, 1) });
     this.#visit(node.test);
-    this.#within(consequent, hint === "if", () => this.#body(consequent, this.#branch(node, 0, consequent)));
+    const entry = this.#within(consequent, hint === "if", () =>
+      this.#body(consequent, this.#branch(node, 0, consequent)),
+    );
+    if (missing) missing.after = entry;
     if (alternate)
       this.#within(alternate, hint === "else", () => this.#body(alternate, this.#branch(node, 1, alternate)));
   }
 
   #arm(of: Node, arm: number, node: Node): void {
     this.#within(node, false, () => {
-      this.#add("expression", node.start, node.end, { branch: this.#branch(of, arm, node) });
+      const eager = of.type === "LogicalExpression" && arm === 0;
+      this.#addExpression(node, { branch: this.#branch(of, arm, node), eager });
       this.#visit(node);
     });
   }
 
   #functionBody(node: FunctionNode): void {
     const outermost = this.#byNode.get(node);
-    const [inFunction, index] = [this.#inFunction, this.#function];
+    const inFunction = this.#inFunction;
+    const index = this.#function;
     this.#inFunction = true;
     if (outermost) {
       const hidden =
@@ -173,14 +183,16 @@ class Finder {
     }
     for (const parameter of node.params) this.#visit(parameter);
     const { body } = node;
-    this.found.sites.push({ form: "body", node, function: this.#function });
+    const span = { start: Math.min(node.start, outermost?.start ?? node.start), end: node.end };
+    this.found.sites.push({ form: "body", node, function: this.#function, span });
     if (body?.type === "BlockStatement") {
-      this.#enter(body.body, body.end - 1, -1);
+      this.#enter(body.body, body.end - 1, { span: body, entry: "function" });
     } else if (body) {
-      this.#add("expression", body.start, body.end, { line: this.#line(unwrap(body).start) });
+      this.#addExpression(body, { line: this.#line(unwrap(body).start), entry: "function" });
       this.#visit(body);
     }
-    [this.#inFunction, this.#function] = [inFunction, index];
+    this.#inFunction = inFunction;
+    this.#function = index;
   }
 
   #visit(node: Node): void {
@@ -198,7 +210,7 @@ class Finder {
       case "BlockStatement":
       case "StaticBlock":
       case "TSModuleBlock":
-        for (const statement of node.body) this.statement(statement);
+        this.#list(node.body);
         break;
       case "IfStatement":
         this.#if(node);
@@ -217,7 +229,8 @@ class Finder {
         node.cases.forEach((each, arm) => {
           this.#within(each, false, () => {
             if (each.test) this.#visit(each.test);
-            this.#enter(each.consequent, each.end, this.#branch(node, arm, each));
+            const span = { start: each.consequent[0]?.start ?? each.end, end: each.end };
+            this.#enter(each.consequent, each.end, { branch: this.#branch(node, arm, each), span, entry: "case" });
           });
         });
         break;
@@ -238,7 +251,7 @@ class Finder {
       case "AccessorProperty":
         eachChild(node, (child, role) => {
           if (role === "value" && !takesName(child)) {
-            this.#add("expression", child.start, child.end, { line: this.#line(child.start) });
+            this.#addExpression(child, { line: this.#line(child.start) });
           }
           this.#visit(child);
         });
@@ -252,15 +265,23 @@ class Finder {
   }
 
   program(): Points {
-    const { program, lineOf } = this.#parsed;
+    const { program, lineOf, markup } = this.#parsed;
     this.#below(program);
     // A file of re-exports or enums has nothing to count, yet it is either loaded or not.
     const first = program.body.find(runsOnLoad);
     const { points, functions, ignored } = this.found;
-    if (first && points.length + functions.length + ignored.length === 0 && !this.#ignoring) {
-      this.#add("statement", first.start, undefined, {
-        line: this.#ignores.hasLine(lineOf(first.start)) ? 0 : lineOf(first.start),
-      });
+    if (markup !== undefined) {
+      const point = {
+        form: "markup",
+        start: markup,
+        end: markup,
+        line: this.#line(markup),
+        function: -1,
+        branch: -1,
+      } as const;
+      points.push({ ...point, span: point });
+    } else if (first && points.length + functions.length + ignored.length === 0 && !this.#ignoring) {
+      this.#addStatement(first, this.#ignores.hasLine(lineOf(first.start)) ? 0 : lineOf(first.start)).onLoad = true;
     }
     return this.found;
   }

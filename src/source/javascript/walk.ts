@@ -91,3 +91,12 @@ export function namePath(expression: Node): string[] | undefined {
   const [object, key] = [namePath(node.object), keyName(node.property, node.computed)];
   return object && key !== undefined ? [...object, key] : undefined;
 }
+
+/** Where a statement's text begins. Decorators that stand before `export` lie outside its node. */
+export function startOf(statement: Node): number {
+  const inner = "declaration" in statement ? statement.declaration : statement;
+  return Math.min(
+    statement.start,
+    (inner?.type === "ClassDeclaration" ? inner.decorators?.[0] : undefined)?.start ?? Infinity,
+  );
+}

@@ -18,7 +18,7 @@ import { NEWEST_MAJOR } from "../internals.ts";
 import { locateDeno } from "../locate.ts";
 import { DOC_TESTS_VARIABLE, refuseChoosing, splitDenoArguments, valuesOf, without } from "../script.ts";
 import { invokeDocTests } from "./doc-tests.ts";
-import { logLastWord } from "./last-word.ts";
+import { logLastWord, logOutcomes } from "./last-word.ts";
 import type { DenoOptions } from "./options.ts";
 import { packModules } from "./pack.ts";
 import { withPermissionSet, withProbeAccess } from "./permissions.ts";
@@ -88,18 +88,27 @@ export async function prepareInvocation(launch: Launch): Promise<Invocation> {
   if (selected.length === 0) return { command, args: ["--version"] };
 
   const files = selected.map((path) => join(settings.root, path));
+  const theirArguments = passed.length > 0 ? ["--", ...passed] : [];
+  if (settings.rerun === "plain") {
+    const junit = join(folder, "junit.xml");
+    const args = ["test", "--no-prompt", `--junit-path=${junit}`, ...without(own, "--no-prompt", "--junit-path")];
+    return {
+      command,
+      args: [...args, ...files, ...theirArguments], after: () => logOutcomes(folder, junit, settings.root, cwd, selected),
+    };
+  }
   const checking =
     !flags.includes("--no-check") &&
     typesAreRight(command, cwd, launch.env, [...without(own, "--junit-path"), ...files]);
   const { pack } = await writePreload(launch, command, flags, all, configsOf);
   const rest = (await checking) ? [...without(own, "--check", "--no-check", "--reload"), "--no-check"] : own;
-  const theirJunit = valuesOf(flags, "--junit-path").at(-1);
+  const theirJunit = settings.rerun ? undefined : valuesOf(flags, "--junit-path").at(-1);
   const junit = theirJunit && theirJunit !== "-" ? resolve(cwd, theirJunit) : join(folder, "junit.xml");
   const ours = ["--no-prompt", `--preload=${join(folder, "preload.mjs")}`, `--junit-path=${junit}`];
   const theirs = withProbeAccess(without(rest, "--no-prompt", "--junit-path"), configsOf(cwd), pack, folder);
   return {
     command,
-    args: ["test", ...ours, ...theirs, ...files, ...(passed.length > 0 ? ["--", ...passed] : [])],
+    args: ["test", ...ours, ...theirs, ...files, ...theirArguments],
     env: { [LAUNCH_VARIABLE]: undefined },
     shown: valuesOf(flags, "--reporter").length > 0,
     after({ code, lastOutput }) {

@@ -14,6 +14,7 @@ interface Case {
   file: string;
   name: string;
   failure?: string;
+  skipped?: boolean;
 }
 
 interface Logged {
@@ -29,6 +30,7 @@ export function casesIn(junit: string): Case[] {
   let failed: Case | undefined;
   parser.on("opentag", ({ name, attributes }) => {
     if (name === "testcase") cases.push({ file: attributes.classname ?? "", name: attributes.name ?? "" });
+    if (name === "skipped") Object.assign(cases.at(-1) as Case, { skipped: true });
     failed = name === "failure" ? Object.assign(cases.at(-1) as Case, { failure: "" }) : undefined;
   });
   parser.on("text", (text) => failed && Object.assign(failed, { failure: failed.failure + text }));
@@ -82,4 +84,18 @@ export function logLastWord(folder: string, junit: string, root: string, cwd: st
     if (!loaded.has(spec.file))
       logOnce(folder, { type: "fault", kind: "test-file", spec, line, message: `It could not be loaded: ${message}` });
   }
+}
+
+/** For a plain run, of which Deno's report is the only word. */
+export function logOutcomes(folder: string, junit: string, root: string, cwd: string, selected: string[]): void {
+  let spec = { file: selected[0] as string };
+  const results = casesIn(existsSync(junit) ? readFileSync(junit, "utf8") : "").map(
+    ({ file, name, failure, skipped }, at): LogRecord => {
+      const path = relativePath(root, resolve(cwd, file));
+      if (selected.includes(path)) spec = { file: path };
+      const outcome = failure !== undefined ? "failed" : skipped ? "skipped" : "passed";
+      return { type: "result", spec, id: String(at), name, outcome };
+    },
+  );
+  logOnce(folder, ...results);
 }

@@ -1,14 +1,19 @@
 // Runs the project's own Jest from a script that first puts the collector in place: see main.entry.cts.
+
 import { logOnce } from "../../../collect/log-writer.ts";
 import { UsageError } from "../../../model/errors.ts";
 import { nodePath } from "../../../system/node-path.ts";
 import { distPath } from "../../../system/package-files.ts";
 import { versionNotes } from "../../internals.ts";
+import { withoutFlags } from "../../rerun-flags.ts";
 import type { Invocation, Launch } from "../../runner.ts";
 import { NEWEST_MAJOR } from "../internals.ts";
 import { locateJest } from "../locate.ts";
 
-export function prepareInvocation({ folder, cwd, args }: Launch): Invocation {
+const WRITES_TO = /^--(reporters|outputFile|testResultsProcessor)$/;
+
+export function prepareInvocation({ folder, cwd, args: given, settings }: Launch): Invocation {
+  const args = settings.rerun ? withoutFlags(given, WRITES_TO, /^--(json|(collect)?[cC]overage)$/) : given;
   const has = (flag: string): boolean => args.some((arg) => new RegExp(`^${flag}($|=)`).test(arg));
   if (has("--shard"))
     throw new UsageError("Give --shard to proofline, before the `--`, so that the evidence names its shard.");

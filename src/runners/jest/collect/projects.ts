@@ -1,8 +1,8 @@
-// Each project's config gets our runtime. That also gives it cache keys of its own, so that Jest's transform cache
-// never hands plain Jest our code, nor us plain code.
-
+// Each project's config gets our runtime, and a cache folder of its own, so that Jest's never holds marked test code.
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Spec } from "../../../collect/records.ts";
+import { hashText } from "../../../model/hash.ts";
 import { relativePath } from "../../../system/paths.ts";
 import type { ProjectConfig } from "../internals.ts";
 
@@ -16,14 +16,20 @@ export function withOurRuntime(
   project: string | undefined,
   runtime: string,
   built: string,
+  isPlain: boolean,
 ): ProjectConfig {
-  return {
+  const named = {
     ...config,
+    cacheDirectory: join(tmpdir(), `jest_proofline_${hashText(config.cacheDirectory).slice(0, 12)}`),
+    proofline: { runtime: config.runtime ?? runtime, project },
+  };
+  if (isPlain) return named;
+  return {
+    ...named,
     runtime: join(built, "runtime.entry.cjs"),
     transform: config.transform.map(([pattern, path, options]) =>
       TS_JEST.test(path) ? [pattern, join(built, "ts-jest.entry.cjs"), { path, options }] : [pattern, path, options],
     ),
-    proofline: { runtime: config.runtime ?? runtime, project },
   };
 }
 

@@ -1,7 +1,10 @@
 // Jest's own runtime, given a transformer that instruments and an environment that holds a probe.
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Instrumenter } from "../../../collect/instrument/instrumenter.ts";
+import { PROBE_GLOBAL } from "../../../collect/probe/protocol.ts";
+import { instrumentRequires } from "../../../collect/require-hook.ts";
 import { LAUNCH_VARIABLE, readSettings } from "../../../collect/settings.ts";
 import { describeMissing } from "../../internals.ts";
 import {
@@ -13,7 +16,7 @@ import {
 } from "../internals.ts";
 import { followEvents } from "./lifecycle.ts";
 import { specOf, testFilesPath } from "./projects.ts";
-import { sandboxOpener } from "./sandbox.ts";
+import { type Sandbox, sandboxOpener } from "./sandbox.ts";
 import { instrumentTransforms } from "./transform.ts";
 
 type Arguments = [ProjectConfig, Environment, Resolver, ScriptTransformer, unknown, unknown, string, ...unknown[]];
@@ -23,10 +26,16 @@ type RuntimeClass = new (...args: Arguments) => { teardown(): void };
 export function probedRuntime(load: NodeJS.Require, built: string): unknown {
   const launch = process.env[LAUNCH_VARIABLE] as string;
   const settings = readSettings(launch);
-  const entry = load(join(built, "../../../collect/instrumenter.entry.cjs")) as { Instrumenter: typeof Instrumenter };
+  const instrumenterFile = join(built, "../../../collect/instrumenter.entry.cjs");
+  const entry = load(instrumenterFile) as { Instrumenter: typeof Instrumenter };
   const instrumenter = new entry.Instrumenter(settings);
   instrumenter.addTestFiles(JSON.parse(readFileSync(testFilesPath(launch), "utf8")) as string[]);
   const openSandbox = sandboxOpener(load, join(built, "inside.entry.cjs"), launch, settings.trace);
+
+  // A library such as rewire loads modules through Node itself, outside the test's context.
+  let current: Sandbox | undefined;
+  Object.defineProperty(globalThis, PROBE_GLOBAL, { get: () => current?.probe, configurable: true });
+  instrumentRequires(launch, settings.root, instrumenterFile, () => current !== undefined);
 
   function create(...args: Arguments): object {
     const [config, environment, resolver, transformer, , , testPath] = args;
@@ -41,12 +50,15 @@ export function probedRuntime(load: NodeJS.Require, built: string): unknown {
     delete environment.global.process.env[LAUNCH_VARIABLE];
 
     const seen = new Set<string>();
+    const plain = new Set<string>();
     const sandbox = openSandbox(environment, seen);
-    instrumentTransforms(transformer, instrumenter, config, resolver, settings.modules, (path) => {
+    instrumentTransforms(transformer, instrumenter, config, resolver, settings.modules, (path, hasProbes) => {
+      if (!hasProbes) plain.add(path);
       // Jest compiles without a pause, which in a large project would look like an endless loop.
       if (!seen.has(path)) sandbox.probe.guard.release();
       seen.add(path);
     });
+    current = sandbox;
     const spec = specOf(settings.root, testPath, config);
     sandbox.probe.beginFile(spec);
     followEvents(environment, sandbox, spec, settings.root);
@@ -55,6 +67,8 @@ export function probedRuntime(load: NodeJS.Require, built: string): unknown {
     const runtime = new (loaded.default ?? loaded)(...args);
     const { teardown } = runtime;
     runtime.teardown = () => {
+      sandbox.probe.log({ type: "ran-plain", paths: [...plain] });
+      current = undefined;
       sandbox.close();
       teardown.call(runtime);
     };

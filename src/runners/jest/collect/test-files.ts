@@ -109,7 +109,7 @@ async function plan(
   const names = nameProjects(contexts, known);
   const unfit = contexts.filter(({ config }) => !config.testRunner.includes("jest-circus"));
   for (const [index, context] of contexts.entries())
-    context.config = withOurRuntime(context.config, names[index], runtime, built);
+    context.config = withOurRuntime(context.config, names[index], runtime, built, settings.rerun === "plain");
   for (const { config } of unfit) {
     const message = `Jest's testRunner is ${relative(settings.root, config.testRunner)}, and per-test facts need jest-circus, the default. Its tests were not run. Take out the setting, or use \`proofline report\` on Jest's coverage files.`;
     logOnce(launch, { type: "fault", kind: "run", message });

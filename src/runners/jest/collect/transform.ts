@@ -1,23 +1,22 @@
-// Hands Jest's transformer the instrumented text in place of the written one, so every compiler and the hoisting of
-// `jest.mock` come after us.
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+// Stands around Jest's transformer, so that the project's compilers and the hoisting of `jest.mock` see what they expect.
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import remapping from "@jridgewell/remapping";
-import type { Instrumented } from "../../../collect/instrument/edits.ts";
+import { type Compiler, compileAsync, compileSync } from "../../../collect/instrument/around-compiler.ts";
+import type { Instrumented, SourceMap } from "../../../collect/instrument/edits.ts";
 import type { Instrumenter } from "../../../collect/instrument/instrumenter.ts";
 import { plainResolver, type Resolver } from "../../../collect/instrument/resolve.ts";
-import { hashText } from "../../../model/hash.ts";
-import type { Resolver as JestResolver, ProjectConfig, ScriptTransformer, Transformed } from "../internals.ts";
+import { isInstrumented } from "../../../collect/probe/protocol.ts";
+import type {
+  Resolver as JestResolver,
+  ProjectConfig,
+  ScriptTransformer,
+  TransformCall,
+  Transformed,
+} from "../internals.ts";
 
-interface Module {
-  source: string;
-  instrumented: Instrumented | undefined;
-  /** By Jest's own map of the compiled text. */
-  maps: Map<string | null, string>;
-}
-
-/** Kept for the life of the worker, by project and file. */
-const modules = new Map<string, Module>();
+/** Kept for the life of the worker, by project, file and the kind of module that is asked for. */
+const modules = new Map<string, { source: string; result: Transformed }>();
 
 function resolverOf(resolver: JestResolver, importer: string): Resolver {
   const plain = plainResolver(importer);
@@ -31,19 +30,15 @@ function resolverOf(resolver: JestResolver, importer: string): Resolver {
   };
 }
 
-/** A map back to the written text. Stack traces and the place of an inline snapshot need its columns. */
-function writeMap(file: string, instrumented: Instrumented, theirs: string | null, folder: string): string {
-  const isCompiled = theirs !== null && existsSync(theirs);
-  // Jest's path holds a hash of the instrumented text, so ours can be kept beside it for later runs.
-  const path = isCompiled ? `${theirs}.written` : join(folder, `${hashText(file + instrumented.code)}.map`);
-  if (existsSync(path)) return path;
-  const ours = instrumented.map(file);
-  const compiled = isCompiled && (JSON.parse(readFileSync(theirs, "utf8")) as typeof ours);
-  const map = compiled && compiled.sources?.length === 1 ? remapping([compiled, ours], () => null) : compiled || ours;
-  const draft = `${path}.${process.pid}-${Math.random()}`;
-  writeFileSync(draft, JSON.stringify(map));
-  renameSync(draft, path);
-  return path;
+function readMap({ sourceMapPath }: Transformed): SourceMap | undefined {
+  return sourceMapPath && existsSync(sourceMapPath) ? JSON.parse(readFileSync(sourceMapPath, "utf8")) : undefined;
+}
+
+/** Stack traces and the place of an inline snapshot need the map's columns. */
+function withMap(result: Transformed, code: string, map: object, folder: string): Transformed {
+  const sourceMapPath = join(folder, `${process.pid}-${Math.random().toString(36).slice(2)}.map`);
+  writeFileSync(sourceMapPath, JSON.stringify(map));
+  return { ...result, code, sourceMapPath };
 }
 
 /** `onPath` is told of each of the project's files that passes through. */
@@ -53,49 +48,62 @@ export function instrumentTransforms(
   config: ProjectConfig,
   resolver: JestResolver,
   folder: string,
-  onPath: (path: string) => void,
+  onPath: (path: string, hasProbes: boolean) => void,
 ): void {
-  function moduleOf(file: string, source: string | undefined): Module | undefined {
-    const path = instrumenter.pathOf(file);
-    if (path === undefined || source === undefined) return undefined;
-    onPath(path);
-    const key = `${config.id}\0${file}`;
-    const known = modules.get(key);
-    if (known?.source === source) return known;
-    const instrumented = instrumenter.prepare(file, source)?.finish(resolverOf(resolver, file));
-    const module = { source, instrumented, maps: new Map() };
-    modules.set(key, module);
-    return module;
-  }
-
-  function mapped(file: string, module: Module | undefined, result: Transformed): Transformed {
-    if (!module?.instrumented) return result;
-    const { instrumented, maps, source } = module;
-    const sourceMapPath = maps.get(result.sourceMapPath) ?? writeMap(file, instrumented, result.sourceMapPath, folder);
-    maps.set(result.sourceMapPath, sourceMapPath);
-    return { ...result, originalCode: source, sourceMapPath };
-  }
-
-  // Where a compiler refuses our text, it gets the written one: its error then reads as it would without us.
   const { transform, transformAsync } = transformer;
-  transformer.transform = (file, options, source) => {
-    const module = moduleOf(file, source);
-    try {
-      if (module?.instrumented)
-        return mapped(file, module, transform.call(transformer, file, options, module.instrumented.code));
-    } catch {
-      Object.assign(module ?? {}, { instrumented: undefined });
+
+  /** Jest remembers a file's first result, whatever text it is given later. `transformSource` does not. */
+  function compilerFor(file: string, options: TransformCall, source: string, isAsync: boolean): Compiler<Transformed> {
+    function backToSource(result: Transformed, instrumented: Instrumented): Transformed {
+      const ours = instrumented.map(file);
+      const theirs = readMap(result);
+      const map = theirs?.sources?.length === 1 ? remapping([theirs, ours], () => null) : (theirs ?? ours);
+      return withMap({ ...result, originalCode: source }, result.code, map, folder);
     }
-    return transform.call(transformer, file, options, source);
+    return {
+      resolver: () => resolverOf(resolver, file),
+      compile(instrumented) {
+        if (!instrumented && isAsync) return transformAsync.call(transformer, file, options, source);
+        if (!instrumented) return transform.call(transformer, file, options, source);
+        const { code } = instrumented;
+        const asked = { ...options, instrument: false };
+        if (!transformer.shouldTransform(file))
+          return backToSource({ code, originalCode: source, sourceMapPath: null }, instrumented);
+        if (!isAsync) return backToSource(transformer.transformSource(file, code, asked), instrumented);
+        return transformer.transformSourceAsync(file, code, asked).then((result) => backToSource(result, instrumented));
+      },
+      mapOf: readMap,
+      replace: (result, code, map) =>
+        withMap(result, code, { ...map, ...readMap(result), mappings: map.mappings }, folder),
+    };
+  }
+
+  function remembered(
+    file: string,
+    options: TransformCall,
+    source: string,
+  ): { known?: Transformed; keep(result: Transformed): Transformed } {
+    const key = `${config.id}\0${file}\0${options?.supportsStaticESM}`;
+    const known = modules.get(key);
+    return {
+      known: known?.source === source ? known.result : undefined,
+      keep(result: Transformed): Transformed {
+        modules.set(key, { source, result });
+        onPath(instrumenter.pathOf(file) as string, isInstrumented(result.code));
+        return result;
+      },
+    };
+  }
+
+  transformer.transform = (file, options, source) => {
+    if (source === undefined || !instrumenter.kindOf(file)) return transform.call(transformer, file, options, source);
+    const { known, keep } = remembered(file, options, source);
+    return keep(known ?? compileSync(instrumenter, file, source, compilerFor(file, options, source, false)));
   };
   transformer.transformAsync = async (file, options, source) => {
-    const module = moduleOf(file, source);
-    try {
-      if (module?.instrumented)
-        return mapped(file, module, await transformAsync.call(transformer, file, options, module.instrumented.code));
-    } catch {
-      Object.assign(module ?? {}, { instrumented: undefined });
-    }
-    return transformAsync.call(transformer, file, options, source);
+    if (source === undefined || !instrumenter.kindOf(file))
+      return transformAsync.call(transformer, file, options, source);
+    const { known, keep } = remembered(file, options, source);
+    return keep(known ?? (await compileAsync(instrumenter, file, source, compilerFor(file, options, source, true))));
   };
 }

@@ -1,8 +1,7 @@
-// ts-jest fails a file for its type errors, and instrumented text has errors of its own. So the project's ts-jest
-// checks the text as written, and a second one that checks nothing compiles ours.
-
+// ts-jest fails a file for its type errors, and marked test code has errors of its own. So the project's ts-jest checks
+// the text as written, and a second one that checks nothing compiles ours. All other text goes to the project's alone.
 import { readFileSync } from "node:fs";
-import { PROBE_GLOBAL } from "../../../collect/probe/protocol.ts";
+import { isInstrumented } from "../../../collect/probe/protocol.ts";
 import { hashText } from "../../../model/hash.ts";
 import { describeMissing } from "../../internals.ts";
 import {
@@ -13,8 +12,14 @@ import {
   type TsJest,
 } from "../internals.ts";
 
-/** TypeScript replaces a member of a const enum with its value and a comment, which takes the other files to know. */
-const INLINED_ENUM = /[\d"] \/\* [\w$]+[.[][^\n*]+ \*\//;
+/** What compiled text takes from other modules: `cart_1.total` in CommonJS, and whole statements in an ES module. */
+const IMPORTED = /\b[\w$]+_\d+\.[\w$]+|^import\b.*/gm;
+
+/** Types decide what decorator metadata holds, and which imports are left once const enums are put in their place. */
+function needsTypes(checked: string, isolated: string): boolean {
+  const imported = new Set(checked.match(IMPORTED));
+  return checked.includes('"design:') || (isolated.match(IMPORTED) ?? []).some((each) => !imported.has(each));
+}
 
 export function typeCheckingAsWritten(
   factory: { createTransformer(options?: object): TsJest },
@@ -24,54 +29,50 @@ export function typeCheckingAsWritten(
   const missing = missingInTsJest(checker);
   if (missing.length > 0) throw new Error(describeMissing("This ts-jest", missing));
 
-  /** ts-jest keeps one compiler for each config that it is shown, so this one is shown another. */
-  function compilerOf(isolated: boolean): Transformer["process"] {
-    const compiler = factory.createTransformer({ ...given, diagnostics: false });
-    const create = compiler._createConfigSet;
-    compiler._createConfigSet = (config) => {
-      const set = create.call(compiler, config);
-      set.isolatedModules = isolated;
-      // Test code hands what it imports to the probe, so a const enum must exist.
-      Object.assign(set.parsedTsConfig.options, { preserveConstEnums: true }, isolated && { isolatedModules: true });
-      return set;
-    };
-    let config: object | undefined;
-    // A file that it has not met before is read from here or from the disk, whatever text it is given.
-    const cacheFS = new Map<string, string>();
-    return (text, file, options) => {
-      config ??= { ...options.config, compiler: isolated ? "isolated" : "whole" };
-      return compiler.process(text, file, { ...options, config, cacheFS: cacheFS.set(file, text) });
-    };
-  }
-  const isolated = compilerOf(true);
-  const whole = compilerOf(false);
+  const compiler = factory.createTransformer({ ...given, diagnostics: false });
+  const create = compiler._createConfigSet;
+  compiler._createConfigSet = (config) => {
+    const set = create.call(compiler, config);
+    set.isolatedModules = true;
+    set.parsedTsConfig.options.isolatedModules = true;
+    return set;
+  };
+  // ts-jest keeps one compiler for each config that it is shown, so this one is shown another.
+  let config: object | undefined;
 
-  const isOurs = (text: string): boolean => text.includes(PROBE_GLOBAL);
-  const written = (text: string, file: string): string => (isOurs(text) ? readFileSync(file, "utf8") : text);
-  const needsCheck = (text: string, options: TransformOptions): boolean =>
-    !isOurs(text) || !checker._configsFor(options).isolatedModules;
-
-  function compile(
+  function compileOurs(
     text: string,
     file: string,
     options: TransformOptions,
-    checked: TransformOutput | undefined,
+    checked?: TransformOutput,
   ): TransformOutput {
-    if (checked && !isOurs(text) && !/\bconst enum\b/.test(text)) return checked;
-    // Types decide what decorator metadata holds, too.
-    const needsTypes = checked && (INLINED_ENUM.test(checked.code) || checked.code.includes('"design:'));
-    return (needsTypes ? whole : isolated)(text, file, options);
+    config ??= { ...options.config, compiler: "isolated" };
+    const output = compiler.process(text, file, { ...options, config, cacheFS: new Map([[file, text]]) });
+    // The project's own output is then marked instead.
+    if (checked && needsTypes(checked.code, output.code))
+      throw new Error(`${file} cannot be compiled without its types.`);
+    return output;
   }
-
+  const written = (file: string): string => readFileSync(file, "utf8");
+  const isChecked = (options: TransformOptions): boolean => !checker._configsFor(options).isolatedModules;
   return {
-    getCacheKey: (text, file, options) => hashText(checker.getCacheKey(written(text, file), file, options) + text),
+    getCacheKey(text, file, options) {
+      if (!isInstrumented(text)) return checker.getCacheKey(text, file, options);
+      return hashText(checker.getCacheKey(written(file), file, options) + text);
+    },
     process(text, file, options) {
-      const checked = needsCheck(text, options) ? checker.process(written(text, file), file, options) : undefined;
-      return compile(text, file, options, checked);
+      if (!isInstrumented(text)) return checker.process(text, file, options);
+      return compileOurs(
+        text,
+        file,
+        options,
+        isChecked(options) ? checker.process(written(file), file, options) : undefined,
+      );
     },
     async processAsync(text, file, options) {
-      const checked = needsCheck(text, options) ? checker.processAsync(written(text, file), file, options) : undefined;
-      return compile(text, file, options, await checked);
+      if (!isInstrumented(text)) return checker.processAsync(text, file, options);
+      const checked = isChecked(options) ? await checker.processAsync(written(file), file, options) : undefined;
+      return compileOurs(text, file, options, checked);
     },
   };
 }

@@ -21,7 +21,7 @@ import { asArgument, testFilesOf } from "./test-files.ts";
 const LOADER = /(^|\s)--(experimental-)?loader\b/;
 const PRELOAD = /(^|\s)(--import|--require|-r)\b/;
 const MODULE_SYNTAX = /^\s*(import|export)\b|\bimport\(/m;
-/** Instrumented code has no types to check, and must not end up in a cache that goes by a file's date. */
+/** Marked test code has no types to check, and must not end up in a cache that goes by a file's date. */
 const FOR_COMPILERS: [RegExp, Record<string, string>][] = [
   [/ts-node/, { TS_NODE_LOG_ERROR: "true" }],
   [/babel/, { BABEL_DISABLE_CACHE: "1" }],
@@ -52,19 +52,34 @@ export function prepareInvocation(launch: Launch): Invocation {
     throw new UsageError("proofline runs the suite once. Leave out --watch.");
   refuseMissing(cwd, given.patterns);
 
-  const { flags } = given;
+  const flags = given.flags.filter(
+    (flag) => !settings.rerun || !flag.startsWith("--test-reporter"),
+  );
   const command = nodePath("node:test");
   if (!isDeno) logOnce(folder, ...versionNotes("Node", process.versions.node, NEWEST_MAJOR));
   const find = (patterns: string[]): string[] => testFilesOf(cwd, patterns, flags);
   const files = chooseFiles(launch, { asked: given.patterns, find });
   if (files.selected.length === 0) return { command, args: ["--version"] };
 
+  const paths = files.selected.map((path) => asArgument(relativePath(cwd, join(settings.root, path))));
+  // With this variable, Node takes itself for a test file's process and runs nothing.
+  const env = { NODE_TEST_CONTEXT: undefined };
+  writeFileSync(filesPath(folder), JSON.stringify(files));
+  if (settings.rerun === "plain")
+    return { command, args: ["--test", ...flags, ...reporterFlags(flags), ...paths], env };
+
   const theirs = [launch.env.NODE_OPTIONS, ...flags].join(" ");
   const hooks = urlOf("runners/node/collect/hooks.entry.js");
   // Of several hooks, the one that is named first sees a module first. Flags come before any `register` call.
   const first = [`--require=${distPath("runners/node/collect/preload.entry.cjs")}`];
-  if (LOADER.test(theirs)) first.push(`--experimental-loader=${hooks}`);
+  if (LOADER.test(theirs)) first.push(`--experimental-loader=${hooks}?before`);
   const hasCompiler = LOADER.test(theirs) || PRELOAD.test(theirs);
+  // An `--import` changes how Node loads a test file, so ours is one only beside another.
+  const lastPreload = "runners/node/collect/last-preload.entry.cjs";
+  const isImported = LOADER.test(theirs) || /(^|\s)--import\b/.test(theirs);
+  const last = !hasCompiler
+    ? []
+    : [isImported ? `--import=${urlOf(lastPreload)}` : `--require=${distPath(lastPreload)}`];
   const variables = Object.fromEntries(
     FOR_COMPILERS.filter(([name]) => name.test(theirs)).flatMap(([, set]) => Object.entries(set)),
   );
@@ -77,17 +92,15 @@ export function prepareInvocation(launch: Launch): Invocation {
     needsThread:
       !LOADER.test(theirs) &&
       (hasCompiler || ((isDeno || !("registerHooks" in Module)) && mayLoadModules(launch, files.selected))),
-    flags: first,
+    hasCompiler,
+    flags: [...first, ...last],
   };
   writeFileSync(optionsPath(folder), JSON.stringify(options));
-  writeFileSync(filesPath(folder), JSON.stringify(files));
-  const paths = files.selected.map((path) => asArgument(relativePath(cwd, join(settings.root, path))));
   return {
     command,
-    args: [...first, "--test", ...flags, ...reporterFlags(flags), ...paths],
-    // With this variable, Node takes itself for a test file's process and runs nothing.
-    env: { ...variables, NODE_TEST_CONTEXT: undefined },
-    meanwhile: instrumentAhead(settings, files),
+    args: [...first, "--test", ...flags, ...last, ...reporterFlags(flags), ...paths],
+    env: { ...env, ...variables },
+    meanwhile: instrumentAhead(settings, files, hasCompiler),
     shown: flags.some((flag) => flag.startsWith("--test-reporter=")),
   };
 }

@@ -10,3 +10,6 @@ export function withInstrumented(url: string, loaded: LoadFnOutput, instrument: 
   const code = instrument(fileURLToPath(url), text);
   return code === undefined ? loaded : { ...loaded, source: code };
 }
+
+/** An event on `process`, by which the last preload tells the first that its turn has come. */
+export const AFTER_PRELOADS: string = "proofline:after-preloads";

@@ -1,11 +1,13 @@
-// Puts the instrumenter below every way in which a test process loads a module.
+// Puts the instrumenter around every way in which a test process loads a module.
 import fs from "node:fs";
-import Module, { type LoadFnOutput } from "node:module";
+import Module, { createRequire, type LoadFnOutput, syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { Stages } from "../../../collect/instrument/for-node.ts";
 import { type Instrument, isOwnScript } from "../../../collect/module-cache.ts";
-import { withInstrumented } from "./loaded.ts";
-import { instrumentFor, type Options } from "./options.ts";
+import { isInstrumented } from "../../../collect/probe/protocol.ts";
+import { AFTER_PRELOADS, withInstrumented } from "./loaded.ts";
+import { type Options, stagesFor } from "./options.ts";
 
 interface CommonJsModule {
   load(file: string): unknown;
@@ -15,15 +17,15 @@ type SyncLoad = (url: string, context: object, next: (url: string, context: obje
 
 /**
  * Compilers for `require` read the file themselves, or have Node read it, and hand `_compile` their output. So the
- * read is where a module is instrumented. `fs` is as it was before any of the module's code runs.
+ * read is before them, and `_compile` after. `fs` is as it was before any of the module's code runs.
  */
-function instrumentRequire(root: string, instrument: Instrument): void {
+function instrumentRequire({ root, hasCompiler }: Options, { before, after }: Stages): void {
   const prototype = Module.prototype as unknown as CommonJsModule;
   const { load, _compile: compile } = prototype;
   let restore: (() => void) | undefined;
 
   prototype.load = function (file) {
-    if (!isOwnScript(root, file)) return load.call(this, file);
+    if (!hasCompiler || !isOwnScript(root, file)) return load.call(this, file);
     const read = fs.readFileSync;
     const undo = (): void => {
       if (fs.readFileSync === reading) fs.readFileSync = read;
@@ -32,7 +34,7 @@ function instrumentRequire(root: string, instrument: Instrument): void {
       const text = read(path, options);
       if (path !== file || typeof text !== "string") return text;
       undo();
-      return instrument(file, text) ?? text;
+      return before(file, text) ?? text;
     }) as typeof read;
     fs.readFileSync = reading;
     restore = undo;
@@ -42,16 +44,10 @@ function instrumentRequire(root: string, instrument: Instrument): void {
       undo();
     }
   };
-  // Node may have the text already, from looking for the names that a module exports.
   prototype._compile = function (code, file, ...rest) {
     if (!isOwnScript(root, file)) return compile.call(this, code, file, ...rest);
     restore?.();
-    return compile.call(
-      this,
-      code.includes("globalThis.__proofline") ? code : (instrument(file, code) ?? code),
-      file,
-      ...rest,
-    );
+    return compile.call(this, (!isInstrumented(code) && after(file, code)) || code, file, ...rest);
   };
 }
 
@@ -82,17 +78,48 @@ function instrumentRequiredImports({ root, modules }: Options, instrument: Instr
   };
 }
 
+const hookable = Module as { registerHooks?(hooks: { load: SyncLoad }): unknown };
+
+function hookInThisThread(instrument: Instrument): void {
+  hookable.registerHooks?.({
+    load(url, context, next) {
+      const loaded = next(url, context);
+      return loaded.format?.startsWith("module") ? withInstrumented(url, loaded, instrument) : loaded;
+    },
+  });
+}
+
+/** Hooks in this thread come before all on the hooks thread, so ours must be of the kind that the project's are. */
+function hookAfterPreloads(launch: string, { hooks }: Options, after: Instrument): void {
+  const { registerHooks } = hookable;
+  let isInThisThread = false;
+  if (registerHooks) {
+    hookable.registerHooks = (given) => {
+      isInThisThread ||= Boolean(given?.load);
+      return registerHooks(given);
+    };
+    syncBuiltinESMExports();
+  }
+  process.once(AFTER_PRELOADS, () => {
+    if (registerHooks) hookable.registerHooks = registerHooks;
+    syncBuiltinESMExports();
+    if (isInThisThread) hookInThisThread(after);
+    else Module.register(hooks, { data: launch });
+  });
+}
+
 export function instrumentLoads(launch: string, options: Options): void {
-  const instrument = instrumentFor(launch, options);
-  instrumentRequire(options.root, instrument);
-  const { registerHooks } = Module as { registerHooks?(hooks: { load: SyncLoad }): unknown };
-  if (!registerHooks) instrumentRequiredImports(options, instrument);
-  if (options.needsThread) Module.register(options.hooks, { data: launch });
-  else
-    registerHooks?.({
-      load(url, context, next) {
-        const loaded = next(url, context);
-        return loaded.format?.startsWith("module") ? withInstrumented(url, loaded, instrument) : loaded;
-      },
-    });
+  const stages = stagesFor(launch, options);
+  const { hooks, hasCompiler, needsThread } = options;
+  instrumentRequire(options, stages);
+  if (!hookable.registerHooks) instrumentRequiredImports(options, stages.after);
+  if (needsThread) Module.register(hasCompiler ? `${hooks}?before` : hooks, { data: launch });
+  if (hasCompiler) hookAfterPreloads(launch, options, stages.after);
+  else if (!needsThread) hookInThisThread(stages.after);
+}
+
+/** The files that `require` ran. One that a test put in its cache by hand has no search paths. */
+export function requiredFiles(): string[] {
+  const cached = Object.entries(createRequire(process.execPath).cache);
+  return cached.flatMap(([file, module]) => (module?.loaded && module.paths?.length ? file : []));
 }

@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
-import type { Instrumenter } from "../../../collect/instrument/instrumenter.ts";
-import { cachedInstrument, type Instrument } from "../../../collect/module-cache.ts";
+import type { instrumentForNode, Stages } from "../../../collect/instrument/for-node.ts";
+import { cachedInstrument } from "../../../collect/module-cache.ts";
 import { readSettings } from "../../../collect/settings.ts";
 
 /** What each test process needs. It is kept apart from the settings, which grow with the project. */
@@ -15,6 +15,8 @@ export interface Options {
   hooks: string;
   /** Whether ES modules must be caught on Node's hooks thread, which is slow to start. */
   needsThread: boolean;
+  /** The project names hooks or preloads of its own, which may compile. */
+  hasCompiler: boolean;
   /** The flags that we added. */
   flags: string[];
 }
@@ -27,11 +29,21 @@ export const readOptions = (launch: string): Options => JSON.parse(readFileSync(
 export const readFiles = (launch: string): { selected: string[]; all: string[] } =>
   JSON.parse(readFileSync(filesPath(launch), "utf8"));
 
-export function instrumentFor(launch: string, { root, modules, instrumenter: file }: Options): Instrument {
-  return cachedInstrument(root, modules, () => {
-    const built = createRequire(file)(file) as { Instrumenter: typeof Instrumenter };
-    const instrumenter = new built.Instrumenter(readSettings(launch));
-    instrumenter.addTestFiles(readFiles(launch).all);
-    return instrumenter;
+export function cachedStages({ root, modules }: Pick<Options, "root" | "modules">, load: () => Stages): Stages {
+  let stages: Stages | undefined;
+  const cached = (stage: keyof Stages): Stages[keyof Stages] =>
+    cachedInstrument(root, modules, stage, (file, code) => {
+      stages ??= load();
+      return stages[stage](file, code);
+    });
+  return { before: cached("before"), after: cached("after") };
+}
+
+export function stagesFor(launch: string, options: Options): Stages {
+  return cachedStages(options, () => {
+    const built = createRequire(options.instrumenter)(options.instrumenter) as {
+      instrumentForNode: typeof instrumentForNode;
+    };
+    return built.instrumentForNode(readSettings(launch), readFiles(launch).all);
   });
 }

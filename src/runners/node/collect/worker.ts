@@ -2,13 +2,14 @@
 
 import { basename } from "node:path";
 import { isMainThread } from "node:worker_threads";
+import { isOwnScript } from "../../../collect/module-cache.ts";
 import { installProbe, type Probe } from "../../../collect/probe/probe.ts";
 import type { Spec } from "../../../collect/records.ts";
 import { LAUNCH_VARIABLE } from "../../../collect/settings.ts";
 import { testErrorOf } from "../../../collect/test-error.ts";
 import { relativePath } from "../../../system/paths.ts";
 import { Lifecycle } from "./lifecycle.ts";
-import { instrumentLoads } from "./loaders.ts";
+import { instrumentLoads, requiredFiles } from "./loaders.ts";
 import { type Options, readOptions } from "./options.ts";
 
 const NAMED_AS_TEST = /^test[.-]|[._-](test|spec|unit)\./;
@@ -67,6 +68,8 @@ function followExit(probe: Probe, lifecycle: Lifecycle, spec: Spec, root: string
       if (isScript) fault("test-file", "It could not be loaded");
       else fault("error", "Its process failed outside any test");
     }
+    const paths = requiredFiles().flatMap((file) => (isOwnScript(root, file) ? relativePath(root, file) : []));
+    probe.log({ type: "ran-plain", paths });
     probe.endFile();
   }
   // After every listener, as those may still check something or change the exit code.

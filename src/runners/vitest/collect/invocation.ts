@@ -1,13 +1,18 @@
 // Runs the project's own `vitest run` with one more reporter. From there the rest is put in place: see reporter.ts.
+
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { UsageError } from "../../../model/errors.ts";
 import { distPath } from "../../../system/package-files.ts";
+import { withoutFlags } from "../../rerun-flags.ts";
 import type { Invocation, Launch } from "../../runner.ts";
+import { noModuleCacheFlags } from "../internals.ts";
 import { locateVitest } from "../locate.ts";
 
-export function prepareInvocation({ folder, cwd, args }: Launch): Invocation {
+export function prepareInvocation({ folder, cwd, args: given, settings }: Launch): Invocation {
+  const args = settings.rerun ? withoutFlags(given, /^--(reporter|outputFile(\..*)?)$/, /^--coverage/) : given;
+  const { cli, version } = locateVitest(cwd);
   const has = (flag: string): boolean => args.some((arg) => new RegExp(`^${flag}($|[=.])`).test(arg));
   if (has("--shard"))
     throw new UsageError("Give --shard to proofline, before the `--`, so that the evidence names its shard.");
@@ -22,7 +27,7 @@ export function prepareInvocation({ folder, cwd, args }: Launch): Invocation {
   const coverage = has("--coverage") || has("--no-coverage") ? [] : ["--coverage.enabled=false"];
   return {
     command: process.execPath,
-    args: [locateVitest(cwd).cli, "run", `--reporter=${reporter}`, ...coverage, ...args],
+    args: [cli, "run", `--reporter=${reporter}`, ...coverage, ...noModuleCacheFlags(version), ...args],
     shown: has("--reporter"),
   };
 }

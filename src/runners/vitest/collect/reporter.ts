@@ -11,7 +11,16 @@ import { testErrorOf } from "../../../collect/test-error.ts";
 import { distPath } from "../../../system/package-files.ts";
 import { slashed } from "../../../system/paths.ts";
 import { missingFault, versionNotes } from "../../internals.ts";
-import { type FileTask, missingInMain, NEWEST_MAJOR, type Project, type Task, type Vitest } from "../internals.ts";
+import {
+  type FileTask,
+  missingInMain,
+  NEWEST_MAJOR,
+  nameOfProject,
+  type Project,
+  serverOf,
+  type Task,
+  type Vitest,
+} from "../internals.ts";
 import { locateVitest } from "../locate.ts";
 import { chooseSpecifications } from "./specifications.ts";
 import { nameOf, resultOf, specOf, tasksIn } from "./tasks.ts";
@@ -35,13 +44,14 @@ export default class ProoflineReporter {
     this.#ignoresUnhandled = vitest.config.dangerouslyIgnoreUnhandledErrors === true;
     const { version } = this.#installed;
     versionNotes("Vitest", version, NEWEST_MAJOR).forEach(this.#log);
-    const missing = missingInMain(vitest);
+    const missing = missingInMain(vitest, version);
     if (missing.length > 0) {
       this.#log(missingFault(`Vitest ${version}`, missing));
       return;
     }
     const instrumenter = new Instrumenter(this.#settings);
     chooseSpecifications(vitest, this.#settings, this.#log, (paths) => instrumenter.addTestFiles(paths));
+    if (this.#settings.rerun === "plain") return;
     vitest.projects.forEach((project, index) => {
       const { config } = project;
       const mode = config.browser?.enabled
@@ -50,20 +60,18 @@ export default class ProoflineReporter {
           ? "native module mode"
           : undefined;
       if (mode) {
-        const message = `Vitest project "${project.name}" is in ${mode}, which gives outcomes but no per-test facts. Leave it out with \`-- --project NAME\`.`;
+        const message = `Vitest project "${nameOfProject(project)}" is in ${mode}, which gives outcomes but no per-test facts. Leave it out with \`-- --project NAME\`.`;
         this.#log({ type: "fault", kind: "run", message });
         return;
       }
-      // A cache on disk would hand us plain code, or hand plain Vitest ours.
-      if (config.fsModuleCache) config.fsModuleCache = false;
-      if (config.experimental?.fsModuleCache) config.experimental.fsModuleCache = false;
       instrumentProject(project, instrumenter);
       config.runner = this.#writeRunner(project, index);
     });
   }
 
   /** A module that wraps the project's test runner in ours. Only a custom one needs to go through Vite. */
-  #writeRunner({ config, vite }: Project, index: number): string {
+  #writeRunner(project: Project, index: number): string {
+    const { config } = project;
     const { root, trace } = this.#settings;
     const options: WorkerOptions = {
       launch: this.#launch,
@@ -82,7 +90,7 @@ export default class ProoflineReporter {
       `export default createRequire(file)(file).withProbe(Base, ${JSON.stringify(options)});`,
     ];
     writeFileSync(path, lines.join("\n"));
-    vite.config.server.fs.allow.push(this.#launch);
+    serverOf(project).config.server.fs.allow.push(this.#launch);
     return slashed(path);
   }
 
@@ -117,8 +125,16 @@ export default class ProoflineReporter {
   }
 
   onTestRunEnd(modules: readonly { task: FileTask }[], unhandled: readonly unknown[]): void {
+    this.onFinished(
+      modules.map(({ task }) => task),
+      unhandled,
+    );
+  }
+
+  /** Vitest 2 calls only this. Vitest 3 calls both, and what is told twice counts once. */
+  onFinished(files: readonly FileTask[] = [], unhandled: readonly unknown[] = []): void {
     const { root } = this.#settings;
-    for (const { task } of modules) this.#report(task);
+    for (const file of files) this.#report(file);
     for (const thrown of unhandled) {
       const { message, at } = testErrorOf(root, thrown);
       if (this.#ignoresUnhandled || WORKER_DIED.test(message)) continue;

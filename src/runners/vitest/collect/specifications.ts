@@ -4,7 +4,7 @@ import type { Log } from "../../../collect/log-writer.ts";
 import type { Spec } from "../../../collect/records.ts";
 import { planSpecs, type Settings } from "../../../collect/settings.ts";
 import { relativePath, slashed } from "../../../system/paths.ts";
-import type { Project, Specification, Vitest } from "../internals.ts";
+import { nameOfProject, type Project, partsOf, replaceSearch, type Specification, type Vitest } from "../internals.ts";
 import { specOf } from "./tasks.ts";
 
 /** The project nearest above the file, unless each of the nearest excludes it. */
@@ -21,9 +21,13 @@ function projectFor(projects: Project[], file: string): Project | undefined {
 function strayOwners(vitest: Vitest, known: Specification[], { root, ownerFiles }: Settings): Specification[] {
   // With --project the other projects are not loaded, and a file of theirs would look like a stray.
   if (vitest.config.project?.length) return [];
-  const files = new Set(known.map((each) => each.moduleId));
+  const files = new Set(known.map((each) => partsOf(each).moduleId));
   const strays = ownerFiles.map((path) => slashed(join(root, path))).filter((file) => !files.has(file));
-  return strays.flatMap((file) => projectFor(vitest.projects, file)?.createSpecification(file) ?? []);
+  return strays.flatMap((file) => {
+    const project = projectFor(vitest.projects, file);
+    const specification = project?.createSpecification?.(file) ?? project?.createSpec?.(file, project.config.pool);
+    return specification ? [specification] : [];
+  });
 }
 
 /** Adds the stray owner files to what Vitest is about to run, keeps what this shard or turn asks for, and logs both lists. */
@@ -33,30 +37,33 @@ export function chooseSpecifications(
   log: Log,
   onKnown: (paths: string[]) => void,
 ): void {
-  const { specifications } = vitest;
-  const relevantTo = specifications.getRelevantTestSpecifications.bind(specifications);
-  const describe = ({ moduleId, project }: Specification): Spec => specOf(settings.root, moduleId, project.name);
+  function describe(specification: Specification): Spec {
+    const { moduleId, project } = partsOf(specification);
+    return specOf(settings.root, moduleId, nameOfProject(project));
+  }
 
-  specifications.getRelevantTestSpecifications = async (filters = []) => {
-    const known = await specifications.globTestSpecifications();
+  const fileOf = (specification: Specification): string => partsOf(specification).moduleId;
+
+  replaceSearch(vitest, async (filters, { glob, relevantTo }) => {
+    const known = await glob();
     const { script } = settings;
     const theirs = filters.filter((filter) => !script || script.given.includes(filter));
     const ofScript = filters.filter((filter) => !theirs.includes(filter));
-    const scripted = ofScript.length > 0 ? await specifications.globTestSpecifications(ofScript) : known;
+    const scripted = ofScript.length > 0 ? await glob(ofScript) : known;
     const owners = new Set(settings.ownerFiles);
     const passedOver =
       ofScript.length > 0
         ? known.filter(
-            (each) => owners.has(describe(each).file) && !scripted.some(({ moduleId }) => moduleId === each.moduleId),
+            (each) => owners.has(describe(each).file) && !scripted.some((other) => fileOf(other) === fileOf(each)),
           )
         : [];
     const strays = [...passedOver, ...strayOwners(vitest, known, settings)];
-    const isAsked = ({ moduleId }: Specification): boolean =>
+    const isAsked = (stray: Specification): boolean =>
       theirs.length === 0 ||
-      theirs.some((filter) => moduleId.toLowerCase().includes(filter.replace(/^\.\/|:\d+$/g, "").toLowerCase()));
+      theirs.some((filter) => fileOf(stray).toLowerCase().includes(filter.replace(/^\.\/|:\d+$/g, "").toLowerCase()));
     const matched = await relevantTo(theirs.length > 0 ? theirs : ofScript);
-    const files = new Set(matched.map(({ moduleId }) => moduleId));
-    const asked = [...matched, ...strays.filter((each) => isAsked(each) && !files.has(each.moduleId))];
+    const files = new Set(matched.map(fileOf));
+    const asked = [...matched, ...strays.filter((each) => isAsked(each) && !files.has(fileOf(each)))];
     const specsOf = (list: Specification[]) =>
       list.map((specification) => ({ ...describe(specification), specification }));
     const { selected, records } = planSpecs(
@@ -71,5 +78,5 @@ export function chooseSpecifications(
     onKnown([...known, ...strays].map((each) => describe(each).file));
     records.forEach(log);
     return selected.map((each) => each.specification);
-  };
+  });
 }

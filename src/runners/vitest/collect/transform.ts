@@ -1,11 +1,12 @@
 import { isAbsolute } from "node:path";
 import remapping from "@jridgewell/remapping";
+import { compileAsync } from "../../../collect/instrument/around-compiler.ts";
 import type { Instrumenter } from "../../../collect/instrument/instrumenter.ts";
 import { plainResolver, type Resolver } from "../../../collect/instrument/resolve.ts";
 import { environmentsOf, type PluginContainer, type Project } from "../internals.ts";
 
 /** With one of these, Vite gives something about the file, and not its code. */
-const NOT_CODE = /[?&](raw|url|inline|worker|sharedworker|init)\b/;
+const NOT_CODE = /[?&](raw|url|inline|worker|sharedworker|init|type=(style|custom))\b/;
 
 async function resolverOf(container: PluginContainer, specifiers: string[], importer: string): Promise<Resolver> {
   const plain = plainResolver(importer);
@@ -22,20 +23,31 @@ async function resolverOf(container: PluginContainer, specifiers: string[], impo
 }
 
 /**
- * Instruments each module ahead of every Vite plugin. A plugin of our own would not reach projects that do not extend
- * the root config, and could not come before the project's `enforce: "pre"` plugins.
+ * Stands around all of Vite's plugins. A plugin of our own would not reach projects that do not extend the root config,
+ * and could come neither before all of the project's nor after them.
  */
 export function instrumentProject(project: Project, instrumenter: Instrumenter): void {
   for (const { pluginContainer: container, moduleGraph } of environmentsOf(project)) {
     const transform = container.transform.bind(container);
     container.transform = async (code, id, options) => {
       const file = id.replace(/\?.*/, "");
-      const prepared = NOT_CODE.test(id) ? undefined : instrumenter.prepare(file, code);
-      const instrumented = prepared?.finish(await resolverOf(container, prepared.specifiers, file));
-      if (!instrumented) return transform(code, id, options);
-      const map = instrumented.map(file);
-      const inMap = options?.inMap ? remapping([map, options.inMap as typeof map], () => null) : map;
-      return transform(instrumented.code, id, { ...options, inMap });
+      if (NOT_CODE.test(id) || !instrumenter.kindOf(file)) return transform(code, id, options);
+      return compileAsync(instrumenter, file, code, {
+        resolver: (specifiers) => resolverOf(container, specifiers, file),
+        compile(instrumented) {
+          if (!instrumented) return transform(code, id, options);
+          const map = instrumented.map(file);
+          const inMap = options?.inMap ? remapping([map, options.inMap as typeof map], () => null) : map;
+          return transform(instrumented.code, id, { ...options, inMap });
+        },
+        // Vite takes a map's sources for paths, and only those of its own making resolve rightly.
+        replace: (result, code, map) => ({
+          ...result,
+          code,
+          map: result.map?.mappings ? { ...result.map, mappings: map.mappings } : map,
+        }),
+        mapOf: (result) => result.map,
+      });
     };
     // A custom sequencer or reporter may have imported product code already.
     moduleGraph.invalidateAll();

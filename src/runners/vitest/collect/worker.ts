@@ -1,15 +1,20 @@
 // Runs in Vitest's workers: the project's test runner, extended to tell the probe who is at work.
+import { isOwnScript } from "../../../collect/module-cache.ts";
 import { type Frame, installProbe, type RunningTest } from "../../../collect/probe/probe.ts";
+import { isInstrumented } from "../../../collect/probe/protocol.ts";
 import { now } from "../../../collect/probe/real-time.ts";
 import { instrumentRequires } from "../../../collect/require-hook.ts";
+import { relativePath, slashed } from "../../../system/paths.ts";
 import { missingFault } from "../../internals.ts";
 import {
-  CURRENT_TIMEOUT,
+  type CurrentTimeout,
   type Expect,
   type FileTask,
   missingInWorker,
   SHARED_EXPECT,
   type Task,
+  textsRun,
+  timeoutFieldOf,
 } from "../internals.ts";
 import { isSkipped, nameOf, resultOf, specOf, tasksIn } from "./tasks.ts";
 
@@ -83,7 +88,7 @@ export function withProbe(
     if (!test) return;
     const result = resultOf(root, task) ?? { outcome: "no-result" };
     if (TIMED_OUT.test(result.error?.message ?? "")) noteTimeout(task);
-    if (!isChecked && result.outcome === "passed" && Number.isFinite(task.timeout || Number.NaN)) {
+    if (!isChecked && result.outcome === "passed" && Number.isFinite(task.timeout ?? 1) && task.timeout !== 0) {
       isChecked = true;
       const missing = missingInWorker(version, task, timedFrom > 0);
       if (missing.length > 0) probe.log(missingFault(`Vitest ${version}`, missing));
@@ -99,7 +104,10 @@ export function withProbe(
   }
 
   function endFile(): void {
-    if (isInFile) probe.endFile();
+    if (!isInFile) return;
+    const plain = textsRun().filter(({ id, code = "" }) => isOwnScript(slashed(root), id) && !isInstrumented(code));
+    probe.log({ type: "ran-plain", paths: plain.map(({ id }) => relativePath(root, id)) });
+    probe.endFile();
     isInFile = false;
   }
 
@@ -158,9 +166,12 @@ export function withProbe(
           return theirs ? theirs.apply(this, args) : name === "extendTaskContext" ? args[0] : undefined;
         };
       }
-      Object.defineProperty(this, CURRENT_TIMEOUT, {
-        get: () => (isSettled ? undefined : timeout || undefined),
-        set(value: number | undefined) {
+      let current: CurrentTimeout;
+      Object.defineProperty(this, timeoutFieldOf(version), {
+        get: () => current,
+        set(given: CurrentTimeout) {
+          current = given;
+          const value = typeof given === "object" ? given.timeout : given;
           isSettled = value === undefined;
           if (value !== undefined) {
             timeout = value;

@@ -1,0 +1,69 @@
+import { readFileSync } from "node:fs";
+import { dirname, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import {
+  decodedMappings,
+  FlattenMap,
+  LEAST_UPPER_BOUND,
+  originalPositionFor,
+  type SectionedSourceMapInput,
+  type TraceMap,
+} from "@jridgewell/trace-mapping";
+import type { Parsed } from "../../source/javascript/parse.ts";
+import type { Mapping } from "./tie.ts";
+
+const MAP_COMMENT = /^\/\/[#@] sourceMappingURL=(\S+)\s*$/gm;
+
+/** A compiler's map as it gave it. Its sources become file URLs. Nothing comes back for one that maps nothing. */
+export function traceMapOf(file: string, map: unknown): TraceMap | undefined {
+  try {
+    const traced = new FlattenMap(map as SectionedSourceMapInput, pathToFileURL(file).href);
+    return decodedMappings(traced).some((line) => line.length > 0) ? traced : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** The map that a text names in a comment, if it can be read. */
+export function readNamedMap(file: string, text: string): TraceMap | undefined {
+  const url = [...text.matchAll(MAP_COMMENT)].at(-1)?.[1];
+  if (!url) return undefined;
+  if (url.startsWith("data:"))
+    return traceMapOf(file, Buffer.from(url.slice(url.indexOf(",") + 1), "base64").toString());
+  try {
+    const path = resolve(dirname(file), decodeURIComponent(url));
+    return traceMapOf(path, readFileSync(path, "utf8"));
+  } catch {
+    return undefined;
+  }
+}
+
+/** Where each line begins, as source maps count lines. */
+export function mapLinesOf(text: string): number[] {
+  return [0, ...Array.from(text.matchAll(/\r\n?|[\n\u2028\u2029]/g), ({ 0: end, index }) => index + end.length)];
+}
+
+/** What the map says of one of its sources. */
+export function mappingsOf(map: TraceMap, sourceIndex: number, source: string, compiled: string): Mapping[] {
+  const sourceLines = mapLinesOf(source);
+  const compiledLines = mapLinesOf(compiled);
+  const mappings: Mapping[] = [];
+  decodedMappings(map).forEach((segments, line) => {
+    for (const segment of segments) {
+      const from = segment[1] === sourceIndex ? sourceLines[segment[2] as number] : undefined;
+      const to = compiledLines[line];
+      if (from !== undefined && to !== undefined) mappings.push([from + (segment[3] as number), to + segment[0]]);
+    }
+  });
+  return mappings;
+}
+
+/** Compiled text that tells the lines of its source. */
+export function withSourceLines(compiled: Parsed, map: TraceMap): Parsed {
+  function lineOf(offset: number): number {
+    const place = { line: compiled.lineOf(offset), column: compiled.columnOf(offset) };
+    const { line } = originalPositionFor(map, place);
+    return line ?? originalPositionFor(map, { ...place, bias: LEAST_UPPER_BOUND }).line ?? 1;
+  }
+  return { ...compiled, lineOf };
+}

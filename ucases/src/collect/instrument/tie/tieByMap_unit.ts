@@ -1,0 +1,53 @@
+import { transformSync } from "esbuild";
+import fc from "fast-check";
+import { expect, test } from "vitest";
+import { programs, runProbed, withProbes } from "../../../../support/programs.ts";
+
+const compile = (text: string, options = {}) =>
+  transformSync(text, { loader: "ts", sourcemap: true, sourcefile: "a.ts", ...options });
+const after = (text: string, options = {}) => runProbed(text, { path: "a.ts", compiled: compile(text, options) }).facts;
+
+test.each([
+  ["only strips types", {}],
+  ["lowers classes, async functions and optional chains", { target: "es2015" }],
+  ["puts all on one line", { minifyWhitespace: true, keepNames: true }],
+])("after a compiler that %s, any program gives the facts of its source", (_, options) => {
+  fc.assert(
+    fc.property(programs, (text) => {
+      const { said, ...facts } = runProbed(text, { path: "a.ts" }).facts;
+      expect(after(text, options)).toMatchObject(facts);
+    }),
+    { seed: 11, numRuns: 80 },
+  );
+});
+
+test("what a compiler adds to a class enters none of its functions", () => {
+  const text = `const mark = (...all: unknown[]): any => {};
+@mark class A {
+  constructor(private readonly n: number) {}
+  @mark idle() {}
+  @mark busy(@mark n: number) { return n; }
+}`;
+  const options = { tsconfigRaw: { compilerOptions: { experimentalDecorators: true } } };
+  expect(after(text, options).functions).toEqual(["mark"]);
+  expect(after(`${text}\nnew A(1).idle();`, options).functions).toEqual(["mark", "A.constructor", "A.idle"]);
+});
+
+test("a statement that the compiler erases is passed with its neighbours, and dead code stays missed", () => {
+  const text =
+    "function f(n) {\n  console.log(n);\n  say(n);\n  console.log(n);\n  return;\n  console.log(n);\n}\nf(1);";
+  expect(after(text, { drop: ["console"] }).lines).toEqual([2, 3, 4, 5, 8]);
+});
+
+test("a map that a later plugin has made wrong is not believed", () => {
+  const text = "function f(n) {\n  if (n) return 1;\n  say(2);\n  say(3);\n  return 2;\n}";
+  const { code, map } = compile(text);
+  expect(withProbes(text, { path: "a.ts", compiled: { code: `say(0);\nsay(0);\n${code}`, map } })).toBeUndefined();
+});
+
+test("with no map, text of the same shape is tied in order, and any other is not", () => {
+  const text = "function f(n: number) {\n  if (n) return 1;\n  return 2;\n}\nf(0);";
+  const code = "function f(n) { if (n) return 1; return 2; } f(0);";
+  expect(runProbed(text, { path: "a.ts", compiled: { code } }).facts.lines).toEqual([2, 3, 5]);
+  expect(withProbes(text, { path: "a.ts", compiled: { code: `say(0); ${code}` } })).toBeUndefined();
+});
