@@ -10,7 +10,7 @@ import type { Points } from "../../source/javascript/sites.ts";
 import type { ProductPlan } from "./plans.ts";
 import type { TiedSource } from "./product-plan.ts";
 import { mappingsOf } from "./source-maps.ts";
-import { tieByMap, tieByShape } from "./tie.ts";
+import { type Mapping, tieByMap, tieByShape } from "./tie.ts";
 
 /** Compilers spell a source's path in many ways, and some give none. Its text is the surest sign, and then its name. */
 function indexOfSource({ path, text }: Parsed, { sources, sourcesContent }: TraceMap): number {
@@ -18,6 +18,26 @@ function indexOfSource({ path, text }: Parsed, { sources, sourcesContent }: Trac
   const name = posix.basename(path);
   const byName = sources.findIndex((each) => each?.replace(/\?.*/, "").split(/[\\/]/).at(-1) === name);
   return byText >= 0 ? byText : byName >= 0 || sources.length > 1 || sources[0] ? byName : 0;
+}
+
+const MAPPINGS_SAMPLED = 500;
+const WORD = /[\w$]+/y;
+
+function wordAt(text: string, offset: number): string | undefined {
+  WORD.lastIndex = offset;
+  return WORD.exec(text)?.[0];
+}
+
+/** A plugin that moves code and gives no map leaves the others' map wrong. Then few of its words meet their like. */
+function isBelievable(mappings: Mapping[], source: string, compiled: string): boolean {
+  const agrees = new Map<number, boolean>();
+  const step = Math.ceil(mappings.length / MAPPINGS_SAMPLED);
+  for (let at = 0; at < mappings.length; at += step) {
+    const [from, to] = mappings[at] as Mapping;
+    const word = wordAt(source, from);
+    if (word) agrees.set(from, agrees.get(from) || word === wordAt(compiled, to));
+  }
+  return agrees.size > 0 && 3 * [...agrees.values()].filter(Boolean).length >= agrees.size;
 }
 
 /** For what the runner's compilers made of one file. */
@@ -29,11 +49,11 @@ export function tieCompiled(
 ): TiedSource | undefined {
   const points = pointsOf(parsed);
   const index = map ? indexOfSource(parsed, map) : -1;
-  // A file with nothing to count needs no map.
-  const isBare = points.points.every(({ onLoad }) => onLoad);
-  const mappings = map && index >= 0 ? mappingsOf(map, index, parsed.text, code) : undefined;
-  const byMap = (mappings || isBare) && tieByMap(points, compiled, mappings ?? []);
-  const ties = byMap || tieByShape(points, compiled);
+  const mappings = map && index >= 0 ? mappingsOf(map, index, parsed.text, code) : [];
+  // A file with no statement to count needs no map.
+  const isBare = points.points.every(({ onLoad, form }) => onLoad || form === "markup");
+  const isMapped = isBare || isBelievable(mappings, parsed.text, code);
+  const ties = isMapped ? tieByMap(points, compiled, mappings) : tieByShape(points, compiled);
   return ties && { parsed, points, ties };
 }
 
@@ -61,9 +81,8 @@ export function sourcesOfBuilt(
     }
     const parsed = parseJavaScript(path, text);
     const points = pointsOf(parsed);
-    // A minifier turns statements into expressions, so a build's map is taken at its word.
-    const ties = tieByMap(points, compiled, mappingsOf(map, index, text, built.text), { trusted: true });
-    if (ties) found.sources.push({ parsed, points, ties });
+    const ties = tieByMap(points, compiled, mappingsOf(map, index, text, built.text));
+    found.sources.push({ parsed, points, ties });
   });
   return found;
 }

@@ -52,7 +52,11 @@ export function mappingsOf(map: TraceMap, sourceIndex: number, source: string, c
     for (const segment of segments) {
       const from = segment[1] === sourceIndex ? sourceLines[segment[2] as number] : undefined;
       const to = compiledLines[line];
-      if (from !== undefined && to !== undefined) mappings.push([from + (segment[3] as number), to + segment[0]]);
+      if (from === undefined || to === undefined) continue;
+      // Some compilers point at the space before a token.
+      let offset = to + segment[0];
+      while (compiled[offset] === " " || compiled[offset] === "\t") offset++;
+      mappings.push([from + (segment[3] as number), offset]);
     }
   });
   return mappings;

@@ -14,7 +14,6 @@ export interface Ties {
   functions: Map<BodySite, BodySite>;
 }
 
-const KEYWORD_STATEMENT = /^(Return|If|Throw|Switch|Try)Statement$/;
 /** What follows one of these runs whenever it did, unless it threw. */
 const STRAIGHT = /^(ExpressionStatement|VariableDeclaration|ExportNamedDeclaration)$/;
 
@@ -122,21 +121,7 @@ class Matcher {
   }
 }
 
-/** A plugin that moves code and gives no map leaves the map of the others wrong. Keywords then meet other statements. */
-function isBelievable(points: ReadonlyMap<Point, Point>, source: Points): boolean {
-  const keywords = source.points.filter(({ node }) => KEYWORD_STATEMENT.test(node?.type ?? ""));
-  const agreeing = keywords.filter((point) => points.get(point)?.node?.type === point.node?.type);
-  const hasCode = source.points.some(({ form, onLoad }) => form !== "markup" && !onLoad);
-  return (points.size > 0 || !hasCode) && 2 * agreeing.length >= keywords.filter((point) => points.has(point)).length;
-}
-
-/** Nothing comes back where the mappings cannot be right. */
-export function tieByMap(
-  source: Points,
-  compiled: Points,
-  mappings: Mapping[],
-  { trusted = false } = {},
-): Ties | undefined {
+export function tieByMap(source: Points, compiled: Points, mappings: Mapping[]): Ties {
   const regions = regionsOf(compiled);
   const matcher = new Matcher(regionsOf(source), regions, mappings);
   matcher.tie();
@@ -156,7 +141,7 @@ export function tieByMap(
     if (twin) ties.points.set(point, twin);
     if (point.onLoad && onLoad) ties.points.set(point, onLoad);
   }
-  return trusted || isBelievable(ties.points, source) ? ties : undefined;
+  return ties;
 }
 
 /** For a compiler that gives no map, and left each point as it was. */

@@ -8,7 +8,7 @@ export const NEWEST_MAJOR = 5;
 /** The test runner sets this as each test or hook begins, and clears it when that returns. */
 export const timeoutFieldOf = (version: string): string =>
   isAtLeast(version, 5) ? "_deadline" : "_currentTaskTimeout";
-export type CurrentTimeout = number | { timeout: number } | undefined;
+export type CurrentTimeout = number | { startTime: number; endTime: number } | undefined;
 /** The global that holds the shared `expect`. */
 export const SHARED_EXPECT = Symbol.for("expect-global");
 

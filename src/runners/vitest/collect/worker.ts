@@ -171,7 +171,7 @@ export function withProbe(
         get: () => current,
         set(given: CurrentTimeout) {
           current = given;
-          const value = typeof given === "object" ? given.timeout : given;
+          const value = typeof given === "object" ? Math.round(given.endTime - given.startTime) : given;
           isSettled = value === undefined;
           if (value !== undefined) {
             timeout = value;
