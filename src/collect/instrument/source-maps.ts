@@ -56,7 +56,10 @@ export function mappingsOf(map: TraceMap, sourceIndex: number, source: string, c
       // Some compilers point at the space before a token.
       let offset = to + segment[0];
       while (compiled[offset] === " " || compiled[offset] === "\t") offset++;
-      mappings.push([from + (segment[3] as number), offset]);
+      const token = from + (segment[3] as number);
+      // tsc also maps the end of a token, which in the source may be the start of the next.
+      if (compiled[offset] !== "\n" && compiled[offset] !== "\r")
+        mappings.push([token, offset, source[token] === compiled[offset]]);
     }
   });
   return mappings;

@@ -4,8 +4,8 @@ import type { BodySite, Point, Points } from "../../source/javascript/sites.ts";
 import { isFunction, unwrap } from "../../source/javascript/walk.ts";
 import { entryOf, firstFrom, type Region, type Regions, regionAt, regionsOf } from "./regions.ts";
 
-/** A source map's word that two offsets hold the same token. */
-export type Mapping = [source: number, compiled: number];
+/** A source map's word that two offsets hold the same token, and whether the texts bear that out. */
+export type Mapping = [source: number, compiled: number, isAlike: boolean];
 
 export interface Ties {
   /** By the source's point. One that is absent stands for code that the compiler dropped. */
@@ -42,15 +42,18 @@ class Matcher {
   /** The first answer that `find` gives for a token in the range which runs whenever `region` does. */
   #search(region: Region, start: number, end: number, find: (at: Region) => Region | undefined): Region | undefined {
     const mappings = this.#mappings;
+    let second: Region | undefined;
     for (let at = firstFrom(mappings, start, sourceOf); at < mappings.length; at++) {
-      const [source, compiled] = mappings[at] as Mapping;
+      const [source, compiled, isAlike] = mappings[at] as Mapping;
       if (source >= end) break;
       let owner = regionAt(region, source);
       while (owner !== region && owner.point?.eager) owner = owner.parent as Region;
-      const found = owner === region && find(regionAt(this.#compiled.root, compiled));
-      if (found) return found;
+      const found = owner === region ? find(regionAt(this.#compiled.root, compiled)) : undefined;
+      // What a compiler adds often gets the place of the token nearest to it.
+      if (found && isAlike) return found;
+      second ??= found;
     }
-    return undefined;
+    return second;
   }
 
   #byTokens(region: Region, point: Point): Region | undefined {

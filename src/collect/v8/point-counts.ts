@@ -3,10 +3,8 @@
 import type { IfStatement, Node } from "oxc-parser";
 import { countBelow } from "../../model/lists.ts";
 import type { Parsed } from "../../source/javascript/parse.ts";
-import type { pointsOf } from "../../source/javascript/points.ts";
+import type { Point } from "../../source/javascript/sites.ts";
 import { eachChild, isDirective, isFunction } from "../../source/javascript/walk.ts";
-
-type Point = ReturnType<typeof pointsOf>["points"][number];
 
 export interface Script {
   url: string;

@@ -6,7 +6,7 @@ import { decodedMappings, FlattenMap, type SectionedSourceMapInput, type TraceMa
 import { hashText } from "../../model/hash.ts";
 import { countBelow } from "../../model/lists.ts";
 import { relativePath } from "../../system/paths.ts";
-import { sourceMapOf } from "../instrument/built.ts";
+import { mapLinesOf, readNamedMap } from "../instrument/source-maps.ts";
 import type { Inventory } from "../inventory.ts";
 import { keptTextPath } from "./kept-texts.ts";
 import type { Locate } from "./point-counts.ts";
@@ -40,11 +40,6 @@ const REWRITTEN =
 /** The function that a runner puts around a module. It opens on the first line, and the module's map leaves it out. */
 const WRAPPER = /^(?:'use strict';async |\(\{"[^"]*":function)\([^)]*\)(?:=>\{)?\{/;
 
-const lineStartsOf = (text: string): number[] => [
-  0,
-  ...Array.from(text.matchAll(/\r\n?|[\n\u2028\u2029]/g), ({ 0: end, index }) => index + end.length),
-];
-
 /** How far V8's offsets are behind the text's, or nothing if it ran another text. */
 function shiftOf(url: string, text: string, length: number): number | undefined {
   const added = length - text.length;
@@ -64,9 +59,9 @@ function fromCache(url: string, { data, lineLengths }: CachedMap = {}): Compiled
 }
 
 function withMap(file: string, text: string | undefined): Compiled | undefined {
-  const map = text === undefined ? undefined : sourceMapOf(file, text);
+  const map = text === undefined ? undefined : readNamedMap(file, text);
   if (text === undefined || !map) return undefined;
-  return { map, lines: lineStartsOf(text).with(0, WRAPPER.exec(text)?.[0].length ?? 0), length: text.length, text };
+  return { map, lines: mapLinesOf(text).with(0, WRAPPER.exec(text)?.[0].length ?? 0), length: text.length, text };
 }
 
 const readIfThere = (path: string | undefined): string | undefined =>
@@ -89,7 +84,7 @@ function readCompiled(
 }
 
 function locatorFor({ map, lines, text: script }: Compiled, source: number, text: string): Locate {
-  const sourceLines = lineStartsOf(text);
+  const sourceLines = mapLinesOf(text);
   // Compilers drop a BOM before they count columns.
   if (text.startsWith("\uFEFF")) sourceLines[0] = 1;
   const places = new Map<number, number>();
