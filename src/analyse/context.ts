@@ -107,6 +107,7 @@ export function contextOf(facts: Combined, options: AnalyseOptions): Context {
     const file = testFiles.get(evidence.file) as TestFile;
     const test = { index, evidence, file, entered: entered[index] as number[] };
     file.tests.push(test);
+    file.blind ||= evidence.disturbed === true;
     file.watched ||= evidence.touches !== null;
     file.missing ||= evidence.outcome === "no-result";
     file.outOfSight ||= evidence.contacts?.some((each) => each === "child-process" || each === "network") ?? false;

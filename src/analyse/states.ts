@@ -24,6 +24,8 @@ function idleState(context: Context, file: FileEvidence, ownerPaths: readonly st
   // It may have run in the other process. A file-level owner stands for many functions, so it is doubted only when
   // nothing of its file was seen.
   if (owners.some(({ outOfSight, owner }) => outOfSight && (owner || file.covered === ""))) return "not-run";
+  // What ran after the place at which measuring broke a test was not seen.
+  if (owners.some(({ tests }) => tests.some(({ evidence }) => evidence.disturbed))) return "not-run";
   return owners.some(({ ran, watched }) => ran && (watched || file.listed)) ? "zero" : "not-run";
 }
 

@@ -1,13 +1,18 @@
 // A suite that passes without us passes with us. So a file with a failure is run again, whole, with nothing of ours in
 // it. The fault is ours only if the failure goes and comes with us every time; a flaky or order-dependent one stands.
+import { mkdtempSync } from "node:fs";
+import { join } from "node:path";
 import { listSome, plural } from "../model/phrases.ts";
 import type { Outcome, Stop } from "../model/words.ts";
 import type { Coverage } from "./assemble/coverage.ts";
 import { Journal, type SpecEntry, type TestEntry } from "./assemble/journal.ts";
 import { capLeft } from "./ending.ts";
+import type { Inventory } from "./inventory.ts";
 import { type Job, runJob } from "./launch.ts";
+import { evidenceOfCounted, readV8Counters } from "./v8-counters.ts";
 
 export interface Rerun extends Job {
+  inventory: Inventory;
   coverage: Coverage;
   /** When the first run began, by `performance.now()`. */
   launched: number;
@@ -90,20 +95,33 @@ async function tryAgain(rerun: Rerun, entries: SpecEntry[], startUp: number): Pr
     tests: [...entry.tests.values()].filter(isBad),
     isBroken: isBroken(entry),
   }));
-  for (const how of TRIES) {
-    const journal = new Journal(rerun.coverage);
+  function run(how: (typeof TRIES)[number], journal: Journal, env = rerun.env): Promise<Stop | null> {
     const settings = { ...rerun.settings, only: suspects.map(({ entry }) => entry.spec), shard: undefined, rerun: how };
     const own = SPARE_SECONDS + (2 * suspects.reduce((sum, { entry }) => sum + timeOf(entry), startUp)) / 1000;
     const left = capLeft(rerun.cap, began) ?? Number.POSITIVE_INFINITY;
     const limits = { cap: Math.min(own, left), stall: undefined, diagnosticsFile: undefined };
-    const stop = await runJob({ ...rerun, ...limits, settings, journal, onProgress() {} });
+    return runJob({ ...rerun, ...limits, env, settings, journal, onProgress() {} });
+  }
+
+  for (const how of TRIES) {
+    const journal = new Journal(rerun.coverage);
+    const stop = await run(how, journal);
     if (stop === "signal") return stop;
+    // A plain run that fails for a reason that no file owns up to clears nobody.
+    if (how === "plain" && journal.faults.length > 0) return 0;
     suspects = suspects
       .map((suspect) => narrow(suspect, journal.entryOf(suspect.entry.spec), how))
       .filter((suspect) => suspect.tests.length > 0 || (suspect.isBroken && !stop));
     if (suspects.length === 0) return 0;
   }
   for (const suspect of suspects) overrule(rerun.journal, suspect);
+  if (rerun.runner.hasNodeCounters) {
+    const folder = mkdtempSync(join(rerun.work, "v8-"));
+    const stop = await run("plain", new Journal(rerun.coverage), { ...rerun.env, NODE_V8_COVERAGE: folder });
+    if (stop === "signal") return stop;
+    for (const file of readV8Counters(folder, rerun.inventory).files.values())
+      rerun.coverage.addCounted(evidenceOfCounted(file));
+  }
   return suspects.length;
 }
 

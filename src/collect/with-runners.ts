@@ -72,7 +72,7 @@ export async function collectWithRunners(request: CollectRequest, work: string):
       const launched = performance.now();
       stop = await runJob(job);
       const mine = selected().filter((entry) => !before.has(entry));
-      const again = { ...job, cap: capLeft(cap, began), coverage, launched, announce: request.announce };
+      const again = { ...job, cap: capLeft(cap, began), inventory, coverage, launched, announce: request.announce };
       stop ??= await rerunFailures(again, mine);
       const ran = mine.map((entry) => entry.spec.file);
       launches.push({ ...start, files: [...new Set(ran)] });

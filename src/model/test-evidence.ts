@@ -102,6 +102,8 @@ export const testEvidenceSchema = z.object({
   milliseconds: z.number().optional(),
   /** It failed, then passed on a retry. */
   flaky: z.boolean().optional(),
+  /** It failed only while it was measured. Its outcome is a plain run's, and what it executed is not known. */
+  disturbed: z.boolean().optional(),
   expectedFailure: z.boolean().optional(),
   /** Its own work, with that of its `beforeEach` and `afterEach` hooks. Null where the input has outcomes only. */
   touches: z.array(touchSchema).nullable(),

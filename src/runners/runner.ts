@@ -18,6 +18,8 @@ export interface Runner {
   filterFlags: readonly string[];
   /** Starts it so that its modules pass through the instrumenter and its tests report to the probe. */
   collect(launch: Launch): Promise<Invocation>;
+  /** Node itself loads its modules, so what NODE_V8_COVERAGE records can be tied to the source. */
+  hasNodeCounters?: boolean;
   mutate?(sandbox: Sandbox): Promise<Engine>;
   setup(): Promise<Setup>;
 }

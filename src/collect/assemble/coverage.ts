@@ -69,6 +69,17 @@ export class Coverage {
     for (const { path, message } of plan.unmeasured ?? []) this.fault(path, message);
   }
 
+  /** Adds what V8 counted in a run with no probes. Nobody is known to have done it. */
+  addCounted(counted: FileEvidence): void {
+    const tally = this.#tallies.get(counted.path) ?? { outline: counted, covered: new Set(), loaded: new Set() };
+    this.#tallies.set(counted.path, tally);
+    for (const line of unpack(counted.covered)) tally.covered.add(line);
+    for (const line of unpack(counted.loaded)) tally.loaded.add(line);
+    for (const [at, each] of tally.outline.functions.entries())
+      each.executed ||= counted.functions[at]?.executed === true;
+    for (const [at, each] of tally.outline.branches.entries()) each.taken ||= counted.branches[at]?.taken === true;
+  }
+
   fault(file: string, message: string, line?: number): void {
     if (!this.#faults.has(file)) this.#faults.set(file, { kind: "source", file, message, ...(line && { line }) });
   }

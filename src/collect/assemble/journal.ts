@@ -29,6 +29,8 @@ export interface TestEntry extends ExpectedTest {
   shared?: WorkDone[];
   result?: Result;
   leaks?: string[];
+  /** Its outcome is that of a plain run. */
+  disturbed?: boolean;
   /** Its process had to be killed. */
   stuck?: boolean;
 }
@@ -122,7 +124,14 @@ export class Journal {
   overrule(entry: SpecEntry, id: string, name: string, result: Result): void {
     const test = this.#testOf(entry, id, name);
     this.#settle(test, { result });
-    Object.assign(test, { end: undefined, own: undefined, shared: undefined, stuck: false, leaks: undefined });
+    Object.assign(test, {
+      end: undefined,
+      own: undefined,
+      shared: undefined,
+      stuck: false,
+      leaks: undefined,
+      disturbed: true,
+    });
     entry.probed = false;
   }
 

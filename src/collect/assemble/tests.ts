@@ -159,6 +159,7 @@ export class TestAssembler {
         outcome,
         ...(milliseconds !== undefined && { milliseconds: Math.round(milliseconds * 10) / 10 }),
         ...(flaky && { flaky }),
+        ...(test.disturbed && { disturbed: true }),
         ...(expectedFailure && { expectedFailure }),
         touches: ranNothing ? [] : null,
         scopes: [],

@@ -43,10 +43,11 @@ function* compile<Result extends { code: string }>(
   const plain = (yield compiler.compile()) as Result;
   if (kind === "other") return plain;
   const map = traceMapOf(file, compiler.mapOf(plain));
-  const late = yield* finish(instrumenter.prepareCompiled(file, plain.code, map));
-  if (late) return compiler.replace(plain, late.code, map ? late.moved(map) : late.map(file));
-  // With no map to go by, the source is the only text whose places are known.
-  return (kind === "source" ? yield* before() : undefined) ?? plain;
+  const prepared = instrumenter.prepareCompiled(file, plain.code, map);
+  const late = yield* finish(prepared);
+  // Where the map is no good, the source is the only text whose places are known.
+  const exact = kind === "source" && (!late || prepared?.isRough) ? yield* before() : undefined;
+  return exact ?? (late ? compiler.replace(plain, late.code, map ? late.moved(map) : late.map(file)) : plain);
 }
 
 export function compileSync<Result extends { code: string }>(...args: Parameters<typeof compile<Result>>): Result {

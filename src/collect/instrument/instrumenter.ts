@@ -29,6 +29,8 @@ import { tieToItself } from "./tie.ts";
 /** A module that is parsed and waits for its imports to be resolved, which some runners do asynchronously. */
 export interface Prepared {
   specifiers: string[];
+  /** Its compiler made state machines of functions, in which not every jump and branch of the source can be found. */
+  isRough?: boolean;
   finish(resolver?: Resolver): Instrumented | undefined;
 }
 
@@ -37,6 +39,8 @@ export type Kind = "source" | "test" | "other";
 
 const COPY_OF_STD = /[\\/](@?|deno_)std(@[\d.]+)?[\\/](assert|expect|testing)[\\/]/;
 const lengthOf = (text: string): number => text.length - Number(text.startsWith("\uFEFF"));
+
+const casesIn = ({ points }: Points): number => points.filter(({ entry }) => entry === "case").length;
 
 /** What cannot be parsed or read is left to the runner, which has its own words for it. */
 function unlessUnreadable<T>(read: () => T): T | undefined {
@@ -188,7 +192,9 @@ export class Instrumenter {
       }
       const points = pointsOf(compiled);
       const source = tieCompiled(parseJavaScript(path, written), code, points, map);
-      return source && this.#product(compiled, points, [source]);
+      return (
+        source && { ...this.#product(compiled, points, [source]), isRough: casesIn(points) > casesIn(source.points) }
+      );
     });
   }
 

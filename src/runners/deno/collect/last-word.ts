@@ -14,7 +14,8 @@ interface Case {
   file: string;
   name: string;
   failure?: string;
-  skipped?: boolean;
+  /** The element in it that says why it did not pass, if there is one. */
+  ending?: string;
 }
 
 interface Logged {
@@ -30,7 +31,7 @@ export function casesIn(junit: string): Case[] {
   let failed: Case | undefined;
   parser.on("opentag", ({ name, attributes }) => {
     if (name === "testcase") cases.push({ file: attributes.classname ?? "", name: attributes.name ?? "" });
-    if (name === "skipped") Object.assign(cases.at(-1) as Case, { skipped: true });
+    if (/^(failure|error|skipped)$/.test(name)) Object.assign(cases.at(-1) as Case, { ending: name });
     failed = name === "failure" ? Object.assign(cases.at(-1) as Case, { failure: "" }) : undefined;
   });
   parser.on("text", (text) => failed && Object.assign(failed, { failure: failed.failure + text }));
@@ -90,10 +91,10 @@ export function logLastWord(folder: string, junit: string, root: string, cwd: st
 export function logOutcomes(folder: string, junit: string, root: string, cwd: string, selected: string[]): void {
   let spec = { file: selected[0] as string };
   const results = casesIn(existsSync(junit) ? readFileSync(junit, "utf8") : "").map(
-    ({ file, name, failure, skipped }, at): LogRecord => {
+    ({ file, name, ending }, at): LogRecord => {
       const path = relativePath(root, resolve(cwd, file));
       if (selected.includes(path)) spec = { file: path };
-      const outcome = failure !== undefined ? "failed" : skipped ? "skipped" : "passed";
+      const outcome = ending === undefined ? "passed" : ending === "skipped" ? "skipped" : "failed";
       return { type: "result", spec, id: String(at), name, outcome };
     },
   );
