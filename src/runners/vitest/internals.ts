@@ -206,7 +206,10 @@ export interface Vitest {
 type Search = Record<"glob" | "relevantTo", (filters?: string[]) => Promise<Specification[]>>;
 
 /** Has `choose` say which test files run. */
-export function replaceSearch(vitest: Vitest, choose: (filters: string[], search: Search) => Promise<Specification[]>): void {
+export function replaceSearch(
+  vitest: Vitest,
+  choose: (filters: string[], search: Search) => Promise<Specification[]>,
+): void {
   const { specifications } = vitest;
   if (specifications) {
     const glob = specifications.globTestSpecifications.bind(specifications);
@@ -216,6 +219,7 @@ export function replaceSearch(vitest: Vitest, choose: (filters: string[], search
   }
   const glob = vitest.globTestFiles.bind(vitest);
   const relevantAmong = vitest.filterTestsBySource.bind(vitest);
-  vitest.globTestFiles = (filters = []) => choose(filters, { glob, relevantTo: async (each) => relevantAmong(await glob(each)) });
+  vitest.globTestFiles = (filters = []) =>
+    choose(filters, { glob, relevantTo: async (each) => relevantAmong(await glob(each)) });
   vitest.filterTestsBySource = async (chosen) => chosen;
 }

@@ -1,6 +1,6 @@
 import { type Comment, type OxcError, type ParserOptions, type Program, parseSync } from "oxc-parser";
-import { findTooDeep, MOST_LEVELS, MOST_UNITS, skimDepth } from "./depth.ts";
 import { isComponent, scriptsOf } from "./component.ts";
+import { findTooDeep, MOST_LEVELS, MOST_UNITS, skimDepth } from "./depth.ts";
 
 export interface Parsed {
   path: string;
@@ -74,7 +74,16 @@ export function parseJavaScript(path: string, text: string): Parsed {
     const error = result.errors.find((each) => each.severity === "Error");
     const deep = error || units < MOST_LEVELS / 2 ? undefined : findTooDeep(result.program);
     if (deep) throw tooDeep(deep.start);
-    if (!error) return { path, text, program: result.program, comments: result.comments, markup: component?.markup, lineOf, columnOf };
+    if (!error)
+      return {
+        path,
+        text,
+        program: result.program,
+        comments: result.comments,
+        markup: component?.markup,
+        lineOf,
+        columnOf,
+      };
     first ??= error;
   }
   throw new ParseError(first?.message ?? "Syntax error", lineOf(first?.labels[0]?.start ?? 0));

@@ -94,7 +94,8 @@ export async function prepareInvocation(launch: Launch): Promise<Invocation> {
     const args = ["test", "--no-prompt", `--junit-path=${junit}`, ...without(own, "--no-prompt", "--junit-path")];
     return {
       command,
-      args: [...args, ...files, ...theirArguments], after: () => logOutcomes(folder, junit, settings.root, cwd, selected),
+      args: [...args, ...files, ...theirArguments],
+      after: () => logOutcomes(folder, junit, settings.root, cwd, selected),
     };
   }
   const checking =

@@ -52,9 +52,7 @@ export function prepareInvocation(launch: Launch): Invocation {
     throw new UsageError("proofline runs the suite once. Leave out --watch.");
   refuseMissing(cwd, given.patterns);
 
-  const flags = given.flags.filter(
-    (flag) => !settings.rerun || !flag.startsWith("--test-reporter"),
-  );
+  const flags = given.flags.filter((flag) => !settings.rerun || !flag.startsWith("--test-reporter"));
   const command = nodePath("node:test");
   if (!isDeno) logOnce(folder, ...versionNotes("Node", process.versions.node, NEWEST_MAJOR));
   const find = (patterns: string[]): string[] => testFilesOf(cwd, patterns, flags);

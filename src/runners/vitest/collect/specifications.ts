@@ -60,7 +60,11 @@ export function chooseSpecifications(
     const strays = [...passedOver, ...strayOwners(vitest, known, settings)];
     const isAsked = (stray: Specification): boolean =>
       theirs.length === 0 ||
-      theirs.some((filter) => fileOf(stray).toLowerCase().includes(filter.replace(/^\.\/|:\d+$/g, "").toLowerCase()));
+      theirs.some((filter) =>
+        fileOf(stray)
+          .toLowerCase()
+          .includes(filter.replace(/^\.\/|:\d+$/g, "").toLowerCase()),
+      );
     const matched = await relevantTo(theirs.length > 0 ? theirs : ofScript);
     const files = new Set(matched.map(fileOf));
     const asked = [...matched, ...strays.filter((each) => isAsked(each) && !files.has(fileOf(each)))];
