@@ -221,7 +221,7 @@ test("native ES modules with no transformer are measured, and a file that exits 
   expect([stateOf(report, "total"), stateOf(report, "leave"), status]).toEqual(["measured", "collection-failed", 3]);
 
   const filtered = await reportOf(root, ["run", "--", "total_unit"]);
-  expect([outcomesOf(filtered.report), filtered.status]).toEqual([{ counts: "passed" }, 0]);
+  expect([outcomesOf(filtered.report), filtered.status], filtered.stdout).toEqual([{ counts: "passed" }, 0]);
   const shard = await reportOf(root, ["run", "--shard", "2/2"]);
   expect(outcomesOf(shard.report)).toEqual({ counts: "passed" });
   expect(await proofline(["run", "--", "--watchAll"], { cwd: root })).toMatchObject({ status: 2 });

@@ -1,4 +1,5 @@
 // Each project's config gets our runtime, and a cache folder of its own, so that Jest's never holds marked test code.
+import { mkdirSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import type { Spec } from "../../../collect/records.ts";
@@ -18,11 +19,9 @@ export function withOurRuntime(
   built: string,
   isPlain: boolean,
 ): ProjectConfig {
-  const named = {
-    ...config,
-    cacheDirectory: join(tmpdir(), `jest_proofline_${hashText(config.cacheDirectory).slice(0, 12)}`),
-    proofline: { runtime: config.runtime ?? runtime, project },
-  };
+  const cacheDirectory = join(tmpdir(), `jest_proofline_${hashText(config.cacheDirectory).slice(0, 12)}`);
+  mkdirSync(cacheDirectory, { recursive: true, mode: 0o700 });
+  const named = { ...config, cacheDirectory, proofline: { runtime: config.runtime ?? runtime, project } };
   if (isPlain) return named;
   return {
     ...named,
