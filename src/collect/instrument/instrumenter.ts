@@ -138,7 +138,8 @@ export class Instrumenter {
   #testCode(file: string, parsed: Parsed, grammar: string, written?: Parsed): Prepared {
     const finish = (resolver = plainResolver(file)): Instrumented | undefined => {
       const key = keyOf(parsed.path, parsed.text);
-      const targetOf = (specifier: string): Target | undefined => this.#targetOf(specifier, resolver(specifier), parsed.path);
+      const targetOf = (specifier: string): Target | undefined =>
+        this.#targetOf(specifier, resolver(specifier), parsed.path);
       const { instrumented, plan } = instrumentTestCode(parsed, key, targetOf);
       if (!isValidJavaScript(grammar, instrumented.code)) return undefined;
       this.#save(key, written ? withNotesOf(instrumentTestCode(written, key, targetOf).plan, plan) : plan);
