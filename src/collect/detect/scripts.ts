@@ -1,6 +1,8 @@
 // What a package's scripts say about its tests.
+
 import { resolve } from "node:path";
 import type { Runner } from "../../runners/runner.ts";
+import { isInside } from "../../system/paths.ts";
 import { type Found, follow, type Reader, type RunnerStart } from "../script/follow.ts";
 import { packageAround } from "../script/package-managers.ts";
 import { manifestIn } from "./manifest.ts";
@@ -32,5 +34,9 @@ export function readOtherScript(reader: Reader, cwd: string, runner: Runner): Fo
   const name = ["test", ...tasks, ...Object.keys(manifestIn(cwd).scripts ?? {})].find((each) =>
     read(each, false).some(isOurs),
   );
-  return name === undefined ? [] : read(name, true).filter((found) => name === "test" || isOurs(found));
+  if (name === undefined) return [];
+  // A task of a config further up lends its flags to this folder.
+  return read(name, true)
+    .filter((found) => name === "test" || isOurs(found))
+    .map((found) => (isInside(cwd, found.cwd) ? found : { ...found, cwd }));
 }

@@ -61,8 +61,9 @@ export function listCommands(line: string, place: Place): ShellCommand[] {
 export function isPlain(line: string): boolean {
   const bare = line.replace(/'[^']*'|"[^"$`\\]*"|&&/g, "");
   return (
-    !/[$`*?[{~|;&\n]|(^|[\s(])([!.]|source|set|unset|exit|test|false|which|command|type)(\s|$)/.test(bare) &&
-    !/(^|\s)\w+=\S*\s*(&&|$)/.test(line)
+    !/[$`*?[{~|;&\n]|(^|[\s(])([!.]|source|set|unset|exit|test|false|which|command|type|pushd|popd|cd -)(\s|$)/.test(
+      bare,
+    ) && !/(^|\s)\w+=\S*\s*(&&|$)/.test(line)
   );
 }
 
