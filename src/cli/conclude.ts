@@ -45,8 +45,6 @@ export interface ConcludeOptions extends AnalyseOptions {
   extend?(analysis: Analysis, colors: Colors): { files?: Files; text?: string };
   /** False keeps the verdict from the stop hook. */
   record?: boolean;
-  /** The user gave the runner arguments, which may have picked some of the tests. */
-  narrowed?: boolean;
 }
 
 const baselines = new WeakMap<ReportFlags, Report>();
@@ -168,7 +166,7 @@ export async function conclude(
     // A page that cannot be drawn must not cost a long run its evidence.
     writeOutputs(out, new Map([...facts, ...pages]), onlyChanged);
   }
-  if (options.record !== false) recordVerdict(root, evidence, report, out, options.narrowed);
+  if (options.record !== false) recordVerdict(root, evidence, report, out);
 
   const page = join(out, "index.html");
   const near = relative(process.cwd(), join(out, "index.html"));

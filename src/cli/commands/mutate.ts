@@ -112,7 +112,6 @@ async function runMutate(operands: string[], flags: Flags): Promise<void> {
   await conclude(evidence, root, flags, {
     stop: stop ?? undefined,
     loneShard: flags.shard !== undefined,
-    narrowed: args.length > 0,
     extend(analysis, colors) {
       if (!analysis.report.mutants) return {};
       const reuse =

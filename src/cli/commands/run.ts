@@ -50,7 +50,6 @@ async function run(args: string[], flags: RunFlags): Promise<void> {
   await conclude(evidence, root, flags, {
     stop: stop ?? undefined,
     loneShard: flags.shard !== undefined,
-    narrowed: args.length > 0,
   });
 }
 

@@ -62,7 +62,6 @@ export function define(command: Command): void {
         return conclude(withObserved(evidence, { verification, rules, notes }), root, flags, {
           stop: verification.stop,
           record: dirty.length === 0,
-          narrowed: args.length > 0,
         });
       });
     });
