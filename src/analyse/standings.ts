@@ -12,9 +12,11 @@ export interface Ruled {
 export type TestStanding = Pick<TestReport, "checked" | "code" | "excuse" | "reason">;
 
 /** What every rule needs, so that none has to say so for itself. */
-function missingFacts({ evidence: { touches, assertions, contacts }, file }: Test): string | undefined {
+function missingFacts({ evidence: { touches, assertions, contacts, disturbed }, file }: Test): string | undefined {
+  if (disturbed) return "It failed only while it was measured, so it was judged by a plain run.";
   if (touches === null) return "The input has its outcome, and not what it ran.";
   if (assertions !== null && contacts !== null) return undefined;
+  if (contacts !== null) return "It overlapped with another test, so it is not known which assertions were its own.";
   return file.foreign
     ? "Another tool recorded it, which sees lines and not what a test checks."
     : "Its own code could not be instrumented, so what it checks was not seen.";

@@ -9,10 +9,13 @@ import { codesOn, enteredBy, outcomesOf, stateOf } from "../support/projects.ts"
 import { scratch } from "../support/scratch.ts";
 import { vitestProject } from "../support/vitest-project.ts";
 
-/** The kinds of line that docs/reference/collecting.md lists: what a compiler turns into statements of its own. */
-const IS_COMPILED = /^(import |export (default |class )|@\w+\(|constructor\(|\w+\(@|<\w+)/;
+/** The kinds of line that docs/reference/collecting.md lists, which only one of the two counts. */
+const ONLY_THEIRS = /^(import |export (default |class )|@\w+\(|constructor\(|\w+\(@|<\w+)|\(\) => \{$/;
+const ONLY_OURS = /^<\w+|defineProps/;
 const unexplained = (lines) =>
-  lines.filter(({ ours, theirs, text }) => !(IS_COMPILED.test(text) && (ours === "none" || theirs === "none")));
+  lines.filter(
+    ({ ours, theirs, text }) => !(ours === "none" ? ONLY_THEIRS.test(text) : theirs === "none" && ONLY_OURS.test(text)),
+  );
 
 test.each([
   ["nestjs", "jest", "WalletService.deposit", "WalletService.close"],

@@ -114,3 +114,17 @@ test("shards merge to the whole, and --changed runs only what a change reaches",
   const merged = (await reportOf(root, ["report", "reports/1/evidence.json.gz", "reports/2/evidence.json.gz"])).report;
   expect([merged.verdict, merged.totals, merged.files]).toEqual([whole.verdict, whole.totals, whole.files]);
 });
+
+test("a test that leaves a timer behind is not given the assertions in the next test's body", async () => {
+  const root = vitestProject({
+    "src/double.js": "export const double = (n) => n * 2;",
+    "double.test.js": `import { expect, test } from "vitest"; import { double } from "./src/double.js";
+      const wait = () => new Promise((resolve) => setTimeout(resolve, 20));
+      test("leaves", () => { setInterval(() => {}, 1).unref(); expect(double(1)).toBe(2); });
+      test("asserts nothing", () => { setInterval(() => {}, 1).unref(); double(2); });
+      test("next", async () => { await wait(); expect(double(2)).toBe(4); expect(double(3)).toBe(6); });`,
+  });
+  const { report } = await reportOf(root, ["run"]);
+  expect(report.tests.map(({ assertions }) => assertions)).toEqual([1, 0, 2]);
+  expect(report.findings).toMatchObject([{ code: "no-assertion", test: "asserts nothing" }]);
+});

@@ -85,13 +85,28 @@ export class TestAssembler {
     return { ownValues: { copies, imports: copies.length > 0 ? plan.imports : [] } };
   }
 
+  /** An assertion that stands in another test's body is that test's, whoever else was at work when it ran. */
+  #withoutOthersChecks(work: WorkDone, site: TestSite | undefined, plan: TestPlan | undefined): WorkDone {
+    if (!site || !plan?.tests.includes(site) || work.checks.length === 0) return work;
+    const isAnothers = ({ site: [key, index] }: CheckTally): boolean => {
+      const line = this.#testPlan(key) === plan ? plan.assertions[index]?.line : undefined;
+      const holds = (test: TestSite): boolean => line !== undefined && test.line <= line && line <= test.endLine;
+      // A test around this one may have made a function that this one calls.
+      return (
+        !holds(site) && plan.tests.some((test) => holds(test) && (test.endLine < site.line || site.endLine < test.line))
+      );
+    };
+    return { ...work, checks: work.checks.filter((check) => !isAnothers(check)) };
+  }
+
   /** What the probe saw of a test that it followed to its end. */
   #observed(
-    { end, own, shared = [] }: TestEntry,
+    { end, own, shared: all = [] }: TestEntry,
     site: TestSite | undefined,
     plan: TestPlan | undefined,
   ): Partial<TestEvidence> {
     if (!end || !own) return {};
+    const shared = all.map((work) => (work.kind === "widened" ? this.#withoutOthersChecks(work, site, plan) : work));
     // The file's top level is entering, but it makes no assertion or contact for any one test.
     const forIt = [
       own,
@@ -117,7 +132,7 @@ export class TestAssembler {
     );
     return {
       touches: this.#touches(own),
-      scopes: shared.filter((work) => work.touches.length > 0).map((work) => this.#scope(work)),
+      scopes: all.filter((work) => work.touches.length > 0).map((work) => this.#scope(work)),
       assertions: isUnsure ? null : checks.reduce((sum, check) => sum + check.count, end.unseenAssertions),
       checks,
       contacts: isKnown ? [...contacts].sort() : null,

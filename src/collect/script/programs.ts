@@ -22,7 +22,7 @@ const OTHER_RUNNERS = anyOf(`
 const OTHER_COMMANDS =
   /^((playwright|bun|go|cargo|dotnet|ember|hardhat|forge|detox|make|gulp|grunt) test|cypress run|python3? -m (pytest|unittest))\b/;
 const STARTS_A_RUNNER =
-  /^((react-scripts|react-app-rewired|craco|vue-cli-service|ng|nx|umi|kcd-scripts|tsdx|dts|vp) test)\b/;
+  /^((react-scripts|react-app-rewired|craco|vue-cli-service|ng|nx|umi|kcd-scripts|tsdx|dts) test)\b/;
 const TEST_FILE = /(^|\/)(tests?|specs?|__tests__|e2e)(\/|$)|(^|[/.]|run-)(tests?|spec)\.\w+$/;
 const NO_TEST = /\b(set-?up|prepare|generate|build|clean|fixtures?|seed|copy|types)\b/;
 

@@ -11,4 +11,8 @@ const FLAGS: Flags = {
     /^(run|watch|ui|open|standalone|inspect(Brk)?|coverage(\.(enabled|all|clean\w*|skipFull|reportOnFailure|allowExternal|thresholds\.(100|perFile|autoUpdate)))?|typecheck(\.(enabled|only))?|globals|dom|isolate|fileParallelism|passWithNoTests|allowOnly|update|logHeapUsage|hideSkippedTests|color)$/,
 };
 
-export const readScript: Runner["readScript"] = (command) => readCommand(FLAGS, command);
+export const readScript: Runner["readScript"] = (command) => {
+  // Vite+ hands `vp test` and its arguments to the project's Vitest.
+  const [program, task, ...rest] = command.words;
+  return readCommand(FLAGS, program === "vp" && task === "test" ? { ...command, words: ["vitest", ...rest] } : command);
+};
