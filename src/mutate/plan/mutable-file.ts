@@ -1,6 +1,6 @@
 import { functionsOf } from "../../source/javascript/functions.ts";
 import { type Parsed, parseJavaScript } from "../../source/javascript/parse.ts";
-import { isJavaScript } from "../../source/kinds.ts";
+import { hasScript } from "../../source/kinds.ts";
 import { languageOf, parseTree } from "../../source/tree-sitter.ts";
 import { compilable } from "./javascript/compile.ts";
 import { editsOfJavaScript } from "./javascript/edits.ts";
@@ -13,17 +13,17 @@ export interface MutableFile {
   text: string;
   functions: FunctionSpan[];
   edits(): Edit[];
-  /** For JavaScript and TypeScript. */
+  /** For JavaScript, TypeScript and the scripts of a component. */
   parsed?: Parsed;
 }
 
 export function isMutable(path: string): boolean {
-  return isJavaScript(path) || path.endsWith(".lua");
+  return hasScript(path) || path.endsWith(".lua");
 }
 
 /** Throws a ParseError on JavaScript with a syntax error. */
 export async function parseMutable(path: string, text: string): Promise<MutableFile> {
-  if (isJavaScript(path)) {
+  if (hasScript(path)) {
     const parsed = parseJavaScript(path, text);
     const functions = functionsOf(parsed).map(({ node, ...place }) => {
       return { ...place, end: node.end, inside: (node.params[0] ?? node.body ?? node).start };

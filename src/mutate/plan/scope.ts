@@ -30,7 +30,9 @@ export function resolveScopeOfPaths(root: string, given: string[], sources: stri
     const matches = exists ? isUnder : picomatch(path || "**", { dot: true });
     const found = sources.filter((source) => matches(source));
     if (found.length === 0) {
-      const cause = exists ? "holds no JavaScript, TypeScript or Lua that counts as source" : "matches no source file";
+      const cause = exists
+        ? "holds no JavaScript, TypeScript, Vue, Svelte or Lua that counts as source"
+        : "matches no source file";
       throw new UsageError(`${each} ${cause}. Name product code, or add it to sources.include in the config.`);
     }
     for (const source of found) wanted.add(source);

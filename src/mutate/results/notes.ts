@@ -15,7 +15,9 @@ export function notesOn(
 ): string[] {
   const notes: string[] = [];
   if (plan.foreign.length > 0) {
-    notes.push(`Only JavaScript, TypeScript and Lua files are mutated. Left out: ${listSome(plan.foreign)}.`);
+    notes.push(
+      `Only JavaScript, TypeScript, Vue, Svelte and Lua files are mutated. Left out: ${listSome(plan.foreign)}.`,
+    );
   } else if (plan.mutants.length === 0) notes.push("There was no code to mutate.");
   if (sample !== undefined && sample < plan.mutants.length) {
     notes.push(`The mutants are a sample of ${sample} from ${plan.mutants.length}, with seed ${seed}.`);

@@ -116,6 +116,9 @@ export interface WithExecutor {
 
 /** What lets several runs go on at once. */
 export interface MutationHost {
+  runTestSpecifications?(specs: unknown[]): Promise<unknown>;
+  /** Vitest 2's name for it. */
+  runFiles?(specs: unknown[]): Promise<unknown>;
   initializeGlobalSetup(specs: unknown[]): Promise<void>;
   pool: { runTests(specs: unknown[], invalidates: string[]): Promise<void> };
 }
@@ -179,7 +182,7 @@ export interface Project {
   };
   vite?: Server;
   server?: Server;
-  createSpecification?(file: string): Specification;
+  createSpecification?(file: string, lines?: undefined, pool?: string): Specification;
   createSpec?(file: string, pool: string): Specification;
 }
 

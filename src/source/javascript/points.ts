@@ -301,7 +301,7 @@ function operandsOf(expression: Node): Node[] {
   return node.type === "LogicalExpression" ? [...operandsOf(node.left), ...operandsOf(node.right)] : [expression];
 }
 
-function isInSourceTest(node: Node, text: string): boolean {
+export function isInSourceTest(node: Node, text: string): boolean {
   return node.type === "IfStatement" && text.startsWith("import.meta.vitest", node.test.start);
 }
 

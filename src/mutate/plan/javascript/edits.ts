@@ -1,8 +1,10 @@
 import type { Node } from "oxc-parser";
 import { ignoresOf } from "../../../source/javascript/ignores.ts";
 import type { Parsed } from "../../../source/javascript/parse.ts";
+import { isInSourceTest } from "../../../source/javascript/points.ts";
 import { eachChild, isFunction, unwrap } from "../../../source/javascript/walk.ts";
 import type { Edit, Span } from "../mutant.ts";
+import { isMacroUse } from "./macros.ts";
 import type { Operator, Place } from "./operator.ts";
 import { binary } from "./operators/binary.ts";
 import { body } from "./operators/body.ts";
@@ -23,7 +25,6 @@ function isStatic(node: Node, key: string, { ancestors: [above], source }: Place
   if (STATIC_NODE.test(node.type) || ("directive" in node && node.directive)) return true;
   if (key === "key" || key === "source" || key === "id" || above?.type === "TaggedTemplateExpression") return true;
   if (node.type === "Literal") return above?.type === "JSXAttribute";
-  if (node.type === "IfStatement") return source(node.test) === "import.meta.vitest";
   const call = node.type === "ExpressionStatement" ? node.expression : node;
   return (call.type === "CallExpression" || call.type === "NewExpression") && STATIC_CALL.test(source(call));
 }
@@ -64,14 +65,17 @@ export function editsOfJavaScript(parsed: Parsed): Edit[] {
     if (hint === "next" && node.type !== "Program") return;
     const ancestors = [node, ...place.ancestors];
     for (const operator of OPERATORS) {
-      for (const edit of operator(node, place)) edits.push({ ...edit, role: edit.role ?? roleAt(edit, ancestors) });
+      for (const edit of operator(node, place)) {
+        const site = isMacroUse(parsed.path, parsed.text, node, place.parent) ? undefined : edit.site;
+        edits.push({ ...edit, site, role: edit.role ?? roleAt(edit, ancestors) });
+      }
     }
     const parent = unwrap(node) === node ? node : place.parent;
     const inFunction = place.inFunction || isFunction(node);
     eachChild(node, (child, key) => {
       const below = { ancestors, parent, inFunction, source, tested: isTested(key, node, place.tested) };
       const isIgnoredArm = hint === "if" ? key === "consequent" : hint === "else" && key === "alternate";
-      if (!isIgnoredArm && !isStatic(child, key, below)) visit(child, below);
+      if (!isIgnoredArm && !isStatic(child, key, below) && !isInSourceTest(child, parsed.text)) visit(child, below);
     });
   }
 

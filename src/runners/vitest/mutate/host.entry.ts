@@ -5,12 +5,19 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { createRequire, syncBuiltinESMExports } from "node:module";
 import { join, resolve } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import type { TestProject, TestSpecification, Vitest } from "vitest/node";
+import type { TestProject, Vitest } from "vitest/node";
 import { readSetup } from "../../../mutate/execute/worker/connection.ts";
 import type { FromHost, ToHost } from "../../../mutate/execute/worker/protocol.ts";
 import { slashed } from "../../../system/paths.ts";
 import { exitIfMissing } from "../../internals.ts";
-import { environmentsOf, type MutationHost, missingInMutationHost, type Project } from "../internals.ts";
+import {
+  environmentsOf,
+  type MutationHost,
+  missingInMutationHost,
+  nameOfProject,
+  type Project,
+  serverOf,
+} from "../internals.ts";
 import { locateVitest } from "../locate.ts";
 
 type Loose = Record<string, unknown>;
@@ -56,7 +63,7 @@ function writeRunner({ config }: TestProject, at: number): string {
     'import { vi } from "vitest";',
     `import { withMutants } from ${quoted(fileURLToPath(new URL("./runner.entry.js", import.meta.url)))};`,
     major < 4 ? `import { startTests } from ${quoted(vitestRequire.resolve("@vitest/runner"))};` : "let startTests;",
-    "export default withMutants(Base, vi, startTests);",
+    `export default withMutants(Base, vi, ${major}, startTests);`,
   ];
   const path = join(setup.folder, `runner-${process.pid}-${at}.mjs`);
   writeFileSync(path, lines.join("\n"));
@@ -73,7 +80,7 @@ function configure(vitest: Vitest): void {
   const workers = { fileParallelism: true, maxWorkers: MOST_WORKERS, minWorkers: 1, isolate: true, pool: "forks" };
   for (const [at, project] of vitest.projects.entries()) {
     serveCompiled(project as unknown as Project);
-    project.vite.config.server.fs.allow.push(setup.folder);
+    serverOf(project as unknown as Project).config.server.fs.allow.push(setup.folder);
     project.config.runner = writeRunner(project, at);
   }
   for (const { config } of [vitest, ...vitest.projects] as unknown as { config: Loose }[]) {
@@ -85,7 +92,7 @@ function configure(vitest: Vitest): void {
   }
 }
 
-/** Vitest 3's pool answers a failed message to a killed worker with another message, for ever. */
+/** Before Vitest 4, the pool answers a failed message to a killed worker with another message, for ever. */
 function dropMessagesToTheDead(): void {
   const { fork } = childProcess;
   childProcess.fork = ((...given: Parameters<typeof fork>) => {
@@ -106,17 +113,18 @@ const vitest = await api.createVitest("test", { ...options, ...quiet, ...uncache
 const serial = [vitest, ...vitest.projects].some(isSerial);
 configure(vitest);
 // An empty run makes the pool.
-await vitest.runTestSpecifications([]);
-
-exitIfMissing("This Vitest", missingInMutationHost(vitest));
 const internals = vitest as unknown as MutationHost;
+await (internals.runTestSpecifications ?? internals.runFiles)?.call(vitest, []);
+exitIfMissing("This Vitest", missingInMutationHost(vitest));
+
 let setUp = Promise.resolve();
 
 async function runWorker(file: string, name = ""): Promise<void> {
   takeNewText(vitest);
-  const project = vitest.projects.find((each) => each.name === name) ?? vitest.getRootProject();
-  const create = project.createSpecification as (file: string, lines: undefined, pool: string) => TestSpecification;
-  const spec = create.call(project, slashed(file), undefined, "forks");
+  const projects = vitest.projects as unknown as Project[];
+  const project = projects.find((each) => nameOfProject(each) === name) ?? (projects[0] as Project);
+  const spec =
+    project.createSpecification?.(slashed(file), undefined, "forks") ?? project.createSpec?.(slashed(file), "forks");
   setUp = setUp.then(() => internals.initializeGlobalSetup([spec]));
   await setUp;
   await internals.pool.runTests([spec], []);

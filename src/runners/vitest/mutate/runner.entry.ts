@@ -25,7 +25,7 @@ interface Runner {
   onAfterRunSuite?(suite: RunnerTask): unknown;
   onAfterRunFiles?(files: RunnerTestFile[]): unknown;
 }
-type StartTests = (files: { filepath: string }[], runner: Runner) => Promise<unknown>;
+type StartTests = (files: (string | { filepath: string })[], runner: Runner) => Promise<unknown>;
 
 /** A task as it was collected. */
 interface Collected {
@@ -54,7 +54,12 @@ function errorsOf(task: RunnerTask): unknown[] {
   return [...own, ...task.tasks.flatMap(errorsOf)];
 }
 
-export function withMutants(Base: new (config: unknown) => Runner, vi: VitestUtils, startTests?: StartTests): unknown {
+export function withMutants(
+  Base: new (config: unknown) => Runner,
+  vi: VitestUtils,
+  major: number,
+  startTests?: StartTests,
+): unknown {
   const state = workerState();
   const setup = readSetup();
   const tracker = createTrialTracker(setup.mutants);
@@ -93,14 +98,14 @@ export function withMutants(Base: new (config: unknown) => Runner, vi: VitestUti
     process.env.VITEST_POOL_ID = process.env.VITEST_WORKER_ID = String(trial?.workerId);
   }
 
-  /** Vitest 3 walks a copy of the list of files to load, so this does its part. */
+  /** Before version 4, Vitest walks a copy of the list of files to load, so this does its part. */
   async function loadInTurn(runner: Runner & Partial<WithExecutor>): Promise<void> {
     for (;;) {
       runner.__vitest_executor?.mocker.reset();
       vi.resetModules();
       for (const id of state.moduleCache?.keys() ?? []) if (id.startsWith("mock:")) state.moduleCache?.delete(id);
       state.filepath = slashed(trial?.file as string);
-      await startTests?.([{ filepath: state.filepath }], runner);
+      await startTests?.([major < 3 ? state.filepath : { filepath: state.filepath }], runner);
       vi.resetConfig();
     }
   }
