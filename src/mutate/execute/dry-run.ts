@@ -1,5 +1,7 @@
 // Before any mutant is tried on a test file, it is run without one, forwards and backwards, in the worker that will try them.
 
+import querystring from "node:querystring";
+import { slashed } from "../../system/paths.ts";
 import type { PlannedMutant } from "../plan/mutant.ts";
 import { reliableKeys, type TestFile } from "../plan/test-files.ts";
 import { EngineError } from "./engine.ts";
@@ -23,6 +25,10 @@ export interface DryRun {
   reached: Map<number, MutantCoverage>;
   /** The switches that came through the compilers. Absent where the engine needs none. */
   switches?: Set<number>;
+  /** The paths or URLs of the scripts that ran. */
+  scripts: string[];
+  /** The source files that were run without the text that we served. */
+  outOfReach: Set<string>;
   /** For each mutant in a function whose text is read, the tests that run or read it. */
   readers: Map<number, string[]>;
   budget: number;
@@ -131,6 +137,8 @@ export function newDryRun(testFile: TestFile): DryRun {
   return {
     testFile,
     reached: new Map(),
+    scripts: [],
+    outOfReach: new Set(),
     readers: new Map(),
     budget: Number.MAX_SAFE_INTEGER,
     milliseconds: LEAST_MILLISECONDS + TIME_FACTOR * testFile.milliseconds,
@@ -175,7 +183,8 @@ export async function performDryRun(
     const lingers = print.sort().join() !== again.get(mutant)?.print.sort().join();
     dryRun.reached.set(mutant, { ...entry, lingers, differs: entry.differs || lingers });
   }
-  dryRun.switches = forwards.switches && new Set(forwards.switches);
+  dryRun.switches = forwards.compiled && new Set(forwards.compiled.switches);
+  dryRun.scripts = forwards.compiled?.urls.map((url) => slashed(querystring.unescape(url))) ?? [];
   for (const mutant of forwards.readAsText ?? []) dryRun.readers.set(mutant, reached.get(mutant)?.tests ?? keys);
   dryRun.budget = LEAST_STEPS + STEP_FACTOR * forwards.steps;
   return dryRun;

@@ -61,6 +61,7 @@ export async function tryPlainMutant(
   mutant: PlannedMutant,
   tests: string[],
 ): Promise<MutantResult> {
+  if (dryRun.outOfReach.has(mutant.file)) return OUT_OF_REACH;
   let wasCompiled = false;
   const plainSlot: WorkerSlot = {
     ...slot,
@@ -70,7 +71,7 @@ export async function tryPlainMutant(
       if (isMutated) served.servePlain(mutant);
       else served.serve();
       const result = await slot.run(testFile, { ...options, listSwitches: isMutated }, milliseconds);
-      wasCompiled ||= isMutated && result.switches?.includes(mutant.number) === true;
+      wasCompiled ||= isMutated && result.compiled?.switches.includes(mutant.number) === true;
       return { ...result, missed: false };
     },
   };
@@ -78,7 +79,9 @@ export async function tryPlainMutant(
     // Starting the process costs more than the tests do, so all of them run.
     const coverage = { tests, differs: true, shared: true, lingers: false };
     const result = await tryMutant(plainSlot, dryRun, mutant.number, coverage);
-    return result.status === "passed" && !wasCompiled ? OUT_OF_REACH : result;
+    if (result.status !== "passed" || wasCompiled) return result;
+    dryRun.outOfReach.add(mutant.file);
+    return OUT_OF_REACH;
   } finally {
     await slot.closeWorker();
     served.serve();

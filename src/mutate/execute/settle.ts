@@ -50,7 +50,8 @@ export function settler(facts: Combined, mutants: PlannedMutant[]): Settle {
       const { number, file, line, coveredWith } = pair.mutant;
       const isMissed = missed.get(file)?.has(line) === true;
       if (!hasSwitch(dryRun, pair.mutant)) {
-        const tests = dryRun.readers.get(number) ?? (isMissed ? [] : testsOnLineOf(pair.mutant));
+        const wasLoaded = dryRun.testFile.isLoadedKnown || dryRun.scripts.some((url) => url.includes(`/${file}`));
+        const tests = dryRun.readers.get(number) ?? (isMissed || !wasLoaded ? [] : testsOnLineOf(pair.mutant));
         if (tests.length > 0) settled.unswitched.set(pair, tests);
         else settled.results.push([pair, { status: "passed" }, []]);
       } else if (unseen.has(holderKey(pair.mutant)) && !isMissed) {

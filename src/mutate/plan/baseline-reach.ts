@@ -8,6 +8,7 @@ import { mayReach, type TestFile, touchesOf } from "./test-files.ts";
 /** Gives the keys of the tests that the baseline saw run a mutant's line. A line that no tool lists goes with the one above. */
 export function baselineReach(facts: Combined, testFile: TestFile): (mutant: PlannedMutant) => string[] {
   const all = testFile.tests.map(({ key }) => key);
+  const unseen = testFile.tests.filter(({ evidence }) => evidence.touches === null).map(({ key }) => key);
 
   function linesOf(path: string): { lines: number[]; testsByLine: Map<number, Set<string>> } {
     const index = facts.files.findIndex((file) => file.path === path);
@@ -29,9 +30,10 @@ export function baselineReach(facts: Combined, testFile: TestFile): (mutant: Pla
     const known = files.get(file) ?? linesOf(file);
     files.set(file, known);
     const listed = known.lines[countBelow(known.lines, line + 1) - 1] ?? 0;
-    if (operator !== "empty-body" && listed > holder.line) return [...(known.testsByLine.get(listed) ?? [])];
+    if (operator !== "empty-body" && listed > holder.line)
+      return [...new Set([...(known.testsByLine.get(listed) ?? []), ...unseen])];
     const inBody = known.lines.filter((each) => holder.line <= each && each <= holder.endLine);
-    const entered = new Set(inBody.flatMap((each) => [...(known.testsByLine.get(each) ?? [])]));
+    const entered = new Set(inBody.flatMap((each) => [...(known.testsByLine.get(each) ?? []), ...unseen]));
     return entered.size > 0 ? [...entered] : all;
   };
 }

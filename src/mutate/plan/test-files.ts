@@ -27,8 +27,9 @@ export interface TestFile {
   tests: BaselineTest[];
   names: BaselineNames;
   milliseconds: number;
-  /** The source files that it loaded. */
+  /** The source files that it loaded, or all where that is not known. */
   loaded: Set<string>;
+  isLoadedKnown: boolean;
   /** By `functionKey`: the functions that its tests entered, or that may have run while its modules loaded. */
   executed: Set<string>;
   owned: Set<string>;
@@ -80,6 +81,9 @@ export function testFilesOf(facts: Combined, parts: Part[]): TestFile[] {
   const ownings = keys.flatMap((key, at) => (ownersOfFunction[at] ?? []).map((owner) => ({ key, owner })));
   const owned = groupBy(ownings, ({ owner }) => owner);
   const onLoad = facts.files.map(runOnLoad);
+  const executedByAny = facts.files.flatMap(({ path, functions }) =>
+    functions.filter(({ executed }) => executed !== false).map(({ name }) => functionKey(path, name)),
+  );
   const loadedBy = new Map(facts.testFiles.map(({ path, loaded }) => [path, loaded]));
 
   const declared = groupBy(
@@ -102,7 +106,9 @@ export function testFilesOf(facts: Combined, parts: Part[]): TestFile[] {
     const known = loadedBy.get(path) ?? null;
     const touched = [...touches].map(({ file }) => file);
     const loaded = new Set([...(known === null ? facts.files.keys() : unpack(known)), ...touched]);
-    const entered = functionsIn(facts, touches);
+    // A test whose facts are missing may have entered any function that ran.
+    const isUnseen = tests.some(({ reliable, evidence }) => reliable && evidence.touches === null);
+    const entered = isUnseen ? executedByAny : functionsIn(facts, touches);
     return {
       path,
       project,
@@ -110,6 +116,7 @@ export function testFilesOf(facts: Combined, parts: Part[]): TestFile[] {
       names: { all: declared.get(placeOf(tests[0].evidence))?.map(({ name }) => name) ?? [], changing: [] },
       milliseconds: tests.reduce((sum, { evidence }) => sum + (evidence.milliseconds ?? 0), 0),
       loaded: new Set([...loaded].map((index) => facts.files[index]?.path ?? "")),
+      isLoadedKnown: known !== null,
       executed: new Set([...entered, ...[...loaded].flatMap((index) => onLoad[index] ?? [])]),
       owned: new Set(owned.get(path)?.map(({ key }) => key)),
     };

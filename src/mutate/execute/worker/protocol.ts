@@ -54,6 +54,12 @@ export interface TestResult {
   reach?: Reach;
 }
 
+/** The project's scripts that V8 compiled, and the switches in them. */
+export interface Compiled {
+  urls: string[];
+  switches: number[];
+}
+
 export interface TrialResult {
   /** Those that ran, in order. */
   tests: TestResult[];
@@ -66,8 +72,7 @@ export interface TrialResult {
   missed?: boolean;
   /** What was reached outside any one test: while loading, in `beforeAll`, or while tests overlapped. */
   shared?: Reach;
-  /** The switches that came through the compilers. */
-  switches?: number[];
+  compiled?: Compiled;
   /** In a dry run, the switches in functions whose text was asked for. */
   readAsText?: number[];
   /** The worker has grown, and should be replaced. */

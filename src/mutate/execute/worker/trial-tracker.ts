@@ -1,6 +1,14 @@
 // The worker's side of a trial, for any runner: which mutant is on, the step budget, and who reached what.
 import { rememberBuiltIns } from "./globals.ts";
-import { HARMLESS, type Reach, SWITCH, type TestResult, type Trial, type TrialResult } from "./protocol.ts";
+import {
+  type Compiled,
+  HARMLESS,
+  type Reach,
+  SWITCH,
+  type TestResult,
+  type Trial,
+  type TrialResult,
+} from "./protocol.ts";
 import { switchesIn, watchScripts } from "./switches.ts";
 
 export interface TrialTracker {
@@ -40,7 +48,7 @@ export function createTrialTracker(mutants: number): TrialTracker {
   let leftOut: Set<string> | undefined;
   let result: TrialResult = { tests: [], steps: 0 };
   let restoreBuiltIns: (() => void) | undefined;
-  let listSwitches: (() => number[]) | undefined;
+  let listSwitches: (() => Compiled) | undefined;
   let unwatchText: (() => void) | undefined;
   const readAsText = new Set<number>();
   let trials = 0;
@@ -154,7 +162,7 @@ export function createTrialTracker(mutants: number): TrialTracker {
       return {
         ...result,
         steps,
-        switches: listSwitches?.(),
+        compiled: listSwitches?.(),
         readAsText: [...readAsText],
         needsRestart: ++trials % 16 === 0 && memoryInUse() > RESTART_BYTES,
       };

@@ -144,6 +144,8 @@ export async function serve(start: Start, self: string): Promise<never> {
   await jest.setup({ serializableResolvers: [{ config, serializableModuleMap: start.moduleMap }] });
   // Jest's worker would report each test to a parent that is not there.
   process.send = () => true;
+  // It loads what reports them only then, when a test may have replaced the file system.
+  createRequire(testWorker)("jest-worker");
   for (const name of ["uncaughtException", "unhandledRejection"])
     process.removeAllListeners(name).on(name, tracker.broke);
 

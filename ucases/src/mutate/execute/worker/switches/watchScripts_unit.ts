@@ -7,5 +7,7 @@ test("lists the switches in the project's scripts, reached or not, however their
   const end = watchScripts();
   runInNewContext(`() => [${SWITCH}(7), ${SWITCH}(1e3), ${SWITCH}()]; debugger`, {}, "/shop/cart.js");
   runInNewContext(`() => ${SWITCH}(8)`, {}, "/shop/node_modules/other/index.js");
-  expect(end().sort()).toEqual([1000, 7]);
+  const { switches, urls } = end();
+  expect(switches.sort()).toEqual([1000, 7]);
+  expect(urls.filter((url) => url.includes("/shop/"))).toEqual([expect.stringContaining("cart.js")]);
 });
