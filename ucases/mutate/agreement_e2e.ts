@@ -110,8 +110,8 @@ describe("every status agrees with the plain method", () => {
     expect(statusesOf("int-set")).toEqual(intSet);
   });
 
-  test("under Vitest 3, on a sample", async () => {
-    const statusesOf = await fastEngine(scratch(vitestFiles, installed("vitest@3")), "vitest", ...SAMPLE);
+  test.each([2, 3])("under Vitest %d, on a sample", async (major) => {
+    const statusesOf = await fastEngine(scratch(vitestFiles, installed(`vitest@${major}`)), "vitest", ...SAMPLE);
     expectPartOf(hazards, statusesOf("hazards"));
   });
 

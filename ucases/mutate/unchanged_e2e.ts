@@ -116,3 +116,41 @@ test("where a private name that the engine needs is gone, the run is inconclusiv
   expect(report.verdict).toBe("INCONCLUSIVE");
   expect(report.reasons.join()).toContain("has no Module.prototype._compile");
 });
+
+test("the scripts of Vue and Svelte components are mutated, macros and runes included", async () => {
+  const files = {
+    "package.json": '{"type":"module"}',
+    "vitest.config.js": `import { svelte } from "@sveltejs/vite-plugin-svelte"; import vue from "@vitejs/plugin-vue";
+      export default { plugins: [vue(), svelte({ configFile: false })] };`,
+    "src/Price.vue": `<script setup lang="ts">
+defineProps<{ n: number }>();
+const gross = (net: number) => net * 2;
+</script>
+<template><b>{{ gross(n) }}</b></template>`,
+    "src/Count.svelte": `<script>
+  let { n = $bindable(1), spare = 0 } = $props();
+  const twice = $derived(n + n);
+</script>
+<b>{twice}</b>`,
+    "test/both.test.js": `import { render } from "svelte/server"; import { expect, test } from "vitest";
+      import { createSSRApp } from "vue"; import { renderToString } from "vue/server-renderer";
+      import Count from "../src/Count.svelte"; import Price from "../src/Price.vue";
+      test("counts", () => expect(render(Count).body).toContain("<b>2</b>"));
+      test("prices", async () => expect(await renderToString(createSSRApp(Price, { n: 3 }))).toBe("<b>6</b>"));`,
+  };
+  const packages = installed("vitest@4", "vue@3", "@vitejs/plugin-vue@6", "svelte@5", "@sveltejs/vite-plugin-svelte@6");
+  const { report } = await reportOf(scratch(files, packages), ["mutate"]);
+  expect(statusesIn(report, "src/Price.vue").sort()).toEqual([
+    " killed",
+    "3 killed",
+    "net / 2 killed",
+    "undefined killed",
+  ]);
+  expect(statusesIn(report, "src/Count.svelte")).toEqual([
+    "undefined killed",
+    "2 killed",
+    "undefined survived",
+    "1 survived",
+    "n - n killed",
+  ]);
+});
