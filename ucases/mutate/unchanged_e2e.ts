@@ -138,7 +138,7 @@ const gross = (net: number) => net * 2;
       test("counts", () => expect(render(Count).body).toContain("<b>2</b>"));
       test("prices", async () => expect(await renderToString(createSSRApp(Price, { n: 3 }))).toBe("<b>6</b>"));`,
   };
-  const packages = installed("vitest@4", "vue@3", "@vitejs/plugin-vue@6", "svelte@5", "@sveltejs/vite-plugin-svelte@6");
+  const packages = installed("vitest@4", "vue@3", "@vitejs/plugin-vue@6", "svelte@5", "@sveltejs/vite-plugin-svelte@7");
   const { report } = await reportOf(scratch(files, packages), ["mutate"]);
   expect(statusesIn(report, "src/Price.vue").sort()).toEqual([
     " killed",
