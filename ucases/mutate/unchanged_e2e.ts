@@ -149,8 +149,8 @@ const gross = (net: number) => net * 2;
   expect(statusesIn(report, "src/Count.svelte")).toEqual([
     "undefined killed",
     "2 killed",
-    "undefined survived",
     "1 survived",
+    "undefined survived",
     "n - n killed",
   ]);
 });

@@ -1,4 +1,5 @@
 import type { Node } from "oxc-parser";
+import { isComponent } from "../../../source/javascript/component.ts";
 import { ignoresOf } from "../../../source/javascript/ignores.ts";
 import type { Parsed } from "../../../source/javascript/parse.ts";
 import { isInSourceTest } from "../../../source/javascript/points.ts";
@@ -74,8 +75,11 @@ export function editsOfJavaScript(parsed: Parsed): Edit[] {
     const inFunction = place.inFunction || isFunction(node);
     eachChild(node, (child, key) => {
       const below = { ancestors, parent, inFunction, source, tested: isTested(key, node, place.tested) };
+      // A component declares its props and their defaults in a pattern.
+      const isProps = child.type === "ObjectPattern" && isComponent(parsed.path);
       const isIgnoredArm = hint === "if" ? key === "consequent" : hint === "else" && key === "alternate";
-      if (!isIgnoredArm && !isStatic(child, key, below) && !isInSourceTest(child, parsed.text)) visit(child, below);
+      if (!isIgnoredArm && (isProps || !isStatic(child, key, below)) && !isInSourceTest(child, parsed.text))
+        visit(child, below);
     });
   }
 

@@ -18,5 +18,5 @@ test("a rune that is a default or declares a field gets no switch, and its argum
 });
 
 test("the same words in an ordinary module are ordinary calls", async () => {
-  expect(await unswitched("a.js", 'defineEmits(["close"]); const { n = $bindable(1) } = {};')).toEqual([]);
+  expect(await unswitched("a.js", 'defineEmits(["close"]); function f(n = $bindable(1)) {}')).toEqual([]);
 });
