@@ -120,11 +120,11 @@ test("a test that leaves a timer behind is not given the assertions in the next 
     "src/double.js": "export const double = (n) => n * 2;",
     "double.test.js": `import { expect, test } from "vitest"; import { double } from "./src/double.js";
       const wait = () => new Promise((resolve) => setTimeout(resolve, 20));
-      test("leaves", () => { setInterval(() => {}, 1).unref(); expect(double(1)).toBe(2); });
+      test.each([1, 2])("leaves %i", () => { setInterval(() => {}, 1).unref(); expect(double(1)).toBe(2); });
       test("asserts nothing", () => { setInterval(() => {}, 1).unref(); double(2); });
       test("next", async () => { await wait(); expect(double(2)).toBe(4); expect(double(3)).toBe(6); });`,
   });
   const { report } = await reportOf(root, ["run"]);
-  expect(report.tests.map(({ assertions }) => assertions)).toEqual([1, 0, 2]);
+  expect(report.tests.map(({ assertions }) => assertions)).toEqual([1, 1, 0, 2]);
   expect(report.findings).toMatchObject([{ code: "no-assertion", test: "asserts nothing" }]);
 });

@@ -85,10 +85,19 @@ export class TestAssembler {
     return { ownValues: { copies, imports: copies.length > 0 ? plan.imports : [] } };
   }
 
-  /** An assertion that stands in another test's body is that test's, whoever else was at work when it ran. */
-  #withoutOthersChecks(work: WorkDone, site: TestSite | undefined, plan: TestPlan | undefined): WorkDone {
+  /**
+   * An assertion that stands in another test's body is that test's, whoever else was at work when it ran. One that this
+   * test had run by its end, and that ran again later, is that of a table's next row.
+   */
+  #withoutOthersChecks(
+    work: WorkDone,
+    own: WorkDone,
+    site: TestSite | undefined,
+    plan: TestPlan | undefined,
+  ): WorkDone {
     if (!site || !plan?.tests.includes(site) || work.checks.length === 0) return work;
     const isAnothers = ({ site: [key, index] }: CheckTally): boolean => {
+      if (own.checks.some((each) => each.site[0] === key && each.site[1] === index)) return true;
       const line = this.#testPlan(key) === plan ? plan.assertions[index]?.line : undefined;
       const holds = (test: TestSite): boolean => line !== undefined && test.line <= line && line <= test.endLine;
       // A test around this one may have made a function that this one calls.
@@ -106,7 +115,9 @@ export class TestAssembler {
     plan: TestPlan | undefined,
   ): Partial<TestEvidence> {
     if (!end || !own) return {};
-    const shared = all.map((work) => (work.kind === "widened" ? this.#withoutOthersChecks(work, site, plan) : work));
+    const shared = all.map((work) =>
+      work.kind === "widened" ? this.#withoutOthersChecks(work, own, site, plan) : work,
+    );
     // The file's top level is entering, but it makes no assertion or contact for any one test.
     const forIt = [
       own,
