@@ -142,7 +142,7 @@ export function treeOf(parsed: Parsed): Tree {
       const binding = declared.get(id) ?? bindingAt(id, found.type === "FunctionParam");
       declared.set(id, binding);
       resolved.set(node, binding);
-      if (reads.has(node)) binding.reads.push(node);
+      if (reads.has(node) || node.type === "JSXIdentifier") binding.reads.push(node);
       else if (written.has(node)) binding.writes.push(node);
     },
   });

@@ -7,10 +7,17 @@ import { executedProduct } from "./zero-over-zero.ts";
 
 const stemOf = (path: string): string => posix.basename(path).split(".")[0] as string;
 
-/** `testTotal` and `totalCopy` bear the name of `total`. */
+/** `testTotal` and `totalCopy` bear the name of `total`. A name of several words is known behind any other. */
 function bearsName(own: string, { evidence }: KnownFunction): boolean {
   const plain = own.replace(/^(test|mock|fake|local|simulated?)_?|_?(Copy|Impl|Logic|Local)$/gi, "");
-  return evidence.name.split(".").some((name) => name === own || name.toLowerCase() === plain.toLowerCase());
+  return evidence.name
+    .split(".")
+    .some(
+      (name) =>
+        name === own ||
+        name.toLowerCase() === plain.toLowerCase() ||
+        (/[a-z][A-Z]/.test(name) && own.toLowerCase().endsWith(name.toLowerCase())),
+    );
 }
 
 /** The product function that one of the test's own stands in for: near the test, and never entered by it. */

@@ -7,7 +7,7 @@ import { chainOf } from "../chains.ts";
 import { type Declaration, declarationAround, hookIn, lineageOf } from "../declarations.ts";
 import { isPrimitive } from "../operands.ts";
 import type { TestFile } from "../test-file.ts";
-import { type Binding, declaredAs } from "../tree.ts";
+import { type Binding, contains, declaredAs } from "../tree.ts";
 import { WAS_CALLED } from "../vocabulary/asserting.ts";
 import { CannedAnswers } from "./canned-answers.ts";
 import { isOutsideName, isOutsideSyntax } from "./outside.ts";
@@ -29,7 +29,9 @@ export interface Statement {
 
 export function isDefinition(binding: Binding): boolean {
   const value = binding.writes.length === 0 ? declaredAs(binding) : undefined;
-  return value !== undefined && (isFunction(value) || value.type.startsWith("Class"));
+  // A decorator is handed its class.
+  const isClass = value?.type.startsWith("Class") && !contains(value, (each) => each.type === "Decorator");
+  return value !== undefined && (isFunction(value) || isClass === true);
 }
 
 export class Statements {
@@ -111,7 +113,7 @@ export class Statements {
   #passOver(statement: Statement, node: Node, passed: Set<Node | undefined>): void {
     const { origins, declarations, recogniser } = this.#file;
     const assertion = recogniser.assertionAt(node);
-    if (assertion?.subject || declarations.has(node) || hookIn(node, origins)) passed.add(chainOf(node).root);
+    if (assertion?.subject || declarations.get(node)?.body || hookIn(node, origins)) passed.add(chainOf(node).root);
     // The class of an expected error is only named.
     for (const each of assertion?.expectsThrow ? assertion.expected : [])
       if (each.type === "Identifier" && /^[A-Z][a-z]/.test(each.name)) passed.add(each);

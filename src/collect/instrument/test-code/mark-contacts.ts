@@ -86,8 +86,13 @@ export function contactMarker(context: Context): (node: Node) => void {
     const key = member && keyName(member.property, member.computed);
     const use = member ? tree.useOf(member) : { parent, child };
     // `const { total } = cart` and `const sum = total` only give it another name, which is followed from there.
-    const isRenamed =
-      use.parent?.type === "VariableDeclarator" && targetsOf(use.parent.id).some((each) => origins.of(each));
+    const renamed =
+      use.parent?.type === "VariableDeclarator"
+        ? use.parent.id
+        : use.parent?.type === "AssignmentExpression"
+          ? use.parent.left
+          : null;
+    const isRenamed = targetsOf(renamed).some((each) => origins.of(each));
     if (isRenamed || stubbed.has(`${id.name}.${key}`) || NAMES_TO_MOCK.test(origins.calleeName(use.parent))) return;
     const callee =
       use.parent && ("callee" in use.parent ? use.parent.callee : "tag" in use.parent ? use.parent.tag : undefined);

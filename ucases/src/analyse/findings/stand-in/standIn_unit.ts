@@ -16,6 +16,7 @@ test.each([
   ],
   ['const check = (n) => { if (n < 0) throw new OutOfStock("no"); }; expect(() => check(-1)).toThrow(OutOfStock);', ""],
   ["expect(testIsEven(4)).toBe(true);", "function testIsEven(n) { return double(n) % 4 === 0; }"],
+  ["expect(customIsEven(4)).toBe(true);", "const customIsEven = (n) => double(n) % 4 === 0;"],
   ["const n = 3 * LIMIT; expect(typeof [1].length).toBe(typeof 1); expect([2].concat(1)).toHaveLength(2);", ""],
 ])("a stand-in: %s", async (body, top) => {
   expect(await codesOf(body, top)).toEqual(["stand-in"]);
