@@ -4,6 +4,7 @@ import type { Config } from "../model/config.ts";
 import { ownerOf } from "../ownership/owner-path.ts";
 import { listFiles } from "../source/find.ts";
 import { hasScript, isJavaScript, isSourcePath } from "../source/kinds.ts";
+import { SETS_TESTS_UP } from "../test-syntax/vocabulary/declaring.ts";
 
 /** The JavaScript of a project as it stood before the run. */
 export interface Inventory {
@@ -20,11 +21,12 @@ export function inventoryOf(root: string, config: Config): Inventory {
   const all = listFiles(root);
   const scripts = all.filter(isJavaScript);
   const sources = all.filter((path) => hasScript(path) && isSourcePath(path, config));
+  const texts = sources.map((path) => [path, readFileSync(join(root, path), "utf8")] as const);
   return {
     root,
     config,
     all,
-    sources: new Map(sources.map((path) => [path, readFileSync(join(root, path), "utf8")])),
+    sources: new Map(texts.filter(([, text]) => !SETS_TESTS_UP.test(text))),
     ownerFiles: scripts.filter((path) => ownerOf(path, config.conventions)),
   };
 }

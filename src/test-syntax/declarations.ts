@@ -1,7 +1,7 @@
 // The calls that declare tests and suites, under any runner's names.
 
 import type { CallExpression, Node } from "oxc-parser";
-import { type FunctionNode, isFunction, keyName, unwrap, walk } from "../source/javascript/walk.ts";
+import { type FunctionNode, isFunction, keyName, unwrap } from "../source/javascript/walk.ts";
 import { chainOf, stringOf } from "./chains.ts";
 import type { Origins } from "./origins.ts";
 import { isInside, type Tree } from "./tree.ts";
@@ -79,21 +79,21 @@ export const lineageOf = (each: Declaration | undefined): Declaration[] =>
 /** In source order, by call. */
 export function declarationsOf(tree: Tree, origins: Origins): Map<Node, Declaration> {
   const found = new Map<Node, Declaration>();
-  walk(tree.program, (call) => {
-    const kind = call.type === "CallExpression" && kindOf(call, tree, origins);
-    if (!kind) return;
+  for (const call of tree.nodes) {
+    const kind = call.type === "CallExpression" && call.arguments.length > 0 && kindOf(call, tree, origins);
+    if (!kind) continue;
     const body = [...call.arguments, option(call, "fn")]
       .map((each) => each && unwrap(each))
       .find((each) => each && isFunction(each));
     const title = stringOf(call.arguments[0]) ?? stringOf(option(call, "name")) ?? null;
     // `pattern.test("text")` declares nothing.
-    if (!body && (title === null || !isRunners(chainOf(call).root, tree, origins))) return;
+    if (!body && (title === null || !isRunners(chainOf(call).root, tree, origins))) continue;
     const parent = tree
       .ancestorsOf(call)
       .map((each) => found.get(each))
       .find(Boolean);
     found.set(call, { kind, call, body: body as FunctionNode | undefined, title, table: tableOf(call), parent });
-  });
+  }
   return found;
 }
 

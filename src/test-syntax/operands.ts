@@ -76,6 +76,7 @@ export function literalOf(expression: Node | undefined): unknown {
 export function mustFail(names: string[], operands: Node[]): boolean {
   const [actual, expected] = operands.map(literalOf);
   const { meaning, not } = meaningOf(names.at(-1) ?? "");
+  if (operands.length === 0) return names.length === 1 && meaning === "truthy";
   if (actual === undefined || not || names.includes("not")) return false;
   if (meaning === "truthy" || meaning === "true") return !actual;
   if (meaning === "falsy" || meaning === "false") return Boolean(actual);

@@ -2,7 +2,7 @@
 
 import type { Node } from "oxc-parser";
 import type { Parsed } from "../source/javascript/parse.ts";
-import { keyName, unwrap, walk } from "../source/javascript/walk.ts";
+import { keyName, namePath, unwrap, walk } from "../source/javascript/walk.ts";
 import { bare, type Chain, chainOf, stringOf } from "./chains.ts";
 import { type Binding, declaredAs, type Tree } from "./tree.ts";
 import { ASSERT_MODULE } from "./vocabulary/asserting.ts";
@@ -50,7 +50,11 @@ export function originOfLoad(load: Node, specifier: string): Origin {
   return { specifier, dynamic: true, ...(loadsActual(load) && { actual: true }) };
 }
 
+const specifiers = new WeakMap<Node, string[]>();
+
 export function specifiersOf({ program }: Parsed): string[] {
+  const known = specifiers.get(program);
+  if (known) return known;
   const found = new Set<string | undefined>();
   walk(program, (node) => {
     if (node.type === "ImportDeclaration" || node.type === "ExportAllDeclaration") found.add(node.source.value);
@@ -60,7 +64,9 @@ export function specifiersOf({ program }: Parsed): string[] {
       found.add(stringOf(mocks ? node.arguments[0] : loadedBy(node)));
     } else found.add(stringOf(loadedBy(node)));
   });
-  return [...found].filter((each) => each !== undefined);
+  const all = [...found].filter((each) => each !== undefined);
+  specifiers.set(program, all);
+  return all;
 }
 
 export class Origins {
@@ -68,16 +74,17 @@ export class Origins {
   readonly followed = new Set<Node>();
   readonly #tree: Tree;
   readonly #targetOf: ((specifier: string) => Target | undefined) | undefined;
+  readonly #callees = new Map<Node, string>();
   readonly #known = new Map<Binding, Origin>();
 
   constructor(tree: Tree, targetOf?: (specifier: string) => Target | undefined) {
     this.#tree = tree;
     this.#targetOf = targetOf;
-    walk(tree.program, (node) => {
+    for (const node of tree.nodes) {
       if (node.type === "VariableDeclarator" && node.init) this.#bind(node.id, node.init);
       if (node.type === "AssignmentExpression" && node.operator === "=") this.#bind(node.left, node.right);
       if (node.type === "TSImportEqualsDeclaration") this.#bind(node.id, node.moduleReference);
-      if (node.type !== "ImportDeclaration") return;
+      if (node.type !== "ImportDeclaration") continue;
       for (const each of node.specifiers) {
         const name =
           each.type === "ImportSpecifier"
@@ -88,7 +95,7 @@ export class Origins {
         const specifier = node.source.value;
         this.#note(each.local, (name && targetOf?.(specifier)?.passesOn?.(name)) || { specifier, name });
       }
-    });
+    }
   }
 
   of(identifier: Node): Origin | undefined {
@@ -109,8 +116,13 @@ export class Origins {
 
   /** `vi.spyOn` for a call of that; empty for any other kind of node, and for a call on the result of another. */
   calleeName(node: Node | undefined): string {
-    const chain = node?.type === "CallExpression" ? chainOf(node.callee) : undefined;
-    return chain?.calls.every(({ name }) => COMPILED_JEST.test(name)) ? this.namesOf(chain).join(".") : "";
+    if (node?.type !== "CallExpression") return "";
+    const known = this.#callees.get(node);
+    if (known !== undefined) return known;
+    const chain = chainOf(node.callee);
+    const callee = chain.calls.every(({ name }) => COMPILED_JEST.test(name)) ? this.namesOf(chain).join(".") : "";
+    this.#callees.set(node, callee);
+    return callee;
   }
 
   /** The import that a value was made from, as `sinon` for the `watched` of `watched = sinon.mock(mailer)`. */
@@ -155,7 +167,11 @@ export class Origins {
       const origin = this.#member(whole.origin, name);
       return origin && { ...whole, origin };
     }
-    if (node.type === "CallExpression" && node.arguments[0] && chainOf(node).names.some((name) => INTEROP.test(name)))
+    if (
+      node.type === "CallExpression" &&
+      node.arguments[0] &&
+      namePath(bare(node.callee))?.some((name) => INTEROP.test(name))
+    )
       return this.#valueOf(node.arguments[0]);
     const specifier = stringOf(loadedBy(node));
     return specifier === undefined ? undefined : { origin: originOfLoad(node, specifier), load: node };

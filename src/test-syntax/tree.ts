@@ -3,7 +3,7 @@
 import type { Node } from "oxc-parser";
 import { isOnlyBindingIdentifier, isReferenceIdentifier, ScopeTracker, walk as walkScopes } from "oxc-walker";
 import type { Parsed } from "../source/javascript/parse.ts";
-import { type FunctionNode, isFunction, unwrap, walk } from "../source/javascript/walk.ts";
+import { eachChild, type FunctionNode, isFunction, unwrap, walk } from "../source/javascript/walk.ts";
 import { bare } from "./chains.ts";
 
 export interface Binding {
@@ -31,6 +31,10 @@ export interface Tree extends Parsed {
   /** The nearest ancestor that is no parenthesis, cast or `(0, …)`, and its child on the way there. */
   useOf(node: Node): { parent: Node | undefined; child: Node };
   bindings: Binding[];
+  /** All that exist at run time, each before its children. To go through these is much quicker than to walk. */
+  nodes: Node[];
+  /** Those of them that are inside a function, with that function first. */
+  nodesIn(node: FunctionNode): Node[];
 }
 
 const DECLARES = /Specifier$|Function|^(VariableDeclarator|CatchClause|Class\w+|TS\w+Declaration)$/;
@@ -64,7 +68,9 @@ export function targetsOf(pattern: Node | null): Node[] {
 /** The pattern that a node writes to. */
 function assignedBy(node: Node): Node | null {
   if (node.type === "UpdateExpression") return node.argument;
-  return /^(AssignmentExpression|For(In|Of)Statement)$/.test(node.type) && "left" in node ? node.left : null;
+  const assigns =
+    node.type === "AssignmentExpression" || node.type === "ForInStatement" || node.type === "ForOfStatement";
+  return assigns ? node.left : null;
 }
 
 /** What a name was declared as: a function, a class, or a variable's first value. */
@@ -103,7 +109,7 @@ export function treeOf(parsed: Parsed): Tree {
   }
   function useOf(node: Node): ReturnType<Tree["useOf"]> {
     const parent = parents.get(node);
-    return parent && bare(parent) === bare(node) ? useOf(parent) : { parent, child: node };
+    return parent && bare(parent) !== parent && bare(parent) === bare(node) ? useOf(parent) : { parent, child: node };
   }
   function bindingAt(id: Node & { name: string }, isParameter: boolean): Binding {
     const around = ancestorsOf(id);
@@ -124,10 +130,19 @@ export function treeOf(parsed: Parsed): Tree {
   const scopeTracker = new ScopeTracker({ preserveExitedScopes: true });
   walkScopes(parsed.program, { scopeTracker });
   scopeTracker.freeze();
-  walk(parsed.program, (node, parent) => {
-    if (parent) parents.set(node, parent);
-    for (const id of targetsOf(assignedBy(node))) written.add(id);
-  });
+  const nodes: Node[] = [];
+  const spans = new Map<Node, { from: number; to: number }>();
+  function list(node: Node): void {
+    const from = nodes.push(node) - 1;
+    const assigned = assignedBy(node);
+    if (assigned) for (const id of targetsOf(assigned)) written.add(id);
+    eachChild(node, (child) => {
+      parents.set(child, node);
+      list(child);
+    });
+    if (isFunction(node)) spans.set(node, { from, to: nodes.length });
+  }
+  list(parsed.program);
   walkScopes(parsed.program, {
     scopeTracker,
     enter(node, parent) {
@@ -154,6 +169,8 @@ export function treeOf(parsed: Parsed): Tree {
     bindingOf: (identifier) => resolved.get(identifier),
     isRead: (identifier) => reads.has(identifier),
     useOf,
+    nodes,
+    nodesIn: (node) => nodes.slice(spans.get(node)?.from, spans.get(node)?.to),
     bindings: [...declared.values()],
   };
 }

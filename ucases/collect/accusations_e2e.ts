@@ -282,6 +282,12 @@ describe("tidy", () => {
   test("honest: last", () => expect(double(1)).toBe(2));
 });`,
 
+  "vitest.config.ts": 'export default { test: { setupFiles: ["src/before-tests.ts"] } };',
+  "src/before-tests.ts": `
+import { beforeEach } from "vitest";
+import { check } from "./stock";
+beforeEach(() => check(1));`,
+
   "ucases/src/stock/hidden_unit.ts": `
 import { expect, test } from "vitest";
 import { hidden } from "../../../src/stock";

@@ -1,6 +1,7 @@
 // The one instrumenter behind every runner. Product code gets its probes after the project's compilers, which read
 // patterns in the text. Test code is marked as it is written where the compilers allow that, as its types and imports
 // say what a test is about.
+
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { isBuiltin } from "node:module";
 import { isAbsolute } from "node:path";
@@ -12,6 +13,7 @@ import type { Points } from "../../source/javascript/sites.ts";
 import { hasScript, isJavaScript, isTestPath } from "../../source/kinds.ts";
 import { relativePath } from "../../system/paths.ts";
 import { specifiersOf, type Target } from "../../test-syntax/origins.ts";
+import { SETS_TESTS_UP } from "../../test-syntax/vocabulary/declaring.ts";
 import { isInstrumented } from "../probe/protocol.ts";
 import type { Settings } from "../settings.ts";
 import { sourcesOfBuilt, tieCompiled } from "./compiled-sources.ts";
@@ -87,7 +89,8 @@ export class Instrumenter {
     const hasTestsInside = (): boolean => readFileSync(file, "latin1").includes("import.meta.vitest");
     if (this.#sources.has(path) && (!this.#testFiles.has(path) || hasTestsInside())) return "source";
     if (isComponent(path)) return undefined;
-    return this.#isTestCode(path) ? "test" : "other";
+    const setsTestsUp = (): boolean => SETS_TESTS_UP.test(unlessUnreadable(() => readFileSync(file, "latin1")) ?? "");
+    return this.#isTestCode(path) || setsTestsUp() ? "test" : "other";
   }
 
   #isTestCode(path: string): boolean {

@@ -17,6 +17,8 @@ interface Watched {
 }
 
 let watched: Watched[] = [];
+/** What each place held before any test replaced it. A test that puts that back has tidied up after another. */
+let originals: Pick<Watched, "host" | "key" | "before">[] = [];
 
 function stateOf(host: object, key: PropertyKey): unknown[] {
   const found = getOwnPropertyDescriptor(host, key);
@@ -46,7 +48,9 @@ export function watchReplacement(test: string, find: Replacement): void {
   const [host, key, what] = locate(find) ?? [];
   if (Object(host) !== host || key === undefined || what === undefined) return;
   if (watched.some((each) => each.host === host && each.key === key && each.test === test)) return;
-  watched.push({ test, find, host: host as object, key, what, before: stateOf(host as object, key) });
+  const place = { host: host as object, key, before: stateOf(host as object, key) };
+  watched.push({ test, find, what, ...place });
+  if (!originals.some((each) => each.host === host && each.key === key)) originals.push(place);
 }
 
 export function noteLeftBehind(): void {
@@ -58,9 +62,9 @@ export function takeLeaks(): { test: string; what: string }[] {
   watched = watched.filter((each) => !each.left);
   return ended.filter(({ find, host, key, before, left = [] }) => {
     const state = stateOf(host, key);
-    return (
-      locate(find)?.[0] === host && isSame(state, left) && !isSame(state, before) && !isRestored(host, key, before)
-    );
+    const first = originals.find((each) => each.host === host && each.key === key)?.before ?? before;
+    const isBack = [before, first].some((earlier) => isSame(state, earlier) || isRestored(host, key, earlier));
+    return locate(find)?.[0] === host && isSame(state, left) && !isBack;
   });
 }
 
@@ -82,5 +86,6 @@ function givesSame(getter: unknown, value: unknown): boolean {
 }
 
 export function forgetLeaks(): void {
+  originals = [];
   watched = [];
 }

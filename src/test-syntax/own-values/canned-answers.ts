@@ -1,6 +1,6 @@
 // Where a file tells its mocks what to answer. A test that calls such a mock gets back only what it was told.
 import type { CallExpression, Node } from "oxc-parser";
-import { keyName, unwrap, walk } from "../../source/javascript/walk.ts";
+import { keyName, unwrap } from "../../source/javascript/walk.ts";
 import { chainOf } from "../chains.ts";
 import type { TestFile } from "../test-file.ts";
 import { CASTS_TO_MOCK, MAKES_MOCK, SETS_ANSWER, SPIES } from "../vocabulary/mocking.ts";
@@ -12,13 +12,14 @@ export class CannedAnswers {
 
   constructor(file: TestFile) {
     this.#file = file;
-    walk(file.tree.program, (node) => {
-      if (node.type !== "CallExpression") return;
+    if (!/\.(fn|mock[A-Z]\w+)\b/.test(file.tree.text)) return;
+    for (const node of file.tree.nodes) {
+      if (node.type !== "CallExpression") continue;
       const key = MAKES_MOCK.test(file.origins.calleeName(node))
         ? this.#holderOf(node)
         : this.keyOf(this.setUpBy(node));
       if (key) this.#setUps.set(key, [...(this.#setUps.get(key) ?? []), node]);
-    });
+    }
   }
 
   /** `api.get` in `api.get.mockReturnValue(1)`. */
@@ -44,7 +45,7 @@ export class CannedAnswers {
   }
 
   setUpsOf(mock: Node): CallExpression[] {
-    return this.#setUps.get(this.keyOf(mock) ?? "") ?? [];
+    return (this.#setUps.size > 0 && this.#setUps.get(this.keyOf(mock) ?? "")) || [];
   }
 
   #memberKey(object: Node | undefined, name: string | undefined): string | undefined {

@@ -140,7 +140,9 @@ export class Statements {
   /** Those that hold for the statement's test. */
   #setUps({ owner }: Statement, mock: Node): ReturnType<CannedAnswers["setUpsOf"]> {
     const { tree, declarations } = this.#file;
+    const all = this.answers.setUpsOf(mock);
+    if (all.length === 0) return all;
     const lineage: (Declaration | undefined)[] = [undefined, ...lineageOf(owner)];
-    return this.answers.setUpsOf(mock).filter((each) => lineage.includes(declarationAround(tree, declarations, each)));
+    return all.filter((each) => lineage.includes(declarationAround(tree, declarations, each)));
   }
 }

@@ -1,12 +1,10 @@
 // Test code is instrumented lightly: not for coverage, but to see which assertions ran and what a test reached.
-
 import type { Node } from "oxc-parser";
 import type { Parsed } from "../../../source/javascript/parse.ts";
-import { walk } from "../../../source/javascript/walk.ts";
 import { Recogniser } from "../../../test-syntax/assertions.ts";
 import { declarationsOf } from "../../../test-syntax/declarations.ts";
 import { Origins, specifiersOf, type Target } from "../../../test-syntax/origins.ts";
-import { treeOf } from "../../../test-syntax/tree.ts";
+import { isInside, treeOf } from "../../../test-syntax/tree.ts";
 import { PROBE_GLOBAL, TELL, type TestModule } from "../../probe/protocol.ts";
 import { Edits, type Instrumented } from "../edits.ts";
 import type { TestPlan } from "../plans.ts";
@@ -71,10 +69,15 @@ export function instrumentTestCode(
   const markHeldAsserts = heldAssertMarker(context);
   const tests = markDeclarations(context);
   const untouched = untouchedIn(context);
-  const marked = new Set<Node>();
-  walk(parsed.program, (node) => {
-    if (markModuleMock(context, node) || untouched(node)) return false;
-    marked.add(node);
+  const skipped: Node[] = [];
+  const isSkipped = (node: Node): boolean => skipped.some((each) => isInside(node, each));
+  for (const node of context.tree.nodes) {
+    if (skipped.length > 0 && isInside(node, skipped.at(-1) as Node)) continue;
+    if (node.type === "Literal" || (node.type === "Identifier" && !context.tree.isRead(node))) continue;
+    if (markModuleMock(context, node) || untouched(node)) {
+      skipped.push(node);
+      continue;
+    }
     markStructure(context, node);
     markReplacement(context, node);
     markGuard(context, node);
@@ -82,9 +85,8 @@ export function instrumentTestCode(
     markHeldAsserts(node);
     markFileAccess(context, node);
     markContacts(node);
-    return true;
-  });
-  markWaits(context, marked);
+  }
+  markWaits(context, isSkipped);
   markExamined(context, tests);
 
   const edits = new Edits(parsed.text);

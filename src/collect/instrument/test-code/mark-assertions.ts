@@ -54,8 +54,8 @@ export function catcherOf({ tree }: Context, node: Node): TryStatement | undefin
 /** Variables that a `catch` writes: an assertion on one asks whether, or how, something failed. */
 function caughtInto({ tree }: Context): Set<Binding | undefined> {
   const found = new Set<Binding | undefined>();
-  walk(tree.program, (clause) => {
-    if (clause.type !== "CatchClause") return;
+  for (const clause of tree.nodes) {
+    if (clause.type !== "CatchClause") continue;
     walk(clause.body, (node) => {
       const target =
         node.type === "AssignmentExpression" ? node.left : node.type === "UpdateExpression" ? node.argument : undefined;
@@ -63,7 +63,7 @@ function caughtInto({ tree }: Context): Set<Binding | undefined> {
       if (node.type === "CallExpression" && chainOf(node).names[1] === "push")
         found.add(tree.bindingOf(chainOf(node).root));
     });
-  });
+  }
   found.delete(undefined);
   return found;
 }
@@ -113,7 +113,7 @@ function markAssertion(context: Context, node: Node, assertion: Assertion, caugh
   };
   const weakness = weaknessOf(tree, assertion);
   // `try { expect A } catch { expect B }` accepts either result.
-  const clause = around.find((each) => each.type === "CatchClause");
+  const clause = tree.ancestorsOf(node).find((each) => each.type === "CatchClause");
   const readsError = (each: Node): boolean => tree.bindingOf(each)?.declaration === clause;
   const isAlternative = clause !== undefined && compares === "values" && !weakness && !contains(node, readsError, true);
   const repeats = (each: Node): boolean =>
@@ -132,7 +132,9 @@ function markAssertion(context: Context, node: Node, assertion: Assertion, caugh
       examines:
         isAlternative ||
         (isAsync && expectsThrow) ||
-        (meaningOf(chain.names.at(-1) ?? "").meaning !== "defined" && contains(node, looksIntoError, true)),
+        (meaningOf(chain.names.at(-1) ?? "").meaning !== "defined" &&
+          (clause !== undefined || caught.size > 0) &&
+          contains(node, looksIntoError, true)),
       excused: around.some(retries) || (!catcher && ((isAwaited && !isWatched) || outcomeIsChecked(context, around))),
       sweeps:
         catcher &&

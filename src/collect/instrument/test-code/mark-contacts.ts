@@ -25,13 +25,13 @@ function stubbedIn({ tree, origins, targetOf }: Context): Set<string> {
     const origin = "callee" in node ? origins.of(chainOf(node.callee).root) : undefined;
     return origin !== undefined && targetOf(origin.specifier)?.kind === "source";
   };
-  walk(tree.program, (node) => {
+  for (const node of tree.nodes) {
     const path = node.type === "AssignmentExpression" && !contains(node.right, callsProduct) && namePath(node.left);
     if (path) stubbed.add(path.filter((part) => !GLOBAL_OBJECT.test(part)).join("."));
-    if (node.type !== "CallExpression") return;
+    if (node.type !== "CallExpression") continue;
     if (STUBS_GLOBAL.test(origins.calleeName(node))) stubbed.add(`${stringOf(node.arguments[0])}`);
     if (STUBS_ENVIRONMENT.test(origins.calleeName(node))) stubbed.add(`process.env.${stringOf(node.arguments[0])}`);
-  });
+  }
   return stubbed;
 }
 
@@ -39,6 +39,7 @@ export function contactMarker(context: Context): (node: Node) => void {
   const { tree, origins, module, marks, targetOf } = context;
   const shared = sharedVariables(context);
   const stubbed = stubbedIn(context);
+  const useSites = new Map<string, number>();
   const spies = new Spies(context);
   const indexOf = (id: Node): number | undefined => shared.get(tree.bindingOf(id) as Binding);
   const markWrites = writeMarker(context, indexOf);
@@ -51,7 +52,8 @@ export function contactMarker(context: Context): (node: Node) => void {
     extra?: string,
   ): void {
     const parent = tree.parentOf(id);
-    const outer = tree.ancestorsOf(id).find((each) => each.start !== id.start);
+    let outer = parent;
+    while (outer?.start === id.start) outer = tree.parentOf(outer);
     if (parent?.type === "CallExpression" && parent.callee === id && !parent.optional) {
       // The call stays as written, so that a stack trace points at the same column.
       marks.first(parent, tell(op, index, id.name, ...(extra ? [extra] : [])));
@@ -68,6 +70,11 @@ export function contactMarker(context: Context): (node: Node) => void {
   ): number | undefined {
     const target = origin && targetOf(origin.specifier);
     if (!target || (target.serves && !(target.serves.relays && use.how === "read"))) return undefined;
+    // Uses that are alike share a site, which keeps the text short and the repeats cheap.
+    const { specifier, name, dynamic, actual } = origin;
+    const id = [specifier, name, dynamic, actual, use.how, use.key, use.inner, use.copied, use.isMember].join("\n");
+    if (useSites.has(id)) return useSites.get(id);
+    useSites.set(id, module.uses.length);
     const traits = {
       namespace: !origin.name,
       support: target.kind === "support",

@@ -11,11 +11,11 @@ const WRITES = /^((write|append|output)(File|TextFile|J[sS][oO][nN])|mkdir|ensur
 
 export function markFileAccess({ tree, origins, marks }: Context, node: Node): void {
   if (node.type !== "CallExpression" || !node.arguments[0] || node.arguments[0].type === "SpreadElement") return;
+  const name = origins.calleeName(node).split(".").at(-1) ?? "";
+  if (!READS.test(name) && !WRITES.test(name)) return;
   const chain = chainOf(node.callee);
   const origin = origins.of(chain.root);
   if (origin ? !FILE_MODULE.test(origin.specifier) : chain.names[0] !== "Deno" || tree.bindingOf(chain.root)) return;
-  const name = origins.namesOf(chain).at(-1) ?? "";
   const callee = namePath(node.callee)?.join(".");
-  if (callee && (READS.test(name) || WRITES.test(name)))
-    marks.value(node.arguments[0], OP.file, WRITES.test(name) ? 1 : 0, callee);
+  if (callee) marks.value(node.arguments[0], OP.file, WRITES.test(name) ? 1 : 0, callee);
 }

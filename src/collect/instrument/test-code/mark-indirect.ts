@@ -1,6 +1,6 @@
 // Assertions that are not spelled as one: an assert function under a name of the test's, and waiting for a callback.
 import type { Node } from "oxc-parser";
-import { namePath, walk } from "../../../source/javascript/walk.ts";
+import { namePath } from "../../../source/javascript/walk.ts";
 import { chainOf } from "../../../test-syntax/chains.ts";
 import { isDefinition } from "../../../test-syntax/own-values/statements.ts";
 import { targetsOf } from "../../../test-syntax/tree.ts";
@@ -11,7 +11,7 @@ import { addSite } from "./mark-assertions.ts";
 
 /** Whether an assert function is used as a value here, by a road that `Origins` does not follow. */
 function isHeld({ tree, origins, recogniser }: Context, node: Node): boolean {
-  const isBound = node.type === "CallExpression" && chainOf(node).names.at(-1) === "bind";
+  const isBound = node.type === "CallExpression" && namePath(node.callee)?.at(-1) === "bind";
   if (!isBound && node.type !== "MemberExpression" && !tree.isRead(node)) return false;
   const { parent, child } = tree.useOf(node);
   const isValue =
@@ -26,8 +26,7 @@ function isHeld({ tree, origins, recogniser }: Context, node: Node): boolean {
 
 export function heldAssertMarker(context: Context): (node: Node) => void {
   const { tree, origins, recogniser, marks } = context;
-  const held = new Set<Node>();
-  if (tree.text.includes("assert")) walk(tree.program, (node) => void (isHeld(context, node) && held.add(node)));
+  const held = new Set(/\bassert\b/.test(tree.text) ? tree.nodes.filter((node) => isHeld(context, node)) : []);
 
   return (node) => {
     if (held.size === 0) return;
@@ -46,11 +45,11 @@ export function heldAssertMarker(context: Context): (node: Node) => void {
   };
 }
 
-export function markWaits(context: Context, marked: Set<Node>): void {
+export function markWaits(context: Context, isSkipped: (node: Node) => boolean): void {
   const { tree, marks } = context;
   for (const id of waitsIn(context)) {
     const { parent } = tree.useOf(id);
-    if (!parent || !marked.has(id) || id.type !== "Identifier") continue;
+    if (!parent || isSkipped(id) || id.type !== "Identifier") continue;
     const whole = parent.type === "Property" ? (tree.parentOf(parent) as Node) : parent;
     if (/^(Call|New|Assignment|Object)Expression$/.test(whole.type))
       marks.first(whole, tell(OP.wait, addSite(context, whole, "values", {}), id.name));

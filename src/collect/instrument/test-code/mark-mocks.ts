@@ -35,6 +35,7 @@ function extentOf({ tree }: Context, factory: Node | undefined): Pick<MockSite, 
 function liftedCalls({ origins }: Context, node: Node): Chain["calls"] {
   if (node.type !== "CallExpression" || node.callee.type !== "MemberExpression") return [];
   const chain = chainOf(node);
+  if (!chain.calls.some(({ name }) => MOCKS_MODULE.test(name) || HOISTED.test(name))) return [];
   const names = origins.namesOf(chain);
   const lifts = (name: string): boolean =>
     name === "module"
@@ -96,6 +97,7 @@ function nameInStd({ origins }: Context, callee: Node): string | undefined {
 }
 
 export function markReplacement(context: Context, node: Node): void {
+  if (node.type !== "AssignmentExpression" && !("callee" in node)) return;
   const { tree, origins, marks } = context;
   const watch = (host: string, key: string, what: string): void =>
     marks.first(node, tell(OP.replace, 0, "0", `()=>[${host},${JSON.stringify(key)},${JSON.stringify(what)}]`));

@@ -3,6 +3,7 @@
 import type { Node } from "oxc-parser";
 import { type FunctionNode, unwrap, walk } from "../../../source/javascript/walk.ts";
 import { chainOf } from "../../../test-syntax/chains.ts";
+import { declarationAround } from "../../../test-syntax/declarations.ts";
 import type { Binding } from "../../../test-syntax/tree.ts";
 import { WAS_CALLED } from "../../../test-syntax/vocabulary/asserting.ts";
 import { MOCK_HOST, SETS_MOCK_UP } from "../../../test-syntax/vocabulary/mocking.ts";
@@ -26,22 +27,22 @@ export class Spies {
 
   constructor(context: Context) {
     this.#context = context;
-    walk(context.tree.program, (node) => {
-      if (node.type !== "CallExpression" && node.type !== "NewExpression") return;
+    const { tree } = context;
+    // Only a file with mocks can ask a spy about its calls.
+    if (!/mock|spy|stub|\.fn\b|called/i.test(tree.text)) return;
+    for (const node of tree.nodes) {
+      if (node.type !== "CallExpression" && node.type !== "NewExpression") continue;
       const { root, names } = chainOf(node.callee);
       this.#called.add(names.at(-1));
       const test = this.#testAround(node);
-      if (!test || names.includes("mock") || /^(expect|assert)/.test(names[0] ?? "")) return;
-      this.#driven.set(test, (this.#driven.get(test) ?? new Set()).add(context.tree.bindingOf(root)));
-    });
+      if (!test || names.includes("mock") || /^(expect|assert)/.test(names[0] ?? "")) continue;
+      this.#driven.set(test, (this.#driven.get(test) ?? new Set()).add(tree.bindingOf(root)));
+    }
   }
 
   #testAround(node: Node): FunctionNode | undefined {
     const { tree, declarations } = this.#context;
-    const declaration = tree
-      .ancestorsOf(node)
-      .map((each) => declarations.get(each))
-      .find(Boolean);
+    const declaration = declarationAround(tree, declarations, node);
     return declaration?.kind === "test" ? declaration.body : undefined;
   }
 
@@ -52,7 +53,7 @@ export class Spies {
 
   /** `expect(connect).toHaveBeenCalled()`, where neither the test nor its file can have made the call. */
   asksOfLoading(node: Node): boolean {
-    if (node.type !== "CallExpression") return false;
+    if (node.type !== "CallExpression" || this.#called.size === 0) return false;
     const { names, calls } = chainOf(node);
     if (!WAS_CALLED.test(names.at(-1) ?? "") || !names.includes("expect") || names.includes("not")) return false;
     const subject = calls[0]?.node.arguments[0];

@@ -1,7 +1,7 @@
 // A test of types alone has done its work at compile time, and runs nothing worth counting.
 
 import type { Node } from "oxc-parser";
-import { type FunctionNode, unwrap, walk } from "../../../source/javascript/walk.ts";
+import { type FunctionNode, unwrap } from "../../../source/javascript/walk.ts";
 import { chainOf } from "../../../test-syntax/chains.ts";
 import { literalOf } from "../../../test-syntax/operands.ts";
 import type { TestSite } from "../plans.ts";
@@ -15,10 +15,11 @@ function isForCompiler({ tree }: Context, node: Node): boolean {
   if (node.type === "CallExpression") {
     // `same<A, B>(true)` has nothing to work on but its types. `checkout<Order>(cart)` has.
     const types = node.typeArguments?.params.length ?? 0;
+    if (types === 0) return false;
     const name = chainOf(node).names.at(-1) ?? "";
     const isDropped = tree.parentOf(node)?.type === "ExpressionStatement";
     const isAnswer = node.arguments.every((each) => typeof literalOf(each) === "boolean");
-    return types > 0 && (/^(assert|expect|check|equal)([A-Z]|s?$)/.test(name) || (types > 1 && isDropped && isAnswer));
+    return /^(assert|expect|check|equal)([A-Z]|s?$)/.test(name) || (types > 1 && isDropped && isAnswer);
   }
   // `type _ = Expect<Equal<typeof value, number>>` is used by nothing.
   if (node.type === "BlockStatement")
@@ -33,19 +34,17 @@ function isForCompiler({ tree }: Context, node: Node): boolean {
     );
   if (node.type === "ExpressionStatement") {
     const expression = node.expression.type === "UnaryExpression" ? node.expression.argument : node.expression;
+    if (unwrap(expression).type !== "MemberExpression") return false;
     const { calls, root, names } = chainOf(expression);
     return (
-      /\.[cm]?tsx?$/.test(tree.path) &&
-      calls.length === 0 &&
-      !names.includes("assert") &&
-      root.type === "Identifier" &&
-      unwrap(expression).type === "MemberExpression"
+      /\.[cm]?tsx?$/.test(tree.path) && calls.length === 0 && !names.includes("assert") && root.type === "Identifier"
     );
   }
   if (node.type !== "VariableDeclarator" || !node.id.typeAnnotation) return false;
   const type = tree.text.slice(node.id.typeAnnotation.start, node.id.typeAnnotation.end);
-  // `const same: Equal<A, B> = true` compiles only if the answer is right, whatever is done with it afterwards.
-  const isAnswer = node.init?.type === "Literal" && typeof node.init.value === "boolean";
+  // `const same: Equal<A, B> = true` and `const sizes: Size[] = ["small"]` compile only if the type admits the values.
+  const values = node.init?.type === "ArrayExpression" ? node.init.elements : [node.init];
+  const isAnswer = values.length > 0 && values.every((each) => each?.type === "Literal");
   return !PLAIN_TYPE.test(type) && (isAnswer || tree.bindingOf(node.id)?.reads.length === 0);
 }
 
@@ -61,7 +60,7 @@ export function typesIn(context: Context, body: FunctionNode): TestSite["types"]
   let compares = false;
   let names = false;
   let computes = false;
-  walk(body, (node) => {
+  for (const node of tree.nodesIn(body)) {
     const recognised = recogniser.of(node);
     asserts ||= recognised?.kind === "assertion" || recognised?.kind === "bare";
     compares ||= recognised?.kind === "assertion" && recognised.compares === "values";
@@ -71,7 +70,7 @@ export function typesIn(context: Context, body: FunctionNode): TestSite["types"]
     if (node.type === "BlockStatement")
       names ||= node.body.some((each) => /^TS(TypeAlias|Interface)Declaration$/.test(each.type));
     if (node.type === "VariableDeclarator") names ||= Boolean(node.id.typeAnnotation);
-  });
+  }
   // In a test that works something out and asserts on it, these only quiet the compiler, as for a mock.
   checks ||= hints && !(compares && computes);
   return checks ? "checks" : names && !asserts ? "names" : undefined;

@@ -14,3 +14,11 @@ test.each([
     test("next", () => {});`);
   expect(evidence("first").leaks).toEqual(leaks);
 });
+
+test("a test that puts the real clock back after another's leak has leaked nothing", async () => {
+  const { evidence } = await collectTests(`
+    test("leaks", () => { vi.useFakeTimers(); });
+    test("tidies", () => { vi.useFakeTimers(); vi.useRealTimers(); });
+    test("next", () => {});`);
+  expect([evidence("leaks").leaks, evidence("tidies").leaks]).toEqual([["a fake clock"], undefined]);
+});
