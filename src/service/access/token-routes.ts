@@ -4,6 +4,7 @@ import { idField, isoTime, textField, timeField } from "../http/fields.ts";
 import { cutPage, pageSchema, pagingSchema } from "../http/paging.ts";
 import { Problem } from "../http/problem.ts";
 import { projectRoute, serviceRoute } from "../http/route.ts";
+import { findRow } from "../store/rows.ts";
 import type { Database, TokenRow } from "../store/tables.ts";
 import {
   createToken,
@@ -107,11 +108,7 @@ export function tokenRoutes(app: App): void {
     { method: "get", path: "/me", summary: "What the caller's token is", needs: "anyone", returns },
     async ({ service, caller }) => {
       if (!caller) throw unauthorized();
-      const project = await service.db
-        .selectFrom("projects")
-        .select("name")
-        .where("id", "=", caller.projectId ?? "")
-        .executeTakeFirst();
+      const project = await findRow(service.db, "projects", { id: caller.projectId ?? "" });
       return { name: caller.name, admin: caller.admin, project: project?.name ?? null, scopes: caller.scopes };
     },
   );

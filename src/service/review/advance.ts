@@ -1,10 +1,12 @@
 // Takes candidates from `submitted` to `in-review`. Every step follows from what is stored, so any instance may take
 // it, and a crash between two loses nothing.
+
 import type { CandidateTask } from "../../model/candidate.ts";
 import { messageOf } from "../../model/errors.ts";
 import { problemOf } from "../http/problem.ts";
 import type { Service } from "../service.ts";
 import type { CandidateRow, JobRow } from "../store/review-tables.ts";
+import { insertRows, updateRows } from "../store/rows.ts";
 import { jobIdOf, move, requireCandidate, SERVICE } from "./candidates.ts";
 import { findJob, isOpen, newJob, offerJobs, placementIn, taskOf } from "./pool/jobs.ts";
 import { printable } from "./pool/logs.ts";
@@ -38,13 +40,9 @@ async function startJob(
   const task: CandidateTask = { kind: "candidate", path, content, runs: repository.runs, mutants };
   const job = newJob({ id: jobIdOf(candidate), projectId, branch, sha, publicAt }, task);
   const started = await service.db.transaction().execute(async (trx) => {
-    const { numUpdatedRows } = await trx
-      .updateTable("candidates")
-      .set({ jobId: job.id })
-      .where((is) => is.and({ id, version, jobId: null }))
-      .executeTakeFirst();
-    if (numUpdatedRows > 0) await trx.insertInto("jobs").values(job).execute();
-    return numUpdatedRows > 0;
+    const isFirst = await updateRows(trx, "candidates", { id, version, jobId: null }, { jobId: job.id });
+    if (isFirst) await insertRows(trx, "jobs", job);
+    return isFirst;
   });
   if (started) await offerJobs(service, [job]);
 }
@@ -80,27 +78,18 @@ async function advance(service: Service, candidate: CandidateRow): Promise<unkno
 
 export async function advanceCandidates(service: Service): Promise<void> {
   const { db, log, stopping } = service;
-  const openJobs = db.selectFrom("jobs as j").select("j.id").where("j.state", "in", ["queued", "running"]);
   const due = await db
     .selectFrom("candidates as c")
     .select(["c.id", "c.projectId", "c.version"])
     .where("c.state", "in", ["submitted", "re-running"])
-    .where(({ or, and, not, exists, eb, ref }) =>
-      or([
-        eb("c.state", "=", "submitted"),
-        and([
-          not(exists(openJobs.where("j.id", "=", ref("c.jobId").$notNull()))),
-          not(
-            exists(
-              openJobs
-                .where("j.kind", "=", "suite")
-                .where("j.projectId", "=", ref("c.projectId"))
-                .where("j.sha", "=", ref("c.sha")),
-            ),
-          ),
-        ]),
-      ]),
-    )
+    .where(({ eb, and, not, exists, ref, selectFrom }) => {
+      const open = selectFrom("jobs as j").select("j.id").where("j.state", "in", ["queued", "running"]);
+      const own = open.whereRef("j.id", "=", "c.jobId");
+      const suite = open.where((is) =>
+        is.and({ "j.kind": "suite", "j.projectId": ref("c.projectId"), "j.sha": ref("c.sha") }),
+      );
+      return eb("c.state", "=", "submitted").or(and([not(exists(own)), not(exists(suite))]));
+    })
     .orderBy("c.createdAt")
     .execute();
   for (const { id, projectId, version } of due) {

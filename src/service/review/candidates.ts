@@ -1,6 +1,7 @@
 import { Problem } from "../http/problem.ts";
 import type { Window } from "../store/commits.ts";
 import type { CandidateEvent, CandidateEventRow, CandidateRow, CandidateState } from "../store/review-tables.ts";
+import { findRow, insertRows, selectRows } from "../store/rows.ts";
 import type { Database } from "../store/tables.ts";
 import { cancelJob } from "./pool/jobs.ts";
 import { stateAfter } from "./states.ts";
@@ -38,7 +39,7 @@ export async function move(db: Database, candidate: CandidateRow, given: Move): 
       .executeTakeFirst();
     if (!moved) return undefined;
     const line = { candidateId: id, version, event, fromState, toState, actor, detail, createdAt: now };
-    await trx.insertInto("candidateEvents").values(line).execute();
+    await insertRows(trx, "candidateEvents", line);
     if (fromState === "re-running") await cancelJob(trx, jobIdOf(candidate), `the candidate is now ${toState}.`);
     await also?.(trx);
     return moved;
@@ -51,22 +52,13 @@ export function jobIdOf({ id, version }: Pick<CandidateRow, "id" | "version">): 
 }
 
 export async function requireCandidate(db: Database, projectId: string, id: string): Promise<CandidateRow> {
-  const found = await db
-    .selectFrom("candidates")
-    .selectAll()
-    .where((is) => is.and({ projectId, id }))
-    .executeTakeFirst();
+  const found = await findRow(db, "candidates", { projectId, id });
   if (!found) throw new Problem(404, `This project has no candidate ${id}.`);
   return found;
 }
 
 async function overtaken(db: Database, { id, path }: CandidateRow, seen: number): Promise<Problem> {
-  const trail = await db
-    .selectFrom("candidateEvents")
-    .selectAll()
-    .where("candidateId", "=", id)
-    .orderBy("version", "desc")
-    .execute();
+  const trail = await selectRows(db, "candidateEvents", { candidateId: id }).orderBy("version", "desc").execute();
   const last = trail[0] as CandidateEventRow;
   // A person's change matters more than the service's steps that followed from it.
   const { event, actor } = trail.find((each) => each.version > seen && each.actor !== SERVICE) ?? last;

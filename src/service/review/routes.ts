@@ -6,6 +6,7 @@ import { pageOf, pageSchema, pagingSchema } from "../http/paging.ts";
 import { projectRoute } from "../http/route.ts";
 import { MEGABYTE } from "../settings.ts";
 import { CANDIDATE_STATES } from "../store/review-tables.ts";
+import { selectRows } from "../store/rows.ts";
 import type { Database } from "../store/tables.ts";
 import { candidateAsSeen, listCandidates, requireCandidate } from "./candidates.ts";
 import { decide, decidedSchema, decisionRequestSchema } from "./decide.ts";
@@ -36,11 +37,7 @@ const exportSchema = z.object({
 export const functionFields = { file: pathField, name: textField(200) };
 
 async function decidedSince(db: Database, projectId: string, since: number): Promise<CandidateDetail[]> {
-  const decided = db
-    .selectFrom("candidates")
-    .selectAll()
-    .where("projectId", "=", projectId)
-    .where("decision", "is not", null);
+  const decided = selectRows(db, "candidates", { projectId }).where("decision", "is not", null);
   const details: CandidateDetail[] = [];
   for (const row of await decided.where("updatedAt", ">=", since).orderBy("createdAt").orderBy("path").execute()) {
     details.push(await candidateDetail(db, row));

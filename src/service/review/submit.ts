@@ -5,6 +5,7 @@ import { Problem } from "../http/problem.ts";
 import { hashSecret, newId } from "../secrets.ts";
 import type { Service } from "../service.ts";
 import type { CandidateRow } from "../store/review-tables.ts";
+import { insertRows, selectRows, updateRows } from "../store/rows.ts";
 import type { Database, Project } from "../store/tables.ts";
 import { MOST_FILES, type Refusal, refusalsOf, refusalText } from "./admission.ts";
 import { notify } from "./events.ts";
@@ -55,20 +56,13 @@ export async function placesAt(
 
 async function insertOnce(trx: Database, row: CandidateRow): Promise<CandidateRow> {
   const { id, projectId, digest, submittedBy, createdAt } = row;
-  const twins = trx.selectFrom("candidates").selectAll().where("state", "in", OPEN_STATES);
-  const twin = await twins.where((is) => is.and({ projectId, digest })).executeTakeFirst();
+  const twins = selectRows(trx, "candidates", { projectId, digest }).where("state", "in", OPEN_STATES);
+  const twin = await twins.executeTakeFirst();
   if (twin) return twin;
-  await trx.insertInto("candidates").values(row).execute();
-  const event = {
-    event: "submit",
-    fromState: null,
-    toState: "submitted",
-    detail: `${row.branch} at ${row.sha}`,
-  } as const;
-  await trx
-    .insertInto("candidateEvents")
-    .values({ ...event, candidateId: id, version: 1, actor: submittedBy, createdAt })
-    .execute();
+  await insertRows(trx, "candidates", row);
+  const event = { event: "submit", fromState: null, toState: "submitted", actor: submittedBy } as const;
+  const detail = `${row.branch} at ${row.sha}`;
+  await insertRows(trx, "candidateEvents", { ...event, candidateId: id, version: 1, detail, createdAt });
   return row;
 }
 
@@ -100,7 +94,7 @@ export async function submit(
   const shared = { ...fresh, projectId: project.id, branch, sha, submittedBy, createdAt: now, updatedAt: now };
   const candidates = await service.db.transaction().execute(async (trx) => {
     // Changes nothing, but makes a request and its retry take turns on PostgreSQL.
-    await trx.updateTable("repositories").set({ projectId: project.id }).where("projectId", "=", project.id).execute();
+    await updateRows(trx, "repositories", { projectId: project.id }, { projectId: project.id });
     const made: CandidateRow[] = [];
     for (const [at, { path, content }] of files.entries()) {
       const digest = hashSecret(JSON.stringify([branch, sha, path, content]));

@@ -4,6 +4,7 @@ import { z } from "zod";
 import { type RerunFacts, rerunFactsSchema } from "../../model/candidate.ts";
 import { isoTime, timeField } from "../http/fields.ts";
 import { CANDIDATE_EVENTS, CANDIDATE_STATES, type CandidateRow, LANDING_STATES } from "../store/review-tables.ts";
+import { selectRows } from "../store/rows.ts";
 import type { Database } from "../store/tables.ts";
 import type { CandidateLine } from "./candidates.ts";
 import { type Decision, decisionSchema } from "./decide.ts";
@@ -70,16 +71,13 @@ export function candidateView(row: CandidateLine): CandidateView {
 }
 
 export async function candidateDetail(db: Database, row: CandidateRow): Promise<CandidateDetail> {
-  const trail = db.selectFrom("candidateEvents").selectAll().where("candidateId", "=", row.id).orderBy("version");
-  const landings = db
-    .selectFrom("landings")
-    .select(["branch", "state", "sha", "cause"])
-    .where("candidateId", "=", row.id);
+  const trail = selectRows(db, "candidateEvents", { candidateId: row.id }).orderBy("version");
+  const landings = await selectRows(db, "landings", { candidateId: row.id }).orderBy("branch").execute();
   return {
     ...candidateView(row),
     content: row.content,
     submitted: { path: row.submittedPath, content: row.submittedContent },
-    landings: await landings.orderBy("branch").execute(),
+    landings: landings.map(({ branch, state, sha, cause }) => ({ branch, state, sha, cause })),
     events: (await trail.execute()).map(({ event, fromState, toState, actor, detail, createdAt }) => ({
       event,
       from: fromState,

@@ -1,4 +1,5 @@
 import { discardBlobs } from "./garbage.ts";
+import { deleteRows, selectRows, updateRows } from "./rows.ts";
 import { sharedRow } from "./shared-read.ts";
 import type { CommitRow, Database } from "./tables.ts";
 
@@ -35,16 +36,13 @@ export async function listCommits(
   { branch, head, pullRequest }: CommitFilter,
   { limit, offset }: Window,
 ): Promise<{ rows: CommitRow[]; total: number }> {
-  let query = db.selectFrom("commits").where("projectId", "=", projectId);
-  if (head) query = query.where("head", "=", head);
-  if (pullRequest) query = query.where("pullRequest", "=", pullRequest);
-  if (branch) {
-    const onBranch = db
-      .selectFrom("branchCommits")
-      .select("sha")
-      .where((is) => is.and({ projectId, branch }));
-    query = query.where("sha", "in", onBranch);
-  }
+  let query = db.selectFrom("commits").where((is) => is.and({ projectId, head, pullRequest }));
+  if (branch)
+    query = query.where(
+      "sha",
+      "in",
+      selectRows(db, "branchCommits", { projectId, branch }).clearSelect().select("sha"),
+    );
   const { total } = await query.select(({ fn }) => fn.countAll<number>().as("total")).executeTakeFirstOrThrow();
   const ordered = query.selectAll().orderBy("committedAt", "desc").orderBy("createdAt", "desc").orderBy("sha");
   return { rows: await ordered.limit(limit).offset(offset).execute(), total };
@@ -74,28 +72,14 @@ export async function listBranches(
 
 /** Does nothing where an upload arrived since `commit` was read. */
 export async function saveSummary(db: Database, commit: CommitRow, summary: string): Promise<void> {
-  const same = { ...keyOf(commit), revision: commit.revision };
-  await db
-    .updateTable("commits")
-    .set({ summary })
-    .where((is) => is.and(same))
-    .execute();
+  await updateRows(db, "commits", { ...keyOf(commit), revision: commit.revision }, { summary });
 }
 
 /** In a transaction. */
 export async function deleteCommit(trx: Database, commit: CommitKey): Promise<void> {
   const key = keyOf(commit);
-  const uploads = await trx
-    .deleteFrom("uploads")
-    .where((is) => is.and(key))
-    .returning(["factsBlob", "sourcesBlob"])
-    .execute();
-  await discardBlobs(
-    trx,
-    uploads.flatMap(({ factsBlob, sourcesBlob }) => [factsBlob, sourcesBlob]),
-  );
-  await trx
-    .deleteFrom("commits")
-    .where((is) => is.and(key))
-    .execute();
+  const uploads = await deleteRows(trx, "uploads", key);
+  const blobs = uploads.flatMap(({ factsBlob, sourcesBlob }) => [factsBlob, sourcesBlob]);
+  await discardBlobs(trx, blobs);
+  await deleteRows(trx, "commits", key);
 }

@@ -1,3 +1,4 @@
+import { deleteRows, selectRows } from "./rows.ts";
 import type { Store } from "./store.ts";
 import { type AnyDatabase, type Database, TABLES } from "./tables.ts";
 
@@ -34,9 +35,7 @@ async function isUsed(db: AnyDatabase, blob: string): Promise<boolean> {
 
 /** Gives how many blobs it removed. */
 export async function collectGarbage({ db, blobs }: Store, now: number, signal?: AbortSignal): Promise<number> {
-  const due = db
-    .selectFrom("garbage")
-    .selectAll()
+  const due = selectRows(db, "garbage")
     .where("createdAt", "<", now - GARBAGE_GRACE)
     .limit(BATCH);
   let removed = 0;
@@ -47,7 +46,7 @@ export async function collectGarbage({ db, blobs }: Store, now: number, signal?:
         await blobs.remove(blob);
         removed++;
       }
-      await db.deleteFrom("garbage").where("blob", "=", blob).where("createdAt", "=", createdAt).execute();
+      await deleteRows(db, "garbage", { blob, createdAt });
     }
   }
   return removed;

@@ -1,30 +1,18 @@
 import type { Judgment } from "../../model/judgments.ts";
+import { deleteRows, saveRow, selectRows } from "./rows.ts";
 import type { Database } from "./tables.ts";
 
 export async function listMarks(db: Database, projectId: string): Promise<Judgment[]> {
-  const rows = await db
-    .selectFrom("marks")
-    .select("mark")
-    .where("projectId", "=", projectId)
-    .orderBy("markedAt")
-    .orderBy("id")
-    .execute();
+  const rows = await selectRows(db, "marks", { projectId }).orderBy("markedAt").orderBy("id").execute();
   return rows.map(({ mark }) => JSON.parse(mark) as Judgment);
 }
 
 /** Marks belong to the project and not to a commit: the dashboard finds their subjects again in later reports. */
 export async function saveMark(db: Database, projectId: string, judgment: Judgment): Promise<void> {
   const content = { mark: JSON.stringify(judgment), markedAt: Date.parse(judgment.at) };
-  await db
-    .insertInto("marks")
-    .values({ projectId, id: judgment.id, ...content })
-    .onConflict((conflict) => conflict.columns(["projectId", "id"]).doUpdateSet(content))
-    .execute();
+  await saveRow(db, "marks", { projectId, id: judgment.id }, content);
 }
 
 export async function deleteMark(db: Database, projectId: string, id: string): Promise<void> {
-  await db
-    .deleteFrom("marks")
-    .where((is) => is.and({ projectId, id }))
-    .execute();
+  await deleteRows(db, "marks", { projectId, id });
 }

@@ -1,5 +1,6 @@
 import { newId } from "../secrets.ts";
 import { BLOB_COLUMNS, discardBlobs } from "./garbage.ts";
+import { deleteRows, selectRows } from "./rows.ts";
 import { sharedRow } from "./shared-read.ts";
 import type { AnyDatabase, Database, Project } from "./tables.ts";
 
@@ -24,7 +25,7 @@ export function saveProject(db: Database, name: string, settings: ProjectSetting
 
 /** All of them, or the public ones and the one with this id. */
 export function listProjects(db: Database, seenBy: "all" | { projectId: string | null }): Promise<Project[]> {
-  const all = db.selectFrom("projects").selectAll().orderBy("name");
+  const all = selectRows(db, "projects").orderBy("name");
   if (seenBy === "all") return all.execute();
   return all.where((is) => is("visibility", "=", "public").or("id", "=", seenBy.projectId ?? "")).execute();
 }
@@ -38,6 +39,6 @@ export function deleteProject(db: Database, projectId: string): Promise<void> {
         (await rows.execute()).map((row) => row[column] as string | null),
       );
     }
-    await trx.deleteFrom("projects").where("id", "=", projectId).execute();
+    await deleteRows(trx, "projects", { id: projectId });
   });
 }

@@ -1,6 +1,7 @@
 import { deleteCommit, listCommits } from "./commits.ts";
 import { collectGarbage } from "./garbage.ts";
 import { listProjects } from "./projects.ts";
+import { selectRows } from "./rows.ts";
 import { closeShare } from "./shares.ts";
 import type { Store } from "./store.ts";
 import type { Database, Project } from "./tables.ts";
@@ -47,12 +48,8 @@ export async function applyRetention(
     const days = project.retentionDays ?? defaultDays;
     if (days > 0) commits += await expireCommits(db, project, now - days * DAY, signal);
   }
-  const shares = await db
-    .selectFrom("shares")
-    .selectAll()
-    .where("expiresAt", "<=", now)
-    .where("pageBlob", "is not", null)
-    .execute();
+  const open = selectRows(db, "shares").where("pageBlob", "is not", null);
+  const shares = await open.where("expiresAt", "<=", now).execute();
   for (const share of shares) await closeShare(db, share, null);
   await db.deleteFrom("sessions").where("expiresAt", "<=", now).execute();
   return { commits, shares: shares.length, blobs: await collectGarbage(store, now, signal) };

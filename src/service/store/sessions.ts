@@ -1,4 +1,5 @@
 import { hashSecret, newSecret } from "../secrets.ts";
+import { deleteRows, findRow, insertRows } from "./rows.ts";
 import type { Database } from "./tables.ts";
 
 export const SESSION_SECONDS = 14 * 86_400;
@@ -7,23 +8,15 @@ export const SESSION_SECONDS = 14 * 86_400;
 export async function startSession(db: Database, tokenHash: string): Promise<string> {
   const secret = newSecret("pls_");
   const expiresAt = Date.now() + SESSION_SECONDS * 1000;
-  await db
-    .insertInto("sessions")
-    .values({ hash: hashSecret(secret), tokenHash, expiresAt })
-    .execute();
+  await insertRows(db, "sessions", { hash: hashSecret(secret), tokenHash, expiresAt });
   return secret;
 }
 
 export async function tokenHashOfSession(db: Database, secret: string): Promise<string | undefined> {
-  const session = await db
-    .selectFrom("sessions")
-    .select("tokenHash")
-    .where("hash", "=", hashSecret(secret))
-    .where("expiresAt", ">", Date.now())
-    .executeTakeFirst();
-  return session?.tokenHash;
+  const session = await findRow(db, "sessions", { hash: hashSecret(secret) });
+  return session && session.expiresAt > Date.now() ? session.tokenHash : undefined;
 }
 
 export async function endSession(db: Database, secret: string): Promise<void> {
-  await db.deleteFrom("sessions").where("hash", "=", hashSecret(secret)).execute();
+  await deleteRows(db, "sessions", { hash: hashSecret(secret) });
 }

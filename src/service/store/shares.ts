@@ -1,6 +1,7 @@
 import { hashSecret, newId, newSecret } from "../secrets.ts";
 import { addBlob } from "./blobs.ts";
 import { discardBlobs } from "./garbage.ts";
+import { findRow, insertRows, selectRows, updateRows } from "./rows.ts";
 import type { Store } from "./store.ts";
 import type { Database, ShareRow } from "./tables.ts";
 
@@ -20,43 +21,29 @@ export async function createShare(
   const secret = newSecret("");
   const pageBlob = await addBlob(blobs, page);
   const row = { ...share, id: newId(), hash: hashSecret(secret), pageBlob, createdAt: Date.now(), revokedAt: null };
-  await db.insertInto("shares").values(row).execute();
+  await insertRows(db, "shares", row);
   return { row, secret };
 }
 
 export function findShare(db: Database, secret: string): Promise<ShareRow | undefined> {
-  return db.selectFrom("shares").selectAll().where("hash", "=", hashSecret(secret)).executeTakeFirst();
+  return findRow(db, "shares", { hash: hashSecret(secret) });
 }
 
 export function listShares(db: Database, projectId: string, sha?: string): Promise<ShareRow[]> {
-  const all = db
-    .selectFrom("shares")
-    .selectAll()
-    .where("projectId", "=", projectId)
-    .orderBy("createdAt", "desc")
-    .orderBy("id");
-  return (sha ? all.where("sha", "=", sha) : all).execute();
+  return selectRows(db, "shares", { projectId, sha }).orderBy("createdAt", "desc").orderBy("id").execute();
 }
 
 /** Drops the page, and keeps the row as a record of who shared what. */
 export function closeShare(db: Database, share: ShareRow, revokedAt: number | null): Promise<void> {
   return db.transaction().execute(async (trx) => {
-    await trx
-      .updateTable("shares")
-      .set({ pageBlob: null, revokedAt: revokedAt ?? undefined })
-      .where("id", "=", share.id)
-      .execute();
+    await updateRows(trx, "shares", { id: share.id }, { pageBlob: null, revokedAt: revokedAt ?? undefined });
     await discardBlobs(trx, [share.pageBlob]);
   });
 }
 
 /** False where the project has no such link. */
 export async function revokeShare(db: Database, projectId: string, id: string): Promise<boolean> {
-  const share = await db
-    .selectFrom("shares")
-    .selectAll()
-    .where((is) => is.and({ projectId, id }))
-    .executeTakeFirst();
+  const share = await findRow(db, "shares", { projectId, id });
   if (share) await closeShare(db, share, share.revokedAt ?? Date.now());
   return share !== undefined;
 }

@@ -1,4 +1,5 @@
 import { hashSecret, newId, newSecret } from "../secrets.ts";
+import { findRow, insertRows, selectRows, updateRows } from "./rows.ts";
 import { sharedRow } from "./shared-read.ts";
 import type { Database, TokenRow } from "./tables.ts";
 
@@ -31,7 +32,7 @@ export async function createToken(
     createdAt: Date.now(),
     revokedAt: null,
   };
-  await db.insertInto("tokens").values(row).execute();
+  await insertRows(db, "tokens", row);
   return { row, secret };
 }
 
@@ -44,24 +45,13 @@ export function findToken(db: Database, hash: string): Promise<TokenRow | undefi
 }
 
 export function listTokens(db: Database, projectId: string | null): Promise<TokenRow[]> {
-  return db
-    .selectFrom("tokens")
-    .selectAll()
-    .where("projectId", projectId === null ? "is" : "=", projectId)
-    .orderBy("createdAt", "desc")
-    .orderBy("id")
-    .execute();
+  return selectRows(db, "tokens", { projectId }).orderBy("createdAt", "desc").orderBy("id").execute();
 }
 
 /** False where the project has no such token. */
 export async function revokeToken(db: Database, projectId: string | null, id: string): Promise<boolean> {
-  const { numUpdatedRows } = await db
-    .updateTable("tokens")
-    .set(({ fn, val }) => ({ revokedAt: fn.coalesce("revokedAt", val(Date.now())) }))
-    .where("projectId", projectId === null ? "is" : "=", projectId)
-    .where("id", "=", id)
-    .executeTakeFirst();
-  return numUpdatedRows > 0;
+  await updateRows(db, "tokens", { projectId, id, revokedAt: null }, { revokedAt: Date.now() });
+  return (await findRow(db, "tokens", { projectId, id })) !== undefined;
 }
 
 /** The hash of the admin token that the service made for itself, and the token where this very call made it. */

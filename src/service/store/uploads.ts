@@ -3,6 +3,7 @@ import { newId } from "../secrets.ts";
 import { addBlob } from "./blobs.ts";
 import { type CommitKey, deleteCommit, keyOf } from "./commits.ts";
 import { discardBlobs } from "./garbage.ts";
+import { deleteRows, findRow, insertNewRows, selectRows, updateRows } from "./rows.ts";
 import type { Store } from "./store.ts";
 import type { Database, UploadRow } from "./tables.ts";
 
@@ -27,10 +28,8 @@ export interface CommitLabels {
   committedAt?: number;
 }
 
-const uploadsOf = (db: Database, key: CommitKey) => db.selectFrom("uploads").where((is) => is.and(keyOf(key)));
-
 export function listUploads(db: Database, key: CommitKey): Promise<UploadRow[]> {
-  return uploadsOf(db, key).selectAll().orderBy("createdAt").orderBy("id").execute();
+  return selectRows(db, "uploads", keyOf(key)).orderBy("createdAt").orderBy("id").execute();
 }
 
 /** Takes the commit's row lock on PostgreSQL, so that changes to one commit happen one after another. */
@@ -56,26 +55,16 @@ async function saveCommit(trx: Database, key: CommitKey, labels: CommitLabels): 
       })),
     )
     .execute();
-  if (!branch) return;
-  await trx
-    .insertInto("branchCommits")
-    .values({ ...key, branch })
-    .onConflict((conflict) => conflict.doNothing())
-    .execute();
+  if (branch) await insertNewRows(trx, "branchCommits", { ...key, branch });
 }
 
 async function revise(trx: Database, key: CommitKey): Promise<void> {
-  const changed = { revision: newId(), summary: null, updatedAt: Date.now() };
-  await trx
-    .updateTable("commits")
-    .set(changed)
-    .where((is) => is.and(key))
-    .execute();
+  await updateRows(trx, "commits", key, { revision: newId(), summary: null, updatedAt: Date.now() });
 }
 
 async function storeSources({ db, blobs }: Store, key: CommitKey, { sources }: PreparedUpload): Promise<string | null> {
   if (!sources) return null;
-  const twin = uploadsOf(db, key).select("sourcesBlob").where("sourcesDigest", "=", sources.digest).limit(1);
+  const twin = selectRows(db, "uploads", { ...key, sourcesDigest: sources.digest }).limit(1);
   return (await twin.executeTakeFirst())?.sourcesBlob ?? addBlob(blobs, sources.bytes);
 }
 
@@ -90,33 +79,25 @@ export async function addUpload(
   uploadedBy: string,
 ): Promise<{ created: boolean; factsBlob: string }> {
   const key = keyOf(commit);
-  const known = await uploadsOf(store.db, key)
-    .select(["factsBlob", "sourcesBlob"])
-    .where("id", "=", upload.id)
-    .executeTakeFirst();
+  const known = await findRow(store.db, "uploads", { ...key, id: upload.id });
   const [factsBlob, sourcesBlob] = known
     ? [known.factsBlob, known.sourcesBlob]
     : await Promise.all([addBlob(store.blobs, upload.facts), storeSources(store, key, upload)]);
 
   return store.db.transaction().execute(async (trx) => {
     await saveCommit(trx, key, commit);
-    const { numInsertedOrUpdatedRows } = await trx
-      .insertInto("uploads")
-      .values({
-        ...key,
-        id: upload.id,
-        parts: JSON.stringify(upload.parts),
-        fault: upload.fault,
-        factsBlob,
-        sourcesBlob,
-        sourcesDigest: upload.sources?.digest ?? null,
-        size: upload.size,
-        uploadedBy,
-        createdAt: Date.now(),
-      })
-      .onConflict((conflict) => conflict.doNothing())
-      .executeTakeFirst();
-    const created = Boolean(numInsertedOrUpdatedRows);
+    const created = await insertNewRows(trx, "uploads", {
+      ...key,
+      id: upload.id,
+      parts: JSON.stringify(upload.parts),
+      fault: upload.fault,
+      factsBlob,
+      sourcesBlob,
+      sourcesDigest: upload.sources?.digest ?? null,
+      size: upload.size,
+      uploadedBy,
+      createdAt: Date.now(),
+    });
     if (created) await revise(trx, key);
     else if (!known) await discardBlobs(trx, [factsBlob, sourcesBlob]);
     return { created, factsBlob };
@@ -128,19 +109,11 @@ export function withdrawUpload(db: Database, commit: CommitKey, id: string): Pro
   const key = keyOf(commit);
   return db.transaction().execute(async (trx) => {
     // Changes nothing, but takes the lock that `saveCommit` takes.
-    await trx
-      .updateTable("commits")
-      .set({ sha: key.sha })
-      .where((is) => is.and(key))
-      .execute();
-    const [gone] = await trx
-      .deleteFrom("uploads")
-      .where((is) => is.and({ ...key, id }))
-      .returningAll()
-      .execute();
+    await updateRows(trx, "commits", key, { sha: key.sha });
+    const [gone] = await deleteRows(trx, "uploads", { ...key, id });
     if (!gone) return false;
     await discardBlobs(trx, [gone.factsBlob, gone.sourcesBlob]);
-    const left = await uploadsOf(trx, key).select("id").limit(1).executeTakeFirst();
+    const left = await selectRows(trx, "uploads", key).limit(1).executeTakeFirst();
     await (left ? revise(trx, key) : deleteCommit(trx, key));
     return true;
   });

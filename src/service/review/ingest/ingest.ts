@@ -2,6 +2,7 @@ import { hasCommit } from "../../../system/git/bare.ts";
 import { hashSecret } from "../../secrets.ts";
 import type { Service } from "../../service.ts";
 import type { CandidateRow } from "../../store/review-tables.ts";
+import { deleteRows, findRow, saveRow, selectRows } from "../../store/rows.ts";
 import type { Database } from "../../store/tables.ts";
 import { move, SERVICE } from "../candidates.ts";
 import type { Decision } from "../decide.ts";
@@ -27,19 +28,9 @@ async function landOn(
   change: Change,
 ): Promise<Landing> {
   const key = { candidateId, branch };
-  const earlier = await db
-    .selectFrom("landings")
-    .selectAll()
-    .where((is) => is.and(key))
-    .executeTakeFirst();
+  const earlier = await findRow(db, "landings", key);
   if (earlier?.state === "pushed") return earlier;
-  async function save(landing: Landing): Promise<void> {
-    await db
-      .insertInto("landings")
-      .values({ ...key, ...landing })
-      .onConflict((conflict) => conflict.columns(["candidateId", "branch"]).doUpdateSet(landing))
-      .execute();
-  }
+  const save = (landing: Landing): Promise<void> => saveRow(db, "landings", key, landing);
   const ledger = {
     pending: earlier?.sha ?? null,
     record: (sha: string) => save({ state: "pushing", sha, cause: null }),
@@ -66,8 +57,7 @@ async function ingest(service: Service, mirror: Mirror, candidate: CandidateRow)
   const changes = event === "fail" ? { cause: causes.join("\n") } : {};
   // A failure on a branch that the reviewer has since dropped is history, which the audit trail keeps.
   const also = async (trx: Database) => {
-    if (event === "fail") return;
-    await trx.deleteFrom("landings").where("candidateId", "=", candidate.id).where("state", "=", "failed").execute();
+    if (event === "ingest") await deleteRows(trx, "landings", { candidateId: candidate.id, state: "failed" });
   };
   await move(service.db, candidate, { event, actor: SERVICE, detail: told.join("\n"), changes, also });
   service.metrics.ingests.inc({ result: event === "fail" ? "merge-failed" : "ingested" });
@@ -76,10 +66,7 @@ async function ingest(service: Service, mirror: Mirror, candidate: CandidateRow)
 /** One at a time, in the order of approval. The lock is the remote's, which projects of a monorepo share. */
 export function ingestApproved(service: Service, repository: Repository): Promise<void> {
   const { db, settings, stopping } = service;
-  const approved = db
-    .selectFrom("candidates")
-    .selectAll()
-    .where((is) => is.and({ projectId: repository.projectId, state: "approved" }));
+  const approved = selectRows(db, "candidates", { projectId: repository.projectId, state: "approved" });
   const next = approved.orderBy("updatedAt").orderBy("id").limit(1);
   return withLock(service, `ingest ${hashSecret(repository.url)}`, async (lost) => {
     while (!stopping.signal.aborted && !lost.aborted) {

@@ -1,5 +1,6 @@
 import { newId } from "../../secrets.ts";
 import type { Service } from "../../service.ts";
+import { deleteRows, updateRows } from "../../store/rows.ts";
 
 /**
  * Does `work` unless another instance holds the lock. A holder that dies loses it after the time of a lease, so it
@@ -28,18 +29,13 @@ export async function withLock(
 
   const lost = new AbortController();
   async function renew(): Promise<void> {
-    const held = db.updateTable("locks").where((is) => is.and({ name, holder }));
-    const { numUpdatedRows } = await held.set({ expiresAt: Date.now() + lease }).executeTakeFirst();
-    if (!numUpdatedRows) lost.abort();
+    if (!(await updateRows(db, "locks", { name, holder }, { expiresAt: Date.now() + lease }))) lost.abort();
   }
   const renewing = setInterval(() => renew().catch(() => lost.abort()), lease / 4);
   try {
     await work(lost.signal);
   } finally {
     clearInterval(renewing);
-    await db
-      .deleteFrom("locks")
-      .where((is) => is.and({ name, holder }))
-      .execute();
+    await deleteRows(db, "locks", { name, holder });
   }
 }

@@ -1,6 +1,7 @@
 import type { Service } from "../../service.ts";
 import { discardBlobs } from "../../store/garbage.ts";
 import type { JobRow } from "../../store/review-tables.ts";
+import { deleteRows, findRow, updateRows } from "../../store/rows.ts";
 import type { Database } from "../../store/tables.ts";
 import { notify } from "../events.ts";
 import type { Repository } from "../repository/repository.ts";
@@ -59,14 +60,14 @@ export function isOpen({ state }: Pick<JobRow, "state">): boolean {
 }
 
 export function findJob(db: Database, id: string): Promise<JobRow | undefined> {
-  return db.selectFrom("jobs").selectAll().where("id", "=", id).executeTakeFirst();
+  return findRow(db, "jobs", { id });
 }
 
 /** After their rows are stored. Where this is never reached, the upkeep offers them. */
 export async function offerJobs(service: Service, jobs: Offer[]): Promise<void> {
   for (const job of jobs) {
     await (await openQueue(service)).offer(job);
-    await service.db.updateTable("jobs").set({ offeredAt: Date.now() }).where("id", "=", job.id).execute();
+    await updateRows(service.db, "jobs", { id: job.id }, { offeredAt: Date.now() });
   }
   if (jobs.length > 0) notify(service, "queue");
 }
@@ -83,11 +84,8 @@ export async function cancelJob(trx: Database, id: string, why: string): Promise
 }
 
 /** In a transaction. */
-export async function deleteJobs(trx: Database, ids: string[]): Promise<void> {
-  if (ids.length === 0) return;
-  const gone = await trx.deleteFrom("jobs").where("id", "in", ids).returning("resultBlob").execute();
-  await discardBlobs(
-    trx,
-    gone.map(({ resultBlob }) => resultBlob),
-  );
+export async function deleteJobs(trx: Database, jobs: JobRow[]): Promise<void> {
+  for (const { id } of jobs) {
+    for (const { resultBlob } of await deleteRows(trx, "jobs", { id })) await discardBlobs(trx, [resultBlob]);
+  }
 }

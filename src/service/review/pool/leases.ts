@@ -5,6 +5,7 @@ import { Problem } from "../../http/problem.ts";
 import { hashSecret, newSecret } from "../../secrets.ts";
 import type { Service } from "../../service.ts";
 import type { JobRow } from "../../store/review-tables.ts";
+import { selectRows, updateRows } from "../../store/rows.ts";
 import { notify } from "../events.ts";
 import { requireRepository } from "../repository/repository.ts";
 import { findJob, offerJobs, taskOf } from "./jobs.ts";
@@ -27,13 +28,9 @@ function leaseEnd({ settings }: Service): number {
 /** False where the job's state or lease is no longer what `job` says. */
 async function change(service: Service, job: JobRow, changes: Partial<JobRow>, line: string): Promise<boolean> {
   const changed = await service.db.transaction().execute(async (trx) => {
-    const { numUpdatedRows } = await trx
-      .updateTable("jobs")
-      .set(changes)
-      .where((is) => is.and({ id: job.id, state: job.state, lease: job.lease }))
-      .executeTakeFirst();
-    if (numUpdatedRows > 0) await appendLog(trx, job.id, `${line}\n`, "service");
-    return numUpdatedRows > 0;
+    const isSame = await updateRows(trx, "jobs", { id: job.id, state: job.state, lease: job.lease }, changes);
+    if (isSame) await appendLog(trx, job.id, `${line}\n`, "service");
+    return isSame;
   });
   notify(service, `log ${job.id}`);
   return changed;
@@ -66,7 +63,7 @@ async function assign(service: Service, id: string, caller: Caller, claim: Claim
     return undefined;
   }
   if (caller.projectId === null && !publicPool) {
-    await db.updateTable("jobs").set({ publicAt: null }).where("id", "=", id).execute();
+    await updateRows(db, "jobs", { id }, { publicAt: null });
     return undefined;
   }
   const lease = newSecret("");
@@ -110,14 +107,10 @@ export async function heartbeat(service: Service, job: JobRow, beat: number, log
       .executeTakeFirst();
     if (!before) throw leaseLost();
     if (beat <= before.beat) return;
-    await trx.updateTable("jobs").set({ beat }).where("id", "=", job.id).execute();
+    await updateRows(trx, "jobs", { id: job.id }, { beat });
     await appendLog(trx, job.id, log, "worker");
   });
-  await service.db
-    .updateTable("workers")
-    .set({ seenAt: Date.now() })
-    .where("id", "=", job.worker ?? "")
-    .execute();
+  await updateRows(service.db, "workers", { id: job.worker ?? "" }, { seenAt: Date.now() });
   notify(service, `log ${job.id}`);
 }
 
@@ -132,7 +125,7 @@ export function releaseJob(service: Service, job: JobRow): Promise<void> {
 }
 
 export async function expireLeases(service: Service, now: number = Date.now()): Promise<void> {
-  const running = service.db.selectFrom("jobs").selectAll().where("state", "=", "running");
+  const running = selectRows(service.db, "jobs", { state: "running" });
   for (const job of await running.where("leaseEndsAt", "<", now).execute()) {
     service.log("info", "lease-expired", { job: job.id, tries: job.tries });
     if (job.tries < MOST_TRIES)

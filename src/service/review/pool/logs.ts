@@ -1,4 +1,5 @@
 import { stripVTControlCharacters } from "node:util";
+import { insertRows, selectRows, updateRows } from "../../store/rows.ts";
 import type { Database } from "../../store/tables.ts";
 import { MOST_LOG } from "./protocol.ts";
 
@@ -16,30 +17,19 @@ export async function appendLog(
   given: string,
   from: "worker" | "service",
 ): Promise<void> {
-  const job = trx.selectFrom("jobs").select(["logEntries", "logSize"]).where("id", "=", jobId);
-  const { logEntries, logSize } = await job.executeTakeFirstOrThrow();
+  const { logEntries, logSize } = await selectRows(trx, "jobs", { id: jobId }).executeTakeFirstOrThrow();
   const room = from === "service" ? Infinity : MOST_LOG - logSize;
   let text = printable(given);
   if (text === "" || room <= 0) return;
   if (text.length >= room)
     text = `${text.slice(0, room)}\nThe log has reached its limit. Further output is left out.\n`;
-  await trx.insertInto("jobLogs").values({ jobId, entry: logEntries, text }).execute();
-  await trx
-    .updateTable("jobs")
-    .set({ logEntries: logEntries + 1, logSize: logSize + text.length })
-    .where("id", "=", jobId)
-    .execute();
+  await insertRows(trx, "jobLogs", { jobId, entry: logEntries, text });
+  await updateRows(trx, "jobs", { id: jobId }, { logEntries: logEntries + 1, logSize: logSize + text.length });
 }
 
 /** `next` is the `from` that gives what follows. */
 export async function readLog(db: Database, jobId: string, from = 0): Promise<{ text: string; next: number }> {
-  const entries = await db
-    .selectFrom("jobLogs")
-    .select("text")
-    .where("jobId", "=", jobId)
-    .where("entry", ">=", from)
-    .orderBy("entry")
-    .limit(ENTRIES_AT_ONCE)
-    .execute();
+  const unread = selectRows(db, "jobLogs", { jobId }).where("entry", ">=", from);
+  const entries = await unread.orderBy("entry").limit(ENTRIES_AT_ONCE).execute();
   return { text: entries.map(({ text }) => text).join(""), next: from + entries.length };
 }

@@ -3,6 +3,7 @@
 import { hashSecret } from "../../secrets.ts";
 import type { Service } from "../../service.ts";
 import type { JobRow } from "../../store/review-tables.ts";
+import { insertNewRows, insertRows, selectRows } from "../../store/rows.ts";
 import type { Database } from "../../store/tables.ts";
 import type { Repository } from "../repository/repository.ts";
 import { deleteJobs, isOpen, newJob, offerJobs, placementIn } from "./jobs.ts";
@@ -10,12 +11,7 @@ import { deleteJobs, isOpen, newJob, offerJobs, placementIn } from "./jobs.ts";
 const MOST_SHARDS = 8;
 
 export function suiteJobs(db: Database, projectId: string, sha: string): Promise<JobRow[]> {
-  return db
-    .selectFrom("jobs")
-    .selectAll()
-    .where((is) => is.and({ projectId, sha, kind: "suite" }))
-    .orderBy("task")
-    .execute();
+  return selectRows(db, "jobs", { projectId, sha, kind: "suite" }).orderBy("task").execute();
 }
 
 async function startSuite(service: Service, repository: Repository, branch: string, sha: string): Promise<void> {
@@ -29,10 +25,9 @@ async function startSuite(service: Service, repository: Repository, branch: stri
   });
   const started = await service.db.transaction().execute(async (trx) => {
     // Of two instances, the one that inserts the first shard decides how many there are.
-    const first = trx.insertInto("jobs").values(jobs.slice(0, 1));
-    const { numInsertedOrUpdatedRows } = await first.onConflict((conflict) => conflict.doNothing()).executeTakeFirst();
-    if (numInsertedOrUpdatedRows && count > 1) await trx.insertInto("jobs").values(jobs.slice(1)).execute();
-    return Boolean(numInsertedOrUpdatedRows);
+    const isFirst = await insertNewRows(trx, "jobs", ...jobs.slice(0, 1));
+    if (isFirst) await insertRows(trx, "jobs", ...jobs.slice(1));
+    return isFirst;
   });
   if (started) await offerJobs(service, jobs);
 }
@@ -53,9 +48,6 @@ export function forgetFailedSuite(db: Database, projectId: string, sha: string):
   return db.transaction().execute(async (trx) => {
     const jobs = await suiteJobs(trx, projectId, sha);
     if (jobs.some(isOpen) || jobs.every(({ state }) => state === "done")) return;
-    await deleteJobs(
-      trx,
-      jobs.map(({ id }) => id),
-    );
+    await deleteJobs(trx, jobs);
   });
 }

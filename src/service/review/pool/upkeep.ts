@@ -1,22 +1,18 @@
 import type { Service } from "../../service.ts";
+import { DAY } from "../../store/retention.ts";
+import { selectRows } from "../../store/rows.ts";
 import { deleteJobs, offerJobs } from "./jobs.ts";
 import { expireLeases } from "./leases.ts";
 
 const OFFER_AGAIN = 60_000;
-const DAY = 86_400_000;
+
 const KEPT_DAYS = 14;
 
 /** A crash may have come between a job's row and its offer, and a backup does not hold the engine's own tables. */
 export async function keepPoolMoving(service: Service, now: number = Date.now()): Promise<void> {
   await expireLeases(service, now);
-  const queued = service.db.selectFrom("jobs").select(["id", "projectId", "publicAt"]).where("state", "=", "queued");
-  await offerJobs(
-    service,
-    await queued
-      .where("offeredAt", "<", now - OFFER_AGAIN)
-      .orderBy("createdAt")
-      .execute(),
-  );
+  const due = selectRows(service.db, "jobs", { state: "queued" }).where("offeredAt", "<", now - OFFER_AGAIN);
+  await offerJobs(service, await due.orderBy("createdAt").execute());
 }
 
 /** A candidate keeps its facts; the logs and evidence behind them go. The jobs of one commit go together. */
@@ -34,16 +30,7 @@ export async function forgetOldJobs({ db }: Service, now: number = Date.now()): 
     .execute();
   for (const commit of quiet) {
     await db.transaction().execute(async (trx) => {
-      const jobs = await trx
-        .selectFrom("jobs")
-        .select("id")
-        .where((is) => is.and(commit))
-        .where("endedAt", "<", longAgo)
-        .execute();
-      await deleteJobs(
-        trx,
-        jobs.map(({ id }) => id),
-      );
+      await deleteJobs(trx, await selectRows(trx, "jobs", commit).where("endedAt", "<", longAgo).execute());
     });
   }
 }

@@ -1,6 +1,7 @@
 import type { Caller } from "../../access/caller.ts";
 import { hashSecret } from "../../secrets.ts";
 import type { WorkerRow } from "../../store/review-tables.ts";
+import { saveRow, selectRows } from "../../store/rows.ts";
 import type { Database } from "../../store/tables.ts";
 import type { Claim } from "./protocol.ts";
 
@@ -13,19 +14,13 @@ export function workerKey({ tokenHash }: Caller, id: string): string {
 }
 
 export async function noteWorker(db: Database, caller: Caller, { id, name, slots }: Claim): Promise<void> {
-  const seen = { name, slots, seenAt: Date.now() };
-  await db
-    .insertInto("workers")
-    .values({ id: workerKey(caller, id), projectId: caller.projectId, ...seen })
-    .onConflict((conflict) => conflict.column("id").doUpdateSet(seen))
-    .execute();
+  const seen = { projectId: caller.projectId, name, slots, seenAt: Date.now() };
+  await saveRow(db, "workers", { id: workerKey(caller, id) }, seen);
 }
 
 /** The project's own, and those of the public pool. */
 export function presentWorkers(db: Database, projectId: string): Promise<WorkerRow[]> {
-  return db
-    .selectFrom("workers")
-    .selectAll()
+  return selectRows(db, "workers")
     .where("seenAt", ">", Date.now() - PRESENT_MILLISECONDS)
     .where((is) => is("projectId", "=", projectId).or("projectId", "is", null))
     .orderBy("name")

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Problem } from "../../http/problem.ts";
+import { findRow, saveRow, updateRows } from "../../store/rows.ts";
 import type { Database } from "../../store/tables.ts";
 import { branchesField, folderField, repositoryUrlField } from "./names.ts";
 
@@ -35,7 +36,7 @@ export function repositoryOf({ projectId, settings }: { projectId: string; setti
 }
 
 export async function findRepository(db: Database, projectId: string): Promise<Repository | undefined> {
-  const row = await db.selectFrom("repositories").selectAll().where("projectId", "=", projectId).executeTakeFirst();
+  const row = await findRow(db, "repositories", { projectId });
   return row && repositoryOf(row);
 }
 
@@ -62,16 +63,10 @@ export async function saveRepository(
     throw new Problem(403, "Only the service's admin token may set a repository's url and folder.");
   }
   if (!saved.url) throw new Problem(400, "Give the repository's url.");
-  const row = { settings: JSON.stringify(saved), polledAt: 0, pollFault: null };
-  await db
-    .insertInto("repositories")
-    .values({ projectId, ...row })
-    .onConflict((conflict) => conflict.column("projectId").doUpdateSet(row))
-    .execute();
+  await saveRow(db, "repositories", { projectId }, { settings: JSON.stringify(saved), polledAt: 0, pollFault: null });
   if (saved.publicPool && !old.publicPool) {
     // Else they would go on waiting for a worker of the project's own.
-    const held = db.updateTable("jobs").where((is) => is.and({ projectId, publicAt: null }));
-    await held.set({ publicAt: Date.now(), offeredAt: 0 }).execute();
+    await updateRows(db, "jobs", { projectId, publicAt: null }, { publicAt: Date.now(), offeredAt: 0 });
   }
   return saved;
 }

@@ -1,5 +1,6 @@
 import { GitError, gitLine } from "../../../system/git/bare.ts";
 import type { Service } from "../../service.ts";
+import { insertNewRows, selectRows, updateRows } from "../../store/rows.ts";
 import { notify, pollUntil } from "../events.ts";
 import { fetchBranch, isAncestor, type Mirror, mirrorOf, whyNotFetched } from "../repository/mirror.ts";
 import { type Repository, repositoryOf } from "../repository/repository.ts";
@@ -9,13 +10,8 @@ import { type SideBySide, sideBySide } from "../repository/side-by-side.ts";
 const MOST_COMMITS = 10;
 
 async function noteNewCommits({ db }: Service, mirror: Mirror, projectId: string, branch: string): Promise<void> {
-  const last = await db
-    .selectFrom("watchedCommits")
-    .selectAll()
-    .where((is) => is.and({ projectId, branch }))
-    .orderBy("position", "desc")
-    .limit(1)
-    .executeTakeFirst();
+  const seen = selectRows(db, "watchedCommits", { projectId, branch });
+  const last = await seen.orderBy("position", "desc").limit(1).executeTakeFirst();
   const tip = await fetchBranch(mirror, branch);
   if (tip === last?.sha) return;
   // The first time, and after a forced push, only the newest commit is new.
@@ -37,11 +33,7 @@ async function noteNewCommits({ db }: Service, mirror: Mirror, projectId: string
     const position = (last?.position ?? 0) + at + 1;
     return { projectId, branch, position, sha, committedAt: Number(seconds) * 1000, published: 0 };
   });
-  await db
-    .insertInto("watchedCommits")
-    .values(rows)
-    .onConflict((conflict) => conflict.doNothing())
-    .execute();
+  await insertNewRows(db, "watchedCommits", ...rows);
 }
 
 async function poll(service: Service, repository: Repository): Promise<void> {
@@ -54,20 +46,20 @@ async function poll(service: Service, repository: Repository): Promise<void> {
     });
   }
   const pollFault = faults.join("\n") || null;
-  await service.db.updateTable("repositories").set({ pollFault }).where("projectId", "=", projectId).execute();
+  await updateRows(service.db, "repositories", { projectId }, { pollFault });
   notify(service, "progress");
 }
 
 /** Notes the new commits of each repository that is due. Of several instances, one gets each turn. */
 export async function pollBranches(service: Service, polls: SideBySide, now: number = Date.now()): Promise<void> {
   const { db } = service;
-  for (const row of await db.selectFrom("repositories").selectAll().execute()) {
+  for (const row of await selectRows(db, "repositories").execute()) {
     const { projectId, polledAt } = row;
     const repository = repositoryOf(row);
     if (repository.watchBranches.length === 0 || now - polledAt < repository.pollSeconds * 1000) continue;
     polls.start(projectId, async () => {
-      const turn = db.updateTable("repositories").where((is) => is.and({ projectId, polledAt }));
-      if ((await turn.set({ polledAt: now }).executeTakeFirst()).numUpdatedRows > 0) await poll(service, repository);
+      if (await updateRows(db, "repositories", { projectId, polledAt }, { polledAt: now }))
+        await poll(service, repository);
     });
   }
 }

@@ -1,6 +1,7 @@
 import { groupBy } from "../../../model/lists.ts";
 import type { Service } from "../../service.ts";
 import type { JobRow, WatchedCommitRow } from "../../store/review-tables.ts";
+import { selectRows, updateRows } from "../../store/rows.ts";
 import { addUpload } from "../../store/uploads.ts";
 import { taskOf } from "../pool/jobs.ts";
 import { POOL_SUITE } from "../pool/protocol.ts";
@@ -19,22 +20,13 @@ async function publish(service: Service, commit: WatchedCommitRow, jobs: JobRow[
     });
     await addUpload(service, { projectId, sha, branch, committedAt }, upload, POOL_SUITE);
   }
-  await service.db
-    .updateTable("watchedCommits")
-    .set({ published: 1 })
-    .where((is) => is.and({ projectId, branch, position }))
-    .execute();
+  await updateRows(service.db, "watchedCommits", { projectId, branch, position }, { published: 1 });
 }
 
 /** Starts the suite of each new commit, and publishes those that have ended, in the order of their branch. */
 export async function publishWatched(service: Service): Promise<void> {
   const { db, stopping } = service;
-  const waiting = await db
-    .selectFrom("watchedCommits")
-    .selectAll()
-    .where("published", "=", 0)
-    .orderBy("position")
-    .execute();
+  const waiting = await selectRows(db, "watchedCommits", { published: 0 }).orderBy("position").execute();
   for (const commits of groupBy(waiting, ({ projectId, branch }) => `${projectId} ${branch}`).values()) {
     const repository = await requireRepository(db, commits[0].projectId);
     let behind = false;

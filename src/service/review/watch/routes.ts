@@ -12,6 +12,7 @@ import { Problem } from "../../http/problem.ts";
 import { projectRoute } from "../../http/route.ts";
 import type { Service } from "../../service.ts";
 import { listBranches, listCommits } from "../../store/commits.ts";
+import { findRow } from "../../store/rows.ts";
 import type { CommitRow, Project } from "../../store/tables.ts";
 import { OPEN_STATES } from "../states.ts";
 import { loadAssets } from "../threaded.ts";
@@ -124,7 +125,7 @@ export function assetRoutes(app: App): void {
     };
     const { rows } = await listBranches(service.db, project.id, { limit: 20, offset: 0 });
     const reviews = may(c.get("caller"), project, "review");
-    const polled = service.db.selectFrom("repositories").select("pollFault").where("projectId", "=", project.id);
+
     return page(
       c,
       "review/assets",
@@ -133,7 +134,7 @@ export function assetRoutes(app: App): void {
         branch,
         reviews,
         // Git's words may name the remote.
-        pollFault: reviews && (await polled.executeTakeFirst())?.pollFault,
+        pollFault: reviews && (await findRow(service.db, "repositories", { projectId: project.id }))?.pollFault,
         branches: rows.map(({ name }) => ({
           name,
           url: link({ branch: name, base: undefined }),

@@ -1,6 +1,7 @@
 import { messageOf } from "../../../model/errors.ts";
 import { createClient } from "../../client/client.ts";
 import type { Service } from "../../service.ts";
+import { deleteRows } from "../../store/rows.ts";
 import { createToken } from "../../store/tokens.ts";
 import { runWorker } from "./worker.ts";
 
@@ -19,7 +20,7 @@ export async function startLocalWorker({ db, log }: Service, url: string): Promi
     async stop() {
       stopping.abort();
       await working;
-      await db.deleteFrom("tokens").where("id", "=", row.id).execute();
+      await deleteRows(db, "tokens", { id: row.id });
     },
   };
 }
