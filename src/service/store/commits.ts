@@ -1,6 +1,6 @@
 import { discardBlobs } from "./garbage.ts";
-import { deleteRows, selectRows, updateRows } from "./rows.ts";
-import { sharedRow } from "./shared-read.ts";
+import { deleteRows, findRow, selectRows, updateRows } from "./rows.ts";
+import { sharedRead } from "./shared-read.ts";
 import type { CommitRow, Database } from "./tables.ts";
 
 export type CommitKey = Pick<CommitRow, "projectId" | "sha">;
@@ -21,9 +21,7 @@ export function keyOf({ projectId, sha }: CommitKey): CommitKey {
   return { projectId, sha };
 }
 
-const commitRow = sharedRow((db, projectId: string, sha: string) =>
-  db.selectFrom("commits").selectAll().where("projectId", "=", projectId).where("sha", "=", sha),
-);
+const commitRow = sharedRead((db, projectId: string, sha: string) => findRow(db, "commits", { projectId, sha }));
 
 export function findCommit(db: Database, { projectId, sha }: CommitKey): Promise<CommitRow | undefined> {
   return commitRow(db, projectId, sha);

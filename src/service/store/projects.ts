@@ -1,16 +1,12 @@
 import { newId } from "../secrets.ts";
 import { BLOB_COLUMNS, discardBlobs } from "./garbage.ts";
-import { deleteRows, selectRows } from "./rows.ts";
-import { sharedRow } from "./shared-read.ts";
+import { deleteRows, findRow, selectRows } from "./rows.ts";
+import { sharedRead } from "./shared-read.ts";
 import type { AnyDatabase, Database, Project } from "./tables.ts";
 
 export type ProjectSettings = Partial<Pick<Project, "visibility" | "defaultBranch" | "retentionDays">>;
 
-const projectRow = sharedRow((db, name: string) => db.selectFrom("projects").selectAll().where("name", "=", name));
-
-export function findProject(db: Database, name: string): Promise<Project | undefined> {
-  return projectRow(db, name);
-}
+export const findProject = sharedRead((db, name: string) => findRow(db, "projects", { name }));
 
 /** Makes it where it is missing, and applies the settings that are given. */
 export function saveProject(db: Database, name: string, settings: ProjectSettings = {}): Promise<Project> {

@@ -1,5 +1,4 @@
 import { setImmediate as nextTurn } from "node:timers/promises";
-import type { Compilable, CompiledQuery } from "kysely";
 import type { Database } from "./tables.ts";
 
 /**
@@ -23,19 +22,4 @@ export function sharedRead<Key extends string[], Row>(
     waiting.set(name, row);
     return row;
   };
-}
-
-/**
- * A shared read of one row, whose SQL is built once: building it took a tenth of a cached report's time.
- * The query's parameters must be the key, in its order.
- */
-export function sharedRow<Key extends string[], Row>(
-  queryOf: (db: Database, ...key: Key) => Compilable<Row>,
-): (db: Database, ...key: Key) => Promise<Row | undefined> {
-  const built = new WeakMap<Database, CompiledQuery<Row>>();
-  return sharedRead(async (db, ...key: Key) => {
-    const query = built.get(db) ?? queryOf(db, ...key).compile();
-    built.set(db, query);
-    return (await db.executeQuery<Row>({ ...query, parameters: key })).rows[0];
-  });
 }

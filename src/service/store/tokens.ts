@@ -1,6 +1,6 @@
 import { hashSecret, newId, newSecret } from "../secrets.ts";
 import { findRow, insertRows, selectRows, updateRows } from "./rows.ts";
-import { sharedRow } from "./shared-read.ts";
+import { sharedRead } from "./shared-read.ts";
 import type { Database, TokenRow } from "./tables.ts";
 
 export const PROJECT_SCOPES = ["read", "upload", "review", "admin", "worker"] as const;
@@ -36,13 +36,7 @@ export async function createToken(
   return { row, secret };
 }
 
-const tokenRow = sharedRow((db, hash: string) =>
-  db.selectFrom("tokens").selectAll().where("hash", "=", hash).where("revokedAt", "is", null),
-);
-
-export function findToken(db: Database, hash: string): Promise<TokenRow | undefined> {
-  return tokenRow(db, hash);
-}
+export const findToken = sharedRead((db, hash: string) => findRow(db, "tokens", { hash, revokedAt: null }));
 
 export function listTokens(db: Database, projectId: string | null): Promise<TokenRow[]> {
   return selectRows(db, "tokens", { projectId }).orderBy("createdAt", "desc").orderBy("id").execute();
