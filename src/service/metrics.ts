@@ -1,17 +1,9 @@
 import { Counter, collectDefaultMetrics, Histogram, Registry } from "prom-client";
 
 /** No label holds a user's text. */
-export interface Metrics {
-  registry: Registry;
-  requests: Counter<"method" | "route" | "status">;
-  requestSeconds: Histogram<"route">;
-  uploads: Counter<"result">;
-  jobs: Counter<"state">;
-  ingests: Counter<"result">;
-  taskFailures: Counter<"task">;
-}
+export type Metrics = ReturnType<typeof createMetrics>;
 
-export function createMetrics(): Metrics {
+export function createMetrics() {
   const registry = new Registry();
   collectDefaultMetrics({ register: registry });
   const counter = <Label extends string>(name: string, help: string, ...labelNames: Label[]): Counter<Label> =>

@@ -1,3 +1,5 @@
+import { EventEmitter, setMaxListeners } from "node:events";
+import { messageOf } from "../model/errors.ts";
 import { type Cache, createCache } from "./cache.ts";
 import type { Log } from "./log.ts";
 import { createMetrics, type Metrics } from "./metrics.ts";
@@ -18,6 +20,8 @@ export interface Service extends Store {
   adminHash: string | undefined;
   /** Aborted when shutdown begins. A long poll or a stream ends on it. */
   stopping: AbortController;
+  /** Wakes what waits on this instance. */
+  events: EventEmitter;
 }
 
 /** Runs at the start, then again `everySeconds` after each run ends, on every instance. */
@@ -28,7 +32,15 @@ export interface Task {
   run(service: Service): Promise<unknown>;
 }
 
+export function noteTaskFailure({ metrics, log }: Service, task: string, error: unknown): void {
+  metrics.taskFailures.inc({ task });
+  log("error", "task-failure", { task, cause: messageOf(error) });
+}
+
 export async function openService(settings: Settings, threads: Threads, log: Log): Promise<Service> {
+  const stopping = new AbortController();
+  // Every long poll listens for it.
+  setMaxListeners(0, stopping.signal);
   return {
     ...(await openStore(settings)),
     settings,
@@ -37,7 +49,8 @@ export async function openService(settings: Settings, threads: Threads, log: Log
     metrics: createMetrics(),
     bodies: createCache(128 * MEGABYTE, (body) => body.length + 256),
     adminHash: settings.adminToken && hashSecret(settings.adminToken),
-    stopping: new AbortController(),
+    stopping,
+    events: new EventEmitter().setMaxListeners(0),
   };
 }
 

@@ -1,8 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf } from "../model/errors.ts";
 import { COVERAGE_TASKS } from "./coverage/index.ts";
 import { REVIEW_TASKS } from "./review/index.ts";
-import type { Service, Task } from "./service.ts";
+import { noteTaskFailure, type Service, type Task } from "./service.ts";
 import { applyRetention } from "./store/retention.ts";
 
 async function retain(service: Service): Promise<void> {
@@ -15,10 +14,7 @@ const TASKS: Task[] = [...COVERAGE_TASKS, { name: "retention", everySeconds: 360
 async function repeat(service: Service, { name, everySeconds, run }: Task): Promise<void> {
   const { signal } = service.stopping;
   while (!signal.aborted) {
-    await run(service).catch((error: unknown) => {
-      service.metrics.taskFailures.inc({ task: name });
-      service.log("error", "task-failure", { task: name, cause: messageOf(error) });
-    });
+    await run(service).catch((error: unknown) => noteTaskFailure(service, name, error));
     await sleep(everySeconds * 1000, undefined, { signal }).catch(() => {});
   }
 }

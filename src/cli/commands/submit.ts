@@ -4,9 +4,10 @@ import type { Command } from "commander";
 import { loadConfig } from "../../config/load.ts";
 import { messageOf, UsageError } from "../../model/errors.ts";
 import { plural } from "../../model/phrases.ts";
+import { resolveCommit } from "../../service/client/target.ts";
 import { MOST_BYTES, MOST_FILES, refusalsOf, refusalText } from "../../service/review/admission.ts";
 import type { Submitted } from "../../service/review/routes.ts";
-import { commitOf, currentBranch, headCommit } from "../../system/git.ts";
+import { currentBranch, headCommit } from "../../system/git.ts";
 import { readText } from "../../system/text.ts";
 import { printColumns } from "../columns.ts";
 import { type RootFlags, rootOf, withRoot } from "../flags.ts";
@@ -33,7 +34,7 @@ function read(root: string, path: string): { path: string; content: string } {
 function placeOf(root: string, flags: Flags): { branch?: string; sha?: string } {
   const here = currentBranch(root);
   const { branch = here, commit } = flags;
-  if (commit) return { branch, sha: /^([0-9a-f]{40}|[0-9a-f]{64})$/i.test(commit) ? commit : commitOf(root, commit) };
+  if (commit) return { branch, sha: resolveCommit(root, commit) };
   return { branch, sha: branch === here || here === undefined ? headCommit(root) : undefined };
 }
 

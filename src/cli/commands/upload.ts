@@ -29,26 +29,14 @@ interface Flags extends InputFlags, ServiceFlags {
 }
 
 /** Files are read here, where the checkout is: that resolves their paths, and adds the files that no input mentions. */
-async function evidenceIn(
-  files: string[],
-  root: string,
-  { suite, shard, attempt, test, map, source }: Flags,
-): Promise<Evidence> {
+async function evidenceIn(files: string[], root: string, flags: Flags): Promise<Evidence> {
   const last = join(outOf(root, {}), EVIDENCE_FILE);
   if (files.length === 0 && !existsSync(last)) {
     throw new UsageError(`${last} does not exist. Run \`proofline run\` first, or name the coverage files to send.`);
   }
   const config = hasConfig(root) ? loadConfig(root) : undefined;
-  const evidence = await readInputs(files.length > 0 ? files : [last], {
-    root,
-    config,
-    suite,
-    shard,
-    attempt,
-    test,
-    map,
-  });
-  return source ? evidence : withoutSource(evidence);
+  const evidence = await readInputs(files.length > 0 ? files : [last], { ...flags, root, config });
+  return flags.source ? evidence : withoutSource(evidence);
 }
 
 function forgeFor({ job }: Target): Forge {

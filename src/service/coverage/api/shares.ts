@@ -28,16 +28,9 @@ const choicesSchema = z.strictObject({
 });
 
 export function shareView(share: ShareRow): ShareView {
-  const { id, sha, source, createdBy, createdAt, expiresAt } = share;
-  return {
-    id,
-    sha,
-    source: source === 1,
-    state: shareState(share),
-    createdBy,
-    createdAt: isoTime(createdAt),
-    expiresAt: isoTime(expiresAt),
-  };
+  const times = { createdAt: isoTime(share.createdAt), expiresAt: isoTime(share.expiresAt) };
+  // The schema drops the columns that readers may not see.
+  return shareSchema.parse({ ...share, ...times, source: share.source === 1, state: shareState(share) });
 }
 
 export function shareRoutes(app: App): void {

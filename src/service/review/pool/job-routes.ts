@@ -42,22 +42,11 @@ const LOOKS: Record<JobRow["state"], string> = {
 };
 
 function jobView(job: JobRow): JobView {
-  const { id, kind, branch, sha, state, tries, fault, createdAt, endedAt } = job;
   const task = taskOf(job);
   const suite = task.kind === "suite" && task.shard ? `Suite, shard ${task.shard.index}/${task.shard.count}` : "Suite";
   const subject = task.kind === "candidate" ? task.path : suite;
-  return {
-    id,
-    kind,
-    subject,
-    branch,
-    sha,
-    state,
-    tries,
-    fault,
-    createdAt: isoTime(createdAt),
-    endedAt: isoTime(endedAt),
-  };
+  // The schema drops the columns that readers may not see.
+  return jobSchema.parse({ ...job, subject, createdAt: isoTime(job.createdAt), endedAt: isoTime(job.endedAt) });
 }
 
 function jobLine(job: JobView): object {

@@ -1,5 +1,4 @@
-import { messageOf } from "../../../model/errors.ts";
-import type { Service } from "../../service.ts";
+import { noteTaskFailure, type Service } from "../../service.ts";
 
 /** Background work, one piece at a time for each project, so that a slow remote holds up only its own. */
 export interface SideBySide {
@@ -8,20 +7,15 @@ export interface SideBySide {
   ended(): Promise<unknown>;
 }
 
-export function sideBySide({ log, metrics }: Service, task: string): SideBySide {
+export function sideBySide(service: Service, task: string): SideBySide {
   const busy = new Map<string, Promise<unknown>>();
-  function failed(error: unknown): void {
-    metrics.taskFailures.inc({ task });
-    log("error", "task-failure", { task, cause: messageOf(error) });
-  }
   return {
     start(projectId, work) {
       if (busy.has(projectId)) return;
-      const done = work().catch(failed);
-      busy.set(
-        projectId,
-        done.finally(() => busy.delete(projectId)),
-      );
+      const done = work()
+        .catch((error: unknown) => noteTaskFailure(service, task, error))
+        .finally(() => busy.delete(projectId));
+      busy.set(projectId, done);
     },
     ended: () => Promise.all(busy.values()),
   };

@@ -1,10 +1,11 @@
 import { copyFileSync, existsSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { loadConfig } from "../../../../config/load.ts";
 import { installFor } from "../../../../guard/checkout/dependencies.ts";
 import { hashText } from "../../../../model/hash.ts";
-import { git, treeAt } from "../../../../system/git.ts";
+import { git, objectFormatFor, treeAt } from "../../../../system/git.ts";
 import { describeStop, watch } from "../../../../system/watchdog.ts";
-import { configIn, installedTree, type Order } from "./order.ts";
+import { installedTree, type Order } from "./order.ts";
 
 /** The files that decide what an install gives. */
 const DECIDES =
@@ -14,7 +15,7 @@ const DECIDES =
 function checkOut(tree: string, store: string, sha: string): void {
   rmSync(join(tree, ".git"), { recursive: true, force: true });
   mkdirSync(tree, { recursive: true });
-  git(tree, ["init", "--quiet", "--template=", `--object-format=${sha.length > 40 ? "sha256" : "sha1"}`]);
+  git(tree, ["init", "--quiet", "--template=", objectFormatFor(sha)]);
   writeFileSync(join(tree, ".git/objects/info/alternates"), `${join(store, "objects")}\n`);
   copyFileSync(join(store, "shallow"), join(tree, ".git/shallow"));
   git(tree, ["checkout", "--quiet", "--force", "--detach", sha]);
@@ -39,7 +40,7 @@ export async function install({ sha, folder, capSeconds }: Order, store: string,
   }
   if (unchanged) return;
 
-  const { setup } = configIn(root);
+  const { setup } = loadConfig(root);
   const wanted = setup ? { command: setup, cwd: root } : installFor(root, tree);
   if (wanted) {
     console.log(`$ ${wanted.command}`);

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { type Collected, type CollectRequest, collect, type Progress } from "../../../../collect/collect.ts";
+import { loadConfig } from "../../../../config/load.ts";
 import { encodeEvidence } from "../../../../formats/evidence-file.ts";
 import { withCleanCheckout } from "../../../../guard/checkout/clean-checkout.ts";
 import { withoutHidden } from "../../../../guard/lock/without-hidden.ts";
@@ -11,7 +12,7 @@ import { OUTCOMES } from "../../../../model/words.ts";
 import { RUNNERS } from "../../../../runners/index.ts";
 import { describeStop } from "../../../../system/watchdog.ts";
 import { POOL_SUITE } from "../../pool/protocol.ts";
-import { configIn, installedTree, type Order } from "./order.ts";
+import { installedTree, type Order } from "./order.ts";
 import { placeFile } from "./place-file.ts";
 
 const STALL_SECONDS = 300;
@@ -82,41 +83,28 @@ async function runCandidate(bench: Bench, { path, content, runs, mutants }: Cand
 
   const { findKills } = await import("../../../../mutate/kills.ts");
   const target = mutants.of;
+  async function tryMutants(testFiles: string[], baseline: Evidence | undefined) {
+    const found = await findKills({ runners: RUNNERS, root, config, target, testFiles, baseline, ...limits() });
+    console.log(`  ${found.killed.length} of ${found.mutants.length} killed`);
+    return found;
+  }
   console.log(`Mutants of ${target.name}`);
-  const ours = await findKills({
-    runners: RUNNERS,
-    root,
-    config,
-    target,
-    testFiles: [path],
-    baseline: all[0],
-    ...limits(),
-  });
+  const ours = await tryMutants([path], all[0]);
   all[0] = ours.evidence;
-  console.log(`  ${ours.killed.length} of ${ours.mutants.length} killed`);
   if (ours.stop || ours.killed.length === 0 || mutants.existing.length === 0) return union(all);
 
   placeFile(root, path, replaced);
   const testFiles = mutants.existing;
   const before = await run(bench, "The tests that were there before", { only: testFiles, suite: EXISTING_SUITE });
   if (before.stop) return union(all);
-  const theirs = await findKills({
-    runners: RUNNERS,
-    root,
-    config,
-    target,
-    testFiles,
-    baseline: before.evidence,
-    ...limits(),
-  });
-  console.log(`  ${theirs.killed.length} of ${theirs.mutants.length} killed`);
+  const theirs = await tryMutants(testFiles, before.evidence);
   return union([...all, theirs.evidence]);
 }
 
 /** Runs the job's tests in a fresh checkout, and gives the evidence. It draws no conclusion: the service does. */
 export function runTask({ sha, folder, capSeconds, task }: Order, cache: string): Promise<Uint8Array> {
   const installed = join(installedTree(cache), folder);
-  const config = configIn(installed);
+  const config = loadConfig(installed);
   const end = performance.now() + capSeconds * 1000;
   const limits: Bench["limits"] = () => ({
     cap: Math.max(0.1, (end - performance.now()) / 1000),
