@@ -5,6 +5,7 @@ import { evidenceOf, sealPart } from "../model/union.ts";
 import { decodeText } from "../system/text.ts";
 import { checkEvidence } from "./evidence-check.ts";
 import { LIMITS, pastLimit, Unreadable } from "./limits.ts";
+import { batches } from "./write.ts";
 
 /** JSON in pieces: the outer `depth` levels are taken apart, so no piece is larger than one test, file or source text. */
 function* jsonPieces(value: unknown, depth: number): Generator<string> {
@@ -26,15 +27,7 @@ function* jsonPieces(value: unknown, depth: number): Generator<string> {
 
 /** The bytes of evidence.json.gz. Equal evidence gives equal bytes. */
 export function encodeEvidence(evidence: Evidence): Buffer {
-  const chunks: Buffer[] = [];
-  let text = "";
-  for (const piece of jsonPieces(evidence, 4)) {
-    text += piece;
-    if (text.length < 1 << 16) continue;
-    chunks.push(Buffer.from(text));
-    text = "";
-  }
-  return gzipSync(Buffer.concat([...chunks, Buffer.from(text)]), { level: 4 });
+  return gzipSync(Buffer.concat([...batches(jsonPieces(evidence, 4), Buffer.from)]), { level: 4 });
 }
 
 function parse(bytes: Uint8Array): unknown {

@@ -154,8 +154,7 @@ async function destinationsOf(
 }
 
 function addFiles(fold: Fold, files: { tally: Tally }[], destinations: Destination[]): void {
-  for (let at = 0; at < files.length; at++) {
-    const { tally } = files[at] as (typeof files)[number];
+  for (const [at, { tally }] of files.entries()) {
     const path = destinations[at];
     if (typeof path !== "string") continue;
     const known = fold.files.get(path);

@@ -82,10 +82,6 @@ export function anyHit(hits: Hits): boolean {
   return hits.some((code) => code & 1);
 }
 
-export function lastLine(hits: Hits): number {
-  return (hits.at(-1) ?? 0) >> 1;
-}
-
 export function linesIn(hits: Hits, which: "all" | "covered"): IntSet {
   const lines: number[] = [];
   const needed = which === "covered" ? 1 : 0;

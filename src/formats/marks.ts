@@ -1,6 +1,7 @@
 // Functions and branches while they are folded. Inputs that list the same ones on a line are united here. Where they
 // differ on a line, as two tools or two V8 shards do, each way of listing it is kept in a layer of its own, so that
 // `combine` settles it just as it would between parts. Memory grows with the ways, not with the inputs.
+import { groupBy } from "../model/lists.ts";
 import { LIMITS, pastLimit } from "./limits.ts";
 
 /** The function by which c8 marks a file that was never loaded. It keeps "not run" apart from 0%. */
@@ -49,15 +50,7 @@ function absorb(into: Mark[], from: Mark[]): boolean {
   return true;
 }
 
-function byLine(marks: Mark[]): Map<number, Mark[]> {
-  const lines = new Map<number, Mark[]>();
-  for (const each of marks) {
-    const here = lines.get(each.line);
-    if (here) here.push(each);
-    else lines.set(each.line, [each]);
-  }
-  return lines;
-}
+const byLine = (marks: Mark[]): Map<number, Mark[]> => groupBy(marks, ({ line }) => line);
 
 export type Layers = readonly Mark[][];
 export const NO_LAYERS: Layers = [];

@@ -14,7 +14,8 @@ function* measurable(files: Iterable<FileEvidence>): Iterable<FileEvidence> {
   for (const file of files) if (file.lines !== "") yield file;
 }
 
-function* batches(pieces: Iterable<string>, encode: (text: string) => Buffer): Iterable<Buffer> {
+/** Joins small pieces of text, so that each buffer is worth its cost. */
+export function* batches(pieces: Iterable<string>, encode: (text: string) => Buffer): Iterable<Buffer> {
   let text = "";
   for (const piece of pieces) {
     text += piece;

@@ -1,7 +1,9 @@
 // The only way in which reading coverage touches the project's files. Answers are remembered.
+
 import { readFileSync, realpathSync, type Stats, statSync } from "node:fs";
 import { join, posix, sep } from "node:path";
 import type { FileEvidence } from "../../model/file-evidence.ts";
+import { groupBy } from "../../model/lists.ts";
 import { LIMITS } from "../limits.ts";
 import { isAbsolute, plainPath } from "./plain.ts";
 
@@ -78,14 +80,9 @@ export function openCheckout(folder: string): Checkout {
   });
   const files = remembered<void, Promise<string[]>>(async () => (await import("../../source/find.ts")).listFiles(root));
   const indexBy = (keyOf: (path: string) => string): ((key: string) => Promise<string[]>) => {
-    const index = remembered<void, Promise<Map<string, string[]>>>(async () => {
-      const groups = new Map<string, string[]>();
-      for (const path of await files()) {
-        const key = folded(keyOf(path));
-        if (groups.get(key)?.push(path) === undefined) groups.set(key, [path]);
-      }
-      return groups;
-    });
+    const index = remembered<void, Promise<Map<string, string[]>>>(async () =>
+      groupBy(await files(), (path) => folded(keyOf(path))),
+    );
     return async (key) => (await index()).get(folded(key)) ?? [];
   };
   const named = indexBy(posix.basename);

@@ -1,4 +1,5 @@
 // What each record of an LCOV tracefile means, in 1.x and 2.x, as geninfo(1) describes them.
+import { groupBy } from "../../model/lists.ts";
 import { hitsOf, isLine } from "../hits.ts";
 import { cutOff, quote, Unreadable } from "../limits.ts";
 import { type Mark, mark } from "../marks.ts";
@@ -48,10 +49,7 @@ function addFunction(state: State, line: number, endLine: number, name: string):
 }
 
 function hitByName(state: State, name: string): boolean {
-  if (!state.named) {
-    state.named = new Map();
-    for (const each of state.functions) state.named.set(each.name, [...(state.named.get(each.name) ?? []), each]);
-  }
+  state.named ??= groupBy(state.functions, (each) => each.name);
   const namesakes = state.named.get(name) ?? [];
   for (const each of namesakes) each.hit = true;
   return namesakes.length > 0;

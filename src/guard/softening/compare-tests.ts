@@ -5,8 +5,8 @@ import { NOTHING, type Softening } from "./change.ts";
 import type { Claim } from "./claim.ts";
 import type { Guard } from "./evaluate.ts";
 import type { Assertion, Test } from "./read-tests.ts";
-import { facetsOf, isNarrower, relationOf } from "./strength.ts";
-import { contains, partsOf } from "./term.ts";
+import { facetsOf, isNarrower, literalsIn, relationOf } from "./strength.ts";
+import { contains } from "./term.ts";
 
 interface Placed {
   assertion: Assertion;
@@ -104,9 +104,7 @@ function settle(lost: Set<Placed>, fresh: Set<Placed>, pairs: Map<Test, Test>): 
   return heirs;
 }
 
-function literalsOf({ expected }: Assertion): string[] {
-  return (expected ? partsOf(expected) : []).flatMap((part) => (part.kind === "value" ? part.key : []));
-}
+const literalsOf = ({ expected }: Assertion): string[] => (expected ? literalsIn(expected) : []);
 
 /** What became of an assertion that was not found as it was. Undefined where its successor may be just as good. */
 function fateOf(old: Placed, now: Placed, motive: string | undefined): string | undefined {

@@ -56,7 +56,7 @@ function worst(relations: Relation[]): Relation {
   return relations.includes("loosened") ? "loosened" : relations.includes("changed") ? "changed" : "kept";
 }
 
-function literalsIn(whole: Term): string[] {
+export function literalsIn(whole: Term): string[] {
   return partsOf(whole).flatMap((part) => (part.kind === "value" ? part.key : []));
 }
 

@@ -1,6 +1,5 @@
 // Two test writers, over several reports a side. One run says little: the same writer varies by points from run to run.
 import { UsageError } from "../../model/errors.ts";
-import { groupBy } from "../../model/lists.ts";
 import { listSome } from "../../model/phrases.ts";
 import type { Count } from "../../model/primitives.ts";
 import type { Report } from "../../model/report.ts";
@@ -85,7 +84,7 @@ export function compareWriters(a: Run[], b: Run[], wanted?: { file: string; name
   const common = [...(tested[0] ?? [])].filter(
     ([id, { target }]) => (asked?.has(target) ?? true) && tested.every((each) => each.has(id)),
   );
-  const targets = new Set(groupBy(common, ([, { target }]) => target).keys());
+  const targets = new Set(common.map(([, { target }]) => target));
   const seen = asked ?? new Set(tested.flatMap((each) => [...each.values()].map(({ target }) => target)));
   const leftOut = [...seen].filter((target) => !targets.has(target)).sort();
   const nextStep = "Run proofline mutate on one commit, with the same --targets, for each.";
