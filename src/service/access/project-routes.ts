@@ -31,8 +31,7 @@ function projectView({ name, visibility, defaultBranch, retentionDays, createdAt
 }
 
 export async function readableProjects(db: Database, caller: Caller | undefined): Promise<Project[]> {
-  const projects = await listProjects(db, caller?.admin ? "all" : { projectId: caller?.projectId ?? null });
-  return projects.filter((project) => may(caller, project, "read"));
+  return (await listProjects(db)).filter((project) => may(caller, project, "read"));
 }
 
 export function projectRoutes(app: App): void {

@@ -1,5 +1,5 @@
 import type { Judgment } from "../../model/judgments.ts";
-import { deleteRows, saveRow, selectRows } from "./rows.ts";
+import { saveRow, selectRows } from "./rows.ts";
 import type { Database } from "./tables.ts";
 
 export async function listMarks(db: Database, projectId: string): Promise<Judgment[]> {
@@ -11,8 +11,4 @@ export async function listMarks(db: Database, projectId: string): Promise<Judgme
 export async function saveMark(db: Database, projectId: string, judgment: Judgment): Promise<void> {
   const content = { mark: JSON.stringify(judgment), markedAt: Date.parse(judgment.at) };
   await saveRow(db, "marks", { projectId, id: judgment.id }, content);
-}
-
-export async function deleteMark(db: Database, projectId: string, id: string): Promise<void> {
-  await deleteRows(db, "marks", { projectId, id });
 }

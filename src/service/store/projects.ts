@@ -19,11 +19,8 @@ export function saveProject(db: Database, name: string, settings: ProjectSetting
     .executeTakeFirstOrThrow();
 }
 
-/** All of them, or the public ones and the one with this id. */
-export function listProjects(db: Database, seenBy: "all" | { projectId: string | null }): Promise<Project[]> {
-  const all = selectRows(db, "projects").orderBy("name");
-  if (seenBy === "all") return all.execute();
-  return all.where((is) => is("visibility", "=", "public").or("id", "=", seenBy.projectId ?? "")).execute();
+export function listProjects(db: Database): Promise<Project[]> {
+  return selectRows(db, "projects").orderBy("name").execute();
 }
 
 export function deleteProject(db: Database, projectId: string): Promise<void> {

@@ -44,7 +44,7 @@ export async function applyRetention(
 ): Promise<{ commits: number; shares: number; blobs: number }> {
   const { db } = store;
   let commits = 0;
-  for (const project of await listProjects(db, "all")) {
+  for (const project of await listProjects(db)) {
     const days = project.retentionDays ?? defaultDays;
     if (days > 0) commits += await expireCommits(db, project, now - days * DAY, signal);
   }

@@ -4,7 +4,8 @@ import { nameOf } from "../../access/caller.ts";
 import type { App } from "../../http/context.ts";
 import { idField, isoTime } from "../../http/fields.ts";
 import { projectRoute } from "../../http/route.ts";
-import { deleteMark, listMarks, saveMark } from "../../store/marks.ts";
+import { listMarks, saveMark } from "../../store/marks.ts";
+import { deleteRows } from "../../store/rows.ts";
 
 const fileSchema = z.object({
   format: z.literal("proofline-judgments"),
@@ -47,7 +48,7 @@ export function markRoutes(app: App): void {
     },
   );
 
-  projectRoute(app, { ...one, method: "delete", summary: "Remove a mark" }, ({ service, project, params }) =>
-    deleteMark(service.db, project.id, params.id),
-  );
+  projectRoute(app, { ...one, method: "delete", summary: "Remove a mark" }, async ({ service, project, params }) => {
+    await deleteRows(service.db, "marks", { projectId: project.id, id: params.id });
+  });
 }
