@@ -5,7 +5,6 @@ import { analyse } from "../../analyse/analyse.ts";
 import { compareReports } from "../../analyse/queries/compare.ts";
 import { encodeEvidence, withoutSource } from "../../formats/evidence-file.ts";
 import type { Report } from "../../model/report.ts";
-import { mostTelling } from "../../model/telling.ts";
 import { renderDashboard } from "../../render/dashboard.ts";
 import type { Loader, StoredCommit } from "../threads/loader.ts";
 
@@ -27,7 +26,7 @@ export async function loadSummary(commit: StoredCommit, loader: Loader): Promise
     complete,
     incomplete,
     totals,
-    findings: mostTelling(findings).length,
+    findings: findings.length,
   };
 }
 
