@@ -63,7 +63,7 @@ const SUITES = {
   },
   deno() {
     const files = generated({ extension: "ts", isModule: true, header: IMPORTS_ASSERT, declare: "Deno.test" });
-    const root = project(["deno"], { ...files, "deno.json": '{ "exclude": [".deno"] }' });
+    const root = project(["deno"], { ...files, "deno.json": "{}" });
     const plain = [join(root, "../node_modules/deno/deno"), "test"];
     return { root, plain, coverage: [...plain, "--coverage", "--clean"] };
   },
@@ -95,7 +95,7 @@ const SUITES = {
 
 /** Seconds of wall time, and of CPU time in the whole process tree. */
 function timed(root, command) {
-  const env = { ...process.env, DENO_DIR: join(root, ".deno"), DENO_NO_UPDATE_CHECK: "1", TIMEFORMAT: "%R %U %S" };
+  const env = { ...process.env, DENO_DIR: `${root}.deno`, DENO_NO_UPDATE_CHECK: "1", TIMEFORMAT: "%R %U %S" };
   const { status, stderr } = spawnSync("bash", ["-c", 'time "$@" >/dev/null 2>&1', "-", ...command], {
     cwd: root,
     env,
@@ -124,6 +124,6 @@ for (const name of asked.length > 0 ? asked : ["node", "deno", "jest", "vitest"]
     const ratios = ["wall", "cpu"].map((kind) => (best(2, kind) / best(1, kind)).toFixed(2));
     console.log(`| ${[name, passed, ...cells, ...ratios].join(" | ")} |`);
   } finally {
-    rmSync(root, { recursive: true });
+    for (const folder of [root, `${root}.deno`]) rmSync(folder, { recursive: true, force: true });
   }
 }

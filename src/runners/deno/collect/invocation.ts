@@ -7,6 +7,7 @@ import { Instrumenter } from "../../../collect/instrument/instrumenter.ts";
 import { logOnce } from "../../../collect/log-writer.ts";
 import { chooseFiles, refuseMissing } from "../../../collect/own-plan.ts";
 import { LAUNCH_VARIABLE } from "../../../collect/settings.ts";
+import { messageOf } from "../../../model/errors.ts";
 import { hashText } from "../../../model/hash.ts";
 import { isJavaScript, isTestPath, listFiles } from "../../../source/find.ts";
 import { isTestFile } from "../../../source/kinds.ts";
@@ -20,7 +21,7 @@ import { DOC_TESTS_VARIABLE, refuseChoosing, splitDenoArguments, valuesOf, witho
 import { invokeDocTests } from "./doc-tests.ts";
 import { logLastWord, logOutcomes } from "./last-word.ts";
 import type { DenoOptions } from "./options.ts";
-import { packModules } from "./pack.ts";
+import { packModules, writeTestFiles } from "./pack.ts";
 import { withPermissionSet, withProbeAccess } from "./permissions.ts";
 import { denoResolvers, isTestLibrary } from "./resolve.ts";
 import { denoTestFiles, isExcluded } from "./test-files.ts";
@@ -35,8 +36,9 @@ async function writePreload(
   { folder, cwd, settings }: Launch,
   deno: string,
   flags: string[],
-  tests: string[],
+  { all: tests, selected }: { all: string[]; selected: string[] },
   configsOf: ConfigsOf,
+  ended: AbortSignal,
 ): Promise<DenoOptions> {
   const { root, conventions, sources, modules, trace } = settings;
   const instrumenter = new Instrumenter(settings);
@@ -47,15 +49,34 @@ async function writePreload(
   const files = [...new Set([...sources, ...tests, ...support])]
     .map((path) => join(root, path))
     .filter((file) => !isTestLibrary(file, configsOf));
-  const pack = join(modules, `${hashText(cwd).slice(0, 12)}.pack`);
+  const texts = join(modules, hashText(cwd).slice(0, 12));
   const resolverOf = denoResolvers(configsOf, files, pathAfter(flags, "--import-map", cwd));
-  const index = await packModules({ deno, path: pack, files, instrumenter, configsOf, resolverOf });
+  const request = { deno, folder: texts, instrumenter, configsOf, resolverOf, signal: ended };
+  // One test file may import another, so those that are not selected are made too, last.
+  const names = new Map(
+    [...selected, ...tests]
+      .map((path) => join(root, path))
+      .filter((file) => !isTestLibrary(file, configsOf))
+      .map((file) => [file, hashText(file).slice(0, 12)]),
+  );
+  const index = await packModules(
+    request,
+    files.filter((file) => !names.has(file)),
+  );
+  writeTestFiles(request, names).catch((error) =>
+    logOnce(folder, {
+      type: "fault",
+      kind: "run",
+      message: `Test files could not be instrumented: ${messageOf(error)}`,
+    }),
+  );
   const options: DenoOptions = {
     launch: folder,
     root,
     trace,
-    pack,
+    texts,
     index,
+    testFiles: Object.fromEntries(names),
     isFiltered: valuesOf(flags, "--filter").length > 0,
   };
   // A copy, because Deno would take ours for part of an npm package, which a project need not have.
@@ -101,18 +122,20 @@ export async function prepareInvocation(launch: Launch): Promise<Invocation> {
   const checking =
     !flags.includes("--no-check") &&
     typesAreRight(command, cwd, launch.env, [...without(own, "--junit-path"), ...files]);
-  const { pack } = await writePreload(launch, command, flags, all, configsOf);
+  const ended = new AbortController();
+  const { texts } = await writePreload(launch, command, flags, { all, selected }, configsOf, ended.signal);
   const rest = (await checking) ? [...without(own, "--check", "--no-check", "--reload"), "--no-check"] : own;
   const theirJunit = settings.rerun ? undefined : valuesOf(flags, "--junit-path").at(-1);
   const junit = theirJunit && theirJunit !== "-" ? resolve(cwd, theirJunit) : join(folder, "junit.xml");
   const ours = ["--no-prompt", `--preload=${join(folder, "preload.mjs")}`, `--junit-path=${junit}`];
-  const theirs = withProbeAccess(without(rest, "--no-prompt", "--junit-path"), configsOf(cwd), pack, folder);
+  const theirs = withProbeAccess(without(rest, "--no-prompt", "--junit-path"), configsOf(cwd), texts, folder);
   return {
     command,
     args: ["test", ...ours, ...theirs, ...files, ...theirArguments],
     env: { [LAUNCH_VARIABLE]: undefined },
     shown: valuesOf(flags, "--reporter").length > 0,
     after({ code, lastOutput }) {
+      ended.abort();
       if (code === 0) return;
       logLastWord(folder, junit, settings.root, cwd);
       if (lastOutput.includes('because the "only" option was used'))

@@ -1,5 +1,7 @@
 import type { Spec } from "../../../collect/records.ts";
 
+export const PACK_FILE = "modules.pack";
+
 /** Where each file's instrumented text lies in the pack, by its absolute path. */
 export type PackIndex = Record<string, [offset: number, length: number]>;
 
@@ -8,8 +10,11 @@ export interface DenoOptions {
   launch: string;
   root: string;
   trace?: string;
-  pack: string;
+  /** The folder of the instrumented texts. */
+  texts: string;
   index: PackIndex;
+  /** The name in that folder of each test file's text, by its absolute path. It may not be there yet. */
+  testFiles: Record<string, string>;
   /** Deno was told to run only the tests with some name. */
   isFiltered: boolean;
 }

@@ -1,14 +1,15 @@
 // A test may not load native code or read the project, so nothing can be instrumented in its process. All is
-// instrumented ahead, compiled by Deno itself with the project's options, and put in one file.
+// instrumented here, and compiled by Deno itself with the project's options. What any test file may load is made ahead
+// and put in one file. The test files themselves are made while Deno runs the first of them, as it leaves a core idle.
 import { execFile } from "node:child_process";
-import { existsSync, mkdtempSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, writeFileSync } from "node:fs";
 import { dirname, extname, join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { pathToFileURL } from "node:url";
 import type { Instrumenter } from "../../../collect/instrument/instrumenter.ts";
 import type { Resolver } from "../../../collect/instrument/resolve.ts";
 import type { ConfigsOf } from "../config.ts";
-import type { PackIndex } from "./options.ts";
+import { PACK_FILE, type PackIndex } from "./options.ts";
 
 interface Module {
   file: string;
@@ -16,6 +17,7 @@ interface Module {
 }
 
 const FILES_AT_ONCE = 1500;
+const MOST_TEST_FILES_AT_ONCE = 8;
 /** Deno compiles each batch of this many characters while the next is being instrumented. */
 const BATCH = 200_000;
 /** Those that change the output. The others name files, or are for the type check, which sees the originals. */
@@ -30,18 +32,22 @@ function compiledAt(path: string, file: string): string {
   return `${readFileSync(path, "utf8")}\n//# sourceMappingURL=${pathToFileURL(map).href}\n`;
 }
 
-function transpile(deno: string, cwd: string, names: string[]): Promise<{ failed: boolean; stderr: string }> {
+function transpile(
+  { deno, signal }: PackRequest,
+  cwd: string,
+  names: string[],
+): Promise<{ failed: boolean; stderr: string }> {
   const flags = ["--quiet", "--no-remote", "--no-npm", "--no-lock", "--source-map=separate", "--outdir=out"];
   return new Promise((resolve) => {
-    execFile(deno, ["transpile", ...flags, ...names], { cwd }, (error, _stdout, stderr) =>
+    execFile(deno, ["transpile", ...flags, ...names], { cwd, signal }, (error, _stdout, stderr) =>
       resolve({ failed: error !== null, stderr }),
     );
   });
 }
 
 /** A module that Deno rejects is left out. It then runs as written, or fails as it would without us. */
-async function compile(deno: string, work: string, compilerOptions: string, modules: Module[]): Promise<Module[]> {
-  const folder = mkdtempSync(join(work, "deno-"));
+async function compile(request: PackRequest, compilerOptions: string, modules: Module[]): Promise<Module[]> {
+  const folder = mkdtempSync(join(dirname(request.folder), "deno-"));
   writeFileSync(join(folder, "deno.json"), `{"compilerOptions":${compilerOptions}}`);
   let left = modules.map((module, index) => {
     const extension = extname(module.file);
@@ -55,7 +61,7 @@ async function compile(deno: string, work: string, compilerOptions: string, modu
   const compiled: Module[] = [];
   while (left.length > 0) {
     const names = left.slice(0, FILES_AT_ONCE).map((each) => each.name);
-    const { failed, stderr } = await transpile(deno, folder, names);
+    const { failed, stderr } = await transpile(request, folder, names);
     const done = new Set(left.filter(({ output }) => existsSync(`${output}.map`)));
     for (const { file, output } of done) compiled.push({ file, code: compiledAt(output, file) });
     const rejected = failed ? left.find((each) => !done.has(each) && stderr.includes(`/${each.name}`)) : undefined;
@@ -67,23 +73,29 @@ async function compile(deno: string, work: string, compilerOptions: string, modu
 
 export interface PackRequest {
   deno: string;
-  /** Where the pack goes. One that is there already is used again. */
-  path: string;
-  files: string[];
+  /** Where the texts go. Those that are there already are used again. */
+  folder: string;
   instrumenter: Instrumenter;
   configsOf: ConfigsOf;
   resolverOf(file: string): Resolver;
+  /** Aborted once Deno has ended, and needs no more. */
+  signal: AbortSignal;
 }
 
-export async function packModules(request: PackRequest): Promise<PackIndex> {
-  const { deno, path, files, instrumenter, configsOf, resolverOf } = request;
-  if (existsSync(path)) return JSON.parse(readFileSync(`${path}.json`, "utf8"));
+/** A test's process never sees half of it. */
+function publish(path: string, content: string | Buffer): void {
+  writeFileSync(`${path}.draft`, content);
+  renameSync(`${path}.draft`, path);
+}
+
+async function instrumentAll(request: PackRequest, files: string[]): Promise<Module[]> {
+  const { instrumenter, configsOf, resolverOf } = request;
   const ready: (Module[] | Promise<Module[]>)[] = [];
   const byOptions = new Map<string, Module[]>();
   let waiting = 0;
   function compileWaiting(): void {
     for (const [options, modules] of byOptions) {
-      const compiled = compile(deno, dirname(path), options, modules);
+      const compiled = compile(request, options, modules);
       // Its failure is told below, unless another comes first.
       compiled.catch(() => {});
       ready.push(compiled);
@@ -112,17 +124,44 @@ export async function packModules(request: PackRequest): Promise<PackIndex> {
     await setImmediate();
   }
   compileWaiting();
+  return (await Promise.all(ready)).flat();
+}
 
+export async function packModules(request: PackRequest, files: string[]): Promise<PackIndex> {
+  const path = join(request.folder, PACK_FILE);
+  if (existsSync(path)) return JSON.parse(readFileSync(`${path}.json`, "utf8"));
+  mkdirSync(request.folder, { recursive: true });
   const index: PackIndex = {};
   let offset = 0;
-  const texts = (await Promise.all(ready)).flat().map(({ file, code }) => {
+  const texts = (await instrumentAll(request, files)).map(({ file, code }) => {
     const bytes = Buffer.from(code);
     index[file] = [offset, bytes.length];
     offset += bytes.length;
     return bytes;
   });
   writeFileSync(`${path}.json`, JSON.stringify(index));
-  writeFileSync(`${path}.draft`, Buffer.concat(texts));
-  renameSync(`${path}.draft`, path);
+  publish(path, Buffer.concat(texts));
   return index;
+}
+
+/**
+ * Writes each test file's text under its name in `names`, in the order given, and in ever larger batches. An isolate
+ * waits for its own, so one that cannot be made is written empty, and runs as it is.
+ */
+export async function writeTestFiles(request: PackRequest, names: Map<string, string>): Promise<void> {
+  const { signal } = request;
+  const pathOf = (file: string): string => join(request.folder, names.get(file) as string);
+  const left = [...names.keys()].filter((file) => !existsSync(pathOf(file)));
+  try {
+    for (let size = 1; left.length > 0 && !signal.aborted; size = Math.min(2 * size, MOST_TEST_FILES_AT_ONCE)) {
+      const batch = left.slice(0, size);
+      const texts = new Map((await instrumentAll(request, batch)).map(({ file, code }) => [file, code]));
+      for (const file of left.splice(0, size)) publish(pathOf(file), texts.get(file) ?? "");
+      await setImmediate();
+    }
+  } catch (error) {
+    if (signal.aborted) return;
+    for (const file of left) publish(pathOf(file), "");
+    throw error;
+  }
 }

@@ -1,4 +1,4 @@
-// Tests keep the permissions that the project gives them. The probe needs one file to read and one folder to write.
+// Tests keep the permissions that the project gives them. The probe needs one folder to read and one to write.
 import { resolve } from "node:path";
 import type { DenoConfig } from "../config.ts";
 import { valuesOf, without } from "../script.ts";

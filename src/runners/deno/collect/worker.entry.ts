@@ -12,7 +12,7 @@ import { relativePath } from "../../../system/paths.ts";
 import { missingFault } from "../../internals.ts";
 import { type DenoGlobal, missingIn, type UncaughtEvent } from "../internals.ts";
 import { DenoLifecycle } from "./lifecycle.ts";
-import { type DenoOptions, LOAD_ERROR_SUFFIX, type LoadError } from "./options.ts";
+import { type DenoOptions, LOAD_ERROR_SUFFIX, type LoadError, PACK_FILE } from "./options.ts";
 import { replaceTestApi } from "./registration.ts";
 
 type SyncLoad = (
@@ -21,20 +21,39 @@ type SyncLoad = (
   next: (url: string, context: object) => LoadFnOutput,
 ) => LoadFnOutput;
 
-const { openSync, readSync, writeFileSync } = fs;
+const { openSync, readFileSync, readSync, writeFileSync } = fs;
 
-function loadFromPack({ pack, index }: DenoOptions): void {
+const POLL_MILLISECONDS = 5;
+
+/** Empty where the file is to run as it is: so too when a test that has given up its permissions imports it. */
+function waitForText(path: string): string {
+  for (;;) {
+    try {
+      return readFileSync(path, "utf8");
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code !== "ENOENT") return "";
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, POLL_MILLISECONDS);
+    }
+  }
+}
+
+function loadInstrumented({ texts, index, testFiles }: DenoOptions): void {
   // Opened now: a test may give up its permissions, and a sanitizer would count a file that opens during one.
-  const descriptor = openSync(pack, "r");
+  const descriptor = openSync(join(texts, PACK_FILE), "r");
+  function readText(file: string): string {
+    const place = index[file];
+    if (!place) return testFiles[file] ? waitForText(join(texts, testFiles[file])) : "";
+    const bytes = new Uint8Array(place[1]);
+    readSync(descriptor, bytes, 0, bytes.length, place[0]);
+    return new TextDecoder().decode(bytes);
+  }
   (Module as unknown as { registerHooks(hooks: { load: SyncLoad }): void }).registerHooks({
     load(url, context, next) {
-      const place = url.startsWith("file:") && !context.importAttributes?.type && index[fileURLToPath(url)];
-      if (!place) return next(url, context);
+      const source = url.startsWith("file:") && !context.importAttributes?.type && readText(fileURLToPath(url));
+      if (!source) return next(url, context);
       // Only Deno knows whether one of these is CommonJS.
       const loaded = /\.(c[jt]s|js)$/.test(url) ? next(url, context) : { format: "module" as const };
-      const bytes = new Uint8Array(place[1]);
-      readSync(descriptor, bytes, 0, bytes.length, place[0]);
-      return { ...loaded, source: new TextDecoder().decode(bytes), shortCircuit: true };
+      return { ...loaded, source, shortCircuit: true };
     },
   });
 }
@@ -60,7 +79,7 @@ export function followFile(options: DenoOptions): void {
     logOnce(launch, missingFault("This Deno", missing));
     return;
   }
-  loadFromPack(options);
+  loadInstrumented(options);
   const probe = installProbe(launch, trace);
   watchEscapes(Deno);
   probe.beginFile(spec);
