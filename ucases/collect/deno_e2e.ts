@@ -42,6 +42,7 @@ Deno.test("steps", async (t) => {
   await t.step({ name: "edge", fn: () => expect(edge(1)).toEqual(4) });
   await t.step({ name: "ignored", ignore: true, fn() {} });
 });
+Deno.test("unnamed", async (t) => { await t.step("", () => same(edge(1), 4)); });
 Deno.test(function named() { same(View(), "b"); });
 Deno.test.each([[1, 4], [2, 8]])("edge of %d, case %#", (side, sum) => same(edge(side), sum));
 Deno.test("only through deps", () => same(1 + 1, 2));
@@ -97,6 +98,15 @@ describe("a Deno suite", () => {
     const failed = ran.report.tests.filter((each) => each.outcome === "failed").map((each) => each.name);
     expect(failed).toEqual(["leaks a file", "throws aside"]);
     expect(evidenceOf("leaks a file")?.error?.message).toContain("Leaks detected");
+  });
+
+  test("an uncaught error, which plain Deno fails the file for too, is not taken for our fault", () => {
+    expect(ask.test("cancelled").outcome).toBe("no-result");
+    expect(ran.report.notes.join()).not.toContain("Proofline's fault");
+  });
+
+  test("a step whose name is empty is a test", () => {
+    expect(ask.entered("unnamed > ")).toEqual(["edge"]);
   });
 
   test("assertions are seen through deps.ts, and only the fake is accused", () => {

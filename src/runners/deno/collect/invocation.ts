@@ -116,7 +116,7 @@ export async function prepareInvocation(launch: Launch): Promise<Invocation> {
     return {
       command,
       args: [...args, ...files, ...theirArguments],
-      after: () => logOutcomes(folder, junit, settings.root, cwd, selected),
+      after: (ended) => logOutcomes(launch, junit, selected, ended),
     };
   }
   const checking =

@@ -2,12 +2,15 @@
 
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { stripVTControlCharacters } from "node:util";
 import { SaxesParser } from "saxes";
 import { LogReader } from "../../../collect/log-reader.ts";
 import { logOnce } from "../../../collect/log-writer.ts";
 import type { LogRecord, Spec } from "../../../collect/records.ts";
 import { testErrorOf } from "../../../collect/test-error.ts";
 import { relativePath } from "../../../system/paths.ts";
+import type { Ended } from "../../../system/watchdog.ts";
+import type { Launch } from "../../runner.ts";
 import { LOAD_ERROR_SUFFIX, type LoadError } from "./options.ts";
 
 interface Case {
@@ -87,16 +90,21 @@ export function logLastWord(folder: string, junit: string, root: string, cwd: st
   }
 }
 
-/** For a plain run, of which Deno's report is the only word. */
-export function logOutcomes(folder: string, junit: string, root: string, cwd: string, selected: string[]): void {
+/** For a plain run, of which Deno's report and its exit code are the only word. */
+export function logOutcomes({ folder, cwd, settings }: Launch, junit: string, selected: string[], ended: Ended): void {
+  const cases = casesIn(existsSync(junit) ? readFileSync(junit, "utf8") : "");
   let spec = { file: selected[0] as string };
-  const results = casesIn(existsSync(junit) ? readFileSync(junit, "utf8") : "").map(
-    ({ file, name, ending }, at): LogRecord => {
-      const path = relativePath(root, resolve(cwd, file));
-      if (selected.includes(path)) spec = { file: path };
-      const outcome = ending === undefined ? "passed" : ending === "skipped" ? "skipped" : "failed";
-      return { type: "result", spec, id: String(at), name, outcome };
-    },
-  );
-  logOnce(folder, ...results);
+  const records = cases.map(({ file, name, ending }, at): LogRecord => {
+    const path = relativePath(settings.root, resolve(cwd, file));
+    if (selected.includes(path)) spec = { file: path };
+    if (ending === "error") return { type: "fault", kind: "error", spec, message: "Deno cancelled its tests." };
+    const outcome = ending === undefined ? "passed" : ending === "skipped" ? "skipped" : "failed";
+    return { type: "result", spec, id: String(at), name, outcome };
+  });
+  // The report leaves out an uncaught error that cancels no test.
+  const uncaught = stripVTControlCharacters(ended.lastOutput).includes("(uncaught error)");
+  if (ended.code !== 0 && !ended.stop && (uncaught || !cases.some(({ ending }) => ending === "failure"))) {
+    records.push({ type: "fault", kind: "run", message: "Deno failed outside any test." });
+  }
+  logOnce(folder, ...records);
 }
