@@ -156,7 +156,8 @@ export class Instrumenter {
     return unlessUnreadable(() => {
       const kind = this.kindOf(file);
       const path = this.pathOf(file) as string;
-      if (!kind) return undefined;
+      // A component is no script until it is compiled.
+      if (!kind || isComponent(path)) return undefined;
       // Vite blanks a source map comment but keeps the length. Any other change has moved the lines.
       const written = readFileSync(file, "utf8");
       if (lengthOf(written) !== lengthOf(code)) return undefined;

@@ -39,6 +39,14 @@ test("a statement that the compiler erases is passed with its neighbours, and de
   expect(after(text, { drop: ["console"] }).lines).toEqual([2, 3, 4, 5, 8]);
 });
 
+test("a map that only ties lines is enough for functions and branches that share one", () => {
+  const text =
+    "const f = (n) => {\n  if (n) say(1); else say(2);\n  return [() => say(3), () => say(4)];\n};\nf(0)[1]();";
+  const code = `const helper = () => 0;\n${text.replace("[", "[() => helper(), ").replace("[1]", "[2]")}`;
+  const map = { version: 3, sources: ["a.ts"], names: [], mappings: ";AAAA;AACA;AACA;AACA;AACA" };
+  expect(runProbed(text, { path: "a.ts", compiled: { code, map } }).facts).toEqual(runProbed(text).facts);
+});
+
 test("a map that a later plugin has made wrong is not believed", () => {
   const text = "function f(n) {\n  if (n) return 1;\n  say(2);\n  say(3);\n  return 2;\n}";
   const { code, map } = compile(text);
