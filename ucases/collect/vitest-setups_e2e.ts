@@ -128,3 +128,34 @@ test("a test that leaves a timer behind is not given the assertions in the next 
   expect(report.tests.map(({ assertions }) => assertions)).toEqual([1, 1, 0, 2]);
   expect(report.findings).toMatchObject([{ code: "no-assertion", test: "asserts nothing" }]);
 });
+
+test("a suite large enough to be marked ahead has each file's own assertions and imports", async () => {
+  const names = Array.from({ length: 24 }, (_, at) => `t${at}`);
+  const testFile = (
+    name: string,
+    at: number,
+  ) => `import { expect, test } from "vitest"; import { LIMIT } from "@/limit.js";
+    test("${name}", () => { ${"expect(LIMIT).toBe(9);".repeat(at + 1)} });`;
+  const root = vitestProject({
+    "vitest.config.js":
+      'export default { resolve: { alias: { "@": new URL("./src", import.meta.url).pathname } }, test: { pool: "threads" } };',
+    "src/limit.js": "export const LIMIT = 9;",
+    ...Object.fromEntries(names.map((name, at) => [`test/${name}.test.js`, testFile(name, at)])),
+  });
+  const { report } = await reportOf(root, ["run"]);
+  expect(names.map((name) => asking(report).test(name).assertions)).toEqual(names.map((_, at) => at + 1));
+  expect(report).toMatchObject({ verdict: "PASS", findings: [] });
+});
+
+test("the run is INCONCLUSIVE, and says why, where a private name of Vitest's is gone", async () => {
+  const root = vitestProject({
+    "vitest.config.js": `export default { plugins: [{ name: "other-version", configureVitest({ project }) {
+      project.vite.environments.ssr.moduleGraph.invalidateAll = undefined; } }] };`,
+    "a.test.js": 'import { expect, test } from "vitest"; test("a", () => expect(1).toBe(1));',
+  });
+  const { report } = await reportOf(root, ["run"]);
+  expect([report.verdict, report.reasons[0]]).toEqual([
+    "INCONCLUSIVE",
+    expect.stringContaining("no vite.moduleGraph.invalidateAll"),
+  ]);
+});

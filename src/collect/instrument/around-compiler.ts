@@ -5,10 +5,14 @@ import type { Instrumenter, Prepared } from "./instrumenter.ts";
 import type { Resolver } from "./resolve.ts";
 import { traceMapOf } from "./source-maps.ts";
 
+export type Marked = Pick<Instrumented, "code" | "map">;
+
 export interface Compiler<Result extends { code: string }> {
   /** Compiles the file as it is written, or our text in its place. */
-  compile(instrumented?: Instrumented): Result | Promise<Result>;
+  compile(instrumented?: Marked): Result | Promise<Result>;
   resolver(specifiers: string[]): Resolver | Promise<Resolver>;
+  /** Test code that was marked while the runner was busy with other files. */
+  markedAhead?: Marked;
   mapOf(result: Result): unknown;
   replace(result: Result, code: string, map: SourceMap): Result;
 }
@@ -28,7 +32,7 @@ function* compile<Result extends { code: string }>(
 
   /** Nothing comes back where the compiler refuses our text, or reads the file from the disk instead. */
   function* before(): Steps<Result | undefined> {
-    const instrumented = yield* finish(instrumenter.prepare(file, text));
+    const instrumented = compiler.markedAhead ?? (yield* finish(instrumenter.prepare(file, text)));
     try {
       const result = instrumented && ((yield compiler.compile(instrumented)) as Result);
       return result && isInstrumented(result.code) ? result : undefined;

@@ -38,6 +38,12 @@ export function environmentsOf(project: Project): Environment[] {
   return server ? Object.values(server.environments ?? { server }) : [];
 }
 
+/** The one that compiles the project's test files, unless a file asks for another. */
+export function usualEnvironmentOf(project: Project): Environment {
+  const server = serverOf(project);
+  return server.environments?.[/dom/.test(project.config.environment ?? "") ? "client" : "ssr"] ?? server;
+}
+
 interface RanModule {
   evaluated?: boolean;
   code?: string;
@@ -176,6 +182,7 @@ export interface Project {
     dir?: string;
     exclude: string[];
     pool: string;
+    environment?: string;
     runner?: string;
     browser?: { enabled?: boolean };
     experimental?: { viteModuleRunner?: boolean };

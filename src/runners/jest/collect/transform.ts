@@ -2,8 +2,8 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import remapping from "@jridgewell/remapping";
-import { type Compiler, compileAsync, compileSync } from "../../../collect/instrument/around-compiler.ts";
-import type { Instrumented, SourceMap } from "../../../collect/instrument/edits.ts";
+import { type Compiler, compileAsync, compileSync, type Marked } from "../../../collect/instrument/around-compiler.ts";
+import type { SourceMap } from "../../../collect/instrument/edits.ts";
 import type { Instrumenter } from "../../../collect/instrument/instrumenter.ts";
 import { plainResolver, type Resolver } from "../../../collect/instrument/resolve.ts";
 import { isInstrumented } from "../../../collect/probe/protocol.ts";
@@ -54,7 +54,7 @@ export function instrumentTransforms(
 
   /** Jest remembers a file's first result, whatever text it is given later. `transformSource` does not. */
   function compilerFor(file: string, options: TransformCall, source: string, isAsync: boolean): Compiler<Transformed> {
-    function backToSource(result: Transformed, instrumented: Instrumented): Transformed {
+    function backToSource(result: Transformed, instrumented: Marked): Transformed {
       const ours = instrumented.map(file);
       const theirs = readMap(result);
       const map = theirs?.sources?.length === 1 ? remapping([theirs, ours], () => null) : (theirs ?? ours);

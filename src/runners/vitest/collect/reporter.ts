@@ -17,14 +17,17 @@ import {
   NEWEST_MAJOR,
   nameOfProject,
   type Project,
+  partsOf,
   serverOf,
   type Task,
+  usualEnvironmentOf,
   type Vitest,
 } from "../internals.ts";
 import { locateVitest } from "../locate.ts";
+import { MarksAhead } from "./ahead.ts";
 import { chooseSpecifications } from "./specifications.ts";
 import { nameOf, resultOf, specOf, tasksIn } from "./tasks.ts";
-import { instrumentProject } from "./transform.ts";
+import { instrumentProject, resolveAll } from "./transform.ts";
 import type { WorkerOptions } from "./worker.ts";
 
 /** Vitest's words for a dead worker. The file that was cut short gets a fault of its own. */
@@ -50,8 +53,18 @@ export default class ProoflineReporter {
       return;
     }
     const instrumenter = new Instrumenter(this.#settings);
-    chooseSpecifications(vitest, this.#settings, this.#log, (paths) => instrumenter.addTestFiles(paths));
-    if (this.#settings.rerun === "plain") return;
+    const ahead = new MarksAhead();
+    const settings = this.#settings;
+    const isPlain = settings.rerun === "plain";
+    chooseSpecifications(vitest, settings, this.#log, (known, selected) => {
+      instrumenter.addTestFiles(known);
+      const projects = new Map(selected.map(partsOf).map(({ moduleId, project }) => [moduleId, project]));
+      if (isPlain) return;
+      ahead.start({ settings, known, files: [...projects.keys()] }, (specifiers, file) =>
+        resolveAll(usualEnvironmentOf(projects.get(file) as Project).pluginContainer, specifiers, file),
+      );
+    });
+    if (isPlain) return;
     vitest.projects.forEach((project, index) => {
       const { config } = project;
       const mode = config.browser?.enabled
@@ -64,7 +77,7 @@ export default class ProoflineReporter {
         this.#log({ type: "fault", kind: "run", message });
         return;
       }
-      instrumentProject(project, instrumenter);
+      instrumentProject(project, instrumenter, ahead);
       config.runner = this.#writeRunner(project, index);
     });
   }

@@ -35,7 +35,7 @@ export function chooseSpecifications(
   vitest: Vitest,
   settings: Settings,
   log: Log,
-  onKnown: (paths: string[]) => void,
+  onChosen: (known: string[], selected: Specification[]) => void,
 ): void {
   function describe(specification: Specification): Spec {
     const { moduleId, project } = partsOf(specification);
@@ -79,8 +79,12 @@ export function chooseSpecifications(
       },
       settings,
     );
-    onKnown([...known, ...strays].map((each) => describe(each).file));
+    const chosen = selected.map((each) => each.specification);
+    onChosen(
+      [...known, ...strays].map((each) => describe(each).file),
+      chosen,
+    );
     records.forEach(log);
-    return selected.map((each) => each.specification);
+    return chosen;
   });
 }
