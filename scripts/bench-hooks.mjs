@@ -6,7 +6,7 @@ import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, renameSync, rmSyn
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { stateOf, verdictPath } from "../dist/agents/hooks/last-verdict.js";
+import { readTree, verdictPath } from "../dist/agents/hooks/last-verdict.js";
 
 const ROUNDS = Number(process.argv[2] ?? 30);
 const FILES = Number(process.argv[3] ?? 1000);
@@ -28,7 +28,7 @@ function makeProject() {
   for (const args of ["init -q", "add .", "commit -qm Start"])
     execFileSync("git", [...identity, ...args.split(" ")], { cwd: root });
   write(join(root, "src/d0/f100.js"), "// uncommitted\n");
-  write(verdictPath(root), JSON.stringify({ verdict: "PASS", ...stateOf(root, []) }));
+  write(verdictPath(root), JSON.stringify({ verdict: "PASS", outputs: [], tree: readTree(root, []) }));
 }
 
 /** 100 MB, all of it one turn, so that the hook finds no prompt to stop at. */

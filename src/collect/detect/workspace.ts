@@ -10,7 +10,7 @@ import { readText } from "../../system/text.ts";
 /** Few projects have such a file, and the library takes long to load. */
 function parseYaml(text: string): unknown {
   const yaml = createRequire(import.meta.url)("yaml") as typeof import("yaml");
-  return yaml.parseDocument(text).toJS();
+  return yaml.parseDocument(text.replace(/\r\n?/g, "\n")).toJS();
 }
 
 /** The list under `key` of a YAML or JSONC file, or under `key.inner`. None where the file is absent or broken. */

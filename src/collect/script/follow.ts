@@ -42,6 +42,9 @@ export interface Reader extends Surroundings {
 
 const LAUNCHERS = new Map([...PACKAGE_MANAGERS, ...WRAPPERS]);
 
+/** A variable names the program, or the script or folder to go on with. */
+const COMPUTES_ITS_WAY = /(^|[;&|(]\s*)"?\$|\b(npm|pnpm|yarn|bun|run(-[sp]|-all)?|task|cd) [^;&|]*\$/m;
+
 const countTests = (found: Found[]): number =>
   found.filter(({ kind }) => kind !== "other" && kind !== "wrapper").length;
 
@@ -95,8 +98,7 @@ function followLine(script: Script, outer: Reader): Found[] {
     const listed = listCommands(text, script);
     if (!reader.mayAsk || (isPlain(text) && !script.shell)) return listed.flatMap((each) => follow(each, reader));
     const guessed = listed.flatMap((each) => follow(each, { ...reader, mayAsk: false }));
-    const isComputed = listed.some(({ words }) => /^$|\$/.test(words[0] ?? "")) || /(^|[;&|(]\s*)"?\$/m.test(text);
-    if (countTests(guessed) === 0 && (!isComputed || script.shell))
+    if (countTests(guessed) === 0 && (!COMPUTES_ITS_WAY.test(text) || script.shell))
       return script.shell ? [{ kind: testsRunBy([line]) ?? "other", line, cwd }] : guessed;
     if (isWindows) {
       const isKnown = listed.every(
@@ -112,9 +114,21 @@ function followLine(script: Script, outer: Reader): Found[] {
       ? [...found, { kind: "unread", line, cwd, cause: `the shell stopped in it (${failure})` }]
       : found;
   } catch (error) {
-    if (error instanceof ShellSyntaxError) return [{ kind: "unread", line, cwd, cause: error.message }];
-    throw error;
+    if (!(error instanceof ShellSyntaxError)) throw error;
+    const isForOtherWork = script.shell !== undefined && !/test|jest/.test(text);
+    return [{ kind: isForOtherWork ? "other" : "unread", line, cwd, cause: error.message }];
   }
+}
+
+/** `node --run NAME`, or a runner's `task NAME`. */
+function taskOf(
+  { words: [program = "", ...args], cwd, env }: ShellCommand,
+  { runners }: Reader,
+): NamedScript | undefined {
+  const isTask = args[0] === "task" && runners.some(({ name }) => name === programOf(program));
+  if (!isTask && !(programOf(program) === "node" && args[0] === "--run")) return undefined;
+  const [name = "", ...rest] = args.slice(args.findIndex((arg, at) => at > 0 && !arg.startsWith("-")));
+  return { name, args: rest[0] === "--" ? rest.slice(1) : rest, alone: true, isTask, cwd, env };
 }
 
 /** Undefined where the program is neither a runner nor a launcher. */
@@ -126,28 +140,14 @@ function followKnown(command: ShellCommand, reader: Reader): Found[] | undefined
     if (starts) return starts.map((scripted) => ({ kind: "start", runner, scripted, cwd, env }));
   }
   const name = programOf(program);
-  // `node --run NAME`, `deno task NAME`
-  if (
-    (name === "node" && args[0] === "--run") ||
-    (args[0] === "task" && reader.runners.some((each) => each.name === name))
-  ) {
-    const [script = "", ...rest] = args.slice(args.findIndex((arg, at) => at > 0 && !arg.startsWith("-")));
-    return followNamed(
-      {
-        name: script,
-        args: rest.filter((arg, at) => at > 0 || arg !== "--"),
-        alone: true,
-        isTask: name !== "node",
-        cwd,
-        env,
-      },
-      reader,
-    );
-  }
+  const task = taskOf(command, reader);
+  if (task) return followNamed(task, reader);
   const next =
     LAUNCHERS.get(name)?.(args, { cwd, env }, reader) ??
     (program.includes("/") ? readShellFile(words, { cwd, env }) : undefined);
   const tests = next ? undefined : testsRunBy(words);
+  // What `pretest` runs from a folder of tests prepares them.
+  if (tests === "hidden" && env.npm_lifecycle_event?.startsWith("pre")) return undefined;
   return tests ? [{ kind: tests, line: lineOf(words, reader), cwd }] : next?.flatMap((each) => follow(each, reader));
 }
 

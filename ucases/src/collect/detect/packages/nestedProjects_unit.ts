@@ -13,6 +13,7 @@ test.each([
     "packages:\r\n  # ours\r\n  - 'libs/*' # all\r\n\r\n  - \"!**/old\"\r\ncatalog:\r\n  - packages/b",
   ],
   ["pnpm-workspace.yaml", "\uFEFFpackages: [libs/a]"],
+  ["pnpm-workspace.yaml", "packages:\r  - libs/a\r"],
   ["lerna.json", '{\n  "packages": [\n    "libs/a"\n  ]\n}'],
   ["deno.jsonc", '{ "workspace": [ // ours\n "./libs/a" ] }'],
 ])("reads the members from %s: %j", (name, text) => {

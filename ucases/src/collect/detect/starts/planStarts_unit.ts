@@ -116,6 +116,14 @@ describe("through other scripts", () => {
     ["npm test && npm run unit", ["A=1 jest"]],
   ])("`%s`", (line, lines) => expectStarts({ ...scripts, test: line }, lines));
 
+  needsShell("a variable may name the script", () => {
+    expectStarts({ ...scripts, test: "npm run test:$(echo b)" }, ["jest b"]);
+  });
+
+  test("what pretest runs from the folder of tests is no test", () => {
+    expectStarts({ pretest: "node test/b.test.js", test: "jest" }, ["jest"]);
+  });
+
   test("pretest and posttest count, and get the package's variables", () => {
     const { lines, starts } = plan(
       { pretest: "jest a", test: "jest b", posttest: "jest c" },
