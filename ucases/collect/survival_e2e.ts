@@ -41,12 +41,14 @@ test("files too deep to parse still run and are named, and one just within the l
     ...PACKAGE,
     "src/deep.js": `exports.deep = () => ${sum(100_000)};`,
     "src/near.js": `exports.near = (a) => a + ${sum(980)};\nexports.pick = (a) => { ${"if (a) { a++; } else ".repeat(500)} return 2; };`,
+    "src/chain.js": `exports.chain = (a) => { ${"if (a) { a++; } else ".repeat(950)} return 2; };`,
+    "chain.test.js": `${head}test("chain", (a) => { ${"if (!a) { a++; } else ".repeat(950)} equal(require("./src/chain.js").chain(0), 2); });`,
     "deep.test.js": `${head}test("deep", () => equal(require("./src/deep.js").deep(), ${sum(100_000)}));`,
     "near.test.js": `${head}const { near, pick } = require("./src/near.js");\ntest("near", () => equal(near(pick(0)), ${sum(980)} + 2));`,
   });
   const { report } = await reportOf(root, ["run"]);
-  expect(outcomesOf(report)).toEqual({ deep: "passed", near: "passed" });
+  expect(outcomesOf(report)).toEqual({ chain: "passed", deep: "passed", near: "passed" });
   expect([stateOf(report, "near"), stateOf(report, "pick")]).toEqual(["measured", "measured"]);
-  expect(report.reasons).toEqual([expect.stringMatching(/^src\/deep\.js.*too deeply/)]);
+  expect(report.reasons).toContainEqual(expect.stringMatching(/^src\/deep\.js.*too deeply/));
   expect(JSON.stringify([report.notes, report.findings])).toMatch(/deep\.test\.js/);
 });

@@ -20,7 +20,7 @@ function orOnSyntaxError<T>(read: () => T, otherwise: T): T {
   try {
     return read();
   } catch (error) {
-    if (error instanceof ParseError) return otherwise;
+    if (error instanceof ParseError || error instanceof RangeError) return otherwise;
     throw error;
   }
 }

@@ -49,6 +49,8 @@ function unlessUnreadable<T>(read: () => T): T | undefined {
   try {
     return read();
   } catch (error) {
+    // A RangeError is the stack running out in one of our walks.
+    if (error instanceof RangeError) return undefined;
     if (error instanceof ParseError || (error as NodeJS.ErrnoException).code === "ENOENT") return undefined;
     throw error;
   }
@@ -134,7 +136,7 @@ export class Instrumenter {
       this.#save(key, { ...plan, unmeasured });
       return instrumented;
     };
-    return { specifiers: [], finish };
+    return { specifiers: [], finish: () => unlessUnreadable(finish) };
   }
 
   /** `written` is the source, where `parsed` is compiled: only the source has types and comments. */
@@ -148,7 +150,7 @@ export class Instrumenter {
       this.#save(key, written ? withNotesOf(instrumentTestCode(written, key, targetOf).plan, plan) : plan);
       return instrumented;
     };
-    return { specifiers: specifiersOf(parsed), finish };
+    return { specifiers: specifiersOf(parsed), finish: (resolver) => unlessUnreadable(() => finish(resolver)) };
   }
 
   /** For a text that no compiler has seen. Nothing comes back for one that is not ours, or not the file's. */

@@ -18,7 +18,7 @@ function fileAt(path: string): string | undefined {
     ...EXTENSIONS.flatMap((each) => [path + each, join(path, `index${each}`)]),
   ];
   const found = candidates.find((each) => existsSync(each) && statSync(each).isFile());
-  return found && realpathSync(found);
+  return found && realpathSync.native(found);
 }
 
 /** For runners that do not lend us their own. It knows no aliases, and says so by answering undefined. */
@@ -31,7 +31,8 @@ export function plainResolver(importer: string): Resolver {
     for (let folder = dirname(importer); folder !== dirname(folder); folder = dirname(folder)) {
       const installed = join(folder, "node_modules", name);
       // A link out of node_modules is a package of the workspace.
-      if (existsSync(installed)) return /[\\/]node_modules[\\/]/.test(realpathSync(installed)) ? null : undefined;
+      if (existsSync(installed))
+        return /[\\/]node_modules[\\/]/.test(realpathSync.native(installed)) ? null : undefined;
     }
     return undefined;
   };
