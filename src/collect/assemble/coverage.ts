@@ -154,6 +154,8 @@ export class Coverage {
       return outlineJavaScript(path, text);
     } catch (error) {
       const line = error instanceof ParseError ? error.line : undefined;
+      // This is the cause of any other fault of the file.
+      this.#faults.delete(path);
       this.fault(
         path,
         `It cannot be parsed: ${messageOf(error)}. Fix it, or add it to sources.exclude in proofline.config.json.`,
@@ -176,7 +178,8 @@ export class Coverage {
       (file) => file.lines || file.functions.length + file.branches.length > 0 || this.#faults.has(file.path),
     );
     const indexes = new Map(files.map((file, index) => [this.#positions.get(file.path), index]));
-    const faults = [...this.#faults.values()].sort((a, b) => (a.file < b.file ? -1 : 1));
+    const isSource = ({ file }: Fault): boolean => !testFiles.has(file) || this.#tallies.has(file);
+    const faults = [...this.#faults.values()].filter(isSource).sort((a, b) => (a.file < b.file ? -1 : 1));
     return { files, faults, indexOf: (position) => indexes.get(position) };
   }
 }
