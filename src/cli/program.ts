@@ -17,7 +17,7 @@ const COMMANDS_BY_TASK: Record<string, Record<string, string>> = {
     affected: "List the test files that a diff can affect",
   },
   "Set up a project": {
-    init: "Write a config, and set up the project",
+    init: "Write a config, and have the runner restore mocks and run owner files",
     new: "Start an owner file for a function",
   },
   "Test the tests": {

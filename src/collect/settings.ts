@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Rules } from "../model/config.ts";
+import { listSome, plural } from "../model/phrases.ts";
 import type { Shard } from "../model/primitives.ts";
 import { type LogRecord, type Spec, specKey } from "./records.ts";
 
@@ -70,6 +71,14 @@ export interface FoundSpecs<T> {
   filters: string[];
 }
 
+function notesOnStrays(strays: readonly Spec[], scripted: readonly Spec[]): LogRecord[] {
+  const missed = new Set(strays.map(({ file }) => file));
+  for (const { file } of scripted) missed.delete(file);
+  const which = `${plural(missed.size, "owner file")} (${listSome([...missed].sort())})`;
+  const message = `The project's own test command does not run ${which}, so a failure there leaves \`npm test\` green. \`proofline init\` adds the pattern, or says what to add.`;
+  return missed.size > 0 ? [{ type: "note", message }] : [];
+}
+
 /**
  * The suite's files, those to run now, and the records that say so. A file that the user asks for runs under the commands
  * that name it, and under the last command where none does.
@@ -92,5 +101,7 @@ export function planSpecs<T extends Spec>(
     const message = `The test script names ${filters.join(", ")}, and no test file fits. If a build makes them, run it first.`;
     records.push({ type: "fault", kind: "run", message });
   }
+  // A flag of the user's, such as --config, may be all that hides them.
+  if (!script?.given.some((arg) => arg.startsWith("-"))) records.push(...notesOnStrays(strays, scripted));
   return { all, selected, records };
 }

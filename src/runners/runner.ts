@@ -1,6 +1,7 @@
 // The seam: all that Proofline asks of a test runner. Nothing outside `runners/<name>/` knows one by name.
 
 import type { Settings } from "../collect/settings.ts";
+import type { Rules } from "../model/config.ts";
 import type { Engine } from "../mutate/execute/engine.ts";
 import type { Sandbox } from "../mutate/execute/sandbox.ts";
 import type { ShellCommand } from "../system/shell/commands.ts";
@@ -91,6 +92,30 @@ export interface Setup {
   ownerFile: OwnerFileStyle;
   /** Edits the runner's config files, and gives a line on each. */
   init?(root: string): string[];
+  /** What the project's own test command lacks to run owner files. It writes nothing. */
+  ownerPattern(owners: OwnerFiles): Addition[];
+}
+
+export interface OwnerFiles {
+  /** The absolute folder in which the runner starts. */
+  cwd: string;
+  conventions: Rules["conventions"];
+  /** The run takes in packages below `cwd`, and each may have owner files of its own. */
+  hasPackages: boolean;
+  /** The commands of the `test` script or task that start the runner, with only the variables that it sets. */
+  commands: ShellCommand[];
+  /** The script starts the runner through a program that may set up what the tests need. */
+  hasWrapper: boolean;
+}
+
+/** Something to add to one file. */
+export interface Addition {
+  /** From the runner's folder. */
+  path: string;
+  /** Follows "add": `"ucases/**" to test.include`. */
+  what: string;
+  /** The file with it added. Absent where that cannot be done safely, and is left to the user. */
+  text?: string;
 }
 
 export interface OwnerFileStyle {

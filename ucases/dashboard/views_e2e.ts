@@ -71,7 +71,7 @@ describe.skipIf(lacksChromium())("the one file, offline", () => {
     expect(text).toMatch(/Measured.*Ran at 0%.*Not run.*Collection failed/s);
     expect(text).toMatch(/adds the fee.*copies the sum.*takes a tenth off.*refund_unit\.ts/s);
     expect(text).toContain(ODD_NAME);
-    expect(text).toContain("2 failed; 1 no result; 8 passed: 3 prove nothing");
+    expect(text).toContain("2 failed; 8 passed: 3 prove nothing, 2 excused; 1 skipped");
     expect(text).toContain("From vitest · Report written 2026-01-05 10:00 UTC");
     expect(await page.locator(".map .tile").count()).toBe(6);
   });

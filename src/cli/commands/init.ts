@@ -11,6 +11,7 @@ import { RUNNERS } from "../../runners/index.ts";
 import { atomicWrite } from "../../system/atomic-write.ts";
 import { tryGit } from "../../system/git.ts";
 import { type RootFlags, rootOf, withRoot } from "../flags.ts";
+import { addOwnerPatterns } from "../owner-pattern.ts";
 
 interface Flags extends RootFlags {
   claude?: boolean;
@@ -56,6 +57,7 @@ export function define(command: Command): void {
       say([writeConfig(root), ...ignoreReports(root)]);
       for (const { init } of setups) say(init?.(root) ?? []);
       if (!setups.some(({ init }) => init)) say(["Found no runner with a setting that restores mocks."]);
+      say(await addOwnerPatterns(root, loadConfig(root)));
       if (flags.claude) say([hookClaude(root)]);
       say(["Next: `proofline run`, or `proofline new FILE FUNCTION` to start an owner file."]);
     });

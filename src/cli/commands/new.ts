@@ -16,6 +16,7 @@ import { isJavaScript, isSourcePath } from "../../source/kinds.ts";
 import { outline } from "../../source/outline.ts";
 import { type RootFlags, rootOf, withRoot } from "../flags.ts";
 import { textNow } from "../last-evidence.ts";
+import { checkOwnerPattern } from "../owner-pattern.ts";
 import { projectPath } from "../project-path.ts";
 
 /** The folders around a file, innermost first, each with a closing slash. The root is the empty one. */
@@ -53,7 +54,8 @@ export function define(command: Command): void {
     .argument("<function>", "the function, such as total or Cart.add")
     .action(async (source: string, name: string, flags: RootFlags) => {
       const root = rootOf(flags);
-      const [config, sourcePath] = [loadConfig(root), projectPath(root, source)];
+      const config = loadConfig(root);
+      const sourcePath = projectPath(root, source);
       const sourceText = sourcePath.startsWith("../") ? undefined : textNow(root, sourcePath);
       if (sourceText === undefined)
         throw new UsageError(`${source} is not a file in ${root}. Give a source file's path.`);
@@ -91,5 +93,6 @@ export function define(command: Command): void {
         { flag: "wx" },
       );
       console.log(plain(`Wrote ${ownerPath}, which owns ${name} in ${sourcePath}.`));
+      for (const line of await checkOwnerPattern(root, config, ownerPath)) console.log(plain(line));
     });
 }

@@ -15,6 +15,8 @@ export interface RunnerStart {
   kind: "start";
   runner: Runner;
   scripted: Scripted;
+  /** The command that starts it. */
+  words: string[];
   cwd: string;
   env: NodeJS.ProcessEnv;
 }
@@ -137,7 +139,7 @@ function followKnown(command: ShellCommand, reader: Reader): Found[] | undefined
   const [program = "", ...args] = words;
   for (const runner of reader.runners) {
     const starts = runner.readScript(command);
-    if (starts) return starts.map((scripted) => ({ kind: "start", runner, scripted, cwd, env }));
+    if (starts) return starts.map((scripted) => ({ kind: "start", runner, scripted, words, cwd, env }));
   }
   const name = programOf(program);
   const task = taskOf(command, reader);

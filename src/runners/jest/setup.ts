@@ -1,7 +1,8 @@
 import type { Setup } from "../runner.ts";
-import type { ConfigStyle } from "../setup/restore-mocks.ts";
-import { restoreMocks } from "../setup/runner-configs.ts";
+import { restoreMocks } from "../setup/restore-mocks.ts";
+import type { ConfigStyle } from "../setup/runner-configs.ts";
 import { findConfig } from "./detect.ts";
+import { addOwnerPattern } from "./owner-pattern.ts";
 
 export const configStyle: ConfigStyle = {
   find: findConfig,
@@ -13,4 +14,5 @@ export const configStyle: ConfigStyle = {
 export const setup: Setup = {
   ownerFile: { allowsRequire: true, specifier: (path) => path.replace(/\.[jt]sx?$/, "") },
   init: (root) => restoreMocks(root, configStyle),
+  ownerPattern: (owners) => addOwnerPattern(owners, configStyle),
 };

@@ -1,8 +1,23 @@
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import { globSync } from "glob";
-import { atomicWrite } from "../../system/atomic-write.ts";
-import { type ConfigStyle, withMocksRestored } from "./restore-mocks.ts";
+import { type Change, type ConfigLayout, editOptions } from "./config-options.ts";
+
+/** Where a runner keeps its settings, and which of them restore mocks. */
+export interface ConfigStyle extends ConfigLayout {
+  /** The name of the file that the runner would read in this folder. */
+  find(folder: string): string | undefined;
+  /** What a folder with no config gets. */
+  first: { name: string; text: string };
+  mockSettings: string[];
+}
+
+export interface ConfigEdit {
+  path: string;
+  /** Absent where the change leaves the file as it is. */
+  text?: string;
+  complete: boolean;
+}
 
 function projectsOf(root: string, config: string, globs: readonly string[]): string[] {
   const from = (glob: string): string => posix.join(posix.dirname(config), glob.replace(/^!?(<rootDir>\/?)?/, ""));
@@ -13,28 +28,20 @@ function projectsOf(root: string, config: string, globs: readonly string[]): str
   return found.filter((path) => !path.startsWith("..") && isProject(path)).sort();
 }
 
-/** Turns on auto-restoring mocks in the runner's config and in those of its projects. Gives a line on each file. */
-export function restoreMocks(root: string, style: ConfigStyle): string[] {
-  const settings = style.mockSettings.join(", ");
-  const waiting = [".", ...(style.projectLists ?? []).filter((name) => existsSync(join(root, name)))];
-  const done = new Set<string>();
-  const said: string[] = [];
+/** What a change makes of the runner's config and of those of its projects. It writes nothing. */
+export function editConfigs(root: string, style: ConfigStyle, change: Change, named?: string): ConfigEdit[] {
+  const lists = (style.projectLists ?? []).filter((name) => existsSync(join(root, name)));
+  const waiting = [named && existsSync(join(root, named)) ? posix.normalize(named) : ".", ...lists];
+  const edits: ConfigEdit[] = [];
   for (const place of waiting) {
     const isFolder = statSync(join(root, place)).isDirectory();
     const path = isFolder ? posix.join(place, style.find(join(root, place)) ?? style.first.name) : place;
-    const existing = existsSync(join(root, path));
-    if (done.has(path)) continue;
-    done.add(path);
-
-    const before = existing ? readFileSync(join(root, path), "utf8") : style.first.text;
-    const { text, projects, complete } = withMocksRestored(style, path, before);
-    if (text !== before) {
-      atomicWrite(join(root, path), text);
-      said.push(`${existing ? "Changed" : "Wrote"} ${path}: turned on ${settings}.`);
-    }
-    if (!complete) said.push(`Part of ${path} could not be edited safely. Set ${settings} to true there yourself.`);
-    else if (text === before) said.push(`Kept ${path}: it restores mocks already.`);
+    if (edits.some((each) => each.path === path)) continue;
+    // Not decoded, so that a byte order mark is written back.
+    const before = existsSync(join(root, path)) ? readFileSync(join(root, path), "utf8") : style.first.text;
+    const { text, projects, complete } = editOptions(style, path, before, change);
+    edits.push({ path, complete, ...(text !== before && { text }) });
     waiting.push(...projectsOf(root, path, projects));
   }
-  return said;
+  return edits;
 }

@@ -1,7 +1,8 @@
 import type { Setup } from "../runner.ts";
-import type { ConfigStyle } from "../setup/restore-mocks.ts";
-import { restoreMocks } from "../setup/runner-configs.ts";
+import { restoreMocks } from "../setup/restore-mocks.ts";
+import type { ConfigStyle } from "../setup/runner-configs.ts";
 import { findConfig, WORKSPACES } from "./detect.ts";
+import { addOwnerPattern } from "./owner-pattern.ts";
 
 const TYPES = '/// <reference types="vitest/config" />\n';
 
@@ -25,4 +26,5 @@ export const setup: Setup = {
     specifier: (path) => path.replace(/\.([cm]?)tsx?$/, ".$1js"),
   },
   init: (root) => restoreMocks(root, configStyle),
+  ownerPattern: (owners) => addOwnerPattern(owners, configStyle),
 };

@@ -1,8 +1,11 @@
 import { expect, test } from "vitest";
 import { configStyle as jest } from "../../../../../src/runners/jest/setup.ts";
-import { withMocksRestored } from "../../../../../src/runners/setup/restore-mocks.ts";
+import { editOptions } from "../../../../../src/runners/setup/config-options.ts";
+import { turnOn } from "../../../../../src/runners/setup/restore-mocks.ts";
 import { configStyle as vitest } from "../../../../../src/runners/vitest/setup.ts";
 
+const withMocksRestored = (style, path, text) =>
+  editOptions(style, path, text, (all) => turnOn(style.mockSettings, all));
 const ON = "restoreMocks: true, unstubGlobals: true, unstubEnvs: true";
 
 test.each([
