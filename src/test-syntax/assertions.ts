@@ -11,6 +11,7 @@ import {
   ASSERT_FUNCTION,
   ASSERT_MODULE,
   CHAI_PROPERTY,
+  CHECKING_HELPER,
   EXPECTS_THROW,
   FAILS,
   IS_ASYNC,
@@ -100,6 +101,9 @@ export class Recogniser {
     const endsInCall = node.type === "CallExpression";
     const at = names.indexOf("expect");
     const target = origin && this.#targetOf(origin.specifier);
+    // Support code among the source has no marks, so the assertions in such a helper would not be seen.
+    if (target?.serves && endsInCall && CHECKING_HELPER.test(names.at(-1) ?? "") && this.#isDropped(node))
+      return this.#assertion(chain, "values");
     if (target && target.kind !== "support" && target.path !== origin.specifier) return this.#should(chain, endsInCall);
     if (
       endsInCall &&

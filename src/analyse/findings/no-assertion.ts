@@ -1,20 +1,14 @@
-import { unpack } from "../../model/int-set.ts";
 import type { Context, Test } from "../context.ts";
 import type { Rule } from "../rule.ts";
 import { excused, flagged, notChecked, type Ruling } from "../ruling.ts";
+import { enteredForIt } from "./zero-over-zero.ts";
 
 export const SMOKE_TEST = "smoke-test";
 
 /** A smoke test relies on the product to throw. Where what it entered is not known, neither is that. */
-function asSmokeTest({ facts, functions, ownership }: Context, { file, evidence, entered }: Test): Ruling | undefined {
-  // What ran for every test is not this test's check.
-  const shared = evidence.scopes.flatMap((index) =>
-    facts.scopes[index]?.kind === "file" ? [] : (facts.scopes[index]?.touches ?? []),
-  );
-  const own = [...(evidence.touches ?? []), ...shared].flatMap((touch) =>
-    unpack(touch.functions).map((index) => (ownership.firstFunction[touch.file] as number) + index),
-  );
-  const canThrow = (evidence.grain === "file" ? entered : own).map((index) => functions[index]?.evidence.canThrow);
+function asSmokeTest(context: Context, test: Test): Ruling | undefined {
+  const { file, evidence } = test;
+  const canThrow = enteredForIt(context, test).map((index) => context.functions[index]?.evidence.canThrow);
   if (canThrow.includes(true)) return excused(SMOKE_TEST, "It is a smoke test: it entered a function that can throw.");
   const unseen = file.blind || evidence.touches === null || evidence.contacts?.includes("ignored-code");
   if (!unseen && canThrow.every((each) => each === false)) return undefined;

@@ -3,7 +3,7 @@ import { listSome } from "../../model/phrases.ts";
 import type { Context, KnownFunction, Test } from "../context.ts";
 import type { Rule } from "../rule.ts";
 import { excused, flagged, type Ruling } from "../ruling.ts";
-import { executedProduct } from "./zero-over-zero.ts";
+import { enteredForIt, executedProduct } from "./zero-over-zero.ts";
 
 const stemOf = (path: string): string => posix.basename(path).split(".")[0] as string;
 
@@ -21,11 +21,10 @@ function bearsName(own: string, { evidence }: KnownFunction): boolean {
 }
 
 /** The product function that one of the test's own stands in for: near the test, and never entered by it. */
-function originalOf(
-  { functions, ownership }: Context,
-  { file, evidence, entered }: Test,
-  own: string,
-): KnownFunction | undefined {
+function originalOf(context: Context, test: Test, own: string): KnownFunction | undefined {
+  const { functions, ownership } = context;
+  const { file, evidence } = test;
+  const entered = enteredForIt(context, test);
   if (entered.some((index) => bearsName(own, functions[index] as KnownFunction))) return undefined;
   const isNear = (path: string, index: number): boolean =>
     evidence.ownValues?.imports.includes(path) ||

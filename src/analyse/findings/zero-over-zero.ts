@@ -1,14 +1,26 @@
 import { CONTACT_WORDS } from "../../model/contact-words.ts";
+import { unpack } from "../../model/int-set.ts";
 import type { Context, Test, TestFile } from "../context.ts";
 import { onTest, type Raised } from "../raised.ts";
 import type { Rule } from "../rule.ts";
 import { excused, flagged, notChecked, type Ruling } from "../ruling.ts";
 
+/** The functions that it entered, but for those that only the file's top level or a setup file's hook did. */
+export function enteredForIt({ facts, ownership }: Context, { evidence, entered }: Test): number[] {
+  if (evidence.grain === "file") return entered;
+  const scopes = evidence.scopes.flatMap((index) => facts.scopes[index] ?? []).filter(({ kind }) => kind !== "file");
+  return [...(evidence.touches ?? []), ...scopes.flatMap(({ touches }) => touches)].flatMap((touch) =>
+    unpack(touch.functions).map((index) => (ownership.firstFunction[touch.file] as number) + index),
+  );
+}
+
 /** Support code may have tests of its own: in a file that owns it, or named for what they call. */
-function testsSupport({ functions, ownership }: Context, { file, evidence, entered }: Test): boolean {
+function testsSupport(context: Context, test: Test): boolean {
+  const { functions, ownership } = context;
+  const { file, evidence } = test;
   const words = new Set(evidence.name.split(/[^\w$]+/));
   const isNamed = (name = ""): boolean => /[A-Z_]/.test(name) && words.has(name.split(".")[0] as string);
-  return entered.some(
+  return enteredForIt(context, test).some(
     (index) => ownership.ownersOfFunction[index]?.includes(file.path) || isNamed(functions[index]?.evidence.name),
   );
 }

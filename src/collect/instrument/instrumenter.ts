@@ -13,7 +13,7 @@ import type { Points } from "../../source/javascript/sites.ts";
 import { hasScript, isJavaScript, isTestPath } from "../../source/kinds.ts";
 import { relativePath } from "../../system/paths.ts";
 import { specifiersOf, type Target } from "../../test-syntax/origins.ts";
-import { SETS_TESTS_UP } from "../../test-syntax/vocabulary/declaring.ts";
+import { CALLS_HOOK, SETS_TESTS_UP } from "../../test-syntax/vocabulary/declaring.ts";
 import { isInstrumented } from "../probe/protocol.ts";
 import type { Settings } from "../settings.ts";
 import { sourcesOfBuilt, tieCompiled } from "./compiled-sources.ts";
@@ -91,8 +91,12 @@ export class Instrumenter {
     const hasTestsInside = (): boolean => readFileSync(file, "latin1").includes("import.meta.vitest");
     if (this.#sources.has(path) && (!this.#testFiles.has(path) || hasTestsInside())) return "source";
     if (isComponent(path)) return undefined;
-    const setsTestsUp = (): boolean => SETS_TESTS_UP.test(unlessUnreadable(() => readFileSync(file, "latin1")) ?? "");
-    return this.#isTestCode(path) || setsTestsUp() ? "test" : "other";
+    if (this.#isTestCode(path)) return "test";
+    // A setup file may have any name. Build output names its map.
+    const text = unlessUnreadable(() => readFileSync(file, "latin1")) ?? "";
+    return (SETS_TESTS_UP.test(text) || CALLS_HOOK.test(text)) && !text.includes("sourceMappingURL=")
+      ? "test"
+      : "other";
   }
 
   #isTestCode(path: string): boolean {

@@ -52,10 +52,6 @@ export class BusyLoopGuard {
     return this.#busySince !== undefined;
   }
 
-  get isEnding(): boolean {
-    return this.#error !== undefined;
-  }
-
   /** Throws once the event loop has been held for longer than the limit, and from then on until released. */
   check(): void {
     if (this.#error) throw this.#error;

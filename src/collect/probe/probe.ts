@@ -58,7 +58,6 @@ export interface TestStart {
 }
 
 const PATH_LENGTH = 24;
-const LOOPS_BETWEEN_CHECKS = 0xfff;
 
 const lineageOf = (frame: Frame | undefined): WorkRecorder[] => (frame ? [frame.own, ...lineageOf(frame.parent)] : []);
 
@@ -142,7 +141,6 @@ export class Probe implements ProbeGlobal {
     }
   }
 
-  #loops = 0;
   readonly #listener: LifecycleListener = {
     top: (module) => {
       this.#topFrame();
@@ -184,9 +182,7 @@ export class Probe implements ProbeGlobal {
       );
     },
     fixture: () => shareWith(this.#fixtures),
-    loop: () => {
-      if ((++this.#loops & LOOPS_BETWEEN_CHECKS) === 0 || this.guard.isEnding) this.guard.check();
-    },
+    loop: () => this.guard.check(),
     replace: (find) => {
       const test = this.#lone();
       if (test?.inBody) watchReplacement(test.id, find);

@@ -26,7 +26,7 @@ export const OP = {
   body: 3,
   /** A fixture begins that later tests share. */
   fixture: 4,
-  /** Test code is in a loop. */
+  /** A loop of test code has made many turns. */
   loop: 5,
   /** An assertion: its operands are about to be evaluated; are evaluated; it passed; `value` is its promise. */
   begin: 6,
@@ -74,6 +74,8 @@ export const OP = {
   ownMock: 30,
   /** `value` is a path that the function `extra` is about to read (`index` 0) or write (1). */
   file: 31,
+  /** As `guard`, and gives back the tally in which the next turns may count by themselves. */
+  guardInLoop: 32,
 } as const;
 
 export interface AssertionSite {

@@ -49,6 +49,7 @@ function handlersFor(module: TestModule, listener: LifecycleListener): Record<nu
     [OP.body]: (index, value) => listener.body(module, index, value === 1),
     [OP.declare]: (index) => listener.declare(module, index),
     [OP.spawn]: (_index, value) => "Deno" in globalThis && !isMock(value) && contact("child-process"),
+    [OP.loop]: () => listener.loop(),
     [OP.fixture]: () => listener.fixture(),
     [OP.begin]: (index) => beginAssertion(module, index),
     [OP.truth]: (index, value) => noteTruth(module, index, value),
@@ -107,6 +108,10 @@ export function tellFor(module: TestModule, listener: LifecycleListener): Tell {
   function report(op: number, index: number, value: unknown, extra: unknown): unknown {
     if (op === OP.describe) return listener.describe(value as Callback);
     if (op === OP.hook) return typeof value === "function" ? listener.hook(module, value as Callback) : value;
+    if (op === OP.guardInLoop) {
+      assertion(OP.guard, index);
+      return repeats[index]?.open.tally;
+    }
     if (op === OP.use) {
       use(module.uses[index] as UseSite, value, extra);
       used[index] = extra === undefined ? epoch.current : 0;
@@ -125,8 +130,7 @@ export function tellFor(module: TestModule, listener: LifecycleListener): Tell {
     if (op === OP.use && used[index] === epoch.current && usedValues[index] === value) return value;
     if (op === OP.read && wasRead[index] === epoch.current) return value;
     if (op === OP.write && filled[index] === epoch.current) return value;
-    if (op === OP.loop) listener.loop();
-    else if (op === OP.arm || op === OP.pass || op === OP.guard) assertion(op, index);
+    if (op === OP.arm || op === OP.pass || op === OP.guard) assertion(op, index);
     else return report(op, index, value, extra);
     return value;
   };

@@ -4,7 +4,6 @@ import { keyName } from "../../source/javascript/walk.ts";
 import { chainOf } from "../chains.ts";
 import type { TestFile } from "../test-file.ts";
 import type { Tree } from "../tree.ts";
-import { MAKES_MOCK } from "../vocabulary/mocking.ts";
 
 const PURE_MODULE = /^(node:)?(path(\/posix)?|url|querystring|crypto|buffer)$/;
 const PURE_GLOBAL =
@@ -40,7 +39,7 @@ function isPureUse(tree: Tree, id: Node & { name: string }): boolean {
 export function isOutsideName({ tree, origins }: TestFile, id: Node & { name: string }): boolean {
   if (/^(undefined|NaN|Infinity)$/.test(id.name)) return false;
   const callee = origins.calleeName(callRootedAt(tree, id));
-  if (MAKES_MOCK.test(callee) || /^expect\.(any|anything|\w+(Containing|Matching))$/.test(callee)) return false;
+  if (/^expect\.(any|anything|\w+(Containing|Matching))$/.test(callee)) return false;
   const origin = origins.of(id);
   return !((origin ? PURE_MODULE.test(origin.specifier) : PURE_GLOBAL.test(id.name)) && isPureUse(tree, id));
 }

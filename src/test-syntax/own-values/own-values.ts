@@ -1,8 +1,10 @@
 // Whether all that a test's assertions examine was made by the test itself. The search goes from each assertion to
 // every statement that shares a variable with it, and gives up at the first that leads outside the test's code.
+
 import type { Node } from "oxc-parser";
 import type { Assertion } from "../assertions.ts";
 import { type Declaration, lineageOf } from "../declarations.ts";
+import { literalOf } from "../operands.ts";
 import { expectsNothing } from "../reach.ts";
 import type { TestFile } from "../test-file.ts";
 import { type Binding, contains, declaredAs, isInside } from "../tree.ts";
@@ -113,6 +115,9 @@ function isPlain({ subject, meaning, chain }: Assertion): boolean {
   return subject !== undefined && (meaning !== undefined || PLAIN_MATCHER.test(matcher) || WAS_CALLED.test(matcher));
 }
 
+const isAboutAbsence = (assertion: Assertion): boolean =>
+  expectsNothing(assertion) && assertion.meaning !== "false" && literalOf(assertion.expected[0]) !== false;
+
 export function ownValuesOf(
   file: TestFile,
   statements: Statements,
@@ -120,7 +125,8 @@ export function ownValuesOf(
   assertions: Map<Node, Assertion>,
 ): OwnValues | undefined {
   const all = [...assertions.values()].filter(({ fails }) => !fails);
-  if (!all.every(isPlain) || !all.some(({ compares }) => compares === "values")) return undefined;
+  // That something is absent may be the product's doing, as where it did not pollute a prototype.
+  if (!all.every(isPlain) || !all.some((each) => each.compares === "values" && !isAboutAbsence(each))) return undefined;
   const search = new Search(file, statements, test);
   if (![...assertions.keys()].every((node) => search.follow(statements.around(node)))) return undefined;
 
@@ -139,8 +145,7 @@ export function ownValuesOf(
   }
   const { copies, followed } = search;
   const own = new Set([...followed].map(({ node }) => node));
-  // That something is absent may be the product's doing, as where it did not pollute a prototype.
-  const isOpenToProduct = all.some(expectsNothing) || [...followed].some(({ setsMockUp }) => setsMockUp);
+  const isOpenToProduct = all.some(isAboutAbsence) || [...followed].some(({ setsMockUp }) => setsMockUp);
   return {
     copies,
     mocks,

@@ -1,6 +1,7 @@
 // Test code as statements and the variables that they share. Whatever one statement mentions may reach all else that
 // it mentions, by assignment, by a call, through a callback or by deciding a branch. That is coarse, and errs to one
 // side only: towards a value having met the product.
+
 import type { Node } from "oxc-parser";
 import { isFunction, unwrap, walk } from "../../source/javascript/walk.ts";
 import { chainOf } from "../chains.ts";
@@ -9,6 +10,7 @@ import { isPrimitive } from "../operands.ts";
 import type { TestFile } from "../test-file.ts";
 import { type Binding, contains, declaredAs } from "../tree.ts";
 import { WAS_CALLED } from "../vocabulary/asserting.ts";
+import { MAKES_MOCK } from "../vocabulary/mocking.ts";
 import { CannedAnswers } from "./canned-answers.ts";
 import { isOutsideName, isOutsideSyntax } from "./outside.ts";
 
@@ -114,6 +116,7 @@ export class Statements {
     const { origins, declarations, recogniser } = this.#file;
     const assertion = recogniser.assertionAt(node);
     if (assertion?.subject || declarations.get(node)?.body || hookIn(node, origins)) passed.add(chainOf(node).root);
+    if (MAKES_MOCK.test(origins.calleeName(node))) passed.add(chainOf(node).root);
     // The class of an expected error is only named.
     for (const each of assertion?.expectsThrow ? assertion.expected : [])
       if (each.type === "Identifier" && /^[A-Z][a-z]/.test(each.name)) passed.add(each);

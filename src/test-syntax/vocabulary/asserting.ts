@@ -4,6 +4,7 @@ export const ASSERT_MODULE =
   /^(node:)?assert(\/strict)?$|^(jsr:)?@std\/assert|\/std(@[\d.]+)?\/(assert|testing\/asserts)|^(uvu\/|power-)assert$/;
 /** Deno's functions, and helpers from a package. */
 export const ASSERT_FUNCTION = /^(assert|expect)[A-Z]/;
+export const CHECKING_HELPER = /^(assert|expect|check|verify|should)/;
 export const MATCHER = /^to(Be|Equal|StrictEqual|Have|Match|Throw|Contain|Satisfy)([A-Z]|$)/;
 /** Any other `toXxx` is the project's or a library's, and may look at more than its operands. */
 export const PLAIN_MATCHER =

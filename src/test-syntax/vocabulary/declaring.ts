@@ -22,7 +22,8 @@ export const RUNNER_GLOBAL =
   /^(vi|vitest|jest|chai|expect\w*|assert\w*|[fx]?(it|test|describe)|suite|(before|after)(Each|All)?|on[A-Z]\w+|Deno|require|module|exports|arguments|__\w+)$/;
 
 /** Text with a call of a hook at its top level: a setup file, whatever its name. */
-export const SETS_TESTS_UP = /^(globalThis\.|global\.)?(before|after)(Each|All)\(/m;
+export const SETS_TESTS_UP = /^(globalThis\.|global\.|test\.)?(before|after)(Each|All)\(/m;
+export const CALLS_HOOK = /(?<![.\w])(before|after)(Each|All)\(/;
 
 export const declares = (word: string): boolean => TEST.test(word) || SUITE.test(word);
 

@@ -7,7 +7,7 @@ export const MOCKS_MODULE = /^(mock|doMock|unstable_mockModule|module)$/;
 /** Runners lift these above the imports, as they do those that mock a module. */
 export const HOISTED = /^(hoisted|unmock|doUnmock|deepUnmock|(en|dis)ableAutomock)$/;
 export const LOADS_ACTUAL = /^(import|require)Actual$/;
-export const MAKES_MOCK = /^(vi|vitest|jest|mock)\.fn\b/;
+export const MAKES_MOCK = /^(vi|vitest|jest|(\w+\.)?mock)\.fn\b/;
 export const SPIES = /^((vi|vitest|jest)\.(spyOn|replaceProperty)|mock\.(method|getter|setter)|sinon\.(stub|spy))$/;
 /** These name the product only to replace it. */
 export const NAMES_TO_MOCK = /\.(spyOn|mocked|mock\.method)$|^(mock\.method|stub)$/;

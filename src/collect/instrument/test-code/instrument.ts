@@ -1,4 +1,5 @@
 // Test code is instrumented lightly: not for coverage, but to see which assertions ran and what a test reached.
+
 import type { Node } from "oxc-parser";
 import type { Parsed } from "../../../source/javascript/parse.ts";
 import { Recogniser } from "../../../test-syntax/assertions.ts";
@@ -9,6 +10,7 @@ import { PROBE_GLOBAL, TELL, type TestModule } from "../../probe/protocol.ts";
 import { Edits, type Instrumented } from "../edits.ts";
 import type { TestPlan } from "../plans.ts";
 import { type Context, Marks } from "./context.ts";
+import { markLoop } from "./loops.ts";
 import { assertionMarker } from "./mark-assertions.ts";
 import { contactMarker } from "./mark-contacts.ts";
 import { markExamined } from "./mark-examined.ts";
@@ -79,6 +81,7 @@ export function instrumentTestCode(
       continue;
     }
     markStructure(context, node);
+    markLoop(context, node);
     markReplacement(context, node);
     markGuard(context, node);
     markAssertions(node);

@@ -10,6 +10,7 @@ import { RUNNER_GLOBAL } from "../../../test-syntax/vocabulary/declaring.ts";
 import { NAMES_TO_MOCK, STUBS_ENVIRONMENT, STUBS_GLOBAL } from "../../../test-syntax/vocabulary/mocking.ts";
 import { OP, type UseSite } from "../../probe/protocol.ts";
 import { type Context, tell } from "./context.ts";
+import { markOnceInLoop } from "./loops.ts";
 import { sharedVariables, writeMarker } from "./mark-writes.ts";
 import { askedOfModule, innerKey, mayBeConstEnum } from "./naming.ts";
 import { Spies } from "./spies.ts";
@@ -52,16 +53,19 @@ export function contactMarker(context: Context): (node: Node) => void {
     extra?: string,
   ): void {
     const parent = tree.parentOf(id);
+    const code = tell(op, index, id.name, ...(extra ? [extra] : []));
+    // With a key that is a variable, each turn may use another export.
+    const once = (node: Node): boolean => !(op === OP.use && extra) && markOnceInLoop(context, node, code);
     let outer = parent;
     while (outer?.start === id.start) outer = tree.parentOf(outer);
     if (parent?.type === "CallExpression" && parent.callee === id && !parent.optional) {
       // The call stays as written, so that a stack trace points at the same column.
-      marks.first(parent, tell(op, index, id.name, ...(extra ? [extra] : [])));
+      if (!once(parent)) marks.first(parent, code);
       return;
     }
     if (parent?.type === "Property" && parent.shorthand) marks.around(id, `${id.name}:`, "");
     else if (outer?.type === "NewExpression" && outer.callee.start === id.start) marks.around(id, "(", ")");
-    marks.value(id, op, index, extra);
+    if (!once(id)) marks.value(id, op, index, extra);
   }
 
   function useSite(

@@ -6,6 +6,7 @@ import { isLiteral, stringOf } from "../../../test-syntax/chains.ts";
 import { contains } from "../../../test-syntax/tree.ts";
 import { OP } from "../../probe/protocol.ts";
 import { type Context, tell } from "./context.ts";
+import { markGuardInLoop } from "./loops.ts";
 import { addSite, catcherOf } from "./mark-assertions.ts";
 
 /** The words of an error that is thrown because the code before it did not throw. */
@@ -110,7 +111,7 @@ export function markGuard(context: Context, node: Node): void {
   if (!condition) return;
   const index = addSite(context, node, isLiteral(condition) ? "literals" : "values", {});
   context.guards.set(node, index);
-  marks.value(condition, OP.guard, index);
+  if (!markGuardInLoop(context, condition, index)) marks.value(condition, OP.guard, index);
   const thrown = node.type === "IfStatement" ? statementsOf(node.consequent).at(-1) : undefined;
   if (thrown?.type === "ThrowStatement" && catcherOf(context, node)?.handler?.body.body.every(logs))
     marks.value(thrown.argument, OP.arm, index);

@@ -1,11 +1,10 @@
-// Marks where tests, describe bodies, shared fixtures and loops begin.
+// Marks where tests, describe bodies, hooks and shared fixtures begin.
 
 import type { Node } from "oxc-parser";
 import { isDirective, isErased, isFunction, keyName, unwrap } from "../../../source/javascript/walk.ts";
 import { chainOf, stringOf } from "../../../test-syntax/chains.ts";
 import { type Declaration, hookIn, lineageOf } from "../../../test-syntax/declarations.ts";
 import { notesOf } from "../../../test-syntax/notes.ts";
-import { literalOf, resolved } from "../../../test-syntax/operands.ts";
 import { contains, declaredAs } from "../../../test-syntax/tree.ts";
 import { EXTENDS } from "../../../test-syntax/vocabulary/declaring.ts";
 import { OP } from "../../probe/protocol.ts";
@@ -85,22 +84,10 @@ function fillsContext({ tree }: Context, hook: Node): boolean {
   return contains(hook, fills, true);
 }
 
-/** `for (let turn = 0; turn < 1e8; turn++)` ends by itself. */
-function isCounted({ tree }: Context, loop: Node): boolean {
-  if (loop.type !== "ForStatement" || loop.test?.type !== "BinaryExpression") return false;
-  const { left, operator, right } = loop.test;
-  const rises = loop.update?.type === "UpdateExpression" && loop.update.operator === "++";
-  const [write, ...more] = tree.bindingOf(left)?.writes ?? [];
-  const isOnlyWrite = write !== undefined && more.length === 0 && tree.parentOf(write) === loop.update;
-  return rises && isOnlyWrite && /^<=?$/.test(operator) && typeof literalOf(resolved(tree, right)) === "number";
-}
-
 export function markStructure(context: Context, node: Node): void {
   const { tree, origins, marks } = context;
   const fixture = sharedFixture(node);
   if (fixture && isFunction(fixture)) marks.atStart(fixture, tell(OP.fixture));
   const hook = context.plan.tests.length === 0 && hookIn(node, origins);
   if (hook && !fillsContext(context, declaredAs(tree.bindingOf(hook)) ?? hook)) marks.value(hook, OP.hook);
-  const isLoop = node.type === "WhileStatement" || node.type === "DoWhileStatement" || node.type === "ForStatement";
-  if (isLoop && !isCounted(context, node)) marks.atStart(node, tell(OP.loop));
 }

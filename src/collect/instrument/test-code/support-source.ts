@@ -6,8 +6,9 @@ import type { Target } from "../../../test-syntax/origins.ts";
 const USES_TEST_LIBRARY =
   /(from|require\(|import)\s*["'](vitest|node:test|@jest\/globals|sinon|testdouble|chai|nock|msw(\/node)?|supertest|@faker-js\/faker|@testing-library\/[\w-]+)["']|\b(vi|jest)\.(fn|mock|spyOn)\(/;
 /** Plain data builders use no library. A name can only make one a suspect: who imports it decides. */
-const NAMED_FOR_TESTS =
-  /(^|[/._-])(test(ing|kit|[-_]?(support|data|utils?|helpers?))|mocks?|fakes?|stubs?|fixtures?)([/._-]|[A-Z])/;
+const NAMED_FOR_TESTS = /(^|[/._-])test(ing|kit|[-_]?(support|data|[uU]tils?|[hH]elpers?))([/._-]|[A-Z])/;
+/** A product can be about these too, such as a league's fixtures. */
+const NAMED_AS_DOUBLE = /(^|[/._-])(mocks?|fakes?|stubs?|fixtures?)([/._-]|[A-Z])/;
 const SPECIFIER = /(?:from|require\(|import\(?)\s*["']([^"'\n]+)["']/g;
 
 /** What an import of it ends in, through any alias: the file's name, or for an index its folder's. */
@@ -24,13 +25,15 @@ export class SupportSource {
     this.#sources = sources;
   }
 
-  /** A test of the support itself takes it for the product. */
+  /** A test of the support itself takes it for the product, and so does one that has nothing else to test. */
   serves(path: string, importer: string): Target["serves"] {
     if (!this.#sources.has(path) || !this.#isSuspect(path)) return undefined;
     this.#support ??= this.#findSupport();
     const paths = this.#support.filter((each) => !importer.split(/[/.]/).slice(-4).includes(stemOf(each)));
     const stems = new Set([...this.#sources].filter((each) => !paths.includes(each)).map(stemOf));
-    return paths.includes(path) ? { paths, relays: this.#importsOf(path).some((stem) => stems.has(stem)) } : undefined;
+    const importsProduct = (file: string): boolean => this.#importsOf(file).some((stem) => stems.has(stem));
+    if (!this.#isForTests(path) && !importsProduct(importer)) return undefined;
+    return paths.includes(path) ? { paths, relays: importsProduct(path) } : undefined;
   }
 
   #readText(path: string): string {
@@ -46,6 +49,10 @@ export class SupportSource {
   }
 
   #isSuspect(path: string): boolean {
+    return NAMED_AS_DOUBLE.test(path) || this.#isForTests(path);
+  }
+
+  #isForTests(path: string): boolean {
     const text = this.#readText(path);
     return NAMED_FOR_TESTS.test(path) || (USES_TEST_LIBRARY.test(text) && !text.includes("import.meta.vitest"));
   }

@@ -48,6 +48,7 @@ test.each([
   ["const check = (n) => double(n); expect(check(1)).toBe(2);", ""],
   ["const model = (n) => n + n; expect(double(2)).toBe(model(2));", ""],
   ["double(1); const plain = {}; expect(plain.polluted).toBeUndefined();", ""],
+  ["const plain = {}; expect(plain.polluted).toBeUndefined();", HOOK],
   ["const began = Date.now(); double(1); expect(Date.now() - began).toBeLessThan(1e6);", ""],
   ["const before = Promise; double(1); expect(Promise).toBe(before);", ""],
   ["class Own { static made = 0; constructor() { Own.made++; } } each(() => new Own()); expect(Own.made).toBe(1);", ""],

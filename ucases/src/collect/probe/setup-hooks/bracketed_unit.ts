@@ -33,3 +33,8 @@ test("a hook that the test file brings in itself counts for its tests", async ()
   const { codes } = await collectTests(`import "./setup"; ${FAKE}`, setup("beforeEach(() => reset());"));
   expect(codes("fake")).toEqual(["stand-in"]);
 });
+
+test("that such a hook entered the real function does not clear a copy of it", async () => {
+  const copy = 'test("copy", () => { const check = (n) => double(n) > 0; expect(check(1)).toBe(true); });';
+  expect((await collectTests(copy, setup("beforeEach(() => check(1));"))).codes("copy")).toEqual(["stand-in"]);
+});

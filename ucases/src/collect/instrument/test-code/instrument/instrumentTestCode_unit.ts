@@ -37,6 +37,8 @@ const { statement } = fc.letrec<{ statement: string; value: string }>((tie) => {
       made([value], (a) => `${a}\n`),
       made([value, one], (a, b) => `try{if(${a})throw 1;else ${b}}catch{}`),
       made([one], (a) => `for(let i=0;i<2;i++)${a}`),
+      made([one], (a) => `{let n=0;while(n++<2)${a}}`),
+      made([value, one], (a, b) => `for(let i=0;i<2;i++){${a}\n${b}}`),
       made([one], (a) => `for(const row of [1,2])${a}`),
       made([one, one], (a, b) => `{${a}${b}}`),
       made([one], (a) => `test("t",()=>{${a}})\n`),

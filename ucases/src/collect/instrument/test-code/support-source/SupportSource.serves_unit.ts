@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { collectTests } from "../../../../../support/in-process.ts";
+import { collectInProcess, collectTests } from "../../../../../support/in-process.ts";
 
 const BUILDER = "export function makeUser() { return { age: 3 }; }";
 const codesOf = async (path: string, others = {}, title = "it") => {
@@ -21,4 +21,21 @@ test("it is the product where other source imports it, where the package exports
   expect(await codesOf("src/testing/users", { "src/demo.ts": 'export * from "./testing/users";' })).toEqual([]);
   expect(await codesOf("src/testing/users", { "package.json": '{ "main": "dist/testing/users.js" }' })).toEqual([]);
   expect(await codesOf("src/testing/users", {}, "makeUser gives an age")).toEqual([]);
+});
+
+test("a name alone does not make support of the only source that a test imports", async () => {
+  const { codes } = await collectInProcess({
+    "src/fixtures.ts": BUILDER,
+    "test/league.test.ts":
+      'import { makeUser } from "../src/fixtures"; test("it", () => expect(makeUser().age).toBe(3));',
+  });
+  expect(codes("it")).toEqual([]);
+});
+
+test("a checking helper among the source is an assertion", async () => {
+  const checks = {
+    "src/testing/checks.ts": 'import assert from "node:assert"; export const expectTwo = (n) => assert.equal(n, 2);',
+  };
+  const text = 'import { expectTwo } from "../src/testing/checks"; test("it", () => { expectTwo(double(1)); });';
+  expect((await collectTests(text, checks)).test("it").assertions).toBe(1);
 });
