@@ -100,7 +100,10 @@ describe("a CommonJS suite", () => {
   test("only the fakes are accused", () => {
     expect(ran.report.findings.map(({ test, code }) => `${test}: ${code}`).sort()).toEqual([
       "asserting parent > idle child: no-assertion",
+      "asserting parent: weak-assertion",
       "calls only a mock: zero-over-zero",
+      "first after a slow before: weak-assertion",
+      "second after a slow before: weak-assertion",
     ]);
   });
 
