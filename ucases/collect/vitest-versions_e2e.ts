@@ -51,6 +51,10 @@ test.each([2, 3, 4, ...(Number.parseInt(process.versions.node, 10) >= 22 ? [5] :
     expect(outcomesOf(report), stdout).toEqual({ ...plain, later: "skipped" });
     expect([report.verdict, enteredBy(report, "adds")]).toEqual(["PASS", ["total"]]);
     expect(codesOn(report, "fake")).toContain("zero-over-zero");
+    if (major in CACHED) {
+      const { mutants = [] } = (await reportOf(root, ["mutate"])).report;
+      expect(mutants.find(({ operator }) => operator === "arithmetic")?.status).toBe("killed");
+    }
     expect(filesIn(join(root, "cache"))).toEqual(cache);
     expect(await linesUnlikePeers(root, "vitest", report)).toEqual([]);
   },

@@ -15,6 +15,7 @@ import {
   type MutationHost,
   missingInMutationHost,
   nameOfProject,
+  noModuleCacheFlags,
   type Project,
   serverOf,
 } from "../internals.ts";
@@ -86,8 +87,7 @@ function configure(vitest: Vitest): void {
   for (const { config } of [vitest, ...vitest.projects] as unknown as { config: Loose }[]) {
     const { forks, threads } = (config.poolOptions ?? {}) as Record<string, Loose | undefined>;
     if (major < 4) config.poolOptions = { forks: { isolate: true, execArgv: forks?.execArgv ?? threads?.execArgv } };
-    Object.assign(config, workers, { bail: 0, shard: undefined, fsModuleCache: false, logHeapUsage: false });
-    Object.assign(config.experimental ?? {}, { fsModuleCache: false });
+    Object.assign(config, workers, { bail: 0, shard: undefined, logHeapUsage: false });
     Object.assign(config.snapshotOptions ?? {}, { updateSnapshot: "none" });
   }
 }
@@ -105,11 +105,11 @@ function dropMessagesToTheDead(): void {
 if (major < 4) dropMessagesToTheDead();
 Object.assign(process.env, { TEST: "true", VITEST: "true", NODE_ENV: process.env.NODE_ENV ?? "test" });
 const api = (await import(pathToFileURL(join(folder, "dist/node.js")).href)) as typeof import("vitest/node");
-const { options } = api.parseCLI(["vitest", "run", ...args], { allowUnknownOptions: true });
+// What is compiled for the mutants stays out of the project's caches. Vitest reads these settings as it is made.
+const uncached = noModuleCacheFlags(version);
+const { options } = api.parseCLI(["vitest", "run", ...args, ...uncached], { allowUnknownOptions: true });
 const quiet = { watch: false, reporters: [{}], coverage: { enabled: false }, passWithNoTests: true, update: false };
-// What is compiled for the mutants must stay out of the project's caches.
-const uncached = { cache: false, experimental: { ...options.experimental, fsModuleCache: false } } as const;
-const vitest = await api.createVitest("test", { ...options, ...quiet, ...uncached, api: false, ui: false });
+const vitest = await api.createVitest("test", { ...options, ...quiet, cache: false, api: false, ui: false });
 const serial = [vitest, ...vitest.projects].some(isSerial);
 configure(vitest);
 // An empty run makes the pool.
