@@ -8,6 +8,8 @@ import { readNamedMap } from "./source-maps.ts";
 export interface Stages {
   before: Instrument;
   after: Instrument;
+  /** For a second try, where `after` could not tie the output to its source. */
+  instead: Instrument;
 }
 
 export function instrumentForNode(settings: Settings, testFiles: string[] = []): Stages {
@@ -16,6 +18,8 @@ export function instrumentForNode(settings: Settings, testFiles: string[] = []):
   return {
     before: (file, code) =>
       instrumenter.kindOf(file) === "source" ? undefined : instrumenter.instrument(file, code)?.code,
+    instead: (file, code) =>
+      instrumenter.kindOf(file) === "source" ? instrumenter.instrument(file, code)?.code : undefined,
     after(file, code) {
       const map = readNamedMap(file, code);
       const instrumented = instrumenter.prepareCompiled(file, code, map)?.finish();

@@ -151,7 +151,10 @@ export class Instrumenter {
         this.#targetOf(specifier, resolver(specifier), parsed.path);
       const { instrumented, plan } = instrumentTestCode(parsed, key, targetOf);
       if (!isValidJavaScript(grammar, instrumented.code)) return undefined;
-      this.#save(key, written ? withNotesOf(instrumentTestCode(written, key, targetOf).plan, plan) : plan);
+      const asWritten = written && instrumentTestCode(written, key, targetOf).plan;
+      // A compiler that takes calls apart hides assertions, and a test must not be accused for that.
+      if (asWritten && plan.assertions.length < asWritten.assertions.length) return undefined;
+      this.#save(key, asWritten ? withNotesOf(asWritten, plan) : plan);
       return instrumented;
     };
     return { specifiers: specifiersOf(parsed), finish: (resolver) => unlessUnreadable(() => finish(resolver)) };
@@ -193,6 +196,7 @@ export class Instrumenter {
       if (code === written || kind === "other") return this.prepare(file, code);
       const compiled = parseCompiled(path, code);
       if (kind === "test") {
+        if (!map && code.split("\n").length !== written.split("\n").length) return undefined;
         const parsed = { ...(map ? withSourceLines(compiled, map) : compiled), path };
         return this.#testCode(
           file,

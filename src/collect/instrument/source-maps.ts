@@ -10,6 +10,7 @@ import {
   type SourceMapSegment,
   type TraceMap,
 } from "@jridgewell/trace-mapping";
+import type { Node } from "oxc-parser";
 import type { Parsed } from "../../source/javascript/parse.ts";
 import type { Mapping } from "./tie.ts";
 
@@ -100,12 +101,20 @@ export function mappingsOf(map: TraceMap, sourceIndex: number, source: string, c
   return mappings;
 }
 
-/** Compiled text that tells the lines of its source. */
+/** Compiled text that tells the lines of its source. The helpers that its compiler put at the top are left out of the tree. */
 export function withSourceLines(compiled: Parsed, map: TraceMap): Parsed {
   function lineOf(offset: number): number {
     const place = { line: compiled.lineOf(offset), column: compiled.columnOf(offset) };
     const { line } = originalPositionFor(map, place);
     return line ?? originalPositionFor(map, { ...place, bias: LEAST_UPPER_BOUND }).line ?? 1;
   }
-  return { ...compiled, lineOf };
+  const lines = decodedMappings(map);
+  const isMapped = ({ start, end }: Node): boolean =>
+    lines
+      .slice(compiled.lineOf(start) - 1, compiled.lineOf(end))
+      .some((segments) => segments.some(({ length }) => length > 1));
+  const isHelper = (node: Node): boolean =>
+    /\bfunction\b|=>/.test(compiled.text.slice(node.start, node.end)) && !isMapped(node);
+  const body = compiled.program.body.filter((node) => !isHelper(node));
+  return { ...compiled, program: { ...compiled.program, body }, lineOf };
 }

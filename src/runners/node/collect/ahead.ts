@@ -3,17 +3,19 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { instrumentForNode } from "../../../collect/instrument/for-node.ts";
 import type { Settings } from "../../../collect/settings.ts";
-import { cachedStages } from "./options.ts";
+import { cachedStages, type Options } from "./options.ts";
 
 /** Test files are sure to be needed, and sources are not, so a large project must not keep them waiting. */
 const MOST_SOURCES = 100;
 
 /** Fills the cache that the test processes read, one module a step. */
 export function* instrumentAhead(
+  { hasCompiler, marksFirst }: Options,
   settings: Settings,
   files: { selected: string[]; all: string[] },
-  hasCompiler: boolean,
 ): Generator<void> {
+  // What a compiler will make of a file is not known here.
+  if (hasCompiler && !marksFirst) return;
   const { root, sources } = settings;
   const { before, after } = cachedStages(settings, () => instrumentForNode(settings, files.all));
   const instrument = hasCompiler ? before : after;

@@ -21,11 +21,8 @@ import { asArgument, testFilesOf } from "./test-files.ts";
 const LOADER = /(^|\s)--(experimental-)?loader\b/;
 const PRELOAD = /(^|\s)(--import|--require|-r)\b/;
 const MODULE_SYNTAX = /^\s*(import|export)\b|\bimport\(/m;
-/** Marked test code has no types to check, and must not end up in a cache that goes by a file's date. */
-const FOR_COMPILERS: [RegExp, Record<string, string>][] = [
-  [/ts-node/, { TS_NODE_LOG_ERROR: "true" }],
-  [/babel/, { BABEL_DISABLE_CACHE: "1" }],
-];
+/** It would refuse marked test code for its types, so the marks go into its output. */
+const CHECKS_TYPES = /\bts-node\b/;
 
 const urlOf = (built: string): string => pathToFileURL(distPath(built)).href;
 
@@ -70,7 +67,7 @@ export function prepareInvocation(launch: Launch): Invocation {
   const hooks = urlOf("runners/node/collect/hooks.entry.js");
   // Of several hooks, the one that is named first sees a module first. Flags come before any `register` call.
   const first = [`--require=${distPath("runners/node/collect/preload.entry.cjs")}`];
-  if (LOADER.test(theirs)) first.push(`--experimental-loader=${hooks}?before`);
+  if (LOADER.test(theirs)) first.push(`--experimental-loader=${hooks}?below`);
   const hasCompiler = LOADER.test(theirs) || PRELOAD.test(theirs);
   // An `--import` changes how Node loads a test file, so ours is one only beside another.
   const lastPreload = "runners/node/collect/last-preload.entry.cjs";
@@ -78,9 +75,6 @@ export function prepareInvocation(launch: Launch): Invocation {
   const last = !hasCompiler
     ? []
     : [isImported ? `--import=${urlOf(lastPreload)}` : `--require=${distPath(lastPreload)}`];
-  const variables = Object.fromEntries(
-    FOR_COMPILERS.filter(([name]) => name.test(theirs)).flatMap(([, set]) => Object.entries(set)),
-  );
   const options: Options = {
     root: settings.root,
     modules: settings.modules,
@@ -91,14 +85,16 @@ export function prepareInvocation(launch: Launch): Invocation {
       !LOADER.test(theirs) &&
       (hasCompiler || ((isDeno || !("registerHooks" in Module)) && mayLoadModules(launch, files.selected))),
     hasCompiler,
+    marksFirst: hasCompiler && !CHECKS_TYPES.test(theirs),
     flags: [...first, ...last],
   };
   writeFileSync(optionsPath(folder), JSON.stringify(options));
   return {
     command,
     args: [...first, "--test", ...flags, ...last, ...reporterFlags(flags), ...paths],
-    env: { ...env, ...variables },
-    meanwhile: instrumentAhead(settings, files, hasCompiler),
+    // Babel's cache goes by a file's date, and would keep marked test code for the next plain run.
+    env: { ...env, ...(hasCompiler && { BABEL_DISABLE_CACHE: "1" }) },
+    meanwhile: instrumentAhead(options, settings, files),
     shown: flags.some((flag) => flag.startsWith("--test-reporter=")),
   };
 }

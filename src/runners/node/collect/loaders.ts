@@ -1,7 +1,7 @@
 // Puts the instrumenter around every way in which a test process loads a module.
 import fs from "node:fs";
 import Module, { createRequire, type LoadFnOutput, syncBuiltinESMExports } from "node:module";
-import { join } from "node:path";
+import { extname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { Stages } from "../../../collect/instrument/for-node.ts";
 import { type Instrument, isOwnScript } from "../../../collect/module-cache.ts";
@@ -19,13 +19,13 @@ type SyncLoad = (url: string, context: object, next: (url: string, context: obje
  * Compilers for `require` read the file themselves, or have Node read it, and hand `_compile` their output. So the
  * read is before them, and `_compile` after. `fs` is as it was before any of the module's code runs.
  */
-function instrumentRequire({ root, hasCompiler }: Options, { before, after }: Stages): void {
+function instrumentRequire({ root, hasCompiler, marksFirst }: Options, { before, after, instead }: Stages): void {
   const prototype = Module.prototype as unknown as CommonJsModule;
   const { load, _compile: compile } = prototype;
+  const retried = new WeakSet<CommonJsModule>();
   let restore: (() => void) | undefined;
 
-  prototype.load = function (file) {
-    if (!hasCompiler || !isOwnScript(root, file)) return load.call(this, file);
+  function whileReading(file: string, instrument: Instrument, work: () => unknown): unknown {
     const read = fs.readFileSync;
     const undo = (): void => {
       if (fs.readFileSync === reading) fs.readFileSync = read;
@@ -34,20 +34,32 @@ function instrumentRequire({ root, hasCompiler }: Options, { before, after }: St
       const text = read(path, options);
       if (path !== file || typeof text !== "string") return text;
       undo();
-      return before(file, text) ?? text;
+      return instrument(file, text) ?? text;
     }) as typeof read;
     fs.readFileSync = reading;
     restore = undo;
     try {
-      return load.call(this, file);
+      return work();
     } finally {
       undo();
     }
+  }
+
+  prototype.load = function (file) {
+    const work = (): unknown => load.call(this, file);
+    return marksFirst && isOwnScript(root, file) ? whileReading(file, before, work) : work();
   };
+
   prototype._compile = function (code, file, ...rest) {
     if (!isOwnScript(root, file)) return compile.call(this, code, file, ...rest);
     restore?.();
-    return compile.call(this, (!isInstrumented(code) && after(file, code)) || code, file, ...rest);
+    const instrumented = isInstrumented(code) ? code : after(file, code);
+    const loader = createRequire(file).extensions[extname(file)];
+    const canRetry = !instrumented && hasCompiler && loader && !retried.has(this) && fs.existsSync(file);
+    if (!canRetry || !instead(file, fs.readFileSync(file, "utf8")))
+      return compile.call(this, instrumented ?? code, file, ...rest);
+    retried.add(this);
+    return whileReading(file, instead, () => loader(this as unknown as NodeJS.Module, file));
   };
 }
 
@@ -113,7 +125,7 @@ export function instrumentLoads(launch: string, options: Options): void {
   const { hooks, hasCompiler, needsThread } = options;
   instrumentRequire(options, stages);
   if (!hookable.registerHooks) instrumentRequiredImports(options, stages.after);
-  if (needsThread) Module.register(hasCompiler ? `${hooks}?before` : hooks, { data: launch });
+  if (needsThread) Module.register(hasCompiler ? `${hooks}?below` : hooks, { data: launch });
   if (hasCompiler) hookAfterPreloads(launch, options, stages.after);
   else if (!needsThread) hookInThisThread(stages.after);
 }

@@ -17,6 +17,8 @@ export interface Options {
   needsThread: boolean;
   /** The project names hooks or preloads of its own, which may compile. */
   hasCompiler: boolean;
+  /** Test code is marked before they see it. */
+  marksFirst: boolean;
   /** The flags that we added. */
   flags: string[];
 }
@@ -36,7 +38,7 @@ export function cachedStages({ root, modules }: Pick<Options, "root" | "modules"
       stages ??= load();
       return stages[stage](file, code);
     });
-  return { before: cached("before"), after: cached("after") };
+  return { before: cached("before"), after: cached("after"), instead: cached("instead") };
 }
 
 export function stagesFor(launch: string, options: Options): Stages {
