@@ -1,6 +1,6 @@
 const MB = 1024 * 1024;
 
-/** Far above real use. docs/reference/formats.md lists them. */
+/** Far above real use. */
 export const LIMITS = {
   /** One input, before and after gunzip. */
   bytes: 16 * 1024 * MB,

@@ -44,16 +44,18 @@ async function serve(flags: Flags): Promise<void> {
 
 const ENVIRONMENT = `
 Environment:
+  PROOFLINE_DATA            as --data
   PROOFLINE_ADMIN_TOKEN     16 characters or more (default: made at the first start)
   DATABASE_URL              postgres://… (default: SQLite in the data folder)
-  PROOFLINE_S3_URL          a bucket for the blobs, with PROOFLINE_S3_ACCESS_KEY_ID,
-                            PROOFLINE_S3_SECRET_ACCESS_KEY and PROOFLINE_S3_REGION
+  PROOFLINE_S3_URL          https://HOST/BUCKET[/PREFIX] for the blobs (default: the data folder),
+                            with PROOFLINE_S3_ACCESS_KEY_ID and PROOFLINE_S3_SECRET_ACCESS_KEY
+  PROOFLINE_S3_REGION       the bucket's region (default: us-east-1)
   PROOFLINE_PUBLIC_URL      the origin in links (default: the request's)
-  PROOFLINE_TRUST_PROXY     true believes X-Forwarded-Proto and X-Forwarded-For
+  PROOFLINE_TRUST_PROXY     true believes X-Forwarded-Proto and the last X-Forwarded-For
   PROOFLINE_RETENTION_DAYS  how long commits are kept (default: for ever)
-  PROOFLINE_MAX_UPLOAD_MB   the largest upload
-  PROOFLINE_RATE_LIMIT      requests a minute, for each token
-  PROOFLINE_LEASE_SECONDS   how long a worker may be silent before it loses its job`;
+  PROOFLINE_MAX_UPLOAD_MB   the largest upload (default: 100)
+  PROOFLINE_RATE_LIMIT      requests a minute, for each token or tokenless address (default: 1200)
+  PROOFLINE_LEASE_SECONDS   how long a worker may be silent before it loses its job (default: 30)`;
 
 export function define(command: Command): void {
   withRoot(command)
