@@ -86,7 +86,8 @@ function coverage(count) {
 
 function measure(work) {
   const rounds = times(3, () => {
-    const [cpu, start] = [process.cpuUsage(), performance.now()];
+    const cpu = process.cpuUsage();
+    const start = performance.now();
     work();
     const { user, system } = process.cpuUsage(cpu);
     return { cpu: (user + system) / 1000, wall: performance.now() - start };

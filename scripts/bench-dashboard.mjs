@@ -58,11 +58,9 @@ function project() {
   const tests = times(FILES * 4, (at) => {
     const own = at >> 2;
     const file = files[own].path.replace(".ts", ".test.ts");
-    const [name, text, line] = [
-      times(5, word).join(" "),
-      `expect(${word()}(${below(99)})).toBe(${below(99)})`,
-      (at % 4) * 3 + 1,
-    ];
+    const name = times(5, word).join(" ");
+    const text = `expect(${word()}(${below(99)})).toBe(${below(99)})`;
+    const line = (at % 4) * 3 + 1;
     texts.set(file, `${texts.get(file) ?? ""}test("${name}", () => {\n  ${text};\n});\n`);
     const others = [...new Set([0, ...times(7, () => below(FILES))])].filter((other) => other !== own);
     const touches = at % 400 === 399 ? [] : [touch(own, 3), ...others.map((other) => touch(other, 2))];
@@ -107,7 +105,8 @@ function writeIstanbul({ facts, sources }, dir) {
 }
 
 async function timed(work) {
-  const [wall, cpu] = [performance.now(), process.cpuUsage()];
+  const wall = performance.now();
+  const cpu = process.cpuUsage();
   const value = await work();
   const { user, system } = process.cpuUsage(cpu);
   return {
@@ -154,7 +153,8 @@ try {
   const ours = await timed(() => renderOutputs(analysis, { source: true, site: true }));
   for (const [path, text] of ours.value) atomicWrite(join(folder, path), text);
   const theirs = await timed(() => writeIstanbul(analysis, join(folder, "istanbul")));
-  const [size, theirSize] = [statSync(join(folder, "index.html")).size, bytesIn(join(folder, "istanbul"))];
+  const size = statSync(join(folder, "index.html")).size;
+  const theirSize = bytesIn(join(folder, "istanbul"));
   console.log(`${FILES} files, ${FILES * 100} lines, ${analysis.report.tests.length} tests`);
   console.log(`index.html ${megabytes(size)} in ${ours.text}; istanbul ${megabytes(theirSize)} in ${theirs.text}`);
   console.log(`${(theirSize / size).toFixed(1)}x smaller`);
@@ -166,7 +166,8 @@ try {
   );
 
   const url = (path) => pathToFileURL(join(folder, path)).href;
-  const [hot, last] = ["src/area0/part0/file0.ts", analysis.report.files.at(-1).path];
+  const hot = "src/area0/part0/file0.ts";
+  const last = analysis.report.files.at(-1).path;
   for (const page of ["index.html", "site/index.html"]) {
     await opened(browser, `${page}: first page, with marks ready`, url(page), "button.mark");
     await opened(browser, `${page}: a file`, `${url(page)}#/file/${last}`, "#L1");

@@ -27,7 +27,8 @@ const TOKEN = "benchmark-admin-token-0123456789";
 const manifest = new URL("../package.json", import.meta.url);
 const CLI = fileURLToPath(new URL(JSON.parse(readFileSync(manifest, "utf8")).bin.proofline, manifest));
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "proofline-bench-")));
-const [root, remote] = [join(scratch, "project"), join(scratch, "remote.git")];
+const root = join(scratch, "project");
+const remote = join(scratch, "remote.git");
 const env = { PATH: process.env.PATH, CI: "true" };
 const children = [];
 
@@ -85,7 +86,8 @@ function cpuSeconds() {
 }
 
 async function timed(work) {
-  const [began, cpu] = [performance.now(), cpuSeconds()];
+  const began = performance.now();
+  const cpu = cpuSeconds();
   await work();
   return { wall: (performance.now() - began) / 1000, cpu: cpuSeconds() - cpu };
 }
@@ -132,7 +134,8 @@ try {
     `Medians of ${ROUNDS} rounds, ${SOURCE_FILES} source files, on ${process.env.DATABASE_URL ? "PostgreSQL" : "SQLite"}`,
   );
   for (const kind of ["wall", "cpu"]) {
-    const [local, pool] = [median((round) => round.local[kind]), median((round) => round.pool[kind])];
+    const local = median((round) => round.local[kind]);
+    const pool = median((round) => round.pool[kind]);
     const sides = `local ${local.toFixed(2)} s, pool ${pool.toFixed(2)} s`;
     console.log(`${kind.padEnd(4)}  ${sides}, added ${added(kind).toFixed(2)} s (${(pool / local).toFixed(2)}×)`);
   }

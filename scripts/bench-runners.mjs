@@ -9,7 +9,10 @@ import { installed } from "./installed.mjs";
 
 const CLI = fileURLToPath(new URL("../dist/cli/bin.cjs", import.meta.url));
 const C8 = fileURLToPath(new URL("../node_modules/c8/bin/c8.js", import.meta.url));
-const [MODULES, FUNCTIONS, TEST_FILES, TESTS] = [60, 10, 20, 30];
+const MODULES = 60;
+const FUNCTIONS = 10;
+const TEST_FILES = 20;
+const TESTS = 30;
 const times = (count, make) => Array.from({ length: count }, (_, index) => make(index));
 const node = (...args) => [process.execPath, ...args];
 

@@ -16,7 +16,11 @@ import { pack } from "../dist/model/int-set.js";
 import { evidenceOf, sealPart } from "../dist/model/union.js";
 import { outlineJavaScript } from "../dist/source/javascript/outline.js";
 
-const [SHARDS, CLIENTS, FILES, FUNCTIONS, SECONDS] = [200, 32, Number(process.argv[2] ?? 200), 10, 3];
+const SHARDS = 200;
+const CLIENTS = 32;
+const FILES = Number(process.argv[2] ?? 200);
+const FUNCTIONS = 10;
+const SECONDS = 3;
 const ADMIN = randomBytes(16).toString("hex");
 const folder = mkdtempSync(join(tmpdir(), "proofline-bench-"));
 const children = [];
@@ -110,7 +114,8 @@ async function uploadAll(service, url, token, shards) {
 }
 
 async function rateOf(server, url, options, seconds = SECONDS) {
-  const [began, end] = [await server.cpu(), performance.now() + seconds * 1000];
+  const began = await server.cpu();
+  const end = performance.now() + seconds * 1000;
   let count = 0;
   await inParallel(async () => {
     for (; performance.now() < end; count++) await call(url, { ...options, keep: false });
@@ -138,13 +143,16 @@ await call(warmUp, { token });
 
 const quarters = [];
 for (const at of range(4)) quarters.push(await uploadAll(service, commit, token, shards.slice(at * 50, at * 50 + 50)));
-const [cpuBefore, began] = [await service.cpu(), performance.now()];
+const cpuBefore = await service.cpu();
+const began = performance.now();
 const report = JSON.parse(await call(commit, { token }));
-const [wall, cpu] = [performance.now() - began, (await service.cpu()) - cpuBefore];
+const wall = performance.now() - began;
+const cpu = (await service.cpu()) - cpuBefore;
 if (report.verdict !== "PASS" || report.tests.length !== SHARDS * FUNCTIONS)
   throw new Error(`A wrong report: ${report.reasons}`);
 
-const [first, last] = [quarters[0], quarters[3]];
+const first = quarters[0];
+const last = quarters[3];
 console.log(`uploads 1-50:    ${fixed(first.cpu)} ms CPU each, median latency ${fixed(first.median, 0)} ms`);
 console.log(`uploads 151-200: ${fixed(last.cpu)} ms CPU each, median latency ${fixed(last.median, 0)} ms`);
 console.log(
@@ -159,7 +167,8 @@ for (const encoding of ["identity", "gzip"]) {
   const bare = await start(["--input-type=module", "--eval", BARE], { BYTES: join(folder, encoding) });
   await rateOf(bare, bare.url, options, 1);
   await rateOf(service, commit, options, 1);
-  const [theirs, ours] = [await rateOf(bare, bare.url, options), await rateOf(service, commit, options)];
+  const theirs = await rateOf(bare, bare.url, options);
+  const ours = await rateOf(service, commit, options);
   console.log(
     `cached report, ${encoding}, ${fixed(bytes.length / 1e3, 0)} kB: ${fixed(ours.rate, 0)}/s beside bare Hono's ${fixed(theirs.rate, 0)}/s: ` +
       `${fixed(ours.rate / theirs.rate, 2)}x the rate (${fixed(ours.cpu, 3)} ms CPU beside ${fixed(theirs.cpu, 3)})`,

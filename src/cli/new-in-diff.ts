@@ -29,7 +29,8 @@ function isWidened(line: string, now: readonly string[]): boolean {
  * helper or `describe.skip` was added or edited, and no line of another test or helper was taken out.
  */
 export function newInFile(before: string, after: string, testLines: readonly number[]): IsNew {
-  const [old, lines] = [linesOf(before), linesOf(after)];
+  const old = linesOf(before);
+  const lines = linesOf(after);
   const flat = (some: readonly string[]): string => `\n${some.map((line) => line.trim()).join("\n")}\n`;
   const oldText = flat(old);
   const blocks = new Map(testLines.map((line) => [line, lines.slice(line - 1, blockEnd(lines, line))]));
@@ -53,7 +54,8 @@ export function newInFile(before: string, after: string, testLines: readonly num
 }
 
 export function newInDiff(root: string, ref: string, evidence: Evidence): (file: string, line?: number) => boolean {
-  const [changed, base] = [new Set(changedFiles(root, ref)), mergeBase(root, ref)];
+  const changed = new Set(changedFiles(root, ref));
+  const base = mergeBase(root, ref);
   const tests = groupBy(
     evidence.parts.flatMap((part) => part.tests),
     ({ file }) => file,

@@ -12,7 +12,7 @@ const { stringify } = JSON;
 
 const newLog = (launch: string): string => join(launch, `${process.pid}-${Math.random().toString(36).slice(2)}.log`);
 
-/** A whole log at once, for what an adapter itself has to say. */
+/** A whole log at once, for what a runner's own process has to say. */
 export function logOnce(launch: string, ...records: LogRecord[]): void {
   writeFileSync(newLog(launch), records.map((record) => `${stringify(record)}\n`).join(""), { flag: "ax" });
 }

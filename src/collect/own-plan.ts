@@ -1,4 +1,4 @@
-// For runners that cannot be asked which files they would run: the adapter lists them, and names each to the runner.
+// For runners that cannot be asked which files they would run: we list them, and name each to the runner.
 
 import { existsSync } from "node:fs";
 import { join, resolve, sep } from "node:path";

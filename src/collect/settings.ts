@@ -51,7 +51,8 @@ export function selectSpecs<T extends Spec>(
   { shard, only, elsewhere = [] }: Pick<Settings, "shard" | "only" | "elsewhere">,
 ): T[] {
   const wanted = only && new Set(only.map(specKey));
-  const [taken, folders] = [new Set(elsewhere), elsewhere.filter((path) => path.endsWith("/"))];
+  const taken = new Set(elsewhere);
+  const folders = elsewhere.filter((path) => path.endsWith("/"));
   const own = all.filter(({ file }) => !taken.has(file) && !folders.some((folder) => file.startsWith(folder)));
   const asked = own.filter((spec) => !wanted || wanted.has(specKey(spec)) || wanted.has(specKey({ file: spec.file })));
   if (!shard) return asked;

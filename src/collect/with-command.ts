@@ -88,7 +88,8 @@ function outlineIfParsed(path: string, text: string): FileEvidence | undefined {
 }
 
 function faultOf(ended: Ended, root: string): Fault | undefined {
-  const [why, output] = [whyNoResult(ended), lastLines(ended, root)];
+  const why = whyNoResult(ended);
+  const output = lastLines(ended, root);
   const lastWords = output && ` Its last words:\n${output}`;
   if (why) return { kind: "run", file: ".", message: `The command ${why}.${lastWords}` };
   if (ended.code === 0) return undefined;

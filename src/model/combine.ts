@@ -45,7 +45,8 @@ function unparsed(path: string): FileEvidence {
 
 function combineFiles(parts: readonly Part[]) {
   const entriesOf = parts.map((part) => {
-    const [origin, foreign] = [part.origin, isForeign(part)];
+    const origin = part.origin;
+    const foreign = isForeign(part);
     return part.files.map((file): Entry => ({ file, origin, foreign: foreign || file.functionsFrom === "input" }));
   });
   const byPath = groupBy(entriesOf.flat(), ({ file }) => file.path);

@@ -19,7 +19,8 @@ export function fileLevelTargets(testPath: string): string[] {
   const places = name === base ? [] : [folders];
   for (let at = folders.length - 1; at >= 0; at--) {
     if (!TEST_FOLDER.test(folders[at] as string)) continue;
-    const [above, below] = [folders.slice(0, at), folders.slice(at + 1)];
+    const above = folders.slice(0, at);
+    const below = folders.slice(at + 1);
     for (const rest of KIND_FOLDER.test(below[0] ?? "") ? [below, below.slice(1)] : [below]) {
       for (const source of SOURCE_FOLDERS) places.push([...above, ...source, ...rest]);
     }

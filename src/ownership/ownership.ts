@@ -36,7 +36,8 @@ function finderFor({ path, functions, functionsFrom }: FileEvidence): (name: str
     const found = exact.get(name);
     if (found) return found;
     const alike = (short.get(shortName(name)) ?? []).filter((index) => {
-      const [theirs, ours] = [dotted(nameAt(index)), dotted(name)];
+      const theirs = dotted(nameAt(index));
+      const ours = dotted(name);
       return theirs.endsWith(ours) || ours.endsWith(theirs);
     });
     return new Set(alike.map((index) => dotted(nameAt(index)))).size === 1 ? alike : [];
@@ -72,7 +73,8 @@ export function ownershipOf(
   const named: (string[] | undefined)[] = new Array(count);
   const finders: ((name: string) => number[])[] = [];
   for (const path of testPaths) {
-    const [owner, family] = [ownerOf(path, conventions), familyOf(path)];
+    const owner = ownerOf(path, conventions);
+    const family = familyOf(path);
     if (owner) {
       const related = kin(owner.target, family);
       const targets = related.length > 0 ? related : (byTarget.get(owner.target) ?? []);

@@ -13,7 +13,7 @@ const OTHER_LANGUAGE =
 const COMPILES_TO_JAVASCRIPT = /\.(astro|marko|riot|g[jt]s|coffee|civet|imba|elm|res|purs|cljs)$/;
 const DECLARATIONS = /\.d\.([^./]+\.)?[cm]?ts$/;
 
-const TEST_NAME = /(^|\/)(conftest|[^/]*[._](test|spec)(-d)?|[^/]*\.(e2e|cy))\.[^./]+$/;
+const TEST_NAME = /(^|\/)(conftest|[^/]*[._](test|spec)(-d)?|[^/]*\.(e2e|cy|tst))\.[^./]+$/;
 /** `test-runner.js` and `type-spec.ts` are as likely product code, so in JavaScript these count only outside `src/`. */
 const LOOSE_TEST_NAME = /(^|\/)(test[_-][^/]*|tests?|[^/]*-(test|spec))\.[^./]+$/;
 const JVM_TEST_NAME = /[a-z\d](Tests?|Spec)\.(java|kt|scala|groovy|cs|php|swift)$/;
@@ -29,7 +29,8 @@ const SIDE_FOLDERS = new Set([
 const SOURCE_FOLDERS = new Set(["src", "lib", "app", "source"]);
 /** At a project's top, where they are seldom the product. Name them in `sources.include` where they are. */
 const TOP_FOLDERS = /^(examples?|docs?)\//;
-const TOOL_CONFIG = /(^|\/)([^/]*\.(config|conf)(\.[^./]+)?|(vitest|jest)\.[^/]+|gulpfile|gruntfile)\.[^./]+$/i;
+const TOOL_CONFIG =
+  /(^|\/)([^/]*\.(config|conf)(\.[^./]+)?|(vitest|jest)\.[^/]+|gulpfile|gruntfile|bench(marks?)?)\.[^./]+$/i;
 const GENERATED = /\.min\.[cm]?js$|(^|\/)\.[^/]|(^|\/)(node_modules|__pycache__|site-packages)\//;
 
 export function isJavaScript(path: string): boolean {

@@ -31,7 +31,8 @@ function changedTests(root: string, ref: string, config: Config, out: string): s
 
 async function run(args: string[], flags: RunFlags): Promise<void> {
   const root = rootOf(flags);
-  const [config, out] = [loadConfig(root), outOf(root, flags)];
+  const config = loadConfig(root);
+  const out = outOf(root, flags);
   const only = flags.changed === undefined ? undefined : changedTests(root, flags.changed, config, out);
   const progress = progressLine();
   const request = {

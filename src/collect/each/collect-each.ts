@@ -42,7 +42,8 @@ function whatIsMissing(
   root: string,
 ): string | undefined {
   if (!run.ended) return undefined;
-  const [why, output] = [whyNoResult(run.ended), lastLines(run.ended, root)];
+  const why = whyNoResult(run.ended);
+  const output = lastLines(run.ended, root);
   const lastWords = output && ` Its last words:\n${output}`;
   if (why) return `Its command ${why}.${lastWords}`;
   if (!run.kept)

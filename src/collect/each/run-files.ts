@@ -37,11 +37,14 @@ export async function runFiles(
   work: string,
 ): Promise<{ runs: FileRun[]; stop: Stop | null }> {
   const { root, cap, stall, diagnosticsFile } = request;
-  const [began, env, stopper] = [performance.now(), environmentFor(root), new AbortController()];
+  const began = performance.now();
+  const env = environmentFor(root);
+  const stopper = new AbortController();
   const runs = files.map((file, index): FileRun => ({ file, coverage: numbered(coverage, index + 1) }));
   const waiting = runs.entries();
   const tests = { passed: 0, failed: 0, skipped: 0, "no-result": 0 };
-  let [ended, stop] = [0, null as Stop | null];
+  let ended = 0;
+  let stop = null as Stop | null;
 
   async function runOne(run: FileRun, n: number): Promise<void> {
     const kept = join(work, `coverage-${n}`);

@@ -1,4 +1,4 @@
-// The probe lives in the test process. Instrumented code reports to it what runs; a runner's adapter tells it which
+// The probe lives in the test process. Instrumented code reports to it what runs; the runner's own folder tells it which
 // file, suite and test is at work. It writes each test's facts to the log as that test ends.
 
 import { type Log, openLog } from "../log-writer.ts";
@@ -44,7 +44,7 @@ export interface RunningTest {
   timeout?: TestEnd["timeout"];
   tracer?: Tracer;
   ownValues?: OwnValuesWatch;
-  /** Set by the adapter: one of its subtests was skipped. */
+  /** Set by the runner: one of its subtests was skipped. */
   skippedSome?: boolean;
 }
 

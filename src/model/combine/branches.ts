@@ -83,7 +83,8 @@ export function uniteBranches(lists: readonly Arms[], models: readonly Arms[]): 
       if (!united) continue;
       if (arms.length <= united.arms.length) united.least = Math.max(united.least, takenIn(arms));
       align(arms, united.arms).forEach((position, at) => {
-        const [from, to] = [arms[at] as BranchEvidence, united.arms[position]];
+        const from = arms[at] as BranchEvidence;
+        const to = united.arms[position];
         if (!to) return;
         to.taken ||= from.taken;
         placeOf.set(from, united.start + position);

@@ -51,7 +51,8 @@ function optionsFor(path: string): ParserOptions[] {
 export function parseJavaScript(path: string, text: string): Parsed {
   const starts = lineStartsOf(text);
   function lineOf(offset: number): number {
-    let [low, high] = [0, starts.length];
+    let low = 0;
+    let high = starts.length;
     while (high - low > 1) {
       const middle = (low + high) >> 1;
       if ((starts[middle] as number) <= offset) low = middle;

@@ -88,7 +88,8 @@ export function namePath(expression: Node): string[] | undefined {
   if (node.type === "Identifier") return [node.name];
   if (node.type === "ThisExpression") return ["this"];
   if (node.type !== "MemberExpression") return undefined;
-  const [object, key] = [namePath(node.object), keyName(node.property, node.computed)];
+  const object = namePath(node.object);
+  const key = keyName(node.property, node.computed);
   return object && key !== undefined ? [...object, key] : undefined;
 }
 

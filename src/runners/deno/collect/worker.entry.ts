@@ -1,4 +1,4 @@
-// Runs first in each test file's isolate. The adapter adds the call of `followFile`.
+// Runs first in each test file's isolate. `invocation.ts` adds the call of `followFile`.
 
 import fs from "node:fs";
 import Module, { type LoadFnOutput } from "node:module";

@@ -11,7 +11,7 @@ const TS_JEST = /[\\/]node_modules[\\/]ts-jest[\\/]/;
 
 export const testFilesPath = (launch: string): string => join(launch, "test-files.json");
 
-/** `built` is the folder of this adapter's built files. */
+/** `built` is where this folder's files are once built. */
 export function withOurRuntime(
   config: ProjectConfig,
   project: string | undefined,

@@ -22,7 +22,7 @@ import { instrumentTransforms } from "./transform.ts";
 type Arguments = [ProjectConfig, Environment, Resolver, ScriptTransformer, unknown, unknown, string, ...unknown[]];
 type RuntimeClass = new (...args: Arguments) => { teardown(): void };
 
-/** `built` is the folder of this adapter's built files. */
+/** `built` is where this folder's files are once built. */
 export function probedRuntime(load: NodeJS.Require, built: string): unknown {
   const launch = process.env[LAUNCH_VARIABLE] as string;
   const settings = readSettings(launch);

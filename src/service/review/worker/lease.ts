@@ -41,7 +41,8 @@ export function holdLease(client: Client, { id, lease, leaseSeconds }: Assignmen
         unsent = unsent.slice(MOST_LOG_AT_ONCE);
       }
       await call("POST", "/heartbeats", { body: sending, tries: 1, signal: AbortSignal.timeout(leaseSeconds * 500) });
-      [sending, beatAt] = [undefined, performance.now()];
+      sending = undefined;
+      beatAt = performance.now();
     } while (unsent);
   }
 

@@ -30,6 +30,8 @@ test.each([
   ...[
     "src/a.d.ts",
     "dist/a.js",
+    "types/index.tst.ts",
+    "bench.js",
     "packages/a/build/a.js",
     "vite.config.ts",
     ".eslintrc.cjs",
