@@ -11,7 +11,7 @@ import { notesOf, notesOnChecking } from "./notes.ts";
 import { type AnalyseOptions, withVerification } from "./options.ts";
 import { patchOf } from "./patch.ts";
 import { compareReports } from "./queries/compare.ts";
-import { RULES, ruleFor } from "./rules.ts";
+import { codesUnseenIn, RULES, ruleFor } from "./rules.ts";
 import { type Ruled, standingOf } from "./standings.ts";
 import { coverageOf } from "./states.ts";
 import { verdictOf } from "./verdict.ts";
@@ -89,6 +89,13 @@ export function analyse(evidence: Evidence, given: AnalyseOptions = {}): Analysi
     ...onWaivers,
   ];
 
+  const unseen = codesUnseenIn(facts.parts);
+  if (unseen.length > 0) {
+    notes.push(
+      `An earlier release collected this, without the facts for ${unseen.join(", ")}. Run the tests again to check for those.`,
+    );
+  }
+
   const report: Report = {
     formatVersion: 1,
     verdict,
@@ -100,7 +107,7 @@ export function analyse(evidence: Evidence, given: AnalyseOptions = {}): Analysi
     functions,
     tests,
     findings,
-    codes: RULES.map(({ code }) => code),
+    codes: RULES.map(({ code }) => code).filter((code) => !unseen.includes(code)),
     waivers,
   };
   if (patch) report.patch = patch;

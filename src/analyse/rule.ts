@@ -19,6 +19,8 @@ export interface Rule {
    * on a test flags it, without calling it fake.
    */
   kind?: "fake" | "advice" | "missing-data";
+  /** The first revision of the collector that records its facts. */
+  needsRevision?: number;
   /** It blocks even where the baseline has it too. */
   ignoresBaseline?: true;
   /** A comment can answer an accusation. It cannot supply missing data, or open a lock. */

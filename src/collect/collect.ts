@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { rulesOf } from "../model/config.ts";
 import { UsageError } from "../model/errors.ts";
 import type { Evidence } from "../model/evidence.ts";
-import { DEFAULT_SUITE, evidenceOf, sealPart } from "../model/union.ts";
+import { COLLECTOR_REVISION, DEFAULT_SUITE, evidenceOf, sealPart } from "../model/union.ts";
 import type { Stop } from "../model/words.ts";
 import { headCommit } from "../system/git.ts";
 import { makeTemporaryFolder } from "../system/temporary.ts";
@@ -46,6 +46,7 @@ export async function collect(request: CollectRequest): Promise<Collected> {
       suite: request.suite ?? DEFAULT_SUITE,
       shard: shard ?? null,
       attempt: request.attempt ?? 1,
+      revision: COLLECTOR_REVISION,
       tools,
       origin: origin ?? (only ? "changed" : "run"),
       filter: changed === undefined ? filter : { args: ["--changed", changed] },

@@ -52,6 +52,8 @@ export const partSchema = factsSchema.extend({
   suite: z.string(),
   shard: shardSchema.nullable(),
   attempt: z.int().min(1),
+  /** Of the collector that ran the tests, and so of the facts on each. Absent for 1, and for coverage files. */
+  revision: z.int().min(1).optional(),
   /** The runners or formats that it came from. */
   tools: z.array(z.string()),
   /**

@@ -154,7 +154,7 @@ export const reportSchema = z.object({
   tests: z.array(testReportSchema),
   /** Worst first. */
   findings: z.array(findingSchema),
-  /** The codes that its release could raise. Absent from the first release's reports. */
+  /** The codes that its release could raise from its evidence. Absent from the first release's reports. */
   codes: z.array(z.string()).optional(),
   waivers: z.array(waiverReportSchema),
   patch: patchSchema.optional(),

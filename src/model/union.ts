@@ -2,6 +2,8 @@ import { createHash } from "node:crypto";
 import type { Evidence, Part } from "./evidence.ts";
 
 export const DEFAULT_SUITE = "default";
+/** Rises when the collector records facts that a new rule needs. */
+export const COLLECTOR_REVISION = 2;
 
 /** Gives a part its id. Lists are hashed item by item, as one string of a large part would double its memory. */
 export function sealPart(part: Omit<Part, "id">): Part {

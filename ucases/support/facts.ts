@@ -6,7 +6,7 @@ import type { Evidence, Part } from "../../src/model/evidence.ts";
 import type { FileEvidence } from "../../src/model/file-evidence.ts";
 import { pack } from "../../src/model/int-set.ts";
 import type { Scope, TestEvidence, TestFileEvidence, Touch } from "../../src/model/test-evidence.ts";
-import { evidenceOf, sealPart } from "../../src/model/union.ts";
+import { COLLECTOR_REVISION, evidenceOf, sealPart } from "../../src/model/union.ts";
 
 /** Line 1 is the top level. Function `n` spans lines 10n+10 to 10n+13, and the two in between are coverable. */
 export function source(path: string, names: string[], extra: Partial<FileEvidence> = {}): FileEvidence {
@@ -77,7 +77,17 @@ export function part({ tests: sketches = [], testFiles: named = [], ...rest }: S
     ...named.find((each) => each.path === path),
   }));
   const plain = { suite: "default", shard: null, attempt: 1, tools: ["vitest"], origin: "run", rules: null } as const;
-  return sealPart({ ...plain, faults: [], notes: [], ...rest, files, tests, scopes, testFiles } as Part);
+  return sealPart({
+    ...plain,
+    revision: COLLECTOR_REVISION,
+    faults: [],
+    notes: [],
+    ...rest,
+    files,
+    tests,
+    scopes,
+    testFiles,
+  } as Part);
 }
 
 export function evidence(...sketches: Sketch[]): Evidence {

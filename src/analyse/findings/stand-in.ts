@@ -56,6 +56,7 @@ export const rule: Rule = {
   level: "warn",
   kind: "fake",
   strict: true,
+  needsRevision: 2,
   waivable: true,
   configurable: true,
   title: "Checks a stand-in",

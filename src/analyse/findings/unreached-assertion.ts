@@ -23,6 +23,7 @@ export const rule: Rule = {
   rank: 170,
   level: "warn",
   kind: "advice",
+  needsRevision: 2,
   waivable: true,
   configurable: true,
   title: "Never reaches an assertion",

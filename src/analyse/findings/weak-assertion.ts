@@ -22,6 +22,7 @@ export const rule: Rule = {
   rank: 180,
   level: "warn",
   kind: "advice",
+  needsRevision: 2,
   waivable: true,
   configurable: true,
   title: "Asks little",

@@ -5,6 +5,7 @@ import { analyse } from "../../analyse/analyse.ts";
 import { compareReports } from "../../analyse/queries/compare.ts";
 import { encodeEvidence, withoutSource } from "../../formats/evidence-file.ts";
 import type { Report } from "../../model/report.ts";
+import { mostTelling } from "../../model/telling.ts";
 import { renderDashboard } from "../../render/dashboard.ts";
 import type { Loader, StoredCommit } from "../threads/loader.ts";
 
@@ -12,6 +13,8 @@ import type { Loader, StoredCommit } from "../threads/loader.ts";
 export interface Summary extends Pick<Report, "verdict" | "reasons" | "complete" | "incomplete"> {
   totals: Report["totals"] | null;
   findings: number;
+  /** One for each test, as the pages show them. */
+  findingsShown?: number;
 }
 
 type Packed = Uint8Array<ArrayBuffer>;
@@ -27,6 +30,7 @@ export async function loadSummary(commit: StoredCommit, loader: Loader): Promise
     incomplete,
     totals,
     findings: findings.length,
+    findingsShown: mostTelling(findings).length,
   };
 }
 

@@ -24,6 +24,7 @@ const commitSchema = z
     incomplete: z.string().optional().describe("Why it is not complete."),
     totals: totalsSchema.nullable().describe("Null where it is incomplete: a gap in the history, not a zero."),
     findings: z.int(),
+    findingsShown: z.int().optional().describe("Without those that are outranked."),
   })
   .meta({ id: "Commit" });
 export type CommitView = z.infer<typeof commitSchema>;

@@ -19,7 +19,7 @@ export function commitRow(project: Project, commit: CommitView, base?: CommitVie
       project: percentOf(totals.project),
       executed: percentOf(totals.executed),
       tests: tests ? figure(tests) : "–",
-      findings: figure(commit.findings),
+      findings: figure(commit.findingsShown ?? commit.findings),
     },
     reason: commit.reasons[0] ?? (commit.incomplete && `${commit.incomplete}.`),
     change: totals &&

@@ -59,3 +59,25 @@ test("a code that the baseline's release did not know is not new, and one that i
   expect(reportFrom(now, { strict: true, baseline: before }).verdict).toBe("FAIL");
   expect(reportFrom(now, { strict: true, baseline: { ...before, codes: undefined } }).verdict).toBe("FAIL");
 });
+
+const weak = {
+  file,
+  calls: ["total"],
+  checks: [{ file, line: 2, count: 1, compares: "values", swallowed: false, weak: true }],
+};
+
+test("advice flags no test, is counted apart, and passes under strict", () => {
+  expect(reportFrom({ tests: [weak] }, { strict: true })).toMatchObject({
+    verdict: "PASS",
+    findings: [{ code: "weak-assertion", level: "warn" }],
+    totals: { checked: { flagged: 0, clear: 1 }, advised: 1 },
+  });
+});
+
+test("a code is not new against evidence that was collected without its facts, which says so", () => {
+  const tests = [{ file, calls: ["total"] }];
+  const old = reportFrom({ tests, revision: undefined });
+  expect(old.notes).toEqual([expect.stringContaining("without the facts for stand-in")]);
+  expect(reportFrom({ tests: [weak] }, { baseline: old }).baseline.newFindings).toEqual([]);
+  expect(reportFrom({ tests: [weak] }, { baseline: reportFrom({ tests }) }).baseline.newFindings).toHaveLength(1);
+});
