@@ -123,19 +123,11 @@ export class TestAssembler {
       own,
       ...shared.filter((work, at) => work.kind !== "file" && !end.parents?.includes(end.shared[at] as number)),
     ];
-    // Whoever was at work, an assertion in the body of another test is that test's.
-    const isAnothers = ({ site: [key, index] }: CheckTally): boolean => {
-      const home = key === end.site?.[0] ? this.#testPlan(key) : undefined;
-      const line = home?.assertions[index]?.line ?? 0;
-      const holds = (test: TestSite): boolean => test.line <= line && line <= test.endLine;
-      return site !== undefined && !holds(site) && home?.tests.some(holds) === true;
-    };
     // A failure that a hook swallowed is not this test's doing.
-    const others = (work: WorkDone): CheckTally[] =>
-      work.checks.flatMap((each) => (work.kind === "widened" && isAnothers(each) ? [] : { ...each, swallowed: false }));
+    const others = (work: WorkDone): CheckTally[] => work.checks.map((each) => ({ ...each, swallowed: false }));
     const checks = this.#checks(forIt.flatMap((work) => (work === own ? work.checks : others(work))));
     const isKnown = plan !== undefined && !(end.skippedSome && checks.length === 0);
-    const isUnsure = !isKnown || shared.some((work) => work.kind === "widened" && others(work).length > 0);
+    const isUnsure = !isKnown || shared.some((work) => work.kind === "widened" && work.checks.length > 0);
     const contacts = new Set<Contact>(
       forIt.flatMap((work) => work.contacts.filter((each) => work.kind !== "describe" || each === "ignored-code")),
     );

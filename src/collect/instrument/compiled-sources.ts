@@ -6,11 +6,11 @@ import type { TraceMap } from "@jridgewell/trace-mapping";
 import { hashText } from "../../model/hash.ts";
 import { type Parsed, parseJavaScript } from "../../source/javascript/parse.ts";
 import { pointsOf } from "../../source/javascript/points.ts";
-import type { Points } from "../../source/javascript/sites.ts";
+import type { Point, Points } from "../../source/javascript/sites.ts";
+import { isBelievable, mappingsOf } from "./mappings.ts";
 import type { ProductPlan } from "./plans.ts";
 import type { TiedSource } from "./product-plan.ts";
-import { mappingsOf } from "./source-maps.ts";
-import { type Mapping, tieByMap, tieByShape } from "./tie.ts";
+import { tieByMap, tieByShape } from "./tie.ts";
 
 /** Compilers spell a source's path in many ways, and some give none. Its text is the surest sign, and then its name. */
 function indexOfSource({ path, text }: Parsed, { sources, sourcesContent }: TraceMap): number {
@@ -18,26 +18,6 @@ function indexOfSource({ path, text }: Parsed, { sources, sourcesContent }: Trac
   const name = posix.basename(path);
   const byName = sources.findIndex((each) => each?.replace(/\?.*/, "").split(/[\\/]/).at(-1) === name);
   return byText >= 0 ? byText : byName >= 0 || sources.length > 1 || sources[0] ? byName : 0;
-}
-
-const MAPPINGS_SAMPLED = 500;
-const WORD = /[\w$]+/y;
-
-function wordAt(text: string, offset: number): string | undefined {
-  WORD.lastIndex = offset;
-  return WORD.exec(text)?.[0];
-}
-
-/** A plugin that moves code and gives no map leaves the others' map wrong. Then few of its words meet their like. */
-function isBelievable(mappings: Mapping[], source: string, compiled: string): boolean {
-  const agrees = new Map<number, boolean>();
-  const step = Math.ceil(mappings.length / MAPPINGS_SAMPLED);
-  for (let at = 0; at < mappings.length; at += step) {
-    const [from, to] = mappings[at] as Mapping;
-    const word = wordAt(source, from);
-    if (word) agrees.set(from, agrees.get(from) || word === wordAt(compiled, to));
-  }
-  return agrees.size > 0 && 3 * [...agrees.values()].filter(Boolean).length >= agrees.size;
 }
 
 /** For what the runner's compilers made of one file. */
@@ -85,4 +65,12 @@ export function sourcesOfBuilt(
     found.sources.push({ parsed, points, ties });
   });
   return found;
+}
+
+/** Whether a function is lost, or was made a state machine, in which not every jump and branch can be found. */
+export function isRough({ points, ties }: TiedSource, compiled: Points): boolean {
+  const casesIn = (each: Points): number => each.points.filter(({ entry }) => entry === "case").length;
+  const isLost = (point: Point): boolean =>
+    point.entry === "function" && point.function >= 0 && !ties.points.has(point);
+  return casesIn(compiled) > casesIn(points) || points.points.some(isLost);
 }

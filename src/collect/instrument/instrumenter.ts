@@ -16,7 +16,7 @@ import { specifiersOf, type Target } from "../../test-syntax/origins.ts";
 import { CALLS_HOOK, SETS_TESTS_UP } from "../../test-syntax/vocabulary/declaring.ts";
 import { isInstrumented } from "../probe/protocol.ts";
 import type { Settings } from "../settings.ts";
-import { sourcesOfBuilt, tieCompiled } from "./compiled-sources.ts";
+import { isRough, sourcesOfBuilt, tieCompiled } from "./compiled-sources.ts";
 import type { Instrumented } from "./edits.ts";
 import { keyOf, type Plan, type ProductPlan, planPath, type TestPlan } from "./plans.ts";
 import { instrumentProduct } from "./product.ts";
@@ -31,7 +31,7 @@ import { tieToItself } from "./tie.ts";
 /** A module that is parsed and waits for its imports to be resolved, which some runners do asynchronously. */
 export interface Prepared {
   specifiers: string[];
-  /** Its compiler made state machines of functions, in which not every jump and branch of the source can be found. */
+  /** Not all of the source can be found in the compiled text. */
   isRough?: boolean;
   finish(resolver?: Resolver): Instrumented | undefined;
 }
@@ -41,8 +41,6 @@ export type Kind = "source" | "test" | "other";
 
 const COPY_OF_STD = /[\\/](@?|deno_)std(@[\d.]+)?[\\/](assert|expect|testing)[\\/]/;
 const lengthOf = (text: string): number => text.length - Number(text.startsWith("\uFEFF"));
-
-const casesIn = ({ points }: Points): number => points.filter(({ entry }) => entry === "case").length;
 
 /** What cannot be parsed or read is left to the runner, which has its own words for it. */
 function unlessUnreadable<T>(read: () => T): T | undefined {
@@ -207,9 +205,7 @@ export class Instrumenter {
       }
       const points = pointsOf(compiled);
       const source = tieCompiled(parseJavaScript(path, written), code, points, map);
-      return (
-        source && { ...this.#product(compiled, points, [source]), isRough: casesIn(points) > casesIn(source.points) }
-      );
+      return source && { ...this.#product(compiled, points, [source]), isRough: isRough(source, points) };
     });
   }
 

@@ -99,6 +99,11 @@ class Matcher {
     for (const region of all) if (STRAIGHT.test(region.point?.after?.node?.type ?? "")) copy(before(region), region);
   }
 
+  #untie(region: Region): void {
+    this.tied.delete(region);
+    for (const child of region.children) this.#untie(child);
+  }
+
   tie(): void {
     const { all } = this.#source;
     for (const region of all) {
@@ -108,7 +113,9 @@ class Matcher {
     const functions = all.filter(({ body }) => body);
     for (const region of functions) {
       const twin = this.tied.get(entryOf(region) as Region)?.within;
-      if (twin) this.tied.set(region, twin);
+      // A closure never runs whenever the function around it does.
+      if (twin && twin === this.tied.get(region.parent?.within as Region)) this.#untie(region);
+      else if (twin) this.tied.set(region, twin);
     }
     const taken = new Set(functions.map((region) => this.tied.get(region)));
     for (const region of functions) {

@@ -47,6 +47,24 @@ test("a map that only ties lines is enough for functions and branches that share
   expect(runProbed(text, { path: "a.ts", compiled: { code, map } }).facts).toEqual(runProbed(text).facts);
 });
 
+test.each([
+  ["puts text before the first line", (code: string) => `const env = { mode: "test", on: () => 1 };${code}`],
+  [
+    "rewrites an import in the middle of a line",
+    (code: string) => code.replace('"./a"', '"/a/much/longer/path/to/a.ts"'),
+  ],
+])("a plugin that %s, and gives no map, changes no fact", (_, change) => {
+  const text = `type Api = { on: number };
+const isOn = (api: Api) => !!api.on && say(1), idle = (api: Api) => api.on;
+function load() {
+  return [() => import("./a"), (value: number) => say(value), (other: number) => other && say(other)];
+}
+isOn({ on: 1 });
+load()[1](2);`;
+  const { code, map } = compile(text);
+  expect(runProbed(text, { path: "a.ts", compiled: { code: change(code), map } }).facts).toEqual(after(text));
+});
+
 test("a map that a later plugin has made wrong is not believed", () => {
   const text = "function f(n) {\n  if (n) return 1;\n  say(2);\n  say(3);\n  return 2;\n}";
   const { code, map } = compile(text);
