@@ -4,7 +4,8 @@
 
 import type { PlannedMutant } from "../plan/mutant.ts";
 import { reliableKeys, type TestFile } from "../plan/test-files.ts";
-import { type DryRun, findFlaky, isClean, newDryRun, runTrial } from "./dry-run.ts";
+import { type DryRun, newDryRun } from "./dry-run.ts";
+import { findFlaky, isClean, runTrial } from "./run-trial.ts";
 import type { Addition, ServedText } from "./served-text.ts";
 import { type MutantResult, OUT_OF_REACH, tryMutant } from "./try-mutant.ts";
 import type { WorkerSlot } from "./worker-slot.ts";

@@ -4,9 +4,10 @@
 import { reliableKeys, type TestFile } from "../plan/test-files.ts";
 import { isOpen, type KillMatrix, type Pair } from "../results/kill-matrix.ts";
 import { runSuspects } from "../results/suspects.ts";
-import { type DryRun, type MutantCoverage, performDryRun } from "./dry-run.ts";
+import type { DryRun, MutantCoverage } from "./dry-run.ts";
 import { EngineError } from "./engine.ts";
 import { tryPlainMutant, withdrawCulprits } from "./fallback.ts";
+import { performDryRun } from "./perform-dry-run.ts";
 import type { ServedText } from "./served-text.ts";
 import type { Settle } from "./settle.ts";
 import { killerSearch, type MutantResult, tryMutant, tryPastKiller } from "./try-mutant.ts";

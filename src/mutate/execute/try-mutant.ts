@@ -1,7 +1,8 @@
 // Tries one mutant on one test file. Every result rests on a fresh load of the modules, because a second run in the
 // same modules sees the first one's caches and counters, and can be wrong either way. Reruns only find whom to ask.
 
-import { type DryRun, failuresIn, findFlaky, type MutantCoverage, runTrial, testsFor } from "./dry-run.ts";
+import { type DryRun, type MutantCoverage, testsFor } from "./dry-run.ts";
+import { failuresIn, findFlaky, runTrial } from "./run-trial.ts";
 import type { TrialResult } from "./worker/protocol.ts";
 import type { WorkerSlot } from "./worker-slot.ts";
 

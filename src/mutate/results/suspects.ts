@@ -2,7 +2,8 @@
 import type { Combined } from "../../model/combine.ts";
 import { groupBy } from "../../model/lists.ts";
 import type { Contact } from "../../model/test-evidence.ts";
-import { type DryRun, failuresIn, hasSwitch, runTrial, testsFor } from "../execute/dry-run.ts";
+import { type DryRun, hasSwitch, testsFor } from "../execute/dry-run.ts";
+import { failuresIn, runTrial } from "../execute/run-trial.ts";
 import type { WorkerSlot } from "../execute/worker-slot.ts";
 import type { PlannedMutant } from "../plan/mutant.ts";
 import { type BaselineTest, functionsIn, holderKey, type TestFile, touchesOf } from "../plan/test-files.ts";
