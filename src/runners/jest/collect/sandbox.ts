@@ -74,7 +74,7 @@ export function sandboxOpener(
     let probe!: Probe;
     undo.push(
       ...undoable(() => {
-        probe = module.exports.install(log, trace);
+        probe = module.exports.install(log, launch, trace);
       }),
     );
     return {
