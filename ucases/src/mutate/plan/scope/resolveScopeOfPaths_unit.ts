@@ -15,5 +15,7 @@ test("files, folders and globs choose source files", () => {
 
 test("a path that names no source is refused, not taken as nothing to do", () => {
   expect(() => chosen("lib/typo.ts")).toThrow("lib/typo.ts matches no source file");
-  expect(() => chosen("lib/a.test.ts")).toThrow("holds no JavaScript, TypeScript or Lua that counts as source");
+  expect(() => chosen("lib/a.test.ts")).toThrow(
+    "holds no JavaScript, TypeScript, Vue, Svelte or Lua that counts as source",
+  );
 });
