@@ -56,7 +56,9 @@ export function moody(n: number): number { return n * 3; }
 
   test("no file of the project changes, and its global setup is torn down each time", () => {
     expect(git(root, "status", "--porcelain")).toBe("");
-    expect(readFileSync(log, "utf8")).toBe("up down up down ");
+    // For the suite, for the plain run of the file with a red test, and for all the mutants.
+    expect(run.stderr).toContain("again without Proofline");
+    expect(readFileSync(log, "utf8")).toBe("up down ".repeat(3));
   });
 
   test("kills are counted by the owner and by any test", () => {
