@@ -50,7 +50,7 @@ export function instrumentProduct({ text, program }: Parsed, { sites }: Points, 
       // Always, or an `else` of ours could join an inner `if`.
       edits.around(site, `${ADDED}{`, `${ADDED}}`);
     } else if (probes.has(site)) {
-      const probe = `${HIT}(${FIRST_POINT + (probes.get(site) as number)})`;
+      const probe = `${HIT}(${FIRST_POINT + (probes.get(site) as number)}${site.repeats ? ",1" : ""})`;
       if (site.form === "expression") edits.around(site, `(${probe},`, `${ADDED})`);
       else if (site.form === "else") edits.after(site.end, `else{${probe}}`);
       // With no statement to stand before, it may follow a directive or a statement that has no semicolon.

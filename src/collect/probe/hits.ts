@@ -1,6 +1,7 @@
 // The hot path. Each point has a stamp: zero, or the tick of its latest hit that was looked at. Points hit since the last
 // `takeHits` are listed as they are first hit, so that taking them costs what the test touched and not what is loaded.
-// A point that is hit often rests: its probe only counts down, which the engine inlines, until someone asks the time.
+// A point that is hit often rests until someone asks the time: its probe only reads a number, which the engine inlines.
+// The first probe of a loop's body counts that number down, so that an endless loop is noticed.
 import type { Ref } from "../records.ts";
 import { FIRST_POINT, type Hit, MARK } from "./protocol.ts";
 
@@ -71,6 +72,8 @@ export function checkAtEveryPoint(every: boolean): void {
 function check(): void {
   hitsToCheck = HITS_BETWEEN_CHECKS;
   if (clock >= LAST_TICK) clock = 0;
+  // The next turn of a loop then stamps its path afresh.
+  wake();
   listener.ticks();
 }
 
@@ -91,7 +94,7 @@ function mark(module: ProductModule, index: number, value: number): number | und
 
 function look(module: ProductModule, probe: number, value: number | undefined): number | undefined {
   const { stamps, counts, rests, fresh } = module;
-  const hasRested = rests[probe] === 0;
+  const hasRested = value !== undefined && rests[probe] === 0;
   rests[probe] = 0;
   if (probe < FIRST_POINT) return mark(module, probe, value as number);
   const point = probe - FIRST_POINT;
@@ -123,8 +126,11 @@ export function hitFor(key: string, points: number, effects: boolean): Hit {
   };
   productModules.set(key, module);
   const { rests } = module;
-  // A rest that is over leaves 0 here, and a point that does not rest -1.
-  return (probe, value) => (--(rests[probe] as number) > 0 ? undefined : look(module, probe, value));
+  // In a loop, a rest that is over leaves 0 here, and a point that does not rest -1.
+  return (probe, value) => {
+    const left = value === undefined ? (rests[probe] as number) : --(rests[probe] as number);
+    return left > 0 ? undefined : look(module, probe, value);
+  };
 }
 
 export function takeHits(): Hits {

@@ -7,7 +7,7 @@ export const HIT = "__pl";
 /** `__plt(op, index, value, extra)` reports from test code, and gives `value` back. */
 export const TELL = "__plt";
 
-/** What `__pl` is told besides points. The probe for point `n` is `__pl(FIRST_POINT + n)`. */
+/** What `__pl` is told besides points. The probe for point `n` is `__pl(FIRST_POINT + n)`, with a 1 after it in a loop's head. */
 export const MARK = { loadBegins: 0, loadEnds: 1, enter: 2, leave: 3 } as const;
 export const FIRST_POINT = 4;
 /** Stands before each bracket or semicolon that a probe adds, so that a function's own text can be given back. */

@@ -1,7 +1,7 @@
 import { ADDED, HIT, TELL } from "./protocol.ts";
 
 const PROBE = new RegExp(
-  `else\\{${HIT}\\(\\d+\\)\\}|\\(${HIT}\\(\\d+\\),|\\b${HIT}\\(\\d+\\);|${ADDED.replaceAll("*", "\\*")}[{});]`,
+  `else\\{${HIT}\\(\\d+\\)\\}|\\(${HIT}\\(\\d+\\),|\\b${HIT}\\(\\d+(,1)?\\);|${ADDED.replaceAll("*", "\\*")}[{});]`,
   "g",
 );
 const OTHER_HIT = new RegExp(`\\b${HIT}\\(`, "g");

@@ -222,7 +222,10 @@ class Finder {
       case "DoWhileStatement":
       case "WithStatement":
         // Even an empty body gets a probe: it is where an endless loop is noticed.
-        eachChild(node, (child, role) => (role === "body" ? this.#body(node.body) : this.#visit(child)));
+        eachChild(node, (child, role) => {
+          if (role === "body") this.#body(node.body).repeats = true;
+          else this.#visit(child);
+        });
         break;
       case "SwitchStatement":
         this.#visit(node.discriminant);

@@ -22,6 +22,8 @@ export interface Point {
   node?: Node;
   /** What it is the entry of, where it is one. */
   entry?: Entry;
+  /** It is the entry of a loop's body. */
+  repeats?: boolean;
   /** It only shows that a file with nothing else to count was loaded. */
   onLoad?: boolean;
   /** It runs whenever the code around it does, as the first operand of `&&`. */

@@ -15,10 +15,10 @@ import {
 /** What compiled text takes from other modules: `cart_1.total` in CommonJS, and whole statements in an ES module. */
 const IMPORTED = /\b[\w$]+_\d+\.[\w$]+|^import\b.*/gm;
 
-/** Types decide what decorator metadata holds, and which imports are left once const enums are put in their place. */
-function needsTypes(checked: string, isolated: string): boolean {
+/** Where a const enum was put in its place, the marks would read an import that is not there. */
+function importsMore(checked: string, ours: string): boolean {
   const imported = new Set(checked.match(IMPORTED));
-  return checked.includes('"design:') || (isolated.match(IMPORTED) ?? []).some((each) => !imported.has(each));
+  return (ours.match(IMPORTED) ?? []).some((each) => !imported.has(each));
 }
 
 export function typeCheckingAsWritten(
@@ -29,16 +29,27 @@ export function typeCheckingAsWritten(
   const missing = missingInTsJest(checker);
   if (missing.length > 0) throw new Error(describeMissing("This ts-jest", missing));
 
-  const compiler = factory.createTransformer({ ...given, diagnostics: false });
-  const create = compiler._createConfigSet;
-  compiler._createConfigSet = (config) => {
-    const set = create.call(compiler, config);
-    set.isolatedModules = true;
-    set.parsedTsConfig.options.isolatedModules = true;
-    return set;
-  };
-  // ts-jest keeps one compiler for each config that it is shown, so this one is shown another.
-  let config: object | undefined;
+  /** ts-jest keeps one compiler for each config that it is shown, so each of ours is shown another. */
+  function compilerFor(isIsolated: boolean): Transformer["process"] {
+    const compiler = factory.createTransformer({ ...given, diagnostics: false });
+    const create = compiler._createConfigSet;
+    compiler._createConfigSet = (config) => {
+      const set = create.call(compiler, config);
+      set.isolatedModules = isIsolated;
+      if (isIsolated) set.parsedTsConfig.options.isolatedModules = true;
+      return set;
+    };
+    let config: object | undefined;
+    return (text, file, options) => {
+      config ??= { ...options.config, compiler: isIsolated ? "isolated" : "whole" };
+      const compile = (): TransformOutput => compiler.process(text, file, { ...options, config: config as object });
+      // The first time that it meets a file it may read it from the disk, whatever text it is given.
+      const output = compile();
+      return isInstrumented(output.code) ? output : compile();
+    };
+  }
+  const isolated = compilerFor(true);
+  const whole = compilerFor(false);
 
   function compileOurs(
     text: string,
@@ -46,10 +57,10 @@ export function typeCheckingAsWritten(
     options: TransformOptions,
     checked?: TransformOutput,
   ): TransformOutput {
-    config ??= { ...options.config, compiler: "isolated" };
-    const output = compiler.process(text, file, { ...options, config, cacheFS: new Map([[file, text]]) });
+    // Types decide what decorator metadata holds.
+    const output = (checked?.code.includes('"design:') ? whole : isolated)(text, file, options);
     // The project's own output is then marked instead.
-    if (checked && needsTypes(checked.code, output.code))
+    if (checked && importsMore(checked.code, output.code))
       throw new Error(`${file} cannot be compiled without its types.`);
     return output;
   }
