@@ -6,6 +6,7 @@ import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writ
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { installed } from "./installed.mjs";
+import { median } from "./median.mjs";
 
 const CLI = fileURLToPath(new URL("../dist/cli/bin.cjs", import.meta.url));
 const C8 = fileURLToPath(new URL("../node_modules/c8/bin/c8.js", import.meta.url));
@@ -110,7 +111,7 @@ function timed(root, command) {
 }
 
 const words = process.argv.slice(2);
-const rounds = Number(words.find((word) => /^\d+$/.test(word)) ?? 2);
+const rounds = Number(words.find((word) => /^\d+$/.test(word)) ?? 3);
 const asked = words.filter((word) => word in SUITES);
 console.log(
   "| suite | tests | plain | its coverage | proofline run | wall, over coverage | CPU, over coverage |\n|---|---|---|---|---|---|---|",
@@ -121,10 +122,10 @@ for (const name of asked.length > 0 ? asked : ["node", "deno", "jest", "vitest"]
     const ways = [plain, coverage, node(CLI, "run", "--", ...args)];
     // In turn, so that a slow minute falls on all three. The first round also fills each runner's caches.
     const runs = times(rounds, () => ways.map((command) => timed(root, command)));
-    const best = (way, kind) => Math.min(...runs.map((run) => run[way][kind]));
+    const middle = (way, kind) => median(runs.map((run) => run[way][kind]));
     const { passed } = JSON.parse(readFileSync(join(root, "reports/proofline/report.json"), "utf8")).totals.tests;
-    const cells = ways.map((_, way) => `${best(way, "wall").toFixed(1)} s (CPU ${best(way, "cpu").toFixed(1)})`);
-    const ratios = ["wall", "cpu"].map((kind) => (best(2, kind) / best(1, kind)).toFixed(2));
+    const cells = ways.map((_, way) => `${middle(way, "wall").toFixed(1)} s (CPU ${middle(way, "cpu").toFixed(1)})`);
+    const ratios = ["wall", "cpu"].map((kind) => (middle(2, kind) / middle(1, kind)).toFixed(2));
     console.log(`| ${[name, passed, ...cells, ...ratios].join(" | ")} |`);
   } finally {
     for (const folder of [root, `${root}.deno`]) rmSync(folder, { recursive: true, force: true });
