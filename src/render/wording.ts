@@ -11,7 +11,7 @@ interface Wording {
 
 export const STATE_WORDS: Record<State, Wording> = {
   measured: { title: "Measured", meaning: "It was executed." },
-  zero: { title: "Ran at 0%", meaning: "Its tests ran, and nothing executed it." },
+  zero: { title: "Ran at 0%", meaning: "It was watched as tests ran, and nothing executed it." },
   "not-run": { title: "Not run", meaning: "No test for it ran." },
   "collection-failed": { title: "Collection failed", meaning: "Its data is missing or unreadable." },
 };
