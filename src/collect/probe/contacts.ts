@@ -147,12 +147,15 @@ function memberOf(value: unknown, key: string, isNamespace: boolean): unknown {
 }
 
 /** Whether a support module's export may be the product's, passed on. One of its own variables is read instead. */
-function isRelayed(path: string, name: string | undefined): boolean {
+function isRelayed(path: string, name: string | undefined, seen = new Set<string>()): boolean {
   const module = testModules.get(path);
-  if (!module) return false;
+  if (!module || seen.has(path)) return false;
+  seen.add(path);
   const index = name ? module.variables.indexOf(name) : -1;
   if (index >= 0) read(module, index);
-  return index < 0 && module.relays && !(name && module.own.includes(name));
+  if (index >= 0 || (name && module.own.includes(name))) return false;
+  // Support that we did not see loading may hold anything.
+  return module.relays || module.imports.some((each) => !testModules.has(each) || isRelayed(each, name, seen));
 }
 
 export function use(site: UseSite, imported: unknown, computedKey?: unknown): void {

@@ -143,7 +143,7 @@ export interface TestModule {
   variables: string[];
   /** Its own top-level functions, classes and constants, which hold nothing of the product. */
   own: string[];
-  /** It imports the product or other support, and so may pass them on. */
+  /** It imports the product, and so may pass its values on. */
   relays: boolean;
   /** Product modules imported for their effects alone. */
   effects: string[];

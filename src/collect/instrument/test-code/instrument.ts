@@ -30,7 +30,7 @@ function contextOf(parsed: Parsed, key: string, resolve: Context["targetOf"]): C
     each.type === "ImportDeclaration" && each.specifiers.length === 0 ? each.source.value : [],
   );
   const effects = bare.flatMap((specifier) => targetOf(specifier)?.path ?? []);
-  const relays = [...targets.values()].some(Boolean);
+  const relays = [...targets.values()].some((target) => target && target.kind !== "support");
   const pathsOf = (kind: Target["kind"]): string[] =>
     [...targets.values()].flatMap((target) => (target?.kind === kind ? target.path : []));
   const module: TestModule = {

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { collectOne } from "../../../../support/in-process.ts";
+import { collectOne, collectTests } from "../../../../support/in-process.ts";
 
 test.each([
   ["expect(LIMIT).toBe(9)", ["read-export"]],
@@ -9,4 +9,15 @@ test.each([
   ["expect(Shelf.prototype.put).toBeDefined()", []],
 ])("%s has the contacts %j", async (body, contacts) => {
   expect((await collectOne(body)).contacts).toEqual(contacts);
+});
+
+test.each([
+  ['export { LIMIT as shared } from "../src/stock";', ["read-export"]],
+  ["class Rig {} export const shared = new Rig();", []],
+])("a value that two helpers pass on from `%s` has the contacts %j", async (origin, contacts) => {
+  const { evidence } = await collectTests(
+    'import { shared } from "./helpers"; test("it", () => { expect(shared).toBeDefined(); });',
+    { "test/helpers.ts": 'import { shared } from "./inner"; export { shared };', "test/inner.ts": origin },
+  );
+  expect(evidence("it").contacts).toEqual(contacts);
 });
