@@ -24,7 +24,7 @@ test.each([
   "Tests pass. Should I open a pull request?",
   "All tests pass, so should I commit?",
 ])("%s claims that the tests pass", (message) => {
-  expect(claimsIn(message).testsPass).toBeDefined();
+  expect(claimsIn(message).testsPass).toMatch(/pass|green|no failing/i);
 });
 
 test.each([

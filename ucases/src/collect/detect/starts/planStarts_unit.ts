@@ -130,7 +130,12 @@ describe("through other scripts", () => {
       { fields: { version: "1.2.3" } },
     );
     expect(lines).toEqual(["jest a", "jest b", "jest c"]);
-    expect(starts[1].env).toMatchObject({ npm_package_version: "1.2.3", npm_lifecycle_event: "test" });
+    // A start holds only what differs from our own environment, and we may be under `npm test` ourselves.
+    expect({ ...process.env, ...starts[1].env }).toMatchObject({
+      npm_package_version: "1.2.3",
+      npm_lifecycle_event: "test",
+    });
+    expect(starts[2].env).toMatchObject({ npm_lifecycle_event: "posttest" });
   });
 
   test("wireit's command and dependencies count", () => {
