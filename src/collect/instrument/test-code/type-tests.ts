@@ -60,6 +60,8 @@ export function typesIn(context: Context, body: FunctionNode): TestSite["types"]
   let compares = false;
   let names = false;
   let computes = false;
+  let declares = false;
+  let instantiates = false;
   for (const node of tree.nodesIn(body)) {
     const recognised = recogniser.of(node);
     asserts ||= recognised?.kind === "assertion" || recognised?.kind === "bare";
@@ -67,11 +69,14 @@ export function typesIn(context: Context, body: FunctionNode): TestSite["types"]
     checks ||= recognised?.kind === "types";
     hints ||= isForCompiler(context, node);
     computes ||= node.type === "CallExpression" && tree.functionAround(node) === body && !isPartOfCheck(node);
+    instantiates ||= node.type === "CallExpression" && Boolean(node.typeArguments);
     if (node.type === "BlockStatement")
-      names ||= node.body.some((each) => /^TS(TypeAlias|Interface)Declaration$/.test(each.type));
+      declares ||= node.body.some((each) => /^TS(TypeAlias|Interface)Declaration$/.test(each.type));
     if (node.type === "VariableDeclarator") names ||= Boolean(node.id.typeAnnotation);
   }
   // In a test that works something out and asserts on it, these only quiet the compiler, as for a mock.
   checks ||= hints && !(compares && computes);
-  return checks ? "checks" : names && !asserts ? "names" : undefined;
+  // It tries a type of its own on a generic function, and asserts only because a linter wants an assertion.
+  checks ||= declares && instantiates && asserts && !compares;
+  return checks ? "checks" : (names || declares) && !asserts ? "names" : undefined;
 }
