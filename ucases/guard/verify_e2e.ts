@@ -238,7 +238,8 @@ describe("a locked suite", () => {
       "--baseline",
       "reports/proofline",
     ]);
-    expect([accepted.status, accepted.report.findings]).toEqual([0, []]);
+    // The weakened test is still weak, which is advice and no broken lock.
+    expect([accepted.status, accepted.report.findings.map(({ code }) => code)]).toEqual([0, ["weak-assertion"]]);
   });
 
   test("deleting the lock breaks it", async () => {
