@@ -1,12 +1,13 @@
+import { areAllAssertionsSeen } from "../all-seen.ts";
 import type { Context, Test } from "../context.ts";
 import type { Rule } from "../rule.ts";
 import { excused, flagged, type Ruling } from "../ruling.ts";
 
-export function tautology(_: Context, { evidence: { assertions, checks, contacts } }: Test): Ruling | undefined {
+export function tautology(_: Context, { evidence }: Test): Ruling | undefined {
+  const { assertions, checks, contacts } = evidence;
   const ran = checks.filter(({ count }) => count > 0);
-  // An assertion inside a library has no check, and may compare anything.
-  const allSeen = ran.reduce((sum, { count }) => sum + count, 0) === assertions;
-  if (!assertions || !allSeen || ran.some(({ compares }) => compares === "values")) return undefined;
+  if (!assertions || !areAllAssertionsSeen(evidence) || ran.some(({ compares }) => compares === "values"))
+    return undefined;
   if (contacts?.includes("types")) return excused("types", "It tests types.");
   return flagged(
     "Each of its assertions compares only literals, or a value with itself. Compare what the product gives with the value that you expect.",

@@ -1,14 +1,13 @@
+import { areAllAssertionsSeen } from "../all-seen.ts";
 import type { Context, Test } from "../context.ts";
 import type { Rule } from "../rule.ts";
 import { flagged, type Ruling } from "../ruling.ts";
 import { executedProduct } from "./zero-over-zero.ts";
 
 export function weakAssertion(context: Context, test: Test): Ruling | undefined {
-  const { assertions, checks, contacts, expectedFailure } = test.evidence;
-  // An assertion inside a library has no check, and may ask anything.
-  const allSeen = checks.reduce((sum, { count }) => sum + count, 0) === assertions;
+  const { checks, contacts, expectedFailure } = test.evidence;
   const real = checks.filter(({ compares }) => compares === "values");
-  if (!allSeen || real.length === 0 || !real.every(({ weak }) => weak)) return undefined;
+  if (!areAllAssertionsSeen(test.evidence) || real.length === 0 || !real.every(({ weak }) => weak)) return undefined;
   if (expectedFailure || contacts?.includes("types")) return undefined;
   // A test that never met the product has worse to answer for.
   if (!contacts?.length && !executedProduct(context, test)) return undefined;
