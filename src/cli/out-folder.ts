@@ -24,6 +24,10 @@ export function outOf(root: string, { out }: OutFlags): string {
   return out === undefined ? join(root, "reports/proofline") : resolve(out);
 }
 
+export function diagnosticsPath(out: string): string {
+  return join(out, "diagnostics.txt");
+}
+
 /** The last evidence of a run that `--changed` did not narrow. It may not exist. */
 export function fullestEvidencePath(out: string): string {
   return join(out, existsSync(join(out, EARLIER_EVIDENCE_FILE)) ? EARLIER_EVIDENCE_FILE : EVIDENCE_FILE);

@@ -29,6 +29,7 @@ import {
   withRoot,
 } from "../flags.ts";
 import { listMutableSources, parseSeed, readTargets } from "../mutation-flags.ts";
+import { diagnosticsPath } from "../out-folder.ts";
 import { liveLine, progressLine } from "../progress.ts";
 
 interface Flags extends RootFlags, ReportFlags, LimitFlags, PartFlags, EachFlags {
@@ -91,7 +92,7 @@ async function runMutate(operands: string[], flags: Flags): Promise<void> {
     config,
     args,
     shard: undefined,
-    diagnosticsFile: join(out, "diagnostics.txt"),
+    diagnosticsFile: diagnosticsPath(out),
   };
   const baseline = await collect({ ...request, progress: tests.show, announce }).finally(tests.end);
   const cap = capLeft(flags.cap, began);

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { type Command, Option } from "commander";
 import { collect } from "../../collect/collect.ts";
 import { loadConfig } from "../../config/load.ts";
@@ -9,7 +8,7 @@ import { RUNNERS } from "../../runners/index.ts";
 import { type EachFlags, withEach } from "../collect-flags.ts";
 import { conclude, outOf, type ReportFlags, withReportFlags } from "../conclude.ts";
 import { type LimitFlags, type PartFlags, type RootFlags, rootOf, withLimits, withPart, withRoot } from "../flags.ts";
-import { fullestEvidencePath } from "../out-folder.ts";
+import { diagnosticsPath, fullestEvidencePath } from "../out-folder.ts";
 import { progressLine } from "../progress.ts";
 
 interface RunFlags extends RootFlags, ReportFlags, PartFlags, LimitFlags, EachFlags {
@@ -42,7 +41,7 @@ async function run(args: string[], flags: RunFlags): Promise<void> {
     config,
     args,
     only,
-    diagnosticsFile: join(out, "diagnostics.txt"),
+    diagnosticsFile: diagnosticsPath(out),
     progress: progress.show,
     onOutput: (chunk: Buffer): void => void process.stderr.write(chunk),
     announce: (line: string): void => console.error(plain(line)),

@@ -1,4 +1,4 @@
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { type Command, Option } from "commander";
 import { unchangedIn, withObserved } from "../../guard/verify/record.ts";
 import { verify } from "../../guard/verify/verify.ts";
@@ -11,6 +11,7 @@ import { relativePath } from "../../system/paths.ts";
 import { conclude, outOf, type ReportFlags, withReportFlags } from "../conclude.ts";
 import { type LimitFlags, type RootFlags, rootOf, withLimits, withRoot } from "../flags.ts";
 import { newInDiff } from "../new-in-diff.ts";
+import { diagnosticsPath } from "../out-folder.ts";
 import { readReport } from "../report-file.ts";
 
 interface Flags extends RootFlags, LimitFlags, ReportFlags {
@@ -44,7 +45,7 @@ export function define(command: Command): void {
         args,
         accept: flags.accept ?? [],
         baseline: flags.baseline === undefined ? undefined : readReport(flags.baseline),
-        diagnosticsFile: join(out, "diagnostics.txt"),
+        diagnosticsFile: diagnosticsPath(out),
         say: (line: string) => console.error(plain(line)),
       };
       await verify(request, ({ evidence, verification, rules, notes, checkout, fork }) => {
