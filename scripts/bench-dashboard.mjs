@@ -17,6 +17,7 @@ import { outlineJavaScript } from "../dist/source/javascript/outline.js";
 import { atomicWrite } from "../dist/system/atomic-write.js";
 import { CHROMIUM_FLAGS, chromiumPath } from "./chromium.mjs";
 import { installed } from "./installed.mjs";
+import { median } from "./median.mjs";
 
 const FILES = Number(process.argv[2] ?? 5000);
 let seed = 1;
@@ -136,8 +137,8 @@ async function opened(browser, label, url, selector) {
     runs.push({ wall, cpu: metrics.find(({ name }) => name === "ThreadTime").value * 1000 });
     await page.close();
   }
-  const median = (key) => String(Math.round(runs.map((run) => run[key]).sort((a, b) => a - b)[1])).padStart(5);
-  console.log(`${label.padEnd(48)}${median("wall")} ms${median("cpu")} ms CPU`);
+  const cell = (key) => String(Math.round(median(runs.map((run) => run[key])))).padStart(5);
+  console.log(`${label.padEnd(48)}${cell("wall")} ms${cell("cpu")} ms CPU`);
 }
 
 const bytesIn = (dir) =>

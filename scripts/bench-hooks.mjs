@@ -7,6 +7,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { readTree, verdictPath } from "../dist/agents/hooks/last-verdict.js";
+import { median } from "./median.mjs";
 
 const ROUNDS = Number(process.argv[2] ?? 30);
 const FILES = Number(process.argv[3] ?? 1000);
@@ -62,7 +63,7 @@ function saveAnew() {
   renameSync(join(root, "src/d0/swap"), join(root, "src/d0/f100.js"));
 }
 
-const median = (runs, key) => runs.map((run) => run[key]).sort((a, b) => a - b)[runs.length >> 1];
+const medianOf = (runs, key) => median(runs.map((run) => run[key]));
 
 try {
   makeProject();
@@ -85,9 +86,9 @@ try {
       bare.push(time(["-e", ""], "", 0));
       ours.push(time([CLI, "hook", hook], JSON.stringify({ cwd: root, ...input }), expected));
     }
-    const ratio = (key) => median(ours, key) / median(bare, key);
+    const ratio = (key) => medianOf(ours, key) / medianOf(bare, key);
     const shown = (key) =>
-      `${key} ${median(ours, key).toFixed(0)}/${median(bare, key).toFixed(0)} ms = ${ratio(key).toFixed(2)}×`;
+      `${key} ${medianOf(ours, key).toFixed(0)}/${medianOf(bare, key).toFixed(0)} ms = ${ratio(key).toFixed(2)}×`;
     console.log(`${`${hook}: ${name}`.padEnd(34)} ${shown("wall")}   ${shown("cpu")}`);
     if (ratio("wall") > 2) process.exitCode = 1;
   }

@@ -19,6 +19,7 @@ import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { installed } from "./installed.mjs";
+import { median } from "./median.mjs";
 
 const ROUNDS = Number(process.argv[2] ?? 9);
 const SOURCE_FILES = 200;
@@ -128,14 +129,14 @@ async function measure() {
 
 try {
   const rounds = await measure();
-  const median = (pick) => rounds.map(pick).sort((a, b) => a - b)[rounds.length >> 1];
-  const added = (kind) => median(({ local, pool }) => pool[kind] - local[kind]);
+  const medianOf = (pick) => median(rounds.map(pick));
+  const added = (kind) => medianOf(({ local, pool }) => pool[kind] - local[kind]);
   console.log(
     `Medians of ${ROUNDS} rounds, ${SOURCE_FILES} source files, on ${process.env.DATABASE_URL ? "PostgreSQL" : "SQLite"}`,
   );
   for (const kind of ["wall", "cpu"]) {
-    const local = median((round) => round.local[kind]);
-    const pool = median((round) => round.pool[kind]);
+    const local = medianOf((round) => round.local[kind]);
+    const pool = medianOf((round) => round.pool[kind]);
     const sides = `local ${local.toFixed(2)} s, pool ${pool.toFixed(2)} s`;
     console.log(`${kind.padEnd(4)}  ${sides}, added ${added(kind).toFixed(2)} s (${(pool / local).toFixed(2)}×)`);
   }

@@ -15,6 +15,7 @@ import { hashText } from "../dist/model/hash.js";
 import { pack } from "../dist/model/int-set.js";
 import { evidenceOf, sealPart } from "../dist/model/union.js";
 import { outlineJavaScript } from "../dist/source/javascript/outline.js";
+import { median } from "./median.mjs";
 
 const SHARDS = 200;
 const CLIENTS = 32;
@@ -109,8 +110,7 @@ async function uploadAll(service, url, token, shards) {
       latencies.push(performance.now() - sent);
     }
   });
-  const median = latencies.sort((a, b) => a - b)[latencies.length >> 1];
-  return { median, cpu: ((await service.cpu()) - began) / shards.length };
+  return { median: median(latencies), cpu: ((await service.cpu()) - began) / shards.length };
 }
 
 async function rateOf(server, url, options, seconds = SECONDS) {
