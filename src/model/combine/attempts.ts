@@ -24,25 +24,37 @@ export interface Attempts {
   failedBefore: Set<string>;
 }
 
+export type PartLabel = Pick<Part, "suite" | "shard" | "run" | "attempt">;
+
 /** Each run counts its attempts from 1. */
-function compareAttempts(a: Part, b: Part): number {
+function compareAttempts(a: PartLabel, b: PartLabel): number {
   return (a.run ?? 0) - (b.run ?? 0) || a.attempt - b.attempt;
+}
+
+/** For each part that does not count, one that replaces it. */
+export function replacementsOf<Labelled extends PartLabel>(parts: readonly Labelled[]): Map<Labelled, Labelled> {
+  const replacements = new Map<Labelled, Labelled>();
+  for (const slot of groupBy(parts, slotOf).values()) {
+    const latest = slot.reduce((best, part) => (compareAttempts(part, best) > 0 ? part : best));
+    for (const part of slot) if (compareAttempts(part, latest) !== 0) replacements.set(part, latest);
+  }
+  return replacements;
+}
+
+function slotOf({ suite, shard }: PartLabel): string {
+  return `${shard?.index}/${shard?.count} ${suite}`;
 }
 
 export function attemptsOf(parts: readonly Part[]): Attempts {
   const ordered = distinct(parts, (part) => part.id).sort((a, b) => compareText(a.id, b.id));
-  const live: Part[] = [];
+  const replacements = replacementsOf(ordered);
   const failedBefore = new Set<string>();
-  for (const slot of groupBy(ordered, ({ suite, shard }) => `${shard?.index}/${shard?.count} ${suite}`).values()) {
-    const latest = slot.reduce((best, part) => (compareAttempts(part, best) > 0 ? part : best));
-    for (const part of slot) {
-      if (compareAttempts(part, latest) === 0) live.push(part);
-      // A failure on another commit was fixed, which is not flaky.
-      else if (!part.commit || !latest.commit || part.commit === latest.commit) {
-        for (const test of part.tests) if (test.outcome === "failed") failedBefore.add(testKey(test));
-      }
-    }
+  for (const [part, latest] of replacements) {
+    // A failure on another commit was fixed, which is not flaky.
+    if (part.commit && latest.commit && part.commit !== latest.commit) continue;
+    for (const test of part.tests) if (test.outcome === "failed") failedBefore.add(testKey(test));
   }
+  const live = [...groupBy(ordered, slotOf).values()].flat().filter((part) => !replacements.has(part));
   return { live, failedBefore };
 }
 

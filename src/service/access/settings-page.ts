@@ -1,7 +1,7 @@
 import { getCookie } from "hono/cookie";
 import { counted } from "../../render/numbers.ts";
 import { type App, type Exchange, originOf } from "../http/context.ts";
-import { idField } from "../http/fields.ts";
+import { gitBranchField, idField } from "../http/fields.ts";
 import { answerForm, changedSettings, numberIn, parseForm, requireAgreement } from "../http/form.ts";
 import { valid } from "../http/input.ts";
 import { confirmationPage, page, type Refused, timeText } from "../http/layout.ts";
@@ -40,6 +40,11 @@ const LABELS = {
   retentionDays: "Days to keep a commit",
   expectedSuites: "Suites that each commit waits for",
 };
+
+const formSchema = projectSettingsSchema
+  .extend({ defaultBranch: gitBranchField })
+  .partial({ expectedSuites: true })
+  .strip();
 
 const pathTo = ({ name }: Project): string => `/p/${name}/settings`;
 
@@ -107,12 +112,7 @@ async function saveSettings(c: Exchange, project: Project, fields: URLSearchPara
       .flatMap((line) => line.trim() || []),
   };
   const old = settingsOf(project);
-  const changes = changedSettings(
-    fields,
-    parseForm(projectSettingsSchema.partial({ expectedSuites: true }).strip(), given, LABELS),
-    old,
-    LABELS,
-  );
+  const changes = changedSettings(fields, parseForm(formSchema, given, LABELS), old, LABELS);
   const warnings = warningsOf(old, { ...old, ...changes }, settings.retentionDays);
   if (warnings.length > 0) requireAgreement(fields, warnings.join(" "), "Save all the same");
   await saveProject(db, project.name, changes);

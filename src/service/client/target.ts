@@ -1,11 +1,11 @@
 // Which commit an upload is for, and which part of that commit's evidence it is.
 
+import type { PartLabel } from "../../model/combine/attempts.ts";
 import { UsageError } from "../../model/errors.ts";
 import type { Evidence } from "../../model/evidence.ts";
 import { DEFAULT_SUITE, evidenceOf, sealPart } from "../../model/union.ts";
 import { subjectOf } from "../../system/commit-subject.ts";
 import { commitOf, currentBranch, defaultBranch, headCommit, tryGit } from "../../system/git.ts";
-import type { PartLabel } from "../store/uploads.ts";
 import { ciJobOf } from "./ci.ts";
 import type { CiJob } from "./forge.ts";
 

@@ -9,6 +9,11 @@ export function textField(most: number): z.ZodString {
     .regex(/^\P{Cc}*$/u, "must hold no control character");
 }
 
+/** The rules of git-check-ref-format. */
+export function isBranchName(name: string): boolean {
+  return name !== "" && !/^[-/.]|^@$|^HEAD$|[\p{Cc} ~^:?*[\\]|\.\.|@\{|\/[/.]|\.lock(\/|$)|[/.]$/u.test(name);
+}
+
 export const projectField = z
   .string()
   .regex(/^[A-Za-z0-9][\w.-]{0,99}$/, "must be up to 100 letters, digits, dots, hyphens and underscores");
@@ -18,6 +23,7 @@ export const shaField = z
   .toLowerCase();
 export const idField = z.string().regex(/^[\w-]{1,64}$/, "must be an id that the service gave");
 export const branchField = textField(255);
+export const gitBranchField = z.string().max(255).refine(isBranchName, "must be a name that git allows for a branch");
 export const suiteField = textField(200);
 export const suitesField = z.array(suiteField).max(256);
 export const pathField = textField(1024);

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { nameOf } from "../access/caller.ts";
 import { type App, originOf } from "../http/context.ts";
-import { idField, pathField, textField, timeField } from "../http/fields.ts";
+import { gitBranchField, idField, pathField, textField, timeField } from "../http/fields.ts";
 import { pageOf, pageSchema, pagingSchema } from "../http/paging.ts";
 import { projectRoute } from "../http/route.ts";
 import { MEGABYTE } from "../settings.ts";
@@ -10,7 +10,6 @@ import { selectRows } from "../store/rows.ts";
 import type { Database } from "../store/tables.ts";
 import { candidateAsSeen, listCandidates, requireCandidate } from "./candidates.ts";
 import { decide, decidedSchema, decisionRequestSchema } from "./decide.ts";
-import { gitBranchField } from "./repository/names.ts";
 import { edit, reassign, rerun } from "./revise.ts";
 import { submissionSchema, submit } from "./submit.ts";
 import {

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { type Conventions, type Owner, ownerOf } from "../../ownership/owner-path.ts";
-import { shaField } from "../http/fields.ts";
+import { gitBranchField, shaField } from "../http/fields.ts";
 import { Problem } from "../http/problem.ts";
 import { hashSecret, newId } from "../secrets.ts";
 import type { Service } from "../service.ts";
@@ -18,7 +18,6 @@ import {
   mirrorOf,
   requireBranch,
 } from "./repository/mirror.ts";
-import { gitBranchField } from "./repository/names.ts";
 import { requireRepository } from "./repository/repository.ts";
 import { OPEN_STATES } from "./states.ts";
 

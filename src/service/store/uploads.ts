@@ -1,4 +1,4 @@
-import type { Part } from "../../model/evidence.ts";
+import type { PartLabel } from "../../model/combine/attempts.ts";
 import { newId } from "../secrets.ts";
 import { isIntact } from "./blobs.ts";
 import type { Plan } from "./chunks/plan.ts";
@@ -8,8 +8,6 @@ import { discardBlobs } from "./garbage.ts";
 import { deleteRows, findRow, insertNewRows, insertRows, selectRows, updateRows } from "./rows.ts";
 import type { Store } from "./store.ts";
 import type { Database, UploadRow } from "./tables.ts";
-
-export type PartLabel = Pick<Part, "suite" | "shard" | "run" | "attempt">;
 
 /** An upload that was read, in the form that is stored. */
 export interface PreparedUpload {

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import type { PartLabel } from "../../../model/combine/attempts.ts";
 import { shardSchema } from "../../../model/primitives.ts";
 import { subjectOf } from "../../../system/commit-subject.ts";
 import { nameOf } from "../../access/caller.ts";
@@ -26,7 +27,7 @@ import { projectRoute } from "../../http/route.ts";
 import type { CommitKey } from "../../store/commits.ts";
 import { suitesExpectedBy } from "../../store/projects.ts";
 import type { UploadRow } from "../../store/tables.ts";
-import { addUpload, listUploads, type PartLabel, type PreparedUpload, withdrawUpload } from "../../store/uploads.ts";
+import { addUpload, listUploads, type PreparedUpload, withdrawUpload } from "../../store/uploads.ts";
 import { commitPath, requireCommit } from "../reports.ts";
 
 /** In multiples of the limit on one body. */

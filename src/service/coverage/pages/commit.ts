@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { replacementsOf } from "../../../model/combine/attempts.ts";
 import { authorize, may } from "../../access/authorize.ts";
 import type { App, Exchange } from "../../http/context.ts";
 import { idField, shaField } from "../../http/fields.ts";
@@ -57,13 +58,19 @@ export function commitPages(app: App): void {
     const project = await authorize(c, "read");
     const commit = await requireNamedCommit(c, project);
     const uploads = (await listUploads(service.db, commit)).map(uploadView);
+    const replacements = replacementsOf(uploads.flatMap(({ parts }) => parts));
     return page(
       c,
       "uploads",
       { title: `Uploads of ${short(commit.sha)}`, project, tab: "History" },
       {
         commit: commitRow(project, await commitView(service, commit)),
-        uploads: uploads.map((upload) => ({ ...upload, short: short(upload.id), time: timeText(upload.createdAt) })),
+        uploads: uploads.map((upload) => ({
+          ...upload,
+          parts: upload.parts.map((part) => ({ ...part, replaced: replacements.has(part) })),
+          short: short(upload.id),
+          time: timeText(upload.createdAt),
+        })),
         mayWithdraw: may(c.get("caller"), project, "upload"),
       },
     );

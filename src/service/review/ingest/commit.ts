@@ -3,7 +3,7 @@ import { mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { GitError, gitLine, gitOutput } from "../../../system/git/bare.ts";
-import { entriesAt, isPlainFile, type Mirror, readBlob } from "../repository/mirror.ts";
+import { entriesAt, isPlainFile, isTooLarge, type Mirror, readBlob } from "../repository/mirror.ts";
 import { inRepository } from "../repository/repository.ts";
 
 export interface Change {
@@ -35,7 +35,10 @@ function storeBlob({ store }: Mirror, input: string | Buffer): Promise<string> {
 /** The branch changed the file too. Changes to different lines are both kept, as a cherry-pick would. */
 async function merged(mirror: Mirror, scratch: string, path: string, ids: string[]): Promise<string> {
   const files = ids.map((_, at) => join(scratch, String(at)));
-  for (const [at, id] of ids.entries()) await writeFile(files[at] as string, await readBlob(mirror, id));
+  for (const [at, id] of ids.entries()) {
+    if (await isTooLarge(mirror, id)) throw conflict(`the branch has changed ${path}, which is too large to merge.`);
+    await writeFile(files[at] as string, await readBlob(mirror, id));
+  }
   try {
     return await storeBlob(mirror, await gitOutput(mirror.store, ["merge-file", "--stdout", "--quiet", ...files]));
   } catch (error) {

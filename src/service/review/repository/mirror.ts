@@ -133,9 +133,13 @@ export function readBlob({ store }: Mirror, id: string): Promise<Buffer> {
 const MOST_BYTES = 2 * 1024 * 1024;
 const MOST_LINES = 100_000;
 
+export async function isTooLarge({ store }: Mirror, id: string): Promise<boolean> {
+  return Number(await gitLine(store, ["cat-file", "-s", id])) > MOST_BYTES;
+}
+
 /** Undefined where it is too large. */
 export async function readText(mirror: Mirror, id: string): Promise<string | undefined> {
-  if (Number(await gitLine(mirror.store, ["cat-file", "-s", id])) > MOST_BYTES) return undefined;
+  if (await isTooLarge(mirror, id)) return undefined;
   const text = decodeText(await readBlob(mirror, id));
   return text.split("\n", MOST_LINES + 1).length > MOST_LINES ? undefined : text;
 }

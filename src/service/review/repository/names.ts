@@ -1,12 +1,7 @@
 // What users may give as an address, a branch or a path. None of them can then be read as an option or leave the tree.
 import { isAbsolute } from "node:path";
 import { z } from "zod";
-import { textField } from "../../http/fields.ts";
-
-/** The rules of git-check-ref-format. */
-export function isBranchName(name: string): boolean {
-  return name !== "" && !/^[-/.]|^@$|^HEAD$|[\p{Cc} ~^:?*[\\]|\.\.|@\{|\/[/.]|\.lock(\/|$)|[/.]$/u.test(name);
-}
+import { gitBranchField, textField } from "../../http/fields.ts";
 
 /** Git's own folder, also as Windows and macOS let it be spelled. */
 const GIT_FOLDER = /^(\.git|git~1)[. ]*(:.*)?$/i;
@@ -39,7 +34,6 @@ export function branchesIn(text: string | null): string[] {
   return text?.split(/[\s,]+/).filter(Boolean) ?? [];
 }
 
-export const gitBranchField = z.string().max(255).refine(isBranchName, "must be a name that git allows for a branch");
 export const branchesField = z
   .array(gitBranchField)
   .max(20)

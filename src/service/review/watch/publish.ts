@@ -1,3 +1,4 @@
+import type { PartLabel } from "../../../model/combine/attempts.ts";
 import { messageOf } from "../../../model/errors.ts";
 import { groupBy } from "../../../model/lists.ts";
 import { subjectOf } from "../../../system/commit-subject.ts";
@@ -8,7 +9,7 @@ import type { CommitKey } from "../../store/commits.ts";
 import type { JobRow, WatchedCommitRow } from "../../store/review-tables.ts";
 import { selectRows, updateRows } from "../../store/rows.ts";
 import type { Database } from "../../store/tables.ts";
-import { addUpload, listUploads, type PartLabel, type PreparedUpload, withdrawUpload } from "../../store/uploads.ts";
+import { addUpload, listUploads, type PreparedUpload, withdrawUpload } from "../../store/uploads.ts";
 import { taskOf } from "../pool/jobs.ts";
 import { POOL_SUITE } from "../pool/protocol.ts";
 import { prepareShard } from "../pool/results.ts";

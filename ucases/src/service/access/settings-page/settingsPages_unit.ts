@@ -31,6 +31,8 @@ test("a wrong form comes back as it was typed, with the field named by its label
   const days = await page.send("Default branch", { ...USUAL, defaultBranch: "trunk", retentionDays: "1.5" });
   expect(days.said).toBe("“Days to keep a commit” must be a whole number.");
   expect(days.html).toContain('value="trunk"');
+  const branch = await page.send("Default branch", { ...USUAL, defaultBranch: "my branch" });
+  expect(branch.said).toBe("“Default branch” must be a name that git allows for a branch.");
 });
 
 test("saving says so once, keeps a colleague's other change, and asks before it replaces one", async () => {

@@ -137,3 +137,13 @@ test("a full SQLite file refuses with 507, and takes uploads again once there is
   await api.upload("shop", sha(1), lcov([999]));
   expect((await api.json("GET", `shop/commits/${sha(1)}`)).files[0].lines.covered).toEqual([...covered, 999]);
 });
+
+test("the page of a commit's uploads marks those that a later run or attempt has replaced", async () => {
+  const api = await localService();
+  const labels = ["run=1&attempt=2", "run=2", "suite=other"];
+  for (const query of labels) await api.upload("shop", sha(1), lcov([1]), query);
+  const html = await (await api.call("GET", `/p/shop/commits/${sha(1)}/uploads`)).text();
+  expect([...html.matchAll(/<div>([^<]*) <span class="tag">replaced/g)].map(([, part]) => part)).toEqual([
+    "default, run 1, attempt 2",
+  ]);
+});

@@ -9,7 +9,10 @@ import { desk, remote } from "../../../../../support/review.ts";
 
 const at = (name: string) => `ucases/src/cart/${name}_unit.js`;
 const OLD = "a\nb\nc\nd\ne\n";
-const repo = remote({ [at("old")]: OLD, [at("same")]: OLD, [at("clash")]: OLD }, ["main", "release"]);
+const repo = remote({ [at("old")]: OLD, [at("same")]: OLD, [at("clash")]: OLD, [at("grown")]: OLD }, [
+  "main",
+  "release",
+]);
 const api = await desk({}, repo);
 
 async function approve({ id }: { id: string }, branches = ["main"]) {
@@ -32,6 +35,15 @@ test("what the branch changed meanwhile on other lines is kept", async () => {
   repo.push({ [at("old")]: OLD.replace("e", "theirs") });
   expect((await approve(candidate)).state).toBe("ingested");
   expect(repo.show(at("old"))).toBe("ours\nb\nc\nd\ntheirs\n");
+});
+
+test("a file that has grown too large on the branch is a conflict, and is not read", async () => {
+  const candidate = await api.submit(at("grown"), OLD.replace("a", "ours"));
+  repo.push({ [at("grown")]: OLD + "\n".repeat(3_000_000) });
+  expect(await approve(candidate)).toMatchObject({
+    state: "merge-failed",
+    cause: expect.stringContaining("too large"),
+  });
 });
 
 test("a conflict on one branch is merge-failed and overwrites nothing, until a person moves the test onto that branch", async () => {

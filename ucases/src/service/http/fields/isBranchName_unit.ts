@@ -1,6 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { expect, test } from "vitest";
-import { isBranchName } from "../../../../../../src/service/review/repository/names.ts";
+import { isBranchName } from "../../../../../src/service/http/fields.ts";
 
 test("it takes the names that git takes for a branch", () => {
   const names =
