@@ -87,5 +87,11 @@ test.for(["database", "backup"] as const)(
       expect(await json("GET", `shop${path}`, { token })).toMatchObject(withoutWords(answer));
     expectSameFacts(await json("GET", `shop/commits/${sha}`, { token }));
     expect((await call("GET", share, { token: null })).status).toBe(200);
+    const { id } = await json("POST", `shop/commits/${sha}/shares`);
+    const { items } = await json("GET", "shop/shares");
+    expect(items.map((link) => [link.id === id, link.values]).sort()).toEqual([
+      [false, true],
+      [true, false],
+    ]);
   },
 );

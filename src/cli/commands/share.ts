@@ -20,10 +20,10 @@ function parseExpiry(text: string): string {
 function printShares(shares: ShareView[]): void {
   printColumns(
     ["ID", "COMMIT", "SOURCE", "MADE BY", "EXPIRES", "STATE"],
-    shares.map(({ id, sha, source, createdBy, expiresAt, state }) => [
+    shares.map(({ id, sha, source, values, createdBy, expiresAt, state }) => [
       id,
       sha.slice(0, 8),
-      source ? "shown" : "left out",
+      `${source ? "shown" : "left out"}${values ? ", may show failures' values" : ""}`,
       createdBy,
       expiresAt ?? "never",
       state,
@@ -62,7 +62,7 @@ export function define(command: Command): void {
   withService(withRoot(command))
     .argument("[commit]", "one that is uploaded (default: HEAD)")
     .option("--expires <days>", "a number of days, or `never`", parseExpiry, "30")
-    .option("--source", "show the source code too")
+    .option("--source", "show the source code too, but still no failure's values")
     .option("--no-source", "leave it out, which is the default")
     .addOption(new Option("--list", "list the project's links").conflicts([...making, "revoke"]))
     .addOption(new Option("--revoke <id>", "revoke a link").conflicts(making))

@@ -83,6 +83,7 @@ async function upload(files: string[], flags: Flags): Promise<void> {
   const project = await findProjectRoute(client, flags);
   const { id, url } = await sendUpload(client, project, target, encodeEvidence(evidence));
   console.error(plain(`Upload ${id} is stored for ${commit.slice(0, 8)}${branch ? ` on ${branch}` : ""}.`));
+  if (flags.expect) console.error(plain(`The commit is incomplete until it has each of: ${flags.expect.join(", ")}.`));
   console.log(url);
 
   for (const { kind, message } of evidence.parts.flatMap(({ faults }) => faults)) {

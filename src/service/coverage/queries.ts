@@ -45,11 +45,17 @@ export async function loadWhoRan(
   return { ...cutPage(tests, window), headline, complete, state: found.state, covered };
 }
 
+type Side = Comparison["before"] & Pick<Report, "complete" | "incomplete">;
+
+function sideOf({ verdict, totals, complete, incomplete }: Report): Side {
+  return { verdict, totals, complete, incomplete };
+}
+
 export async function loadComparison(
   { base, commit }: { base: StoredCommit; commit: StoredCommit },
   loader: Loader,
-): Promise<Comparison & { after: Comparison["before"] }> {
+): Promise<Comparison & { before: Side; after: Side }> {
   const before = (await loader.analysis(base)).report;
   const after = await loader.analysis(commit);
-  return { ...compareReports(before, after), after: { verdict: after.report.verdict, totals: after.report.totals } };
+  return { ...compareReports(before, after), before: sideOf(before), after: sideOf(after.report) };
 }

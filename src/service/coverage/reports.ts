@@ -5,7 +5,7 @@ import { groupBy } from "../../model/lists.ts";
 import { type ComputeFunction, LIGHT_BYTES } from "../compute/compute.ts";
 import type { StoredCommit } from "../compute/loader.ts";
 import { OverLimit } from "../compute/process.ts";
-import { causeOf, Problem, problemOf } from "../http/problem.ts";
+import { causeOf, isDamage, Problem, problemOf } from "../http/problem.ts";
 import type { Service } from "../service.ts";
 import { digestOf } from "../store/blobs.ts";
 import { findCommit, listCommits, saveSummary } from "../store/commits.ts";
@@ -59,8 +59,10 @@ export async function ask<Input, Output>(
   const refusal = service.overLimit.get(question);
   if (refusal) throw refusal;
   const lane = stored.size > LIGHT_BYTES ? "analysing" : "light";
-  return service.compute.run(commit.projectId, lane, call, input).catch((error: unknown) => {
+  return service.compute.run(commit.projectId, lane, call, input).catch(async (error: unknown) => {
     if (error instanceof OverLimit) service.overLimit.set(question, error);
+    // Lists and badges then read the uploads too, until they are mended.
+    if (isDamage(error)) await saveSummary(service.db, commit, null);
     throw error;
   });
 }
@@ -75,7 +77,11 @@ export function cachedBody({ bodies }: Service, key: string, make: () => Promise
 export async function summarise(service: Service, commit: CommitRow): Promise<Summary> {
   const saved = JSON.parse(commit.summary ?? "{}") as Partial<Summary>;
   // One that was saved without all that a summary holds is made again from the commit's uploads.
-  if (saved.tests) return saved as Summary;
+  return saved.tests ? (saved as Summary) : summariseUploads(service, commit);
+}
+
+/** Whatever is saved, so that it sees damage. */
+export async function summariseUploads(service: Service, commit: CommitRow): Promise<Summary> {
   try {
     const summary = await ask(service, commit, loadSummary, (stored) => stored);
     await saveSummary(service.db, commit, JSON.stringify(summary));

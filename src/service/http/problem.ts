@@ -34,12 +34,17 @@ const FULL = /ENOSPC|EDQUOT|EFBIG|disk is full|No space left|^53100/;
 const DOWN =
   /^(ECONN|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|08|57P|53300)|onnection (terminated|error)|timeout|is locked|disk I\/O|of blob/;
 
+/** By its code, as it may come from a compute process. */
+export function isDamage(error: unknown): boolean {
+  return (error as NodeJS.ErrnoException | undefined)?.code === "DAMAGE";
+}
+
 /** What may be said of a fault that lies in a project's own data. */
 export function causeOf(error: unknown): string | undefined {
   const code = (error as NodeJS.ErrnoException | undefined)?.code;
   if (code === "OVER_LIMIT")
     return `The work ${messageOf(error)} Withdraw the upload at fault, or ask for a higher limit.`;
-  if (code !== "DAMAGE") return undefined;
+  if (!isDamage(error)) return undefined;
   return `Stored data is damaged: ${messageOf(error)}. Send the same upload again to mend it, and tell the service's operator.`;
 }
 

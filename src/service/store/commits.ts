@@ -69,7 +69,7 @@ export async function listBranches(
 }
 
 /** Does nothing where an upload arrived since `commit` was read. */
-export async function saveSummary(db: Database, commit: CommitRow, summary: string): Promise<void> {
+export async function saveSummary(db: Database, commit: CommitRow, summary: string | null): Promise<void> {
   await updateRows(db, "commits", { ...keyOf(commit), revision: commit.revision }, { summary });
 }
 

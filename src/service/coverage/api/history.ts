@@ -10,7 +10,7 @@ import { projectRoute } from "../../http/route.ts";
 import type { Service } from "../../service.ts";
 import { type CommitFilter, findCommit, listBranches, listCommits, type Window } from "../../store/commits.ts";
 import type { CommitRow, Project } from "../../store/tables.ts";
-import { isComparable, newestOn, summarise } from "../reports.ts";
+import { isComparable, newestOn, summarise, summariseUploads } from "../reports.ts";
 
 const commitSchema = z
   .object({
@@ -125,8 +125,9 @@ export function historyRoutes(app: App): void {
     async ({ service, project, query }) => {
       for (const sha of query.commits) {
         const commit = await findCommit(service.db, { projectId: project.id, sha });
-        const view = commit && (await commitView(service, commit));
-        if (view && isComparable(view)) return view;
+        if (!commit || !isComparable(await summarise(service, commit))) continue;
+        // Its report is asked for next, so one that can no longer be read is passed over.
+        if (isComparable(await summariseUploads(service, commit))) return commitView(service, commit);
       }
       throw new Problem(404, "None of these commits has a complete report. Upload one from the base branch.");
     },

@@ -58,6 +58,11 @@ const whoSchema = pageSchema(ranSchema).and(
   }),
 );
 
+const sideSchema = comparisonSchema.shape.before.extend({
+  complete: z.boolean().describe("Where a side is not, what it did not run looks like a change."),
+  incomplete: z.string().optional().describe("Why it is not complete."),
+});
+
 async function sendReport(c: Exchange, commit: CommitRow): Promise<Response> {
   const service = c.get("service");
   const etag = `W/"${commit.revision}"`;
@@ -153,7 +158,7 @@ export function reportRoutes(app: App): void {
       path: "/compare/{base}/{sha}",
       summary: "What changed from one commit to another",
       params: z.object({ base: shaField, sha: shaField }),
-      returns: comparisonSchema.extend({ after: comparisonSchema.shape.before }),
+      returns: comparisonSchema.extend({ before: sideSchema, after: sideSchema }),
     },
     async ({ service, project, params }) => {
       const base = await locate(service, await requireBaseline(service, project, params.base));

@@ -5,6 +5,7 @@ import { idField, isoTime, shaField, timeField } from "../../http/fields.ts";
 import { cutPage, pageSchema, pagingSchema } from "../../http/paging.ts";
 import { Problem } from "../../http/problem.ts";
 import { projectRoute } from "../../http/route.ts";
+import { ID_LENGTH } from "../../store/blobs.ts";
 import { DAY } from "../../store/retention.ts";
 import { createShare, listShares, revokeShare, shareState } from "../../store/shares.ts";
 import type { ShareRow } from "../../store/tables.ts";
@@ -15,6 +16,7 @@ const shareSchema = z.object({
   id: z.string(),
   sha: z.string(),
   source: z.boolean(),
+  values: z.boolean().describe("Whether it may show failures' values, as a link that 0.1.0 made does."),
   state: z.enum(["live", "expired", "revoked"]),
   createdBy: z.string(),
   createdAt: timeField,
@@ -29,8 +31,10 @@ const choicesSchema = z.strictObject({
 
 export function shareView(share: ShareRow): ShareView {
   const times = { createdAt: isoTime(share.createdAt), expiresAt: isoTime(share.expiresAt) };
+  // A frozen page never changes, and only 0.1.0 stored one with no hash in its key.
+  const values = share.pageBlob?.length === ID_LENGTH;
   // The schema drops the columns that readers may not see.
-  return shareSchema.parse({ ...share, ...times, source: share.source === 1, state: shareState(share) });
+  return shareSchema.parse({ ...share, ...times, source: share.source === 1, values, state: shareState(share) });
 }
 
 export function shareRoutes(app: App): void {

@@ -2,12 +2,12 @@ import { z } from "zod";
 import { LIGHT_BYTES } from "../../compute/compute.ts";
 import type { App } from "../../http/context.ts";
 import { branchField, countField, isoTime } from "../../http/fields.ts";
-import { Problem } from "../../http/problem.ts";
+import { isDamage, Problem } from "../../http/problem.ts";
 import { projectRoute } from "../../http/route.ts";
 import type { Service } from "../../service.ts";
 import { listCommits } from "../../store/commits.ts";
-import type { Project } from "../../store/tables.ts";
-import { locate, type SizedCommit, summarise } from "../reports.ts";
+import type { CommitRow, Project } from "../../store/tables.ts";
+import { locate, type SizedCommit, summarise, summariseUploads } from "../reports.ts";
 import { loadTestLists, type RecordedCommit } from "../test-history/lists.ts";
 import { testListsSchema } from "../test-history/schema.ts";
 
@@ -34,14 +34,16 @@ export type TestHistory = z.infer<typeof testHistorySchema>;
 export async function loadTestHistory(
   service: Service,
   project: Project,
-  { branch = project.defaultBranch, commits: depth, limit }: z.infer<typeof testHistoryQuery>,
+  query: z.infer<typeof testHistoryQuery>,
 ): Promise<TestHistory | undefined> {
+  const { branch = project.defaultBranch, commits: depth, limit } = query;
   const { rows, total } = await listCommits(service.db, project.id, { branch }, { limit: depth, offset: 0 });
   const [newest] = rows;
   if (!newest) return undefined;
 
   const commits: RecordedCommit[] = [];
   const stored: { at: number; commit: SizedCommit }[] = [];
+  const read: CommitRow[] = [];
   let reason: string | undefined;
   let lastComplete: string | null = null;
   for (const [at, row] of rows.entries()) {
@@ -49,21 +51,32 @@ export async function loadTestHistory(
     const { sha, subject, committedAt } = row;
     commits.push({ name: { sha, subject, committedAt: isoTime(committedAt) }, complete, record });
     if (at === 0 && !complete) reason = incomplete ? `${incomplete}.` : reasons[0];
-    if (record && (at === 0 || (complete && !lastComplete))) stored.push({ at, commit: await locate(service, row) });
+    if (record && (at === 0 || (complete && !lastComplete))) {
+      stored.push({ at, commit: await locate(service, row) });
+      read.push(row);
+    }
     if (complete) lastComplete ??= sha;
   }
 
   const lane = stored.some(({ commit }) => commit.size > LIGHT_BYTES) ? "analysing" : "light";
-  return {
-    branch,
-    sha: newest.sha,
-    complete: lastComplete === newest.sha,
-    reason,
-    lastComplete,
-    commits: rows.length,
-    older: total - rows.length,
-    ...(await service.compute.run(project.id, lane, loadTestLists, { commits, stored, limit })),
-  };
+  try {
+    return {
+      branch,
+      sha: newest.sha,
+      complete: lastComplete === newest.sha,
+      reason,
+      lastComplete,
+      commits: rows.length,
+      older: total - rows.length,
+      ...(await service.compute.run(project.id, lane, loadTestLists, { commits, stored, limit })),
+    };
+  } catch (error) {
+    if (!isDamage(error)) throw error;
+    // A commit that is found to be damaged is a gap from then on.
+    const summaries = await Promise.all(read.map((row) => summariseUploads(service, row)));
+    if (summaries.every(({ tests }) => tests)) throw error;
+    return loadTestHistory(service, project, query);
+  }
 }
 
 export function testHistoryRoutes(app: App): void {

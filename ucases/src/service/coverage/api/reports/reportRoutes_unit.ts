@@ -89,5 +89,7 @@ test("a test file that did not run has neither lost its tests nor fixed its find
   for (const [name, run] of Object.entries(runs)) await api.upload("partly", sha(name), encodeEvidence(run));
   const since = (name) => api.json("GET", `partly/compare/${sha("d")}/${sha(name)}`);
   expect(await since("e")).toMatchObject({ fixedFindings: [], tests: [] });
+  const { before, after } = await api.json("GET", `partly/compare/${sha("e")}/${sha("f")}`);
+  expect([before.complete, typeof before.incomplete, after.complete]).toEqual([false, "string", true]);
   expect((await since("f")).fixedFindings).toMatchObject([{ code: "zero-over-zero", test: "fake" }]);
 });
