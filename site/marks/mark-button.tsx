@@ -10,16 +10,14 @@ import { Trouble } from "../parts/trouble.tsx";
 import type { Placed } from "./placing.ts";
 import type { MarkStorage } from "./storage.ts";
 import { changeMarks, useMarks } from "./store.ts";
-import { idOf, MARK_WORDS, subjectOf, type Target, titleOf } from "./subjects.ts";
+import { idOf, MARK_WORDS, marksFor, subjectOf, type Target, titleOf } from "./subjects.ts";
 
 function quoted({ by, mark, note }: Judgment): string {
   return `${by} marked it “${MARK_WORDS[mark]}”${note ? `: ${note}` : "."}`;
 }
 
 function MarkDialog({ id, subject, placed }: { id: string; subject: Subject; placed?: Placed }): VNode {
-  const [mark, setMark] = useState<Mark>(
-    placed?.judgment.mark ?? (subject.kind === "finding" ? "agree" : "needs-test"),
-  );
+  const [mark, setMark] = useState<Mark>(placed?.judgment.mark ?? (marksFor(subject)[0] as Mark));
   const [note, setNote] = useState(placed?.judgment.note ?? "");
   const [seen, setSeen] = useState(placed?.judgment);
   const [trouble, setTrouble] = useState<unknown>();
@@ -49,16 +47,16 @@ function MarkDialog({ id, subject, placed }: { id: string; subject: Subject; pla
         )}
         <fieldset class="choices">
           <legend class="unseen">Mark</legend>
-          {Object.entries(MARK_WORDS).map(([value, words]) => (
+          {marksFor(subject).map((value) => (
             <label key={value}>
               <input
                 type="radio"
                 name="mark"
                 checked={mark === value}
                 data-first={mark === value || undefined}
-                onChange={() => setMark(value as Mark)}
+                onChange={() => setMark(value)}
               />
-              {words}
+              {MARK_WORDS[value]}
             </label>
           ))}
         </fieldset>

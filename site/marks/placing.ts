@@ -8,7 +8,7 @@ import { subjectOf, type Target } from "./subjects.ts";
 export interface Placed {
   judgment: Judgment;
   /** `stale`: its text has changed since. `unchecked`: one of the two reports had no text to compare. */
-  status: "current" | "stale" | "unchecked" | "gone";
+  status: "current" | "stale" | "unchecked" | "unplaced";
   target?: Target;
   /** Where it stands now. */
   line?: number;
@@ -40,7 +40,7 @@ async function placeLine(project: Project, subject: Extract<Subject, { kind: "li
   const { file, within, fingerprint } = subject;
   const text = await project.text(file);
   const holder = within && functionLike(project, file, within.name, within.fingerprint, subject.line);
-  if (!text || (within && !holder)) return { status: "gone" };
+  if (!text || (within && !holder)) return { status: "unplaced" };
 
   const first = holder?.line ?? 1;
   const last = holder?.endLine ?? text.lines?.length ?? subject.line;
@@ -62,6 +62,7 @@ async function placeLine(project: Project, subject: Extract<Subject, { kind: "li
 
 function targetOf(project: Project, subject: Exclude<Subject, { kind: "line" }>): Target | undefined {
   const { kind } = subject;
+  if (kind === "edit") return project.edits?.includes(subject.key) ? subject : undefined;
   if (kind === "finding") {
     const finding = project.allFindings.find(({ id }) => id === subject.finding);
     return finding && { kind, finding };
@@ -78,9 +79,12 @@ export async function place(project: Project, judgment: Judgment): Promise<Place
   const { subject } = judgment;
   if (subject.kind === "line") return { judgment, ...(await placeLine(project, subject)) };
   const target = targetOf(project, subject);
-  if (!target) return { judgment, status: "gone" };
-  const { line, fingerprint } = await subjectOf(project, target);
+  if (!target) return { judgment, status: "unplaced" };
+  const now = await subjectOf(project, target);
+  const { line, fingerprint } = now;
+  if ("said" in subject && "said" in now && statusOf(subject.said, now.said) === "stale")
+    return { judgment, target, line, status: "stale" };
   // A finding on a whole file has no text of its own: it holds for as long as it is raised.
-  const whole = subject.kind === "finding" && subject.test === undefined;
+  const whole = subject.kind === "edit" || (subject.kind === "finding" && subject.test === undefined);
   return { judgment, target, line, status: whole ? "current" : statusOf(subject.fingerprint, fingerprint) };
 }

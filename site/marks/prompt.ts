@@ -16,12 +16,13 @@ const SECTIONS: Record<Mark, string> = {
   "needs-test": "Write a test for each of these",
   agree: "The reader agrees with the report on these: fix what it shows",
   "false-alarm": "The reader calls these false alarms: leave them as they are",
+  accept: "The reader accepts these changes as meant: leave them as they are",
 };
 const STATUS_NOTES = {
   current: "",
   unchecked: "",
   stale: "Stale: the code has changed since this mark was made. Check that it still applies.",
-  gone: "Gone: this report no longer has it. It may be fixed, renamed or removed.",
+  unplaced: "Unplaced: this report has nothing that is surely it. It may be fixed, edited, renamed or removed.",
 };
 const MOST_LISTED = 60;
 const MOST_TESTS = 5;
@@ -62,6 +63,7 @@ async function functionFacts(project: Project, facts: FunctionReport): Promise<s
 const findingFact = ({ code, level, message }: Finding): string => `Finding ${code} (${level}): ${quoted(message)}`;
 
 async function factsOf(project: Project, target: Target): Promise<string[]> {
+  if (target.kind === "edit") return [];
   if (target.kind === "finding") return [findingFact(target.finding)];
   if (target.kind === "function") return functionFacts(project, target.function);
   if (target.kind === "test") {

@@ -10,13 +10,24 @@ export const MARK_WORDS: Record<Mark, string> = {
   agree: "Agree",
   "false-alarm": "False alarm",
   "needs-test": "Needs a test",
+  accept: "Accept",
 };
+
+/** These accuse nobody: they ask whether a change was meant. */
+const ACCEPTABLE = new Set(["behaviour-changed", "test-softened", "lock-broken", "test-aware-code"]);
+
+/** The marks that suit a subject, the usual one first. */
+export function marksFor(subject: Subject): Mark[] {
+  if (subject.kind !== "finding") return ["needs-test", "agree", "false-alarm"];
+  return [...(ACCEPTABLE.has(subject.code) ? (["accept"] as const) : []), "agree", "false-alarm", "needs-test"];
+}
 
 export type Target =
   | { kind: "finding"; finding: Finding }
   | { kind: "function"; function: FunctionReport }
   | { kind: "test"; test: Test }
-  | { kind: "line"; file: string; line: number };
+  | { kind: "line"; file: string; line: number }
+  | { kind: "edit"; file: string; key: string; title: string; line?: number };
 
 export function testKey({ file, name, project, repeat }: TestName): string {
   return digestOf([file, name, project ?? "", repeat ?? 0].join("\0"));
@@ -25,6 +36,7 @@ export function testKey({ file, name, project, repeat }: TestName): string {
 /** Tells targets apart within one report. */
 export function keyOf(target: Target): string {
   if (target.kind === "finding") return `finding ${target.finding.id}`;
+  if (target.kind === "edit") return `edit ${target.key} ${target.file}`;
   if (target.kind === "test") return `test ${target.test.index}`;
   if (target.kind === "line") return `line ${target.line} ${target.file}`;
   return `function ${target.function.line} ${target.function.name} ${target.function.file}`;
@@ -36,13 +48,15 @@ async function testFingerprint(project: Project, test: Test | undefined): Promis
 
 export async function subjectOf(project: Project, target: Target): Promise<Subject> {
   const { kind } = target;
+  if (kind === "edit") return { kind, file: target.file, line: target.line, key: target.key, title: target.title };
   if (kind === "finding") {
     const { id, code, file, line, test, repeat } = target.finding;
     const fingerprint = await testFingerprint(
       project,
       test === undefined ? undefined : project.test({ file, name: test, repeat }),
     );
-    return { kind, file, line, finding: id, code, test, fingerprint };
+    const said = ACCEPTABLE.has(code) ? fingerprintOf(target.finding.message) : undefined;
+    return { kind, file, line, finding: id, code, test, fingerprint, said };
   }
   if (kind === "function") {
     const { file, line, name, hash } = target.function;
@@ -71,6 +85,7 @@ export async function subjectOf(project: Project, target: Target): Promise<Subje
 export function idOf(project: Project, subject: Subject): string {
   const { kind, file } = subject;
   if (kind === "finding") return `finding-${digestOf(subject.finding)}`;
+  if (kind === "edit") return `edit-${digestOf(subject.key)}`;
   if (kind === "test") return `test-${testKey(subject)}`;
   if (kind === "line") {
     const { within, line, fingerprint } = subject;
@@ -83,6 +98,7 @@ export function idOf(project: Project, subject: Subject): string {
 
 export function titleOf(subject: Subject): string {
   if (subject.kind === "finding") return `${subject.code}: ${findingTitle(subject)}`;
+  if (subject.kind === "edit") return subject.title;
   if (subject.kind === "line") return subject.within ? `A line in ${subject.within.name}` : "A line";
   return testTitle(subject.name, subject.kind === "test" ? subject.repeat : undefined);
 }

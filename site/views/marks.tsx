@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { JudgmentsFile } from "../../src/model/judgments.ts";
-import { linkToFile, linkToFinding, linkToTest, placeText } from "../../src/render/links.ts";
+import { linkTo, linkToFile, linkToFinding, linkToTest, placeText } from "../../src/render/links.ts";
 import { MarkButton, markText } from "../marks/mark-button.tsx";
 import type { Placed } from "../marks/placing.ts";
 import { type PromptOptions, promptOf } from "../marks/prompt.ts";
@@ -19,7 +19,7 @@ const STATUS_WORDS = {
   current: "",
   stale: "It has changed since it was marked.",
   unchecked: "Without its text, whether it has changed is not known.",
-  gone: "This report no longer has it.",
+  unplaced: "This report no longer has it.",
 };
 
 const ORDERS: Orders<Placed> = [
@@ -56,7 +56,9 @@ function MarkItem({ placed, remove }: { placed: Placed; remove?(): void }): VNod
       ? linkToTest(subject)
       : subject.kind === "finding"
         ? linkToFinding(subject)
-        : linkToFile(subject.file, line);
+        : subject.kind === "edit"
+          ? linkTo("", "", { file: subject.file })
+          : linkToFile(subject.file, line);
   return (
     <li class="row">
       <span class="what">
@@ -74,7 +76,7 @@ function MarkItem({ placed, remove }: { placed: Placed; remove?(): void }): VNod
         <MarkButton target={target} />
       ) : (
         <span class="actions">
-          <span class="tag">{markText(placed)} · gone</span>
+          <span class="tag">{markText(placed)} · unplaced</span>
           {remove && <ConfirmButton label="Remove" onConfirm={remove} />}
         </span>
       )}

@@ -13,7 +13,17 @@ const located = { file: text, line: lineNumber.optional(), fingerprint };
 
 /** What was judged, by name rather than by line, so that a later report can find it again. */
 export const subjectSchema = z.discriminatedUnion("kind", [
-  z.object({ kind: z.literal("finding"), ...located, finding: text, code: text, test: text.optional() }),
+  z.object({
+    kind: z.literal("finding"),
+    ...located,
+    finding: text,
+    code: text,
+    test: text.optional(),
+    /** Of its message, where that holds the values that a reader accepts. */
+    said: fingerprint,
+  }),
+  /** Removed lines, or all of a file's change. `key` is a digest of that text. */
+  z.object({ kind: z.literal("edit"), ...located, key: text, title: text }),
   z.object({ kind: z.literal("function"), ...located, name: text }),
   z.object({ kind: z.literal("test"), ...located, name: text, project: text.optional(), repeat: natural.optional() }),
   z.object({
@@ -30,7 +40,7 @@ export const judgmentSchema = z.object({
   /** Made from the subject, which has one judgment at a time. */
   id: z.string().regex(/^[\w-]{1,64}$/),
   subject: subjectSchema,
-  mark: z.enum(["agree", "false-alarm", "needs-test"]),
+  mark: z.enum(["agree", "false-alarm", "needs-test", "accept"]),
   note: text.default(""),
   by: z.string().max(200).optional(),
   at: z.iso.datetime({ offset: true }),

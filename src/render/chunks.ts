@@ -57,6 +57,8 @@ export interface Core extends Pick<Report, "verdict" | "reasons" | "totals" | "w
   files: FileRow[];
   /** Test files, with the number of the `texts` chunk that holds each. */
   testFiles: [path: string, chunk: number][];
+  /** The keys of the change's edits that can be marked. */
+  edits?: string[];
   judgments: Judgment[];
   opinions: Opinion[];
   service?: ServiceLinks;

@@ -42,7 +42,7 @@ test("is stale once the function changes, but not once another does", async () =
 
 test("is gone once the function is renamed", async () => {
   const later = await projectOf(shop(CART.replace("total(", "sum(")));
-  expect([(await place(later, onTotal)).status, (await place(later, onLine)).status]).toEqual(["gone", "gone"]);
+  expect([(await place(later, onTotal)).status, (await place(later, onLine)).status]).toEqual(["unplaced", "unplaced"]);
 });
 
 test("follows a test that moves, and is stale with its finding once that test changes", async () => {
