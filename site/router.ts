@@ -1,5 +1,8 @@
-// The URL's fragment is the whole state of a view, so any view can be linked to, reloaded and gone back to.
+// The URL's fragment says what a view shows, so any view can be linked to. Its visit says where the reader was in it.
 import { linkTo, type Query } from "../src/render/links.ts";
+import { release } from "./visit/hold.ts";
+import { readPosition, restorePosition } from "./visit/position.ts";
+import { enterVisit, saveVisit, type Visit } from "./visit/visit.ts";
 
 export interface Route {
   view: string;
@@ -12,6 +15,10 @@ type Listener = (route: Route, arrived: boolean) => Promise<void>;
 
 let listener: Listener;
 let route: Route;
+let visit: Visit;
+/** The visit that is on the screen. None while the next one loads. */
+let drawn: Visit | undefined;
+let restoring: AbortSignal | undefined;
 
 function decoded(text: string): string {
   try {
@@ -26,9 +33,9 @@ function parse(fragment: string): Route {
   return { view, path: decoded(path), query: Object.fromEntries(new URLSearchParams(query)) };
 }
 
-function replace(state: unknown, url?: string): void {
+function writeEntry(): void {
   try {
-    history.replaceState(state, "", url);
+    history.replaceState({ visit: visit.id }, "", visit.link || undefined);
   } catch {
     // Browsers limit how often this may be called, and a sandboxed page may not call it. The view changes all the same.
   }
@@ -36,26 +43,42 @@ function replace(state: unknown, url?: string): void {
 
 /** Changes filters, order or selection, without a step for Back to undo. */
 export function setQuery(change: Query): void {
-  const link = linkTo(route.view, route.path, { ...route.query, ...change });
-  route = parse(link);
-  replace(history.state, link);
+  visit.link = linkTo(route.view, route.path, { ...route.query, ...change });
+  route = parse(visit.link);
+  writeEntry();
   void listener(route, false);
 }
 
+function leave(): void {
+  if (!drawn) return;
+  // Until the reader moves, the position that is being restored is truer than a page that may still be loading.
+  if (!restoring || restoring.aborted) drawn.position = readPosition();
+  saveVisit(drawn);
+}
+
 async function arrive(): Promise<void> {
-  route = parse(location.hash);
-  const saved: unknown = history.state?.scrollY;
-  await listener(route, true);
-  if (typeof saved === "number") scrollTo(0, saved);
+  leave();
+  release();
+  drawn = undefined;
+  visit = enterVisit();
+  writeEntry();
+  const wanted = parse(visit.link);
+  const entered = visit;
+  route = wanted;
+  await listener(wanted, true);
+  if (visit !== entered) return;
+  drawn = visit;
+  if (route === wanted && visit.position) restoring = restorePosition(visit.position);
 }
 
 export function startRouter(onRoute: Listener): Promise<void> {
   listener = onRoute;
   // Views are drawn after the browser would restore the scroll, so each visit keeps its own.
   history.scrollRestoration = "manual";
-  const keepScroll = (): void => replace({ scrollY });
-  addEventListener("scrollend", keepScroll);
-  addEventListener("click", keepScroll, { capture: true });
-  addEventListener("hashchange", arrive);
+  // Unlike `hashchange`, this is also heard between two entries of one URL.
+  addEventListener("popstate", arrive);
+  addEventListener("pagehide", leave);
+  // A phone may discard a hidden tab with no further event.
+  document.addEventListener("visibilitychange", leave);
   return arrive();
 }

@@ -26,9 +26,9 @@ function withCode(text: string): ComponentChildren {
   return text.split(/`([^`]+)`/).map((piece, index) => (index % 2 ? <code key={index}>{piece}</code> : piece));
 }
 
-function Tests({ label, tests }: { label: string; tests: Test[] }): VNode | null {
+function Tests({ id, label, tests }: { id: string; label: string; tests: Test[] }): VNode | null {
   const [open, setOpen] = useState(false);
-  const [shown, more] = usePaged(tests, 20);
+  const [shown, more] = usePaged(tests, 20, `tests of ${id}`);
   const [only] = tests;
   if (!only) return null;
   if (tests.length === 1)
@@ -99,6 +99,7 @@ export function MutantItem({ project, mutant, here }: { project: Project; mutant
         {mutant.advice && !detected && <p>{withCode(mutant.advice)}</p>}
         {mutant.cause && <p>{mutant.cause}</p>}
         <Tests
+          id={mutant.id}
           label={detected ? "Noticed by" : "Run by"}
           tests={project.testsOf(detected ? mutant.killedBy : mutant.reachedBy)}
         />

@@ -71,7 +71,8 @@ export function Table<Row>({
   empty = "Nothing matches.",
   size = 150,
 }: TableProps<Row>): VNode {
-  const [shown, more] = usePaged(presorted ? rows : sorted(rows, columns, sort), size);
+  const name = [sortKey, ...columns.map(keyOf)].join(" ");
+  const [shown, more] = usePaged(presorted ? rows : sorted(rows, columns, sort), size, name);
   if (rows.length === 0) return <p class="empty">{empty}</p>;
   return (
     <>

@@ -47,8 +47,8 @@ const WAIVER_COLUMNS: Column<WaiverReport>[] = [
 ];
 
 function Group({ project, findings }: { project: Project; findings: ShownFinding[] }): VNode {
-  const [shown, more] = usePaged(findings, 40);
   const first = findings[0] as ShownFinding;
+  const [shown, more] = usePaged(findings, 40, `${first.level} ${first.code} ${first.outranked}`);
   const alike = findings.every(({ message }) => message === first.message);
   const fresh = new Set(project.baseline?.newFindings);
   return (
@@ -94,7 +94,7 @@ export function FindingGroups({ project, findings }: { project: Project; finding
 
 /** For working through one file at a time. */
 function FindingsByFile({ findings }: { findings: ShownFinding[] }): VNode {
-  const [shown, more] = usePaged(findings, 100);
+  const [shown, more] = usePaged(findings, 100, "findings");
   return (
     <>
       {[...groupBy(shown, ({ file }) => file)].map(([file, those]) => (

@@ -39,6 +39,7 @@ function UntakenBranches({
   const [shown, more] = usePaged(
     untaken.flatMap((key) => untakenOf(key, code) ?? []),
     6,
+    "untaken",
   );
   return (
     <div>
@@ -150,8 +151,8 @@ export function LinePanel({
 }
 
 export function Outline({ project, path }: { project: Project; path: string }): VNode {
-  const [functions, moreFunctions] = usePaged(project.functionsIn(path), 400);
-  const [tests, moreTests] = usePaged(project.testsIn(path), 200);
+  const [functions, moreFunctions] = usePaged(project.functionsIn(path), 400, "functions");
+  const [tests, moreTests] = usePaged(project.testsIn(path), 200, "tests");
   return (
     <aside class="card panel" aria-label="Outline">
       <section>

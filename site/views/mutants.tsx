@@ -25,7 +25,7 @@ const ORDERS: Orders<MutantRow> = [
 ];
 
 function Group({ project, title, mutants }: { project: Project; title: string; mutants: MutantRow[] }): VNode {
-  const [shown, more] = usePaged(mutants, 8);
+  const [shown, more] = usePaged(mutants, 8, `${mutants[0]?.status} ${title}`);
   return (
     <div class="step">
       <h2>

@@ -36,6 +36,7 @@ function ChangedFile({ project, file }: { project: Project; file: Changed }): VN
   const [lines, more] = usePaged(
     [...new Set(around)].sort((a, b) => a - b),
     120,
+    file.path,
   );
   const listed = Object.entries({ Missed: file.missed, "Not run": file.notRun, Covered: file.covered }).filter(
     ([, those]) => those.length > 0,
@@ -63,7 +64,7 @@ function Changes({ project, route, patch }: ViewProps & { patch: Patch }): VNode
   const matches = matcher(route.query.q);
   const matching = patch.files.filter((file) => matches(file.path) && file.covered.length + gapsOf(file).length > 0);
   const order = orderOf(ORDERS, route.query.sort);
-  const [files, more] = usePaged(ordered(matching, order), 15);
+  const [files, more] = usePaged(ordered(matching, order), 15, "files");
   const { covered, missed, notRun, base } = patch;
   const about = (
     <>

@@ -39,7 +39,7 @@ interface Some {
 }
 
 function Names({ project, ran }: Some): VNode {
-  const [shown, more] = usePaged(ran, 40);
+  const [shown, more] = usePaged(ran, 40, `runners from ${ran[0]?.test}`);
   return (
     <>
       <ul class="rows tests">
@@ -69,7 +69,7 @@ function Folded({ project, ran, file }: Some & { file: string }): VNode {
 function Group({ project, title, ran }: Some & { title: string }): VNode | null {
   const byFile = [...groupBy(ran, ({ test }) => project.tests[test]?.file ?? "")];
   const fold = ran.length > FEW && byFile.length > 1;
-  const [files, more] = usePaged(fold ? byFile.sort(([, a], [, b]) => b.length - a.length) : byFile, 40);
+  const [files, more] = usePaged(fold ? byFile.sort(([, a], [, b]) => b.length - a.length) : byFile, 40, title);
   if (ran.length === 0) return null;
   return (
     <section class="runners">

@@ -7,6 +7,7 @@ import type { OpenText } from "../data/project.ts";
 import { isShortcut } from "../keys.ts";
 import { coloured, spansOf } from "../parts/code.tsx";
 import { setQuery } from "../router.ts";
+import { reveal } from "../visit/hold.ts";
 
 /** A block is coloured only once it is near the screen, and laid out only while it is. */
 const BLOCK = 80;
@@ -129,7 +130,7 @@ export function Source({ listing, selected }: { listing: Listing; selected?: num
     const { top = 0, bottom = 0 } = line?.getBoundingClientRect() ?? {};
     // On a narrow screen the panel covers the lower half.
     const floor = innerWidth > 900 ? innerHeight - 40 : innerHeight * 0.5;
-    if (line && (top < 110 || bottom > floor)) scrollBy(0, top - innerHeight * 0.3);
+    if (line && (top < 110 || bottom > floor)) reveal(line);
   }, [selected]);
   const onClick = ({ target }: MouseEvent): void => {
     const line = Number((target as Element).closest("[role=option]")?.id.slice(1));

@@ -76,6 +76,7 @@ function WhatItRan({ project, test, detail }: { project: Project; test: Test; de
       ),
     ],
     20,
+    "entered",
   );
   const by = testKey(test);
   const seen = test.entered !== null && test.outcome !== "no-result" && test.outcome !== "skipped";
