@@ -145,9 +145,9 @@ function StandingNotice({ test: { checked, code, reason } }: { test: Test }): VN
   );
 }
 
-function ownLines({ line }: Test, text: OpenText | undefined): number[] {
+function ownLines({ line, endLine }: Test, text: OpenText | undefined): number[] {
   if (!text?.lines || line === undefined) return [];
-  return linesBetween(text, line, Math.min(blockEnd(text.lines, line), line + LONGEST_EXCERPT));
+  return linesBetween(text, line, Math.min(endLine ?? blockEnd(text.lines, line), line + LONGEST_EXCERPT));
 }
 
 function ItsSource({ test, text, detail }: { test: Test; text?: OpenText; detail?: TestDetail }): VNode | null {

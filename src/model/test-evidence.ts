@@ -97,6 +97,8 @@ export const testEvidenceSchema = z.object({
   /** `file` where the input tells test files apart but not the cases in them. */
   grain: z.enum(["case", "file"]),
   line: lineNumber.optional(),
+  /** The last line of its text, where that was parsed. */
+  endLine: lineNumber.optional(),
   /** Null where the input says what a test executed but not how it ended, as LCOV's `TN:` does. */
   outcome: z.enum(OUTCOMES).nullable(),
   milliseconds: z.number().optional(),

@@ -1,3 +1,4 @@
+import { ANONYMOUS, isAnonymous } from "../model/anonymous.ts";
 import { shortName } from "../model/combine/functions.ts";
 import type { FileEvidence } from "../model/file-evidence.ts";
 import { groupBy } from "../model/lists.ts";
@@ -28,11 +29,14 @@ export interface Ownership {
 function finderFor({ path, functions, functionsFrom }: FileEvidence): (name: string) => number[] {
   const nameAt = (index: number): string => functions[index]?.name ?? "";
   const exact = groupBy(functions.keys(), nameAt);
+  const isNamed = (index: number): boolean => functionsFrom === "input" || !isAnonymous(nameAt(index));
   // Tools name functions their own way, and the `M` of Lua's `M.total` is private to the module.
   const loose = functionsFrom === "input" || path.endsWith(".lua");
-  const short = groupBy(loose ? functions.keys() : [], (index) => shortName(nameAt(index)));
+  const short = groupBy(loose ? [...functions.keys()].filter(isNamed) : [], (index) => shortName(nameAt(index)));
   const dotted = (name: string): string => `.${name.replace(/(?<=\w)\(.*$/s, "").replace(/::?|#/g, ".")}`;
   return (name) => {
+    if (name === ANONYMOUS && functionsFrom === "source")
+      return [...functions.keys()].filter((index) => isAnonymous(nameAt(index)));
     const found = exact.get(name);
     if (found) return found;
     const alike = (short.get(shortName(name)) ?? []).filter((index) => {

@@ -68,6 +68,7 @@ export interface TestRow extends Omit<TestReport, "entered" | "outcome" | "timeo
   /** Null where the input tells what it ran, but not how it ended. */
   outcome: TestEvidence["outcome"];
   milliseconds?: number;
+  endLine?: number;
   /** Indexes into the functions. Null where the input has outcomes only. */
   entered: IntSet | null;
   traced?: true;
@@ -93,6 +94,8 @@ export interface TestDetail
 /** One source or test file. */
 export interface Text {
   path: string;
+  /** Of the version that ran, where that is known. */
+  hash?: string;
   source?: string;
   coverage?: Coverage;
   /** By index into the tests. */

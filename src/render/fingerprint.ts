@@ -24,10 +24,12 @@ export function linesOf(text: string): string[] {
     .split(/\r?\n/);
 }
 
-/**
- * The last line of the block that starts on `line`. Runners give only a test's first line, so its end is read from the
- * indentation, which serves any language.
- */
+/** A test's own lines. Only where its file was not parsed, as with JUnit's results, does the indentation end them. */
+export function linesOfTest(lines: readonly string[], line: number, endLine = blockEnd(lines, line)): string[] {
+  return lines.slice(line - 1, endLine);
+}
+
+/** The last line of the block that starts on `line`, by its indentation. */
 export function blockEnd(lines: readonly string[], line: number): number {
   const depth = (lines[line - 1] ?? "").search(/\S/);
   let end = line;

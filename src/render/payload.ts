@@ -19,13 +19,14 @@ export function hasPerTestFacts({ facts }: Analysis): boolean {
 
 function testRows({ report, facts }: Analysis, firstFunctions: number[]): TestRow[] {
   return facts.tests.map((test, index) => {
-    const { file, project, name, line, outcome, assertions, flaky } = test;
+    const { file, project, name, line, endLine, outcome, assertions, flaky } = test;
     const reported = report.tests[index];
     return {
       file,
       project,
       name,
       line,
+      endLine,
       outcome,
       assertions,
       flaky,

@@ -5,7 +5,7 @@ import { groupBy } from "../model/lists.ts";
 import type { Analysis } from "../model/report.ts";
 import type { TestEvidence } from "../model/test-evidence.ts";
 import type { Coverage, TestDetail, Text } from "./chunks.ts";
-import { blockEnd, fingerprintOf, linesOf } from "./fingerprint.ts";
+import { fingerprintOf, linesOf, linesOfTest } from "./fingerprint.ts";
 
 function coverageOf({ report, facts }: Analysis, index: number, runs: Run[]): Coverage {
   const { covered = [], missed = [] } = report.files[index]?.lines ?? {};
@@ -18,8 +18,8 @@ function coverageOf({ report, facts }: Analysis, index: number, runs: Run[]): Co
 }
 
 function detailOf(test: TestEvidence, lines: string[] | undefined, source: boolean): TestDetail {
-  const { checks, contacts, leaks, error, timeout, trace, expectedFailure, line, grain } = test;
-  const own = grain === "file" ? lines : line === undefined ? undefined : lines?.slice(line - 1, blockEnd(lines, line));
+  const { checks, contacts, leaks, error, timeout, trace, expectedFailure, line, endLine, grain } = test;
+  const own = grain === "file" ? lines : line === undefined ? undefined : lines && linesOfTest(lines, line, endLine);
   const fingerprint = own && fingerprintOf(own.join(""));
   const detail = { checks, error, contacts, leaks, timeout, trace, expectedFailure, fingerprint };
   if (source) return detail;
@@ -36,8 +36,9 @@ export function textsOf(analysis: Analysis, source: boolean): Text[] {
   const { report, facts, sources } = analysis;
   const runs = runsByFile(facts);
   const texts = new Map<string, Text>();
+  const hashes = new Map([...facts.testFiles, ...facts.files].map(({ path, hash }) => [path, hash?.slice(0, 12)]));
   const textAt = (path: string): Text => {
-    const text = texts.get(path) ?? { path, source: source ? sources.get(path) : undefined };
+    const text = texts.get(path) ?? { path, hash: hashes.get(path), source: source ? sources.get(path) : undefined };
     texts.set(path, text);
     return text;
   };

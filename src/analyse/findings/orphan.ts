@@ -1,3 +1,4 @@
+import { isAnonymous } from "../../model/anonymous.ts";
 import { shortName } from "../../model/combine/functions.ts";
 import type { FileEvidence } from "../../model/file-evidence.ts";
 import { groupBy } from "../../model/lists.ts";
@@ -14,14 +15,7 @@ const MOST_NAMES_COMPARED = 100_000;
 
 function nearestName(name: string, names: string[]): string | undefined {
   const related = names.find((each) => shortName(each) === shortName(name) || each.startsWith(`${name}.`));
-  return (
-    related ??
-    nearest(
-      name,
-      names.filter((each) => !each.startsWith("(")),
-      Infinity,
-    )
-  );
+  return related ?? nearest(name, names, Infinity);
 }
 
 function advisor({ facts, functions, rules }: Context): (path: string, owner: OwnerFile) => string {
@@ -38,7 +32,9 @@ function advisor({ facts, functions, rules }: Context): (path: string, owner: Ow
     const nearestIn = (file: FileEvidence | undefined, close = false): string | undefined => {
       compared += file?.functions.length ?? 0;
       if (compared > MOST_NAMES_COMPARED) return undefined;
-      const names = file?.functions.map((each) => each.name) ?? [];
+      const names = (file?.functions ?? [])
+        .map((each) => each.name)
+        .filter((each) => (file?.functionsFrom === "source" ? !isAnonymous(each) : !each.startsWith("(")));
       const meant = close ? nearest(name, names) : nearestName(name, names);
       return file && meant !== undefined ? moveTo(file, meant) : undefined;
     };

@@ -1,5 +1,7 @@
 // A branch's owner tests by function, and the work that is left.
+
 import { z } from "zod";
+import { isAnonymous } from "../../model/anonymous.ts";
 import { compareText, groupBy } from "../../model/lists.ts";
 import type { Analysis, Finding, FunctionReport, Report, TestReport } from "../../model/report.ts";
 import { type Conventions, extensionOf, familyOf, ownerOf, ownerPathFor } from "../../ownership/owner-path.ts";
@@ -72,7 +74,7 @@ export function assetsIn({ report, facts }: Analysis, conventions: Conventions, 
   const homes = [...new Set(owners.map(({ home }) => home))].sort((a, b) => b.length - a.length);
   const extensions = new Map(owners.map(({ path }) => [familyOf(path), extensionOf(path)]));
   const unowned = (base ? changedSince(base, report) : [])
-    .filter(({ owners, name }) => owners.length === 0 && !name.startsWith("("))
+    .filter(({ owners, name, hash }) => owners.length === 0 && !(hash ? isAnonymous(name) : name.startsWith("(")))
     .map(({ file, name, line }): Asset => {
       const home = homes.find((each) => file.startsWith(each)) ?? "";
       const path = ownerPathFor(file, name, extensions.get(familyOf(file)) ?? extensionOf(file), home, conventions);

@@ -1,4 +1,5 @@
 // What a re-run shows, computed from its evidence by the analysis that every report uses.
+import { answersTo } from "../../model/anonymous.ts";
 import {
   CANDIDATE_SUITE,
   type CandidateTask,
@@ -27,7 +28,7 @@ interface Owned {
 }
 
 function ownedIn({ functions }: Report, { path, target, name }: Owned): FunctionReport | undefined {
-  const named = functions.filter((each) => each.name === name && withoutExtension(each.file) === target);
+  const named = functions.filter((each) => answersTo(each.name, name) && withoutExtension(each.file) === target);
   return named.find(({ file }) => familyOf(file) === familyOf(path)) ?? named[0];
 }
 

@@ -2,6 +2,7 @@ import type { Facts } from "../../model/evidence.ts";
 import { knewCode } from "../../model/known-codes.ts";
 import type { Count } from "../../model/primitives.ts";
 import type { Analysis, Comparison, FileReport, Report } from "../../model/report.ts";
+import { namedAsIn } from "./released-names.ts";
 
 /** By a key that leaves out lines, so that a move is no change. Namesakes are told apart by their order. */
 export function numbered<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item> {
@@ -69,7 +70,12 @@ export function compareReports(
   const old = new Set(baseline.findings.map(({ id }) => id));
   const current = new Set(after.findings.map(({ id }) => id));
   const files = differences(before.files, after.files, ({ path }) => path, countOf);
-  const functions = differences(before.functions, after.functions, testName, ({ state }) => state);
+  const functions = differences(
+    namedAsIn(after.functions, before.functions),
+    after.functions,
+    testName,
+    ({ state }) => state,
+  );
   const tests = differences(before.tests, after.tests, testName, ({ outcome }) => outcome);
   return {
     before: { verdict: before.verdict, totals: before.totals },

@@ -1,3 +1,4 @@
+import { answersTo } from "../../model/anonymous.ts";
 import { UsageError } from "../../model/errors.ts";
 import { has } from "../../model/int-set.ts";
 import { distinct } from "../../model/lists.ts";
@@ -65,7 +66,7 @@ function atLine(analysis: Analysis, index: number, line: number): Found {
 function inFunction(analysis: Analysis, fileIndex: number, name: string): Found {
   const { path } = analysis.report.files[fileIndex] as FileReport;
   const here = [...analysis.report.functions.filter(({ file }) => file === path).entries()];
-  const named = here.filter(([, each]) => each.name === name);
+  const named = here.filter(([, each]) => answersTo(each.name, name));
   if (named.length === 0)
     throw unknown(
       `${path} has no function ${name}.`,
@@ -77,7 +78,7 @@ function inFunction(analysis: Analysis, fileIndex: number, name: string): Found 
     runsByFile(facts, ({ file, functions }) => file === fileIndex && has(functions, own))[fileIndex] ?? [];
   const states = named.map(([, { state }]) => state);
   const onLoad =
-    analysis.facts.files[fileIndex]?.functions.some((each) => each.name === name && each.ranOnLoad) ?? false;
+    analysis.facts.files[fileIndex]?.functions.some((each) => answersTo(each.name, name) && each.ranOnLoad) ?? false;
   return {
     subject: `${name} in ${path}`,
     ran: named.flatMap(([own, { owners }]) => testsIn(entering(own), owners, facts.tests)),

@@ -1,6 +1,8 @@
 // What can be known of a test file by reading it.
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { answersTo } from "../../model/anonymous.ts";
 import type { FileEvidence } from "../../model/file-evidence.ts";
 import { hashText } from "../../model/hash.ts";
 import type { TestFileEvidence } from "../../model/test-evidence.ts";
@@ -78,8 +80,8 @@ export function ignoredTargets({ root, all, config }: Inventory, files: FileEvid
     const path = owner && !known.has(`${owner.target}#${owner.name}`) && byTarget.get(owner.target);
     if (!path) return false;
     const parse = (): boolean =>
-      functionsOf(parseJavaScript(path, readFileSync(join(root, path), "utf8"))).some(
-        ({ name }) => name === owner.name,
+      functionsOf(parseJavaScript(path, readFileSync(join(root, path), "utf8"))).some(({ name }) =>
+        answersTo(name, owner.name),
       );
     return orOnSyntaxError(parse, false);
   };

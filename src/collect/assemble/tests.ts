@@ -171,6 +171,7 @@ export class TestAssembler {
         ? STUCK
         : { ...fallback, ...end, ...test.result };
       const line = test.line ?? (site && plan?.tests.includes(site) ? site.line : undefined);
+      const isItsText = site && line && plan?.tests.includes(site) && site.line <= line && line <= site.endLine;
       const claims = [...(site?.claims ?? []), ...(claim === undefined ? [] : [{ owner: claim }])];
       const ranNothing = outcome === "skipped";
       const evidence: TestEvidence = {
@@ -179,6 +180,7 @@ export class TestAssembler {
         repeat,
         grain: "case",
         ...(line && { line }),
+        ...(isItsText && { endLine: site.endLine }),
         outcome,
         ...(milliseconds !== undefined && { milliseconds: Math.round(milliseconds * 10) / 10 }),
         ...(flaky && { flaky }),

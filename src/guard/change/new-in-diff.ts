@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Evidence } from "../../model/evidence.ts";
 import { groupBy } from "../../model/lists.ts";
-import { blockEnd, linesOf } from "../../render/fingerprint.ts";
+import { linesOf, linesOfTest } from "../../render/fingerprint.ts";
 import { changedFiles, fileAt, mergeBase } from "../../system/git.ts";
 
 /** With `byOwnText`, an edit around a test does not make it new. */
@@ -29,12 +29,17 @@ function isWidened(line: string, now: readonly string[]): boolean {
  * A test is old when its text is in the base as it is now, and nothing else changed that could gut it: no mock, hook,
  * helper or `describe.skip` was added or edited, and no line of another test or helper was taken out.
  */
-export function newInFile(before: string, after: string, testLines: readonly number[]): IsNew {
+export function newInFile(
+  before: string,
+  after: string,
+  testLines: readonly number[],
+  ends?: ReadonlyMap<number | undefined, number | undefined>,
+): IsNew {
   const old = linesOf(before);
   const lines = linesOf(after);
   const flat = (some: readonly string[]): string => `\n${some.map((line) => line.trim()).join("\n")}\n`;
   const oldText = flat(old);
-  const blocks = new Map(testLines.map((line) => [line, lines.slice(line - 1, blockEnd(lines, line))]));
+  const blocks = new Map(testLines.map((line) => [line, linesOfTest(lines, line, ends?.get(line))]));
   const added = [...blocks].filter(([, block]) => !oldText.includes(flat(block)));
 
   const outside = withoutOnce(
@@ -70,8 +75,9 @@ export function newInDiff(
   function judge(file: string): IsNew {
     const before = fileAt(root, base, file);
     const lines = tests.get(file)?.flatMap(({ line }) => line ?? []) ?? [];
+    const ends = new Map(tests.get(file)?.map(({ line, endLine }) => [line, endLine]));
     try {
-      return before === undefined ? () => true : newInFile(before, readFileSync(join(root, file), "utf8"), lines);
+      return before === undefined ? () => true : newInFile(before, readFileSync(join(root, file), "utf8"), lines, ends);
     } catch {
       // The evidence names a file that this checkout lacks, so nothing shows that it is old.
       return () => true;

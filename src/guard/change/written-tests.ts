@@ -3,7 +3,7 @@ import type { WrittenTest } from "../../model/change.ts";
 import type { Facts } from "../../model/evidence.ts";
 import { distinct, groupBy } from "../../model/lists.ts";
 import type { TestEvidence } from "../../model/test-evidence.ts";
-import { blockEnd, linesOf } from "../../render/fingerprint.ts";
+import { linesOf, linesOfTest } from "../../render/fingerprint.ts";
 import { lacksModule, lacksName } from "./absent.ts";
 import type { Crossed } from "./crossings.ts";
 import type { Inquiry } from "./inquiry.ts";
@@ -20,11 +20,11 @@ function keptTextTeller({ split: { before, after, tests } }: Inquiry): (test: Te
   before.bytes(tests);
   const old = tests.map((path) => squeezed(before.text(path) ?? ""));
   const linesIn = new Map(tests.map((path) => [path, linesOf(after.text(path) ?? "")]));
-  return ({ file, line }) => {
+  return ({ file, line, endLine }) => {
     const lines = linesIn.get(file);
     if (!lines) return true;
     if (line === undefined) return undefined;
-    const block = squeezed(lines.slice(line - 1, blockEnd(lines, line)).join(""));
+    const block = squeezed(linesOfTest(lines, line, endLine).join(""));
     return old.some((text) => text.includes(block));
   };
 }

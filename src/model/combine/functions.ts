@@ -1,3 +1,4 @@
+import { answersTo } from "../anonymous.ts";
 import type { FileEvidence, FunctionEvidence } from "../file-evidence.ts";
 import { compareText, countBelow, countWithin, groupBy } from "../lists.ts";
 
@@ -75,7 +76,10 @@ function locator(functions: readonly FunctionEvidence[]): (other: FunctionEviden
 
 /** For each of `others`, its index in `functions`, or -1. Equal lists pair off in order, namesakes on one line too. */
 export function placesIn(functions: readonly FunctionEvidence[], others: readonly FunctionEvidence[]): number[] {
-  const inPlace = others.every(({ name, line }, at) => name === functions[at]?.name && line === functions[at].line);
+  const inPlace = others.every(({ name, line }, at) => {
+    const own = functions[at];
+    return own?.line === line && (answersTo(own.name, name) || answersTo(name, own.name));
+  });
   return inPlace ? others.map((_, at) => at) : others.map(locator(functions));
 }
 

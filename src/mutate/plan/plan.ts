@@ -1,6 +1,8 @@
 // Which mutants there are, and which of them this run tests.
+
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { releasedName } from "../../model/anonymous.ts";
 import { type Config, configSchema } from "../../model/config.ts";
 import { messageOf } from "../../model/errors.ts";
 import type { Facts, Fault } from "../../model/evidence.ts";
@@ -73,7 +75,7 @@ export function mutantsIn(file: MutableFile, first = 0, scope?: Scope): PlannedM
   const lineOf = (offset: number): number => countBelow(breaks, offset) + 1;
   const columnOf = (offset: number): number => offset - (breaks[lineOf(offset) - 2] ?? -1) - 1;
   const source = ({ start, end }: Span): string => text.slice(start, end);
-  const hashes = new Map(file.functions.map((each) => [each, hashText(each.name + source(each))]));
+  const hashes = new Map(file.functions.map((each) => [each, hashText(releasedName(each.name) + source(each))]));
   const seen = new Map<string, number>();
 
   const mutants: PlannedMutant[] = [];

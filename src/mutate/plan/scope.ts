@@ -3,6 +3,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { isAbsolute, join, resolve } from "node:path";
 import picomatch from "picomatch";
+import { answersTo } from "../../model/anonymous.ts";
 import { messageOf, UsageError } from "../../model/errors.ts";
 import { countWithin } from "../../model/lists.ts";
 import { nearest } from "../../model/nearest.ts";
@@ -61,7 +62,7 @@ async function resolveFunction(root: string, given: string, name: string, source
     });
     functions.push(...parsed.functions.map((each) => ({ file, name: each.name })));
   }
-  const named = functions.filter((each) => each.name === name);
+  const named = functions.filter((each) => answersTo(each.name, name));
   if (named.length > 0) return scopeOfFunctions(named);
   const names = functions.map((each) => each.name);
   const meant = names.find((each) => each.endsWith(`.${name}`)) ?? nearest(name, names);

@@ -1,4 +1,5 @@
 // What a surviving mutant says about the tests, and the test that would kill it.
+import { isAnonymous } from "../../model/anonymous.ts";
 import { quoteCode } from "../../model/phrases.ts";
 import type { Weakness } from "../../model/weakness.ts";
 import type { OperatorName, PlannedMutant } from "../plan/mutant.ts";
@@ -21,7 +22,7 @@ export function weaknessOf({ operator, role }: PlannedMutant): Weakness {
 export function adviceFor(mutant: PlannedMutant): string {
   const { operator, original, replacement, holder, role } = mutant;
   const code = quoteCode(mutant.subject ?? original);
-  const call = holder && holder.name !== "(anonymous)" ? `Call ${quoteCode(holder.name)}` : "Use this code";
+  const call = holder && !isAnonymous(holder.name) ? `Call ${quoteCode(holder.name)}` : "Use this code";
   switch (operator) {
     case "fallback":
       return `${call} with ${code} missing, and assert on the value that the fallback gives.`;

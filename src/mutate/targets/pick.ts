@@ -1,5 +1,7 @@
 // A fair set of functions to have two writers test: neither trivial nor huge, and open to a unit test.
+
 import { z } from "zod";
+import { isAnonymous } from "../../model/anonymous.ts";
 import { groupBy } from "../../model/lists.ts";
 import { plural } from "../../model/phrases.ts";
 import { walk } from "../../source/javascript/walk.ts";
@@ -90,7 +92,7 @@ export function assess(file: MutableFile): (Measured | LeftOut)[] {
     const points = new Set(edits.get(span)?.map((edit: Edit) => `${edit.start}:${edit.end}`)).size;
     const branches = decisions.filter((offset) => start <= offset && offset < end).length;
     const measured = { file: file.path, name, line, lines: endLine - line + 1, branches, points };
-    const isUnnamed = name === "(anonymous)" || byName.get(name)?.length !== 1;
+    const isUnnamed = isAnonymous(name) || byName.get(name)?.length !== 1;
     const unnamed = isUnnamed ? ({ reason: "unnamed", detail: "no owner file can name it alone" } as const) : undefined;
     return { ...measured, ...(objectionTo(measured) ?? unnamed ?? obstacleTo(span)) };
   });

@@ -1,3 +1,4 @@
+import { answersTo } from "../../model/anonymous.ts";
 import type { RerunFacts } from "../../model/candidate.ts";
 import { mostTelling } from "../../model/telling.ts";
 import { numberedName } from "../../render/wording.ts";
@@ -64,7 +65,7 @@ async function fromRepository(
   const { path, text, functions } = target;
   const shown = { replaced, targetPath: path, names: functions?.map(({ name }) => name) };
   if (text === undefined) return { ...shown, noTarget: `${path} is too large to show.` };
-  const own = functions?.filter(({ name }) => name === candidate.name);
+  const own = functions?.filter(({ name }) => answersTo(name, candidate.name));
   if (own?.length === 0)
     return { ...shown, noTarget: `${path} has no function ${candidate.name}. Reassign or discard it.` };
   const isOwn = ({ number }: NumberedLine): boolean =>

@@ -1,4 +1,5 @@
 import { posix } from "node:path";
+import { answersTo } from "../../model/anonymous.ts";
 import type { FunctionEvidence } from "../../model/file-evidence.ts";
 import { familyOf, withoutExtension } from "../../ownership/owner-path.ts";
 import { undefinedIfOverLimit } from "../compute/process.ts";
@@ -31,7 +32,7 @@ export async function targetAt(
     found.push({ path: entry.path, text, functions: await parsing?.catch(undefinedIfOverLimit) });
   }
   return (
-    found.find(({ functions }) => functions?.some((each) => each.name === name)) ??
+    found.find(({ functions }) => functions?.some((each) => answersTo(each.name, name))) ??
     found.find((file) => familyOf(file.path) === familyOf(path))
   );
 }

@@ -1,4 +1,6 @@
 import type { Node } from "oxc-parser";
+import { ANONYMOUS } from "../../model/anonymous.ts";
+import { contextIn } from "./call-name.ts";
 import type { Parsed } from "./parse.ts";
 import { eachChild, type FunctionNode, isFunction, keyName, namePath } from "./walk.ts";
 
@@ -12,13 +14,13 @@ export interface SourceFunction {
   endLine: number;
 }
 
-const ANONYMOUS = "(anonymous)";
-
 interface Naming {
   /** Enclosing namespaces. */
   prefix: string[];
   /** The binding or property that holds the value. Empty for `module.exports`, whose properties need no prefix. */
   holder?: string[];
+  /** The call that the value is passed to. */
+  context?: string;
 }
 
 /** `exports.total` holds `total`, and `Cart.prototype.add` holds `Cart.add`. */
@@ -40,10 +42,12 @@ export function functionsOf({ program, text, lineOf }: Parsed): SourceFunction[]
   const found: SourceFunction[] = [];
 
   function visit(node: Node, naming: Naming, start = node.start): void {
-    const { prefix } = naming;
-    const below = (holder: string[] | undefined): void => eachChild(node, (child) => visit(child, { prefix, holder }));
+    const { prefix, context } = naming;
+    const below = (holder: string[] | undefined): void =>
+      eachChild(node, (child) => visit(child, { prefix, holder, context }));
     if (isFunction(node)) {
-      const name = nameFor(naming, node.id?.name).join(".");
+      const own = nameFor(naming, node.id?.name).join(".");
+      const name = own === ANONYMOUS ? (context ?? own) : own;
       if (node.body) found.push({ name, node, start, line: lineOf(start), endLine: lineOf(node.end - 1) });
       return;
     }
@@ -82,8 +86,14 @@ export function functionsOf({ program, text, lineOf }: Parsed): SourceFunction[]
         if (node.body) visit(node.body, { prefix: [...prefix, text.slice(node.id.start, node.id.end)] });
         break;
       case "CallExpression":
-        below(naming.holder ?? definedBy(node.callee, node.arguments));
+      case "NewExpression": {
+        const holder = naming.holder ?? definedBy(node.callee, node.arguments);
+        const passed = holder ? undefined : contextIn(node, context);
+        eachChild(node, (child, role) =>
+          visit(child, { prefix, holder, context: role === "callee" ? context : passed }),
+        );
         break;
+      }
       default:
         below(naming.holder);
     }

@@ -1,4 +1,5 @@
 import type { Node } from "web-tree-sitter";
+import { ANONYMOUS, labelOf } from "../../model/anonymous.ts";
 import { endLineOf, type Language, lineOf, outermost, type ParsedFunction, statementsOf } from "./language.ts";
 
 const STATEMENTS = [
@@ -28,8 +29,17 @@ function exportsOf(root: Node): string | undefined {
   return name && !/^[A-Z][a-z]/.test(name) ? name : undefined;
 }
 
+/** `app:get("/pay")`, for a function that is passed to it. */
+function contextOf({ parent }: Node): string {
+  const callee = parent?.type === "arguments" ? parent.parent?.childForFieldName("name")?.text : undefined;
+  if (!callee || !/^[\w.:]+$/.test(callee)) return ANONYMOUS;
+  const first = parent?.firstNamedChild;
+  const label = first?.type === "string" ? labelOf(first.childForFieldName("content")?.text ?? "") : undefined;
+  return `${callee}(${label ?? ""})`;
+}
+
 function functionAt(node: Node, exports: string | undefined): ParsedFunction {
-  const path = node.childForFieldName("name")?.text.split(/\s*[.:]\s*/) ?? holderOf(node) ?? ["(anonymous)"];
+  const path = node.childForFieldName("name")?.text.split(/\s*[.:]\s*/) ?? holderOf(node) ?? [contextOf(node)];
   const isExported = path.length > 1 && (path[0] === exports || path[0] === "M" || path[0] === "_M");
   // Loading hits the line of `function` and, where the closure is made, the line of `end`.
   const first = statementsOf(node.childForFieldName("body"))[0];

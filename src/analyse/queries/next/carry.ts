@@ -1,4 +1,5 @@
 // What earlier runs found, and the latest did not look at again.
+import { answersTo } from "../../../model/anonymous.ts";
 import { groupBy } from "../../../model/lists.ts";
 import type { Analysis } from "../../../model/report.ts";
 import type { TrackedItem } from "../../../model/work.ts";
@@ -23,7 +24,7 @@ export function carriedItems(
     const { file, name, key = "", hash, offset = 0 } = item;
     if (hash === undefined || mutated.has(key)) return undefined;
     if (name === null) return hashOf(file) === hash ? item : undefined;
-    const holder = functionsIn(file).find((each) => each.name === name && each.hash === hash);
+    const holder = functionsIn(file).find((each) => answersTo(each.name, name) && each.hash === hash);
     return holder && { ...item, line: holder.line + offset };
   }
 

@@ -80,9 +80,9 @@ async function addTests(assembly: Assembly, target: Target, { measured, plain }:
 
   for (const { path: file, tests } of target.selected.filter(({ path }) => !target.broken.has(path))) {
     for (const declared of tests) {
-      const { name, line, waivers, claims } = declared;
+      const { name, line, endLine, waivers, claims } = declared;
       const events = byFunction.get(name) ?? [];
-      const place = { ...UNSEEN, file, line, grain: "case" as const };
+      const place = { ...UNSEEN, file, line, endLine, grain: "case" as const };
       if (events.length === 0) facts.tests.push({ ...place, name, repeat: 0, outcome: outcomeIfSilent(suite, run) });
       const own = {
         ...(await workOf(declared, events)),

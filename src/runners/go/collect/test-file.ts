@@ -10,6 +10,7 @@ export interface DeclaredTest extends Notes {
   name: string;
   kind: GoTestFunction["kind"];
   line: number;
+  endLine: number;
 }
 
 export interface GoTestFile {
@@ -80,6 +81,7 @@ export async function readGoTestFile(root: string, path: string): Promise<GoTest
         name,
         kind,
         line: lineOf(node),
+        endLine: endLineOf(node),
         waivers: facts.waivers.filter(isIts),
         claims: facts.claims.filter(isIts),
       };

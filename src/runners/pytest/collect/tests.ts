@@ -131,7 +131,7 @@ export class TestAssembler {
       name,
       repeat,
       grain: "case",
-      ...(definition?.code.path === file.path && { line: lineOf(definition.node) }),
+      ...(definition?.code.path === file.path && { line: lineOf(definition.node), endLine: definition.endLine }),
       outcome,
       ...(end && { milliseconds: Math.round(end.milliseconds * 10) / 10 }),
       ...(end?.flaky && outcome === "passed" && { flaky: true }),

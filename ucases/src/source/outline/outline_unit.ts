@@ -28,7 +28,7 @@ test("Lua: the returned table is no part of a name, and `end` is never the body"
     ...["local cart = { on = { save = function() end } }", "function cart.total()", "  local sum", "  return 1", "end"],
     ...["function Line:add()", "end", "hook(function()", "  run()", "end)", "return cart"],
   );
-  const functions = ["on.save 1 2 1", "total 2 3 5", "Line.add 6 8 7", "(anonymous) 8 9 10"];
+  const functions = ["on.save 1 2 1", "total 2 3 5", "Line.add 6 8 7", "hook() 8 9 10"];
   expect(found).toEqual({ functions, lines: [1, 2, 4, 6, 8, 9, 11] });
 });
 

@@ -18,7 +18,19 @@ test.each([
   ["exports.a = () => {}; module.exports.b = function () {}; module.exports = { c() {} };", "a b c"],
   ["module.exports = function () {};", "default"],
   ["Router.prototype.on = function add() {};", "Router.on"],
-  ["app.listen(80, () => {});", "(anonymous)"],
+  ["(() => {})(); app.listen(80, () => {});", "(anonymous) app.listen()"],
+  [
+    // biome-ignore-start lint/suspicious/noTemplateCurlyInString: it is source text
+    'on("/pay", () => {}); on(`/${v}/pay`, async function () {}); on(PATHS.pay, () => {});',
+    'on("/pay") on("/${v}/pay") on(PATHS.pay)',
+    // biome-ignore-end lint/suspicious/noTemplateCurlyInString: it is source text
+  ],
+  ['app.get("/a", limit(10), wrap(db, () => {})).post("/b", () => {});', 'app.get("/a") app.post("/b")'],
+  ['router.route("/a").get(() => {}).put(() => {});', 'router.route("/a").get() router.route("/a").put()'],
+  ['program.command("build").description("Builds").action(() => {});', 'program.command("build").action()'],
+  ['group("/api", [route("/a", () => {}), () => {}]);', 'route("/a") group("/api")'],
+  ['connect("postgres://me:secret@db", () => {});', "connect()"],
+  ['on("/a", function pay() {}); const server = on("/b", () => {}); on("/c", { get() {} });', "pay server get"],
 ])("%s holds %s", (text, names) => {
   expect(functionsOf(parseJavaScript("a.tsx", text)).map((each) => each.name)).toEqual(names.split(" "));
 });
