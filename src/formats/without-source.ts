@@ -1,4 +1,5 @@
 // Evidence that may be shown to someone who must see neither the code nor what it computed. No verdict changes.
+import { withSignsOnly } from "../model/diff.ts";
 import type { Evidence, Fault, Part } from "../model/evidence.ts";
 import type { Report } from "../model/report.ts";
 import { evidenceOf, sealPart } from "../model/union.ts";
@@ -64,6 +65,7 @@ function partWithoutSource(part: Part): Part {
     verification: verification && {
       ...verification,
       softenings: verification.softenings.map(({ before, after, ...softening }) => softening),
+      diff: verification.diff && { ...verification.diff, files: verification.diff.files.map(withSignsOnly) },
     },
   };
 }

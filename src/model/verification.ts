@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { observedChangeSchema } from "./change.ts";
+import { diffSchema } from "./diff.ts";
 import { intSet, lineNumber } from "./primitives.ts";
 import { STOPS } from "./words.ts";
 
@@ -28,5 +29,6 @@ export const verificationSchema = z.object({
   /** For `strict`: the tests and waivers that are as the base has them, by their lines. */
   unchanged: z.array(z.object({ path: z.string(), lines: intSet })).optional(),
   change: observedChangeSchema.optional(),
+  diff: diffSchema.optional(),
 });
 export type Verification = z.infer<typeof verificationSchema>;

@@ -84,7 +84,7 @@ function pathsOf(output: string): string[] {
   return output.split("\0").filter(Boolean);
 }
 
-function untrackedFiles(root: string): string[] {
+export function untrackedFiles(root: string): string[] {
   return pathsOf(git(root, ["ls-files", "--others", "--exclude-standard", "-z"]));
 }
 

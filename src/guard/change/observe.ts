@@ -3,6 +3,7 @@ import { analyse } from "../../analyse/analyse.ts";
 import type { ObservedChange } from "../../model/change.ts";
 import { CONFIG_FILE, rulesOf } from "../../model/config.ts";
 import { pack } from "../../model/int-set.ts";
+import { distinct } from "../../model/lists.ts";
 import { listSome } from "../../model/phrases.ts";
 import type { Analysis, Report } from "../../model/report.ts";
 import type { Verification } from "../../model/verification.ts";
@@ -17,6 +18,7 @@ import type { Scratch } from "./crossings.ts";
 import type { Base, Job, Run } from "./job.ts";
 import { newInDiff } from "./new-in-diff.ts";
 import { filesNotRun } from "./not-run.ts";
+import { readDiff } from "./read-diff.ts";
 import { unchangedIn } from "./record.ts";
 
 export interface Observing {
@@ -44,7 +46,7 @@ interface Compared {
   softened: Softening[];
   notes: string[];
   stop: Stop | null;
-  more: Pick<Verification, "patch" | "unchanged" | "change">;
+  more: Pick<Verification, "patch" | "unchanged" | "change" | "diff">;
 }
 
 async function compareWithBase(
@@ -60,6 +62,9 @@ async function compareWithBase(
   const lines = changedLines(folder, base.id);
   const patch = { base: base.name, files: [...lines].map(([path, each]) => ({ path, lines: pack(each) })) };
   const unchanged = strict ? unchangedIn(run.evidence, newInDiff(folder, base.id, run.evidence)) : undefined;
+  const testFiles = analysis.facts.testFiles.map(({ path }) => path);
+  const outside = how.check?.changedOutside || undefined;
+  const diff = { base: base.name, files: readDiff(job, base, folder, testFiles), outside };
 
   const changed = changedBetween(base.fork, head);
   const sides: Sides = { before: base.fork, after: head, changed, conventions: config.conventions };
@@ -84,7 +89,7 @@ async function compareWithBase(
     softened: softened.filter((each) => !isSettled(each)),
     notes,
     stop: crossed?.stop ?? null,
-    more: { patch, unchanged, change },
+    more: { patch, unchanged, change, diff },
   };
 }
 
@@ -125,6 +130,7 @@ export async function observe(job: Job, run: Run, how: Observing): Promise<Obser
   const changed = base ? changedBetween(base.fork, job.head) : [];
   if (job.accept.length > 0 && base && files.length === 0 && !changed.some(isAccepted))
     notes.push(`--accept matches no changed file: ${listSome(job.accept)}.`);
+  if (more?.diff && job.accept.length > 0) more.diff.accepted = distinct([...files, ...changed.filter(isAccepted)]);
   const softenings = softened
     .filter(({ file }) => !isAccepted(file))
     .map(({ before, after, isOfValue, ...rest }) =>

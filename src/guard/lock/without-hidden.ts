@@ -1,4 +1,5 @@
 // Keeps from a report what the hook keeps from the implementer: the text of hidden tests, and the values in it.
+import { type Diff, hiddenFile } from "../../model/diff.ts";
 import type { Evidence, Fault, Part } from "../../model/evidence.ts";
 import { HIDDEN_FAILURE, HIDDEN_NAME } from "../../model/phrases.ts";
 import type { Analysis } from "../../model/report.ts";
@@ -48,6 +49,12 @@ export function withoutHidden(evidence: Evidence, root: string): Evidence {
     const isQuoted = files.some(({ path }) => fault.message.includes(path));
     return isQuoted ? { ...fault, message: fault.message.split("\n", 1)[0] as string } : fault;
   };
+  const redactedDiff = (diff: Diff): Diff => ({
+    ...diff,
+    files: diff.files.map((file) =>
+      isHidden(file.path) || isHidden(file.from ?? file.path) ? hiddenFile(file) : file,
+    ),
+  });
   const redacted = (part: Part): Part =>
     sealPart({
       ...part,
@@ -56,6 +63,9 @@ export function withoutHidden(evidence: Evidence, root: string): Evidence {
         isHidden(each.path) ? { ...each, waivers: each.waivers.map(unexplained) } : each,
       ),
       faults: part.faults.map(redactedFault),
+      ...(part.verification?.diff && {
+        verification: { ...part.verification, diff: redactedDiff(part.verification.diff) },
+      }),
     });
   const sources = Object.entries(evidence.sources).filter(([hash]) => !hashes.has(hash));
   return evidenceOf(evidence.parts.map(redacted), Object.fromEntries(sources));

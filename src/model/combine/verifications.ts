@@ -24,6 +24,7 @@ export function uniteVerifications(a: Verification, b: Verification): Verificati
     breaches: distinct([...a.breaches, ...b.breaches]),
     softenings: distinct([...a.softenings, ...b.softenings]),
     missing: distinct([...a.missing, ...b.missing]),
+    diff: a.diff ?? b.diff,
     change: a.change && b.change ? uniteChanges(a.change, b.change) : (a.change ?? b.change),
   };
 }

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { untakenOf } from "../../../../site/data/untaken.ts";
+import { untakenOf } from "../../../../src/render/untaken.ts";
 import { outlineJavaScript } from "../../../../src/source/javascript/outline.ts";
 
 test.each([

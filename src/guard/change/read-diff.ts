@@ -1,0 +1,99 @@
+// The diff for the page. Every changed file is named, and one whose lines are not kept says why.
+import { lstatSync } from "node:fs";
+import { join } from "node:path";
+import { type ChangedFile, type Hunk, hiddenFile } from "../../model/diff.ts";
+import { hashText } from "../../model/hash.ts";
+import { compareText } from "../../model/lists.ts";
+import { linesOf } from "../../render/fingerprint.ts";
+import { untrackedFiles } from "../../system/git.ts";
+import { decodeText } from "../../system/text.ts";
+import { hashContent } from "../lock/lock.ts";
+import { type Commit, changedBetween } from "./commit-tree.ts";
+import { diffTexts, type Versions } from "./diff-texts.ts";
+import type { Base, Job } from "./job.ts";
+import { isTestSideByPath } from "./split.ts";
+
+const MOST_BYTES = 2_000_000;
+/** In characters of hunks: for one file, and for all together. */
+const MOST_FOR_ONE = 200_000;
+const MOST_FOR_ALL = 4_000_000;
+const ROLES: ChangedFile["role"][] = ["product", "test", "other"];
+const HOLDS_SECRETS = /(^|\/)(\.env(\.[^/]*)?|\.envrc|\.npmrc|\.netrc|\.pypirc|id_[a-z\d]+)$|\.(pem|key|env|tfvars)$/;
+
+type Named = Pick<ChangedFile, "path" | "status" | "role">;
+type Read = Versions & Pick<ChangedFile, "omitted">;
+
+function readVersions(before: Buffer | undefined, after: Buffer | undefined, reason: Read["omitted"]): Read {
+  const isLarge = [before, after].some((bytes) => bytes && bytes.length > MOST_BYTES);
+  const texts = [before, after].map((bytes) => bytes && decodeText(isLarge ? bytes.subarray(0, 8000) : bytes));
+  // A binary file that starts like UTF-16 may decode to no NUL, but other controls give it away.
+  const isBinary = texts.some((text) => text && /[^\P{Cc}\s\cH\u{1b}\u{7f}-\u{9f}]/u.test(text));
+  const omitted = reason ?? (isBinary ? "binary" : isLarge ? "large" : undefined);
+  // By its hash, a file that only moved is still known again.
+  if (omitted)
+    return { omitted, before: before && `${hashContent(before)}\n`, after: after && `${hashContent(after)}\n` };
+  const [old, now] = texts.map((text) => text && `${linesOf(text).join("\n")}\n`);
+  return { before: old, after: now };
+}
+
+function countsOf(hunks: Hunk[]): ChangedFile["counts"] {
+  const count = (sign: string): number => hunks.flatMap(({ lines }) => lines.filter(([each]) => each === sign)).length;
+  return { added: count("+"), removed: count("-") };
+}
+
+function withinLimits(files: ChangedFile[]): ChangedFile[] {
+  let room = MOST_FOR_ALL;
+  return files.map((file) => {
+    const size = file.hunks.flatMap(({ lines }) => lines).reduce((sum, line) => sum + line.length + 1, 0);
+    if (size > Math.min(room, MOST_FOR_ONE))
+      return { ...file, hunks: [], omitted: size > MOST_FOR_ONE ? "large" : "no-room" };
+    room -= size;
+    return file;
+  });
+}
+
+/** `folder` holds the new side's files. `testFiles` are those that a runner ran, whatever their names. */
+export function readDiff(job: Job, { fork }: Base, folder: string, testFiles: readonly string[]): ChangedFile[] {
+  const { head, config, lock } = job;
+  const ran = new Set(testFiles);
+  const untracked = new Set(untrackedFiles(folder));
+  function nameOf(path: string): Named {
+    const status = !fork.ids.has(path) ? "added" : head.ids.has(path) ? "edited" : "removed";
+    const isProduct = (status === "removed" ? fork : head).isSource(path);
+    return {
+      path,
+      status,
+      role: isTestSideByPath(path, config) || (ran.has(path) && !isProduct) ? "test" : isProduct ? "product" : "other",
+    };
+  }
+  function reasonFor({ path, role, status }: Named): Read["omitted"] {
+    // The working tree's side would be what the link points to, which may lie anywhere.
+    if (status !== "removed" && lstatSync(join(folder, path), { throwIfNoEntry: false })?.isSymbolicLink())
+      return "link";
+    // A CI step may leave its credentials in the workspace, and a report is passed around.
+    return HOLDS_SECRETS.test(path) || (role === "other" && untracked.has(path)) ? "private" : undefined;
+  }
+
+  const all = changedBetween(fork, head).map(nameOf);
+  const isHidden = ({ path }: Named): boolean => lock.protection(path) === "hidden";
+  const open = all.filter((file) => !isHidden(file));
+  const contentsIn = (side: Commit): (Buffer | undefined)[] => side.bytes(open.map(({ path }) => path));
+  const before = contentsIn(fork);
+  const after = contentsIn(head);
+  const read = open.map((file, at) => readVersions(before[at], after[at], reasonFor(file)));
+  const diffs = diffTexts(read);
+  const moved = new Set([...diffs].flatMap(([at, { from }]) => (from === at ? [] : from)));
+
+  const files = open.flatMap((file, at): ChangedFile[] => {
+    if (moved.has(at)) return [];
+    const { from = at, hunks = [] } = diffs.get(at) ?? {};
+    const named = from === at ? file : { ...file, status: "renamed" as const, from: open[from]?.path };
+    const omitted = read[at]?.omitted ?? read[from]?.omitted;
+    if (omitted) return [{ ...named, hunks: [], omitted }];
+    const hash = after[at] && hashText(decodeText(after[at]));
+    return [{ ...named, hash, counts: countsOf(hunks), hunks }];
+  });
+  const byRole = (a: Named, b: Named): number =>
+    ROLES.indexOf(a.role) - ROLES.indexOf(b.role) || compareText(a.path, b.path);
+  return withinLimits([...files, ...all.filter(isHidden).map(hiddenFile)].sort(byRole));
+}
