@@ -13,6 +13,7 @@ import { MarkButton } from "./marks/mark-button.tsx";
 import { startMarks } from "./marks/store.ts";
 import { type Route, startRouter } from "./router.ts";
 import { baselineView } from "./views/baseline.tsx";
+import { changeView } from "./views/change/change.tsx";
 import { fileView } from "./views/file.tsx";
 import { filesView } from "./views/files.tsx";
 import { findingsView } from "./views/findings.tsx";
@@ -28,6 +29,7 @@ import { Absent, type View } from "./views/view.tsx";
 
 /** Each view, and the tab that it stands under. */
 const VIEWS = new Map<string, [View, tab?: string]>([
+  ["", [changeView]],
   ["findings", [findingsView]],
   ["files", [filesView]],
   ["file", [fileView, "files"]],
@@ -49,7 +51,9 @@ let latest: Route | undefined;
 let visits = 0;
 
 async function contentOf(route: Route): Promise<VNode | null> {
-  if (route.view === "") return null;
+  // These two are in the HTML, but for the diff of a change.
+  if (route.view === "" && !document.querySelector("[data-diff]")) return null;
+  if (route.view === "overview" && document.getElementById("project")) return null;
   const [view] = VIEWS.get(route.view) ?? [];
   try {
     return view ? await view(await currentProject(), route) : <Absent>This report has no such view.</Absent>;

@@ -1,39 +1,11 @@
 // The diff with what follows for each file: its changed functions, and the new or edited tests that entered them.
-import type { WrittenTest } from "../model/change.ts";
-import type { ChangedFile, Diff } from "../model/diff.ts";
+import type { ChangedFile } from "../model/diff.ts";
 import { withSignsOnly } from "../model/diff.ts";
 import { groupBy } from "../model/lists.ts";
 import type { Analysis, FunctionReport } from "../model/report.ts";
 import { byProof } from "./change-words.ts";
 import { type DiffRow, editKey, removedRuns, rowsOf } from "./diff-rows.ts";
-
-/** A test of the change, with its result on each side. One that fails on the new code is not tried on the old. */
-export interface TriedTest extends Pick<WrittenTest, "file" | "name" | "line" | "atBase" | "failure"> {
-  /** Index into the report's tests. */
-  index?: number;
-  kind?: WrittenTest["kind"];
-  fails?: true;
-}
-
-export interface ChangedFunction extends Pick<FunctionReport, "name" | "line" | "endLine"> {
-  /** Indexes into the diff's `tests`. Null where the evidence does not say which test entered what. */
-  tests: number[] | null;
-}
-
-export interface ShownFile extends ChangedFile {
-  functions: ChangedFunction[];
-  /** It was saved again while the tests ran, so their facts are about other lines. */
-  outdated?: true;
-  /** How many of its changed lines never ran, have a branch that was never taken, or have a surviving mutant. */
-  gaps: { unrun: number; untaken: number; survived: number };
-}
-
-export interface ShownDiff extends Omit<Diff, "files"> {
-  files: ShownFile[];
-  tests: TriedTest[];
-  /** False where the runs across base and branch were not made, so that no test is known to be new. */
-  crossed: boolean;
-}
+import type { ShownDiff, ShownFile, TriedTest } from "./shown-diff.ts";
 
 /** A removed line changed a function if the function goes on below it. */
 function isChangedBy(rows: DiffRow[], { line, endLine }: FunctionReport): boolean {

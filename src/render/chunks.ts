@@ -9,6 +9,7 @@ import type { Comparison, Finding, Report, TestReport } from "../model/report.ts
 import type { TestEvidence } from "../model/test-evidence.ts";
 import type { State } from "../model/words.ts";
 import type { FunctionRow } from "./function-rows.ts";
+import type { ShownDiff } from "./shown-diff.ts";
 
 /** Routes of the service that hosts the page, all on the page's own origin. */
 export interface ServiceLinks {
@@ -104,6 +105,8 @@ export interface Text {
 
 export interface Chunks {
   core: Core;
+  /** Only in the report of a change. */
+  diff: ShownDiff;
   functions: FunctionRow[];
   tests: TestRow[];
   mutants: Omit<Mutant, "passedBy">[];

@@ -1,6 +1,8 @@
 import type { Analysis } from "../model/report.ts";
 import { mostTelling } from "../model/telling.ts";
 import { cspHash, siteAsset } from "./assets.ts";
+import { shownDiffOf } from "./change-diff.ts";
+import { changePageOf } from "./change-page.ts";
 import type { ServiceLinks } from "./chunks.ts";
 import type { DashboardOptions } from "./dashboard-options.ts";
 import { digestOf } from "./fingerprint.ts";
@@ -27,6 +29,7 @@ function tabsOf({ report, facts }: Analysis, { opinions = [] }: DashboardOptions
   const tab = (label: string, present: unknown, count?: number): object[] =>
     present ? [{ label, view: label.toLowerCase(), count: count ? figure(count) : undefined }] : [];
   return [
+    ...tab("Overview", report.change ?? facts.verification?.diff),
     ...tab("Findings", true, mostTelling(report.findings).length),
     ...tab("Files", true),
     ...tab("Functions", report.functions.length),
@@ -40,7 +43,8 @@ function tabsOf({ report, facts }: Analysis, { opinions = [] }: DashboardOptions
 }
 
 export async function prepareDashboard(analysis: Analysis, options: DashboardOptions): Promise<Dashboard> {
-  const packing = packChunks(analysis, options);
+  const diff = shownDiffOf(analysis, options.source);
+  const packing = packChunks(analysis, options, diff);
   const script = siteAsset("dashboard.js");
   const style = siteAsset("dashboard.css");
   const diagrams = diagramsFor(analysis);
@@ -52,6 +56,8 @@ export async function prepareDashboard(analysis: Analysis, options: DashboardOpt
     source: options.source,
     tabs: tabsOf(analysis, options),
     overview: overviewOf(analysis, options),
+    change: changePageOf(analysis, diff, options.source),
+    hasDiff: diff !== undefined,
     script,
     style,
   };

@@ -16,6 +16,11 @@ export function linkToFile(path: string, line?: number): string {
   return linkTo("file", path, { line });
 }
 
+/** A changed file or line, in the diff on the first page. */
+export function linkToDiff(file: string, line?: number): string {
+  return linkTo("", "", { file, line });
+}
+
 export interface TestName {
   file: string;
   name: string;

@@ -5,7 +5,7 @@ import { tellingSurvivors } from "../analyse/queries/survivors.ts";
 import { ruleFor } from "../analyse/rules.ts";
 import { aroundDifference, type Compared } from "../model/compared.ts";
 import { groupBy } from "../model/lists.ts";
-import { listSome, TIMEOUT_WORDS } from "../model/phrases.ts";
+import { TIMEOUT_WORDS } from "../model/phrases.ts";
 import type { Analysis, Report } from "../model/report.ts";
 import { mostTelling } from "../model/telling.ts";
 import type { TestEvidence } from "../model/test-evidence.ts";
@@ -23,12 +23,19 @@ const KEPT = 200;
 const GAPS = 7;
 const LONGEST_VALUE = 160;
 
-interface Row {
+export interface Row {
   name: string;
   href: string;
   place?: string;
   message?: string;
   values?: Compared;
+  /** A behaviour on each side of a change. */
+  sides?: { before: string; after: string };
+  /** Lines of source. */
+  code?: string;
+  /** A mutant. */
+  swap?: { original: string; replacement: string };
+  tag?: string;
   alike?: string;
   finding?: string;
   isNew?: boolean;
@@ -49,7 +56,7 @@ export interface Step {
   unlisted?: string;
 }
 
-function stepOf(head: Pick<Step, "tone" | "level" | "title" | "code" | "href" | "message">, rows: Row[]): Step {
+export function stepOf(head: Pick<Step, "tone" | "level" | "title" | "code" | "href" | "message">, rows: Row[]): Step {
   const shown = rows.length <= SHOWN + 1 ? rows.length : SHOWN;
   return {
     ...head,
@@ -75,7 +82,7 @@ export function valuesOf({ expected, actual }: Partial<Compared> = {}): Compared
   return aroundDifference({ expected: flat(expected), actual: flat(actual) }, LONGEST_VALUE);
 }
 
-function failures({ report, facts }: Analysis, source: boolean): Step[] {
+export function failures({ report, facts }: Analysis, source: boolean): Step[] {
   const failed = facts.tests.slice(0, report.tests.length).filter(({ outcome }) => outcome === "failed");
   const rows = foldFailures(failed).map(
     ([test, ...alike]): Row => ({
@@ -98,7 +105,7 @@ function failures({ report, facts }: Analysis, source: boolean): Step[] {
       ];
 }
 
-function findingStep(findings: ShownFinding[], fresh: ReadonlySet<string>): Step {
+export function findingStep(findings: ShownFinding[], fresh: ReadonlySet<string>): Step {
   const { code, tone, label, title, message } = findings[0] as ShownFinding;
   const shared = findings.every((finding) => finding.message === message) ? message : ruleFor(code)?.gist;
 
@@ -115,37 +122,19 @@ function findingStep(findings: ShownFinding[], fresh: ReadonlySet<string>): Step
   return stepOf({ tone, level: label, title, code, href: linkTo("findings", "", { code }), message: shared }, rows);
 }
 
-function survivors({ mutants = [], change }: Report, source: boolean): Step[] {
+function survivors({ mutants = [] }: Report): Step[] {
   const survived = tellingSurvivors(mutants);
-  const each = survived.map(({ file, line, function: name, advice }) => ({
-    name: name ?? file,
-    href: linkToFile(file, line),
-    place: placeText({ file, line }),
-    message: source ? advice?.replaceAll("`", "") : undefined,
-  }));
-  const kinds = [...groupBy(survived, (mutant) => mutant.weakness)]
+  const rows = [...groupBy(survived, (mutant) => mutant.weakness)]
     .sort(([, a], [, b]) => b.length - a.length)
     .map(([weakness, group]) => ({
       name: WEAKNESS_TITLES[weakness],
       href: linkTo("mutants", "", { weakness }),
       place: counted(group.length, "survivor"),
     }));
-  // A change has few, and its reviewer wants their places.
-  const rows = change ? each : kinds;
   const head = { tone: "warn", level: "Survived", title: "Lines with a planted bug that no test noticed" } as const;
   return rows.length === 0
     ? []
     : [{ ...stepOf({ ...head, href: linkTo("mutants") }, rows), count: figure(survived.length) }];
-}
-
-function untestedChanges({ change, patch }: Report): Step[] {
-  const rows = (change && patch ? patch.files : []).flatMap(({ path, missed, notRun }): Row[] => {
-    const lines = [...missed, ...notRun].sort((a, b) => a - b);
-    const place = `${lines.length === 1 ? "line" : "lines"} ${listSome(lines, 8)}`;
-    return lines.length === 0 ? [] : [{ name: path, href: linkToFile(path, lines[0]), place }];
-  });
-  const head = { tone: "warn", level: "Not run", title: "Files with changed lines that no test ran" } as const;
-  return rows.length === 0 ? [] : [stepOf({ ...head, href: linkTo("patch") }, rows)];
 }
 
 export function nextSteps(analysis: Analysis, source: boolean): Step[] {
@@ -157,8 +146,7 @@ export function nextSteps(analysis: Analysis, source: boolean): Step[] {
   return [
     ...failures(analysis, source),
     ...groups.map((group) => findingStep(group, fresh)),
-    ...untestedChanges(analysis.report),
-    ...survivors(analysis.report, source),
+    ...survivors(analysis.report),
   ];
 }
 

@@ -6,7 +6,6 @@ import type { Count } from "../model/primitives.ts";
 import type { Analysis, Report } from "../model/report.ts";
 import { changesShown, mostTelling } from "../model/telling.ts";
 import { STATES } from "../model/words.ts";
-import { changeCardOf } from "./change-card.ts";
 import { isOfChangeAlone } from "./change-words.ts";
 import type { DashboardOptions } from "./dashboard-options.ts";
 import { linkTo } from "./links.ts";
@@ -127,7 +126,6 @@ function originOf({ tools = [], commit, writtenAt }: DashboardOptions): string {
 export function overviewOf(analysis: Analysis, options: DashboardOptions): object {
   const { source, opinions = [] } = options;
   const { report } = analysis;
-  const { change } = report;
   const hasTests = report.tests.length > 0;
   const leaves = report.files.map(({ path, state, lines: { covered, missed } }) => ({
     path,
@@ -136,14 +134,13 @@ export function overviewOf(analysis: Analysis, options: DashboardOptions): objec
   }));
   return {
     verdict: report.verdict,
-    headline: change ? `The change since ${change.base}` : hasTests ? testsText(report.totals) : conclusionOf(report),
-    conclusion: hasTests && (change ? testsText(report.totals) : conclusionOf(report)),
-    answers: change && changeCardOf(change, Boolean(report.mutants?.length), source),
+    headline: hasTests ? testsText(report.totals) : conclusionOf(report),
+    conclusion: hasTests && conclusionOf(report),
     reasons: report.reasons,
     origin: originOf(options),
     incomplete: !isOfChangeAlone(report) && incompleteNotice(report),
     isOfChangeAlone: isOfChangeAlone(report),
-    notes: report.notes,
+    notes: report.notes.map((note) => note.split(/`([^`]+)`/).map((text, at) => ({ text, isCode: at % 2 === 1 }))),
     asides: asidesOf(report),
     figures: figuresOf(report),
     states: STATES.map((state) => {

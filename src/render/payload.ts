@@ -3,9 +3,11 @@ import { gzip } from "node:zlib";
 import { pack } from "../model/int-set.ts";
 import type { Analysis } from "../model/report.ts";
 import { mostTelling } from "../model/telling.ts";
+import { editsOf } from "./change-diff.ts";
 import type { Chunks, Core, TestRow } from "./chunks.ts";
 import type { DashboardOptions } from "./dashboard-options.ts";
 import { rowOf } from "./function-rows.ts";
+import type { ShownDiff } from "./shown-diff.ts";
 import { shownFinding } from "./shown-findings.ts";
 import { enteredBy, textsOf } from "./texts.ts";
 import { incompleteNotice } from "./wording.ts";
@@ -75,7 +77,11 @@ function coreOf(analysis: Analysis, options: DashboardOptions, chunkOf: Map<stri
 }
 
 /** Each chunk by name, as gzipped JSON in base 64. Chunks are compressed on other threads while the next is written. */
-export async function packChunks(analysis: Analysis, options: DashboardOptions): Promise<Map<string, string>> {
+export async function packChunks(
+  analysis: Analysis,
+  options: DashboardOptions,
+  diff?: ShownDiff,
+): Promise<Map<string, string>> {
   const packing: Promise<[string, string]>[] = [];
   const add = (name: keyof Chunks, json: string): void => {
     const zipped = promisify(gzip)(json, { level: 3, chunkSize: 1 << 18 });
@@ -106,6 +112,7 @@ export async function packChunks(analysis: Analysis, options: DashboardOptions):
   add("functions", JSON.stringify(rows));
   add("tests", JSON.stringify(testRows(analysis, firsts)));
   add("mutants", JSON.stringify(mutantRows(analysis, options.source)));
-  add("core", JSON.stringify(coreOf(analysis, options, chunkOf, firsts)));
+  if (diff) add("diff", JSON.stringify(diff));
+  add("core", JSON.stringify({ ...coreOf(analysis, options, chunkOf, firsts), edits: diff && editsOf(diff) }));
   return new Map(await Promise.all(packing));
 }

@@ -25,15 +25,15 @@ type Read = Versions & Pick<ChangedFile, "omitted">;
 
 function readVersions(before: Buffer | undefined, after: Buffer | undefined, reason: Read["omitted"]): Read {
   const isLarge = [before, after].some((bytes) => bytes && bytes.length > MOST_BYTES);
-  const texts = [before, after].map((bytes) => bytes && decodeText(isLarge ? bytes.subarray(0, 8000) : bytes));
-  // A binary file that starts like UTF-16 may decode to no NUL, but other controls give it away.
-  const isBinary = texts.some((text) => text && /[^\P{Cc}\s\cH\u{1b}\u{7f}-\u{9f}]/u.test(text));
+  // As git tells it.
+  const isBinary = [before, after].some((bytes) => bytes?.subarray(0, 8000).includes(0));
   const omitted = reason ?? (isBinary ? "binary" : isLarge ? "large" : undefined);
   // By its hash, a file that only moved is still known again.
   if (omitted)
     return { omitted, before: before && `${hashContent(before)}\n`, after: after && `${hashContent(after)}\n` };
-  const [old, now] = texts.map((text) => text && `${linesOf(text).join("\n")}\n`);
-  return { before: old, after: now };
+  const textOf = (bytes?: Buffer): string | undefined =>
+    bytes && (bytes.length === 0 ? "" : `${linesOf(decodeText(bytes)).join("\n")}\n`);
+  return { before: textOf(before), after: textOf(after) };
 }
 
 function countsOf(hunks: Hunk[]): ChangedFile["counts"] {

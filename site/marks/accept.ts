@@ -1,0 +1,47 @@
+// The reader's acceptances as the `--accept` list of `proofline check`.
+import type { Diff } from "../../src/model/diff.ts";
+import { distinct, groupBy } from "../../src/model/lists.ts";
+import type { Finding } from "../../src/model/report.ts";
+import type { Placed } from "./placing.ts";
+import { marksFor } from "./subjects.ts";
+
+export interface Acceptance {
+  /** For a POSIX shell. Absent where the marks add nothing. */
+  flag?: string;
+  /** Files with an accepted finding, and with `open` others, which the flag would let through unseen. */
+  held: { file: string; open: number }[];
+}
+
+/** A path that exists stands for itself in `--accept`. Any other is read as a glob. */
+function wordFor(path: string, isGone: boolean): string {
+  const literal = isGone ? path.replace(/[\\*?[\]{}()!+@|]/g, "\\$&") : path;
+  // A leading dash would be a flag, and a leading "!" an exclusion.
+  const word = /^[-!]/.test(literal) ? `./${literal}` : literal;
+  return /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+export function acceptanceOf(
+  findings: readonly Finding[],
+  marks: readonly Placed[],
+  diff: Pick<Diff, "files" | "accepted">,
+): Acceptance {
+  const accepted = new Set(
+    marks.flatMap(({ judgment, status, target }) =>
+      judgment.mark === "accept" && status !== "stale" && target?.kind === "finding" ? target.finding.id : [],
+    ),
+  );
+  const acceptable = findings.filter(({ id, code, file }) =>
+    marksFor({ kind: "finding", finding: id, code, file }).includes("accept"),
+  );
+  const files = [...groupBy(acceptable, ({ file }) => file)]
+    .filter(([, all]) => all.some(({ id }) => accepted.has(id)))
+    .map(([file, all]) => ({ file, open: all.filter(({ id }) => !accepted.has(id)).length }));
+  const ready = files.flatMap(({ file, open }) => (open === 0 ? file : []));
+  const gone = new Set(diff.files.flatMap(({ path, status, from }) => (status === "removed" ? path : (from ?? []))));
+  // What this run was given is no finding any more, and the next run needs it again.
+  const words = distinct([...(diff.accepted ?? []), ...ready].sort()).map((path) => wordFor(path, gone.has(path)));
+  return {
+    flag: ready.length > 0 ? `--accept ${words.join(" ")}` : undefined,
+    held: files.filter(({ open }) => open > 0),
+  };
+}

@@ -1,0 +1,178 @@
+// One row of the diff, with what the runs say of it.
+import type { ComponentChildren, VNode } from "preact";
+import { tellingSurvivors } from "../../../src/analyse/queries/survivors.ts";
+import { counted, figure } from "../../../src/render/numbers.ts";
+import type { ShownFile } from "../../../src/render/shown-diff.ts";
+import { untakenOf } from "../../../src/render/untaken.ts";
+import type { Span } from "../../data/highlight.ts";
+import { isGap, LINE_WORDS, type LineFact, type LineFacts } from "../../data/line-facts.ts";
+import type { MutantRow, OpenText, Project } from "../../data/project.ts";
+import { MarkButton } from "../../marks/mark-button.tsx";
+import type { Target } from "../../marks/subjects.ts";
+import { coloured, spansOf } from "../../parts/code.tsx";
+import { setQuery } from "../../router.ts";
+import { LinePanel } from "../line-panel.tsx";
+import type { Row } from "./segments.ts";
+
+/** One changed file, with all that is known of its new side. */
+export interface Sheet {
+  project: Project;
+  file: ShownFile;
+  text?: OpenText;
+  facts?: LineFacts;
+  survivors: ReadonlyMap<number, MutantRow[]>;
+  /** The keys of the runs of removed lines. */
+  removed: ReadonlyMap<number, string>;
+}
+
+const SIGNS = { "+": ["added", "+"], "-": ["removed", "−"], " ": ["kept", ""] } as const;
+const LONGEST_SWAP = 90;
+
+function spansBetween(spans: Span[], from: number, to = Number.POSITIVE_INFINITY): Span[] {
+  let end = 0;
+  return spans.map(([text, look]): Span => {
+    const start = end;
+    end += text.length;
+    return [text.slice(Math.max(0, from - start), Math.max(0, to - start)), look];
+  });
+}
+
+function codeOf({ text }: Sheet, row: Row): ComponentChildren {
+  // The whole file knows of a comment or a string that began above the hunk.
+  const spans = (row.sign !== "-" && text?.lines && spansOf(text)[row.at - 1]) || row.spans;
+  if (!row.edited) return coloured(spans);
+  const [from, to] = row.edited;
+  return (
+    <>
+      {coloured(spansBetween(spans, 0, from))}
+      <span class="edited">{coloured(spansBetween(spans, from, to))}</span>
+      {coloured(spansBetween(spans, to))}
+    </>
+  );
+}
+
+function gutterText(fact: LineFact): string {
+  if (fact.tests > 0) return fact.tests < 1000 ? `${fact.tests}` : `${Math.floor(fact.tests / 1000)}k`;
+  return { loading: "load", missed: "0", "collection-failed": "?" }[fact.kind as string] ?? "";
+}
+
+function Survivor({ mutants }: { mutants: MutantRow[] }): VNode {
+  const { original, replacement, operator } = tellingSurvivors(mutants)[0] as MutantRow;
+  const flat = (text: string): ComponentChildren => {
+    const line = text.replace(/\s+/g, " ").trim() || "(nothing)";
+    return coloured([[line.length > LONGEST_SWAP ? `${line.slice(0, LONGEST_SWAP)}…` : line]]);
+  };
+  return (
+    <p>
+      <span class="tag warn">Survived</span>{" "}
+      {original === undefined || replacement === undefined ? (
+        operator
+      ) : (
+        <>
+          No test fails with <code>{flat(replacement)}</code> in place of <code>{flat(original)}</code>
+        </>
+      )}
+      {mutants.length > 1 && <span class="muted"> (and {figure(mutants.length - 1)} more)</span>}
+    </p>
+  );
+}
+
+function Untaken({ keys, code }: { keys: string[]; code: string }): VNode {
+  const told = keys.flatMap((key) => untakenOf(key, code) ?? []);
+  const [first] = told;
+  return (
+    <p>
+      <span class="tag warn">{first?.words ?? `${counted(keys.length, "branch", "branches")} never taken`}</span>{" "}
+      {first && <code>{coloured([[first.code]])}</code>}
+      {first && keys.length > 1 && <span class="muted"> (and {figure(keys.length - 1)} more)</span>}
+    </p>
+  );
+}
+
+function targetOf({ file, text, removed }: Sheet, { sign, was, at }: Row): Target | undefined {
+  if (sign !== "-") return text && { kind: "line", file: file.path, line: at };
+  const key = removed.get(was);
+  return key === undefined
+    ? undefined
+    : { kind: "edit", file: file.path, key, title: `Lines removed from line ${was} of the base` };
+}
+
+export function DiffLine({
+  sheet,
+  row,
+  selected,
+  filter,
+}: {
+  sheet: Sheet;
+  row: Row;
+  selected: boolean;
+  filter?: string;
+}): VNode {
+  const { project, file, text, facts, survivors } = sheet;
+  const { sign, was, at } = row;
+  const isAdded = sign === "+";
+  // Tests are chosen by the changed functions, so a line beside those may have tests that were not run.
+  const isTold = isAdded || (sign === " " && file.functions.some(({ line, endLine }) => line <= at && at <= endLine));
+  const fact = isTold ? facts?.byLine.get(at) : undefined;
+  const untaken = isAdded ? facts?.partial.get(at)?.untaken : undefined;
+  const mutants = sign === "-" ? undefined : survivors.get(at);
+  const isIdle = isAdded && isGap(fact);
+  const canSelect = sign !== "-" && text !== undefined;
+  const target = targetOf(sheet, row);
+  const toggle = (): void => setQuery(selected ? { line: undefined } : { file: file.path, line: at, q: undefined });
+  const [look, shownSign] = SIGNS[sign];
+  const gutter = fact && (fact.tests > 0 ? `${counted(fact.tests, "test")} ran it.` : LINE_WORDS[fact.kind].meaning);
+  return (
+    <li class={selected ? "chosen" : undefined} data-line={sign === "-" ? undefined : at}>
+      {/* biome-ignore lint/a11y: the line's number is a button that does the same */}
+      <div
+        class={`line ${look} ${isIdle ? "idle" : ""} ${canSelect ? "selectable" : ""}`}
+        onClick={({ target: clicked }) =>
+          canSelect && !(clicked as Element).closest("button") && getSelection()?.isCollapsed !== false && toggle()
+        }
+      >
+        <span class="number was">{!isAdded && was}</span>
+        {canSelect ? (
+          <button
+            class="number"
+            type="button"
+            tabIndex={isAdded && (fact || untaken) ? 0 : -1}
+            aria-label={`Line ${at}`}
+            aria-expanded={selected}
+            onClick={toggle}
+          >
+            {at}
+          </button>
+        ) : (
+          <span class="number">{sign !== "-" && at}</span>
+        )}
+        {facts && (
+          <span class={`gutter ${fact ? `is-${fact.kind}` : ""} ${untaken ? "is-partial" : ""}`} title={gutter}>
+            {fact && gutterText(fact)}
+          </span>
+        )}
+        <span class="sign">{shownSign}</span>
+        <span class="text">{codeOf(sheet, row)}</span>
+        {isIdle && (
+          <span class="flags">
+            {fact?.kind === "collection-failed" ? (
+              <span class="tag lost">Not known</span>
+            ) : (
+              <span class="tag never">Never ran</span>
+            )}
+          </span>
+        )}
+        <span class="line-mark">{target && <MarkButton target={target} />}</span>
+      </div>
+      {(untaken || mutants) && !selected && (
+        <div class="line-notes">
+          {untaken && <Untaken keys={untaken} code={row.text} />}
+          {mutants && <Survivor mutants={mutants} />}
+        </div>
+      )}
+      {selected && (
+        <LinePanel project={project} path={file.path} line={at} facts={facts} code={row.text} filter={filter} />
+      )}
+    </li>
+  );
+}

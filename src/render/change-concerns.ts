@@ -1,0 +1,195 @@
+// What a reviewer of a change should look at first, worst first. Each row quotes enough to be judged where it stands.
+import { tellingSurvivors } from "../analyse/queries/survivors.ts";
+import { ruleFor } from "../analyse/rules.ts";
+import { groupBy } from "../model/lists.ts";
+import type { Analysis, Finding, Report } from "../model/report.ts";
+import { mostTelling } from "../model/telling.ts";
+import { addedLines, untakenIn } from "./change-diff.ts";
+import { linesOf } from "./fingerprint.ts";
+import { linkTo, linkToDiff, linkToFile, linkToTest, placeText } from "./links.ts";
+import { failures, findingStep, type Row, type Step, stepOf, valuesOf } from "./next-steps.ts";
+import { counted, rangesText } from "./numbers.ts";
+import type { ShownDiff, ShownFile } from "./shown-diff.ts";
+import { shownFinding } from "./shown-findings.ts";
+import { untakenOf } from "./untaken.ts";
+import { testTitle, withOverridesShown, withoutColours } from "./wording.ts";
+
+const MOST_QUOTED_LINES = 4;
+const LONGEST_QUOTE = 200;
+
+interface Scene {
+  analysis: Analysis;
+  source: boolean;
+  /** The files whose lines the diff shows with their facts. */
+  shown: Map<string, ShownFile>;
+  /** Empty without the source. */
+  linesIn(path: string): string[];
+}
+
+function shortened(text: string): string {
+  return withOverridesShown(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text);
+}
+
+function quoted(lines: string[]): string {
+  const indent = Math.min(...lines.map((line) => line.search(/\S|$/)));
+  const kept = lines.slice(0, MOST_QUOTED_LINES).map((line) => shortened(line.slice(indent)));
+  return [...kept, ...(lines.length > kept.length ? ["…"] : [])].join("\n");
+}
+
+function rowAt({ analysis, shown }: Scene, file: string, line: number): Row {
+  const holder = shown.get(file)?.functions.findLast((each) => each.line <= line && line <= each.endLine);
+  const hasDiff = analysis.facts.verification?.diff && shown.has(file);
+  return {
+    name: holder?.name ?? file,
+    href: (hasDiff ? linkToDiff : linkToFile)(file, line),
+    place: placeText({ file, line }),
+  };
+}
+
+function stepsOf(head: Parameters<typeof stepOf>[0], rows: Row[]): Step[] {
+  return rows.length > 0 ? [stepOf(head, rows)] : [];
+}
+
+function changedBehaviour({ analysis: { report }, source }: Scene): Step[] {
+  const findings = report.findings.filter(({ code }) => code === "behaviour-changed");
+  const findingOn = groupBy(findings, ({ file, test }) => `${file}\0${test}`);
+  const broken = (report.change?.broken ?? []).toSorted((a, b) => Number(a.accepted ?? 0) - Number(b.accepted ?? 0));
+  const rows = broken.map(({ file, name, line, failure, accepted }): Row => {
+    const values = source ? valuesOf(failure) : undefined;
+    const error = source && failure && withoutColours(failure.message).split("\n", 1)[0];
+    return {
+      name: name === undefined ? file : testTitle(name),
+      href: name !== undefined && line !== undefined ? linkToTest({ file, name }) : linkToDiff(file),
+      place: name === undefined ? undefined : placeText({ file, line }),
+      tag: accepted ? "Accepted" : line === undefined && name !== undefined ? "Removed or renamed" : undefined,
+      finding: findingOn.get(`${file}\0${name}`)?.[0].id,
+      sides: values
+        ? { before: values.expected, after: values.actual }
+        : error
+          ? { before: "It passed.", after: shortened(error) }
+          : undefined,
+    };
+  });
+  const { tone, label: level } = findings[0]
+    ? shownFinding(findings[0])
+    : ({ tone: "warn", label: "Changed" } as const);
+  const message =
+    "The base's version of each test fails on the new code. Before is what it expects, and after is what it now gets.";
+  const href = linkTo("findings", "", { code: "behaviour-changed" });
+  return stepsOf({ tone, level, title: "Behaviour changed", href, message }, rows);
+}
+
+/** Whether the change brought it. A warning on an old test was most likely there before. */
+function isOfChange({ change }: Report, diff: ShownDiff | undefined): (finding: Finding) => boolean {
+  const files = new Set(diff?.files.map(({ path }) => path));
+  const written = new Set(change?.written.map(({ file, name }) => `${file}\0${name}`));
+  return ({ code, level, file, test }) =>
+    !diff?.crossed ||
+    level === "block" ||
+    ["change", "missing-data"].includes(ruleFor(code)?.kind ?? "") ||
+    ruleFor(code)?.waivable === false ||
+    (test === undefined ? files.has(file) : written.has(`${file}\0${test}`));
+}
+
+function neverRun(scene: Scene): Step[] {
+  const { patch, files } = scene.analysis.report;
+  const lost = new Set(files.flatMap(({ path, state }) => (state === "collection-failed" ? path : [])));
+  const rows = (patch?.files ?? []).flatMap(({ path, missed, notRun }) => {
+    const idle = lost.has(path) ? [] : [...missed, ...notRun].sort((a, b) => a - b);
+    const text = idle.length > 0 ? scene.linesIn(path) : [];
+    return [...groupBy(idle, (line) => rowAt(scene, path, line).name).values()].map((lines): Row => {
+      const place = `${path}:${rangesText(lines.slice(0, 12))}${lines.length > 12 ? ", …" : ""}`;
+      // One line says little without the condition that leads to it.
+      const from = lines.length === 1 && /[{:)]\s*$/.test(text[lines[0] - 2] ?? "") ? [lines[0] - 1] : [];
+      const code = text.length > 0 ? quoted([...from, ...lines].map((line) => text[line - 1] ?? "")) : undefined;
+      return { ...rowAt(scene, path, lines[0]), place, code };
+    });
+  });
+  return stepsOf(
+    { tone: "warn", level: "Never ran", title: "Changed code that no test ran", href: linkTo("patch") },
+    rows,
+  );
+}
+
+function neverTaken(scene: Scene): Step[] {
+  const { report } = scene.analysis;
+  const rows = report.files.flatMap(({ path, lines: { missed } }, index) => {
+    const file = scene.shown.get(path);
+    if (!file?.gaps.untaken) return [];
+    const text = scene.linesIn(path);
+    const added = addedLines(file);
+    // Where the branch leads to a line that never ran, that line has said it.
+    const untaken = [...untakenIn(scene.analysis, index, added)].filter(
+      ([line]) => !(added.has(line + 1) && missed.includes(line + 1)),
+    );
+    return untaken.map(([line, keys]): Row => {
+      const code = text[line - 1];
+      const words = keys.flatMap((key) => untakenOf(key, code ?? "")?.words ?? []);
+      const tag =
+        keys.length === 1 && words[0] ? words[0] : `${counted(keys.length, "branch", "branches")} never taken`;
+      return { ...rowAt(scene, path, line), tag, code: code && quoted([code]) };
+    });
+  });
+  return stepsOf(
+    { tone: "warn", level: "Never taken", title: "Changed branches that no test took", href: linkTo("patch") },
+    rows,
+  );
+}
+
+function survivors(scene: Scene): Step[] {
+  const flat = (text: string): string => shortened(text.replace(/\s+/g, " ").trim()) || "(nothing)";
+  const rows = tellingSurvivors(scene.analysis.report.mutants ?? []).map(
+    ({ file, line, function: name, operator, original, replacement }): Row => ({
+      ...rowAt(scene, file, line),
+      ...(name && { name }),
+      ...(scene.source && original !== undefined && replacement !== undefined
+        ? { swap: { original: flat(original), replacement: flat(replacement) } }
+        : { tag: operator }),
+    }),
+  );
+  const title = "Lines with a planted bug that no test noticed";
+  return stepsOf({ tone: "warn", level: "Survived", title, href: linkTo("mutants") }, rows);
+}
+
+function notTried({ analysis: { report } }: Scene): Step[] {
+  const rows = (report.change?.unchecked ?? []).map(({ file, name, why }) => ({
+    name: name === undefined ? file : testTitle(name),
+    href: linkToDiff(file),
+    place: name === undefined ? undefined : file,
+    message: `Not tried, as ${why}.`,
+  }));
+  const title = "Tests of the base with no result on the new code";
+  return stepsOf({ tone: "lost", level: "Not known", title, href: linkTo("") }, rows);
+}
+
+/** `elsewhere` counts the findings that are left to the Findings view. */
+export function concernsOf(
+  analysis: Analysis,
+  diff: ShownDiff | undefined,
+  source: boolean,
+): { steps: Step[]; elsewhere: number } {
+  const { report, sources } = analysis;
+  const scene: Scene = {
+    analysis,
+    source,
+    shown: new Map(
+      diff?.files.filter(({ omitted, outdated }) => !omitted && !outdated).map((file) => [file.path, file]),
+    ),
+    linesIn: (path) => (source && sources.has(path) ? linesOf(sources.get(path) as string) : []),
+  };
+  const others = mostTelling(report.findings).filter(({ code }) => code !== "behaviour-changed");
+  const own = others.filter(isOfChange(report, diff));
+  const groups = [...groupBy(own.map(shownFinding), ({ level, code }) => `${level} ${code}`).values()];
+  const fresh = new Set(report.baseline?.newFindings);
+  const steps = [
+    ...failures(analysis, source),
+    ...changedBehaviour(scene),
+    ...groups.map((group) => findingStep(group, fresh)),
+    ...neverRun(scene),
+    ...neverTaken(scene),
+    ...survivors(scene),
+    ...notTried(scene),
+  ];
+  const blocking = steps.filter(({ tone }) => tone === "bad");
+  return { steps: [...blocking, ...steps.filter(({ tone }) => tone !== "bad")], elsewhere: others.length - own.length };
+}
