@@ -65,7 +65,7 @@ function partWithoutSource(part: Part): Part {
     verification: verification && {
       ...verification,
       softenings: verification.softenings.map(({ before, after, ...softening }) => softening),
-      diff: verification.diff && { ...verification.diff, files: verification.diff.files.map(withSignsOnly) },
+      diff: verification.diff && withSignsOnly(verification.diff),
     },
   };
 }

@@ -31,6 +31,8 @@ export const diffSchema = z.object({
   base: z.string(),
   /** Product code, then tests, then the rest. */
   files: z.array(changedFileSchema),
+  /** The source is left out. */
+  signsOnly: z.boolean().optional(),
   /** How many files changed in the repository outside the project's folder. */
   outside: natural.optional(),
   /** The changed files that `--accept` was given for. */
@@ -44,7 +46,7 @@ export function hiddenFile({ path, status, role }: Pick<ChangedFile, "path" | "s
 }
 
 /** Which lines changed, without their text. */
-export function withSignsOnly(file: ChangedFile): ChangedFile {
-  const hunks = file.hunks.map((hunk) => ({ ...hunk, lines: hunk.lines.map((line) => line.slice(0, 1)) }));
-  return { ...file, hunks };
+export function withSignsOnly(diff: Diff): Diff {
+  const signsOf = (hunk: Hunk): Hunk => ({ ...hunk, lines: hunk.lines.map((line) => line.slice(0, 1)) });
+  return { ...diff, signsOnly: true, files: diff.files.map((file) => ({ ...file, hunks: file.hunks.map(signsOf) })) };
 }

@@ -2,6 +2,7 @@
 import { tellingSurvivors } from "../analyse/queries/survivors.ts";
 import { ruleFor } from "../analyse/rules.ts";
 import { groupBy } from "../model/lists.ts";
+import { listSome } from "../model/phrases.ts";
 import type { Analysis, Finding, Report } from "../model/report.ts";
 import { mostTelling } from "../model/telling.ts";
 import { addedLines, untakenIn } from "./change-diff.ts";
@@ -19,6 +20,7 @@ const LONGEST_QUOTE = 200;
 
 interface Scene {
   analysis: Analysis;
+  diff?: ShownDiff;
   source: boolean;
   /** The files whose lines the diff shows with their facts. */
   shown: Map<string, ShownFile>;
@@ -36,12 +38,11 @@ function quoted(lines: string[]): string {
   return [...kept, ...(lines.length > kept.length ? ["…"] : [])].join("\n");
 }
 
-function rowAt({ analysis, shown }: Scene, file: string, line: number): Row {
+function rowAt({ shown }: Scene, file: string, line: number): Row {
   const holder = shown.get(file)?.functions.findLast((each) => each.line <= line && line <= each.endLine);
-  const hasDiff = analysis.facts.verification?.diff && shown.has(file);
   return {
     name: holder?.name ?? file,
-    href: (hasDiff ? linkToDiff : linkToFile)(file, line),
+    href: (shown.has(file) ? linkToDiff : linkToFile)(file, line),
     place: placeText({ file, line }),
   };
 }
@@ -50,19 +51,37 @@ function stepsOf(head: Parameters<typeof stepOf>[0], rows: Row[]): Step[] {
   return rows.length > 0 ? [stepOf(head, rows)] : [];
 }
 
-function changedBehaviour({ analysis: { report }, source }: Scene): Step[] {
+/** The changed functions that each of the change's tests entered, by the test's file and name. */
+function enteredByTests(diff: ShownDiff | undefined): Map<string, { name: string }[]> {
+  const pairs = (diff?.files ?? []).flatMap(({ functions }) =>
+    functions.flatMap(({ name, tests }) => (tests ?? []).map((at) => ({ name, test: diff?.tests[at] }))),
+  );
+  return groupBy(pairs, ({ test }) => `${test?.file}\0${test?.name}`);
+}
+
+function changedBehaviour({ analysis: { report }, diff, source }: Scene): Step[] {
+  const entered = enteredByTests(diff);
+  const edited = new Set(report.change?.written.map(({ file, name }) => `${file}\0${name}`));
   const findings = report.findings.filter(({ code }) => code === "behaviour-changed");
   const findingOn = groupBy(findings, ({ file, test }) => `${file}\0${test}`);
   const broken = (report.change?.broken ?? []).toSorted((a, b) => Number(a.accepted ?? 0) - Number(b.accepted ?? 0));
   const rows = broken.map(({ file, name, line, failure, accepted }): Row => {
     const values = source ? valuesOf(failure) : undefined;
     const error = source && failure && withoutColours(failure.message).split("\n", 1)[0];
+    const key = `${file}\0${name}`;
+    const functions = entered.get(key)?.map((each) => each.name);
+    const fate = edited.has(key)
+      ? `The change edits this test, so that it passes.${functions ? ` It runs the changed ${listSome(functions)}.` : ""}`
+      : name !== undefined && line === undefined
+        ? "The change removes or renames this test."
+        : undefined;
     return {
       name: name === undefined ? file : testTitle(name),
       href: name !== undefined && line !== undefined ? linkToTest({ file, name }) : linkToDiff(file),
       place: name === undefined ? undefined : placeText({ file, line }),
-      tag: accepted ? "Accepted" : line === undefined && name !== undefined ? "Removed or renamed" : undefined,
-      finding: findingOn.get(`${file}\0${name}`)?.[0].id,
+      tag: accepted ? "Accepted" : undefined,
+      message: fate,
+      finding: findingOn.get(key)?.[0].id,
       sides: values
         ? { before: values.expected, after: values.actual }
         : error
@@ -74,7 +93,7 @@ function changedBehaviour({ analysis: { report }, source }: Scene): Step[] {
     ? shownFinding(findings[0])
     : ({ tone: "warn", label: "Changed" } as const);
   const message =
-    "The base's version of each test fails on the new code. Before is what it expects, and after is what it now gets.";
+    "The base's version of each test fails on the new code. Before is what it expects, and after is what it now gets. Is that meant?";
   const href = linkTo("findings", "", { code: "behaviour-changed" });
   return stepsOf({ tone, level, title: "Behaviour changed", href, message }, rows);
 }
@@ -171,6 +190,7 @@ export function concernsOf(
   const { report, sources } = analysis;
   const scene: Scene = {
     analysis,
+    diff,
     source,
     shown: new Map(
       diff?.files.filter(({ omitted, outdated }) => !omitted && !outdated).map((file) => [file.path, file]),

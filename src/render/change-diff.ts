@@ -50,16 +50,16 @@ export function untakenIn(
 
 export function shownDiffOf(analysis: Analysis, source: boolean): ShownDiff | undefined {
   const { report, facts } = analysis;
-  const diff = facts.verification?.diff;
-  if (!diff) return undefined;
+  const stored = facts.verification?.diff;
+  if (!stored) return undefined;
+  const diff = source ? stored : withSignsOnly(stored);
   const { tests, entering } = triedTests(analysis, source);
   const indexOf = new Map(facts.files.map(({ path }, index) => [path, index]));
   const functionsIn = groupBy(report.functions.entries(), ([, { file }]) => file);
   const survivors = groupBy(report.mutants?.filter(({ status }) => status === "survived") ?? [], ({ file }) => file);
   const patched = new Map(report.patch?.files.map((file) => [file.path, file]));
 
-  const files = diff.files.map((given): ShownFile => {
-    const file = source ? given : withSignsOnly(given);
+  const files = diff.files.map((file): ShownFile => {
     const index = indexOf.get(file.path) ?? -1;
     const ranHash = facts.files[index]?.hash;
     if (ranHash && file.hash && ranHash !== file.hash)

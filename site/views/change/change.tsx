@@ -1,12 +1,14 @@
 // The diff of a change, below the first page's answers. Only the files that are open are unpacked and drawn.
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect } from "preact/hooks";
+import { has, pack, unpack } from "../../../src/model/int-set.ts";
 import type { ShownDiff, ShownFile } from "../../../src/render/shown-diff.ts";
 import { loadChunk } from "../../data/chunks.ts";
 import type { OpenText } from "../../data/project.ts";
 import { usePaged } from "../../parts/paged.tsx";
 import { ALL, Chips, type Choice, chosenOf, matcher } from "../../parts/toolbar.tsx";
 import { setQuery } from "../../router.ts";
+import { reveal } from "../../visit/hold.ts";
 import type { View, ViewProps } from "../view.tsx";
 import { ChangedFileCard } from "./changed-file.tsx";
 import { Review } from "./review.tsx";
@@ -28,9 +30,6 @@ const CHOICES: Choice<ShownFile>[] = [
   { value: "omitted", label: "Not shown", keeps: ({ omitted }) => omitted !== undefined },
 ];
 
-/** The files that the reader opened or folded. It outlives a visit, so Back finds them as they were. */
-const toggled = new Map<string, boolean>();
-
 function openAtFirst(files: ShownFile[]): Set<string> {
   const open = new Set<string>();
   let room = OPEN_ROWS;
@@ -45,12 +44,12 @@ function openAtFirst(files: ShownFile[]): Set<string> {
   return open;
 }
 
-function reveal(file: string | undefined, line: string | undefined): void {
+function revealPlace(file: string | undefined, line: string | undefined): void {
   const card = [...document.querySelectorAll<HTMLElement>(".changed-file")].find(
     ({ dataset }) => dataset.path === file,
   );
   const place = card?.querySelector(`[data-line="${Number(line)}"]`) ?? card;
-  if (place) scrollBy(0, place.getBoundingClientRect().top - (place === card ? 70 : innerHeight * 0.3));
+  if (place) reveal(place);
 }
 
 interface Props extends ViewProps {
@@ -61,21 +60,22 @@ interface Props extends ViewProps {
 }
 
 function Changes({ project, route, diff, files, texts }: Props): VNode {
-  const { file: chosen, line, q, show, find } = route.query;
-  const [listed, more] = usePaged(files, Math.max(LISTED, files.findIndex(({ path }) => path === chosen) + 1));
-  useLayoutEffect(() => reveal(chosen, line), []);
-  useEffect(() => {
-    // A link to where the address already points fires no event.
-    const onClick = ({ target }: MouseEvent): void => {
-      if ((target as Element).closest("a")?.href === location.href) reveal(chosen, line);
-    };
-    addEventListener("click", onClick);
-    return () => removeEventListener("click", onClick);
-  }, [chosen, line]);
-  function toggle(path: string): void {
-    toggled.set(path, !texts.has(path));
-    setQuery(path === chosen ? { file: undefined, line: undefined } : {});
+  const { file: chosen, line, q, show, find, open = "", folded = "" } = route.query;
+  const [listed, more] = usePaged(files, Math.max(LISTED, files.findIndex(({ path }) => path === chosen) + 1), "files");
+  // The query holds the files that the reader opened or folded, by their index.
+  function setOpen(path: string, isOpen: boolean): void {
+    const index = diff.files.findIndex((file) => file.path === path);
+    const including = (set: string, isIn: boolean): string =>
+      pack([...unpack(set).filter((each) => each !== index), ...(isIn ? [index] : [])]);
+    const unchosen = path === chosen && !isOpen && { file: undefined, line: undefined };
+    setQuery({ open: including(open, isOpen), folded: including(folded, !isOpen), ...unchosen });
   }
+  useLayoutEffect(() => revealPlace(chosen, line), []);
+  useEffect(() => {
+    // A file that a link opened stays open when a line of another is selected.
+    const index = diff.files.findIndex(({ path }) => path === chosen);
+    if (chosen !== undefined && index !== -1 && !has(open, index)) setOpen(chosen, true);
+  }, [chosen]);
   return (
     <div class="stack changes">
       <div class="changes-head">
@@ -99,6 +99,9 @@ function Changes({ project, route, diff, files, texts }: Props): VNode {
           marks anything.
         </p>
       </div>
+      {diff.signsOnly && (
+        <p class="card notice">The source is left out, so the diff has only the numbers of its lines.</p>
+      )}
       {listed.map((file) => (
         <ChangedFileCard
           key={file.path}
@@ -106,7 +109,7 @@ function Changes({ project, route, diff, files, texts }: Props): VNode {
           {...(file.path === chosen && { line: Number(line), filter: q })}
           text={texts.get(file.path)}
           isOpen={texts.has(file.path)}
-          toggle={() => toggle(file.path)}
+          toggle={() => setOpen(file.path, !texts.has(file.path))}
         />
       ))}
       {files.length === 0 && (
@@ -122,15 +125,17 @@ function Changes({ project, route, diff, files, texts }: Props): VNode {
 
 export const changeView: View = async (project, route) => {
   const diff = await loadChunk("diff");
-  const { file: chosen, show, find } = route.query;
+  const { file: chosen, show, find, open: opened = "", folded = "" } = route.query;
   const matches = matcher(find);
   const { keeps } = chosenOf(CHOICES, show);
   const files = diff.files
     .filter((file) => keeps(file) && matches(file.path, file.from, ...file.functions.map(({ name }) => name)))
     .sort((a, b) => Number(hasGaps(b)) - Number(hasGaps(a)));
-  if (chosen !== undefined) toggled.set(chosen, true);
+  const pathsIn = (set: string): (string | undefined)[] => unpack(set).map((index) => diff.files[index]?.path);
+  const wanted = new Set([chosen, ...pathsIn(opened)]);
+  const unwanted = new Set(pathsIn(folded));
   const atFirst = openAtFirst(files);
-  const open = files.filter(({ path }) => toggled.get(path) ?? atFirst.has(path));
+  const open = files.filter(({ path }) => wanted.has(path) || (atFirst.has(path) && !unwanted.has(path)));
   const texts = new Map(await Promise.all(open.map(async ({ path }) => [path, await project.text(path)] as const)));
   return <Changes {...{ project, route, diff, files, texts }} />;
 };

@@ -1,6 +1,6 @@
 // One file of the diff: its rows, and beside them each changed function with its tests.
 import { Fragment, type VNode } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import { groupBy } from "../../../src/model/lists.ts";
 import { editKey, removedRuns } from "../../../src/render/diff-rows.ts";
 import { fileWords, gapWords } from "../../../src/render/diff-words.ts";
@@ -10,6 +10,7 @@ import { withOverridesShown } from "../../../src/render/wording.ts";
 import { lineFacts } from "../../data/line-facts.ts";
 import type { OpenText, Project } from "../../data/project.ts";
 import { MarkButton } from "../../marks/mark-button.tsx";
+import { useKept } from "../../visit/visit.ts";
 import { DiffLine, type Sheet } from "./diff-line.tsx";
 import { type Row, segmentsOf } from "./segments.ts";
 import { FunctionTests, TriedTests } from "./tried-tests.tsx";
@@ -40,7 +41,7 @@ function Line({ sheet, row, line, filter }: Choice & { sheet: Sheet; row: Row })
 
 /** The unchanged lines above `below`, which open upwards from it. */
 function Skipped({ sheet, below, ...choice }: Choice & { sheet: Sheet; below: Row }): VNode {
-  const [opened, setOpened] = useState(0);
+  const [opened, setOpened] = useKept(`above ${sheet.file.path}:${below.at}`, 0);
   const lines = sheet.text?.lines;
   const all = below.at - (below.skippedFrom ?? below.at);
   const count = Math.min(all, opened);
@@ -112,7 +113,7 @@ function Body({ project, diff, file, text: given, ...choice }: Props): VNode {
                 {changed ? (
                   <FunctionTests project={project} diff={diff} path={path} changed={changed} />
                 ) : (
-                  <TriedTests project={project} tests={own} />
+                  <TriedTests project={project} tests={own} name={path} />
                 )}
               </div>
             </div>

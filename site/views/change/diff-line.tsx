@@ -26,7 +26,7 @@ export interface Sheet {
 }
 
 const SIGNS = { "+": ["added", "+"], "-": ["removed", "−"], " ": ["kept", ""] } as const;
-const LONGEST_SWAP = 90;
+const LONGEST_QUOTE = 90;
 
 function spansBetween(spans: Span[], from: number, to = Number.POSITIVE_INFINITY): Span[] {
   let end = 0;
@@ -60,7 +60,7 @@ function Survivor({ mutants }: { mutants: MutantRow[] }): VNode {
   const { original, replacement, operator } = tellingSurvivors(mutants)[0] as MutantRow;
   const flat = (text: string): ComponentChildren => {
     const line = text.replace(/\s+/g, " ").trim() || "(nothing)";
-    return coloured([[line.length > LONGEST_SWAP ? `${line.slice(0, LONGEST_SWAP)}…` : line]]);
+    return coloured([[line.length > LONGEST_QUOTE ? `${line.slice(0, LONGEST_QUOTE)}…` : line]]);
   };
   return (
     <p>
@@ -89,12 +89,11 @@ function Untaken({ keys, code }: { keys: string[]; code: string }): VNode {
   );
 }
 
-function targetOf({ file, text, removed }: Sheet, { sign, was, at }: Row): Target | undefined {
+function targetOf({ file, text, removed }: Sheet, { sign, was, at, text: gone }: Row): Target | undefined {
   if (sign !== "-") return text && { kind: "line", file: file.path, line: at };
   const key = removed.get(was);
-  return key === undefined
-    ? undefined
-    : { kind: "edit", file: file.path, key, title: `Lines removed from line ${was} of the base` };
+  const title = `Removed from line ${was} of the base${gone.trim() && `: ${gone.trim().slice(0, LONGEST_QUOTE)}`}`;
+  return key === undefined ? undefined : { kind: "edit", file: file.path, key, title, line: at };
 }
 
 export function DiffLine({

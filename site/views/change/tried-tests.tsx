@@ -38,8 +38,8 @@ function TriedRow({ project, tried }: { project: Project; tried: TriedTest }): V
   );
 }
 
-export function TriedTests({ project, tests }: { project: Project; tests: TriedTest[] }): VNode {
-  const [shown, more] = usePaged(tests, SHOWN);
+export function TriedTests({ project, tests, name }: { project: Project; tests: TriedTest[]; name: string }): VNode {
+  const [shown, more] = usePaged(tests, SHOWN, `tests of ${name}`);
   return (
     <>
       <table class="tried">
@@ -89,7 +89,7 @@ export function FunctionTests({
       </div>
       {facts && <p class="muted">{functionSummary(facts)}</p>}
       {tests && tests.length > 0 ? (
-        <TriedTests project={project} tests={tests} />
+        <TriedTests project={project} tests={tests} name={`${path}:${changed.line}`} />
       ) : !tests || facts?.state === "collection-failed" ? (
         <p class="muted">Which tests entered it is not known.</p>
       ) : (

@@ -24,7 +24,7 @@ export function uniteVerifications(a: Verification, b: Verification): Verificati
     breaches: distinct([...a.breaches, ...b.breaches]),
     softenings: distinct([...a.softenings, ...b.softenings]),
     missing: distinct([...a.missing, ...b.missing]),
-    diff: a.diff ?? b.diff,
+    diff: a.diff && !a.diff.signsOnly ? a.diff : (b.diff ?? a.diff),
     change: a.change && b.change ? uniteChanges(a.change, b.change) : (a.change ?? b.change),
   };
 }

@@ -11,6 +11,7 @@ import { convertUploads } from "./convert.ts";
 import { commitPages } from "./pages/commit.ts";
 import { projectPages } from "./pages/project.ts";
 import { projectListPages } from "./pages/project-list.ts";
+import { pullRequestPages } from "./pages/pull-request.ts";
 import { sharePages } from "./pages/shares.ts";
 import { testHistoryPages } from "./pages/test-history.ts";
 import { settleCommits } from "./reports.ts";
@@ -27,6 +28,7 @@ export const COVERAGE_ROUTES = [
   projectPages,
   testHistoryPages,
   commitPages,
+  pullRequestPages,
   sharePages,
 ];
 

@@ -53,8 +53,8 @@ test("the first page opens with a change's four answers, and shows its values as
   const analysis = analyse(checked({ broken: [{ file: "gone.test.ts", name: "old", failure }] }));
   const page = (await renderOutputs(analysis, { source: true })).get("index.html");
   expect(page).toMatch(
-    /The change since main.*Does it pass.*Do the new.*What behaviour.*Would a bug.*What to do next/s,
+    /The change since main.*Does it pass.*Do the new.*What behaviour.*Would a bug.*Look at these first/s,
   );
-  expect(page).toContain("<dt>Expected</dt><dd>&lt;b&gt;</dd>");
+  expect(page).toContain("<dt>Before</dt><dd>&lt;b&gt;</dd><dt>After</dt><dd>2</dd>");
   expect(page).not.toContain("Whole project</span>");
 });
