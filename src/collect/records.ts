@@ -1,7 +1,7 @@
 // What test processes tell the collector. Each appends JSON lines to its own log as things happen, because a killed
 // process writes nothing at exit.
 import type { IntSet } from "../model/int-set.ts";
-import type { Contact, Scope, TestError, Timeout } from "../model/test-evidence.ts";
+import type { Contact, Scope, TestError, Timeout, Trace, TracedCall } from "../model/test-evidence.ts";
 import type { Outcome } from "../model/words.ts";
 
 /** A test file as the runner runs it: once in each of its projects. */
@@ -62,6 +62,16 @@ export interface Work {
   children?: string[];
 }
 
+export interface RecordedCall extends TracedCall {
+  /** For one that is `shared`: the test whose callback it came from. */
+  site?: Ref;
+}
+
+export interface RecordedTrace extends Pick<Trace, "events" | "dropped"> {
+  calls: RecordedCall[];
+  callees: Ref[];
+}
+
 export interface TestEnd extends Result {
   type: "end";
   id: string;
@@ -81,7 +91,7 @@ export interface TestEnd extends Result {
   /** The `test(…)` call that it came from. */
   site?: Ref;
   timeout?: { kind: Timeout["kind"]; path: Ref[] };
-  trace?: { events: [0 | 1, number, number, number][]; callees: Ref[]; dropped: number };
+  trace?: RecordedTrace;
 }
 
 export type LogRecord =

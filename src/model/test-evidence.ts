@@ -77,11 +77,28 @@ export const timeoutSchema = z.object({
 });
 export type Timeout = z.infer<typeof timeoutSchema>;
 
-/** Raw events of `run --trace`, in order. A call's events nest unless it was suspended by `await` or `yield`. */
+const calleeSchema = placeSchema.extend({ name: z.string() });
+export type Callee = z.infer<typeof calleeSchema>;
+
+const tracedCallSchema = z.object({
+  /** The id of the call that was running when this one began. Null where it is not known, as for a timer's callback. */
+  caller: z.union([natural, z.literal("test"), z.null()]),
+  /** For a closure whose caller is not known: the id of the call that made it. */
+  madeBy: natural.optional(),
+  /** Other tests were running, and it may be one of theirs. */
+  shared: z.boolean().optional(),
+  /** Its end was not recorded. */
+  unfinished: z.boolean().optional(),
+});
+export type TracedCall = z.infer<typeof tracedCallSchema>;
+
+/** Raw events of `run --trace`, in order. A call leaves at each `await` or `yield`, and enters again when it resumes. */
 export const traceSchema = z.object({
   /** `[1 for enter or 0 for leave, call id, index into callees, microseconds since the test began]` */
   events: z.array(z.tuple([z.literal([0, 1]), natural, natural, z.number()])),
-  callees: z.array(placeSchema.extend({ name: z.string() })),
+  /** By call id. Version 0.1.0 recorded neither these nor pauses, so its events do not show who called whom. */
+  calls: z.array(tracedCallSchema).optional(),
+  callees: z.array(calleeSchema),
   /** Events past the limit, which were not kept. */
   dropped: natural,
 });

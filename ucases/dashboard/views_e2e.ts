@@ -101,14 +101,18 @@ describe.skipIf(lacksChromium())("the one file, offline", () => {
     await page.getByRole("heading", { name: "What to do next" }).waitFor();
   });
 
-  test("marks a failure's line, and shows the raw events only where a trace does not add up", async () => {
+  test("marks a failure's line, and claims no callers for a trace that version 0.1.0 stored", async () => {
     const { page } = await openPage(url + FAILING);
     expect(await page.locator(".line.failing .text").innerText()).toContain("toBe(4225)");
     await page.goto(url + linkToTest({ file: TOTAL, name: "adds the prices" }));
-    await shown(page, "Checked: each total");
+    await shown(page, "Checked: each caller");
     expect(await page.locator(".raw table").isVisible()).toBe(false);
     await page.goto(url + linkToTest({ file: CHECKOUT, name: "checkout > sums the cart" }));
-    await shown(page, "These figures do not add up.");
+    await shown(page, "This trace has no callers.");
+    expect(await page.locator("#view").innerText()).not.toMatch(/Checked:|Call tree|Sequence/);
+    expect(await page.locator(".calls tbody tr").count()).toBe(2);
+    expect(await page.locator(".calls button.twist").count()).toBe(0);
+    await page.locator(".raw summary").click();
     expect(await page.locator(".raw tbody tr:visible").count()).toBe(4);
   });
 

@@ -51,7 +51,7 @@ const SOURCES: Record<string, string> = {
 const TOTAL = "ucases/src/cart/total_unit.ts";
 const REFUND = "ucases/src/pay/refund/refund_unit.ts";
 
-/** total(…) calls price twice. In the second, the outer call ends first, as across an await. */
+/** total(…) calls price twice. The second is as version 0.1.0 stored it, and its outer call ends first. */
 const CALLEES = [
   { file: "src/cart.ts", line: 3, name: "total" },
   { file: ODD_PATH, line: 1, name: 'price"; end <b>' },
@@ -125,8 +125,8 @@ export function shopEvidence(cart = CART): Evidence {
 
   const summing = (): Touch =>
     touch("src/cart.ts", "let sum", "for (", "sum +=", "if (sum", "return sum", "return item");
-  const trace = (events: Trace["events"]): Partial<TestEvidence> => ({
-    trace: { events, callees: CALLEES, dropped: 0 },
+  const trace = (events: Trace["events"], calls?: Trace["calls"]): Partial<TestEvidence> => ({
+    trace: { events, calls, callees: CALLEES, dropped: 0 },
   });
   test(
     "test/checkout.test.ts",
@@ -138,7 +138,13 @@ export function shopEvidence(cart = CART): Evidence {
   test("test/checkout.test.ts", ODD_NAME, "expect(1 + 1).toBe(2)", []);
   test("test/checkout.test.ts", "accepts a text", null, [touch(ODD_PATH, "if (", "return text")]);
   test("test/checkout.test.ts", "ships abroad", null, [], { outcome: "skipped" });
-  test(TOTAL, "adds the prices", "expect(total(items)).toBe(10)", [summing()], trace(NESTED));
+  test(
+    TOTAL,
+    "adds the prices",
+    "expect(total(items)).toBe(10)",
+    [summing()],
+    trace(NESTED, [{ caller: "test" }, { caller: 0 }, { caller: 0 }]),
+  );
   test(TOTAL, "has the sum from its hook", "expect(sum).toBe(10)", [], { scopes: [0], flaky: true });
   test(TOTAL, "copies the sum", "expect(2 * 3 + 4).toBe(10)", []);
   test(TOTAL, "takes a long cart", null, [summing()], {

@@ -6,7 +6,7 @@ import type { FileEvidence } from "../../model/file-evidence.ts";
 import { hashText } from "../../model/hash.ts";
 import { type IntSet, pack, unpack } from "../../model/int-set.ts";
 import type { Place } from "../../model/primitives.ts";
-import type { Touch } from "../../model/test-evidence.ts";
+import type { Callee, Touch } from "../../model/test-evidence.ts";
 import { outlineJavaScript, outlineOf } from "../../source/javascript/outline.ts";
 import { ParseError } from "../../source/javascript/parse.ts";
 import { ChildReader, type ChildWork } from "../children/read-child.ts";
@@ -120,13 +120,8 @@ export class Coverage {
     return line ? { file: plan?.files[file]?.path ?? "", line } : undefined;
   }
 
-  calleeOf([key, index]: Ref): Place & { name: string } {
-    const file = this.#product(key)?.files[0];
-    return {
-      file: file?.path ?? "",
-      line: file?.functions[index]?.line ?? 1,
-      name: file?.functions[index]?.name ?? "",
-    };
+  calleeOf([key, index]: Ref): Callee {
+    return this.#product(key)?.callees?.[index] ?? { file: "", line: 1, name: "" };
   }
 
   /** Adds hits to the union, and gives them as touches. Hits that cover nothing, as in ignored code, give none. */

@@ -1,8 +1,9 @@
 import type { Check, Contact, Scope, TestEvidence, Touch } from "../../model/test-evidence.ts";
 import type { TestPlan, TestSite } from "../instrument/plans.ts";
-import type { CheckTally, Result, TestEnd } from "../records.ts";
+import type { CheckTally, Ref, Result, TestEnd } from "../records.ts";
 import type { Coverage } from "./coverage.ts";
 import type { SpecEntry, TestEntry, WorkDone } from "./journal.ts";
+import { assembleTrace } from "./trace.ts";
 import { unreachedLines } from "./unreached.ts";
 
 const PATH_LENGTH = 12;
@@ -147,10 +148,21 @@ export class TestAssembler {
       ...(ran.length > 0 && ran.every(({ file }) => serving.has(file)) && { onlySupport: true }),
       ...(!isUnsure && this.#ownValues(end, forIt)),
       ...(end.timeout && { timeout: { kind: end.timeout.kind, path: steps.slice(-PATH_LENGTH) } }),
-      ...(end.trace && {
-        trace: { ...end.trace, callees: end.trace.callees.map((ref) => this.#coverage.calleeOf(ref)) },
-      }),
     };
+  }
+
+  /** `sites` are those of all the file's tests. The rows of a table share one, which then tells none of them apart. */
+  #trace({ end }: TestEntry, site: TestSite | undefined, sites: { site?: TestSite }[]): Partial<TestEvidence> {
+    if (!end?.trace) return {};
+    const isOnly = sites.filter((each) => each.site === site).length === 1;
+    const isOwn = ([key, index]: Ref): boolean | undefined => {
+      const { tests = [] } = this.#testPlan(key) ?? {};
+      const other = tests[index];
+      if (!site || !other) return undefined;
+      const isSubtest = tests.includes(site) && site.line < other.line && other.endLine <= site.endLine;
+      return other === site || isSubtest ? isOnly || undefined : false;
+    };
+    return { trace: assembleTrace(end.trace, (ref) => this.#coverage.calleeOf(ref), isOwn) };
   }
 
   testsOf({ spec, tests, key }: SpecEntry): TestEvidence[] {
@@ -192,6 +204,7 @@ export class TestAssembler {
         checks: [],
         contacts: null,
         ...this.#observed(test, site, plan),
+        ...this.#trace(test, site, placed),
         ...(outcome === "passed" && unreached.length > 0 && { unreached }),
         ...(stuck && { timeout: { kind: "busy-loop", path: [] } }),
         ...(leaks && { leaks }),

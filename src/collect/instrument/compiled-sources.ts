@@ -9,7 +9,7 @@ import { pointsOf } from "../../source/javascript/points.ts";
 import type { Point, Points } from "../../source/javascript/sites.ts";
 import { isBelievable, mappingsOf } from "./mappings.ts";
 import type { ProductPlan } from "./plans.ts";
-import type { TiedSource } from "./product-plan.ts";
+import type { TiedSource } from "./tie.ts";
 import { tieByMap, tieByShape } from "./tie.ts";
 
 /** Compilers spell a source's path in many ways, and some give none. Its text is the surest sign, and then its name. */

@@ -20,13 +20,13 @@ import { isRough, sourcesOfBuilt, tieCompiled } from "./compiled-sources.ts";
 import type { Instrumented } from "./edits.ts";
 import { keyOf, type Plan, type ProductPlan, planPath, type TestPlan } from "./plans.ts";
 import { instrumentProduct } from "./product.ts";
-import { planProduct, type TiedSource } from "./product-plan.ts";
+import { planProduct } from "./product-plan.ts";
 import { plainResolver, type Resolver } from "./resolve.ts";
 import { readNamedMap, withSourceLines } from "./source-maps.ts";
 import { instrumentTestCode } from "./test-code/instrument.ts";
 import { passedOnBy } from "./test-code/passed-on.ts";
 import { SupportSource } from "./test-code/support-source.ts";
-import { tieToItself } from "./tie.ts";
+import { type TiedSource, tieToItself } from "./tie.ts";
 
 /** A module that is parsed and waits for its imports to be resolved, which some runners do asynchronously. */
 export interface Prepared {

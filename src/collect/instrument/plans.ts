@@ -2,7 +2,7 @@
 import { join } from "node:path";
 import type { FileEvidence } from "../../model/file-evidence.ts";
 import { hashText } from "../../model/hash.ts";
-import type { Check, Claim, Waiver } from "../../model/test-evidence.ts";
+import type { Callee, Check, Claim, Waiver } from "../../model/test-evidence.ts";
 
 /** `[index into files, line or 0, function or -1, branch or -1]` */
 export type PointPlan = [file: number, line: number, fn: number, branch: number];
@@ -13,6 +13,8 @@ export interface ProductPlan {
   files: FileEvidence[];
   /** For each probe, the points of the source that it stands for. */
   points: PointPlan[][];
+  /** Under `--trace`, the functions that report their calls. */
+  callees?: Callee[];
   /** Sources that the module holds and whose probes could not be placed, each with the cause and the next step. */
   unmeasured?: { path: string; message: string }[];
 }

@@ -2,20 +2,13 @@
 import type { Node } from "oxc-parser";
 import { isComponent } from "../../source/javascript/component.ts";
 import { outlineOf } from "../../source/javascript/outline.ts";
-import type { Parsed } from "../../source/javascript/parse.ts";
-import type { BodySite, Point, Points } from "../../source/javascript/sites.ts";
+import type { Point, Points } from "../../source/javascript/sites.ts";
 import { namePath, unwrap } from "../../source/javascript/walk.ts";
 import type { PointPlan, ProductPlan } from "./plans.ts";
 import type { Placing } from "./product.ts";
 import { entryOf, regionsOf } from "./regions.ts";
-import type { Ties } from "./tie.ts";
-
-/** One source file that went into a module. */
-export interface TiedSource {
-  parsed: Parsed;
-  points: Points;
-  ties: Ties;
-}
+import type { TiedSource, Ties } from "./tie.ts";
+import { planTrace } from "./trace-plan.ts";
 
 const DECLARES = /Declaration$|^EmptyStatement$|^TSExportAssignment$/;
 
@@ -47,27 +40,24 @@ export function planProduct(
   trace: boolean,
 ): { plan: ProductPlan; placing: Omit<Placing, "key"> } {
   const stands = new Map<Point, PointPlan[]>();
-  const callees = new Map<BodySite, number>();
   sources.forEach(({ points, ties }, file) => {
     for (const point of points.points) {
       const twins = point.form === "markup" ? renderPointsOf(compiled, ties) : [ties.points.get(point)];
       for (const twin of twins)
         if (twin) stands.set(twin, [...(stands.get(twin) ?? []), [file, point.line, point.function, point.branch]]);
     }
-    for (const [{ node, function: index }, twin] of trace && file === 0 ? ties.functions : [])
-      if (index >= 0 && !callees.has(twin))
-        callees.set(twin, index * 2 + (points.functions[index]?.node === node ? 0 : 1));
   });
   const probed = compiled.points.filter((point) => stands.has(point));
   const files = sources.map(({ parsed, points }) => outlineOf(parsed, points));
+  const { callees, traced } = trace ? planTrace(compiled, sources, files) : {};
   return {
-    plan: { kind: "product", files, points: probed.map((point) => stands.get(point) as PointPlan[]) },
+    plan: { kind: "product", files, callees, points: probed.map((point) => stands.get(point) as PointPlan[]) },
     placing: {
       paths: files.map(({ path }) => path),
       // A component's script runs for each instance, and not on load.
       effects: sources.some(({ parsed }) => !isComponent(parsed.path) && parsed.program.body.some(hasEffect)),
       probes: new Map(probed.map((point, at) => [point, at])),
-      callees,
+      traced,
     },
   };
 }

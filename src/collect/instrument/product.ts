@@ -1,28 +1,10 @@
+import type { Node } from "oxc-parser";
 import type { Parsed } from "../../source/javascript/parse.ts";
-import type { BodySite, Point, Points } from "../../source/javascript/sites.ts";
-import { type FunctionNode, isFunction, startOf, walk } from "../../source/javascript/walk.ts";
+import type { Point, Points } from "../../source/javascript/sites.ts";
+import { startOf } from "../../source/javascript/walk.ts";
 import { ADDED, FIRST_POINT, HIT, MARK, PROBE_GLOBAL } from "../probe/protocol.ts";
 import { Edits, firstStatement, type Instrumented } from "./edits.ts";
-
-/** Compilers put parameter properties after a `super(…)` that they expect at the top of the body, not in a `try`. */
-function callsSuper({ body }: FunctionNode): boolean {
-  let found = false;
-  if (body) {
-    walk(body, (node) => {
-      found ||= node.type === "CallExpression" && node.callee.type === "Super";
-      return !isFunction(node);
-    });
-  }
-  return found;
-}
-
-function traceCall(edits: Edits, node: FunctionNode, callee: number): void {
-  if (!node.body || callsSuper(node)) return;
-  const enter = `{const ${HIT}c=${HIT}(${MARK.enter},${callee});try`;
-  const leave = `finally{${HIT}(${MARK.leave},${HIT}c)}}`;
-  if (node.body.type === "BlockStatement") edits.around(node.body, enter, leave);
-  else edits.around(node.body, `${enter}{return(`, `)}${leave}`);
-}
+import { goesBefore, type TracedFunction, traceTail, traceWraps } from "./trace-wraps.ts";
 
 export interface Placing {
   key: string;
@@ -32,21 +14,26 @@ export interface Placing {
   effects: boolean;
   /** The points that get a probe, each with its number. */
   probes: Map<Point, number>;
-  /** The functions whose calls are traced: twice the index of the source's function, plus one for a closure in it. */
-  callees: Map<BodySite, number>;
+  /** The functions whose calls are traced. Absent without `--trace`. */
+  traced?: Map<Node, TracedFunction>;
 }
 
 /** Puts the probes into a text. */
-export function instrumentProduct({ text, program }: Parsed, { sites }: Points, placing: Placing): Instrumented {
-  const { key, paths, effects, probes, callees } = placing;
+export function instrumentProduct(parsed: Parsed, { sites }: Points, placing: Placing): Instrumented {
+  const { key, paths, effects, probes, traced } = placing;
+  const { text, program } = parsed;
   const edits = new Edits(text);
   const first = firstStatement(program);
   if (first) edits.before(startOf(first), `${HIT}(${MARK.loadBegins});`);
+  const wraps = traced ? traceWraps(parsed, traced).reverse() : [];
 
   for (const site of sites) {
-    if (site.form === "body") {
-      if (callees.has(site)) traceCall(edits, site.node, callees.get(site) as number);
-    } else if (site.form === "braces") {
+    if (site.form === "body") continue;
+    for (let wrap = wraps.at(-1); wrap && goesBefore(wrap, site); wrap = wraps.at(-1)) {
+      edits.around(wrap, wrap.open, wrap.close);
+      wraps.pop();
+    }
+    if (site.form === "braces") {
       // Always, or an `else` of ours could join an inner `if`.
       edits.around(site, `${ADDED}{`, `${ADDED}}`);
     } else if (probes.has(site)) {
@@ -57,9 +44,12 @@ export function instrumentProduct({ text, program }: Parsed, { sites }: Points, 
       else edits.before(site.start, `${site.entry && !site.node ? `${ADDED};` : ""}${probe};`);
     }
   }
+  for (const wrap of wraps.reverse()) edits.around(wrap, wrap.open, wrap.close);
 
   const module = JSON.stringify([key, paths, probes.size, effects]).slice(1, -1);
   // By its bare name, as a module may have a `globalThis` of its own. The first call replaces the function.
   const probe = `typeof ${PROBE_GLOBAL}=="object"?${PROBE_GLOBAL}.product(${module}):function(){}`;
-  return edits.finish(`${HIT}(${MARK.loadEnds});function ${HIT}(i,v){return(${HIT}=${probe})(i,v)}`);
+  return edits.finish(
+    `${HIT}(${MARK.loadEnds});function ${HIT}(i,v){return(${HIT}=${probe})(i,v)}${traced ? traceTail(key) : ""}`,
+  );
 }

@@ -1,5 +1,6 @@
 // Ties each point of the source to the point of the compiled text that runs when it does. Starting from the source
 // means that what a compiler adds gets no probe, and that what it rewrites is still found by any token that it kept.
+import type { Parsed } from "../../source/javascript/parse.ts";
 import type { BodySite, Point, Points } from "../../source/javascript/sites.ts";
 import { isFunction, unwrap } from "../../source/javascript/walk.ts";
 import { entryOf, firstFrom, type Region, type Regions, regionAt, regionsOf } from "./regions.ts";
@@ -12,6 +13,13 @@ export interface Ties {
   points: Map<Point, Point>;
   /** The compiled function that holds the body of each of the source's. */
   functions: Map<BodySite, BodySite>;
+}
+
+/** One source file that went into a module. */
+export interface TiedSource {
+  parsed: Parsed;
+  points: Points;
+  ties: Ties;
 }
 
 /** What follows one of these runs whenever it did, unless it threw. */

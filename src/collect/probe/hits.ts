@@ -23,8 +23,6 @@ export interface HitListener {
   loadChanges(module: ProductModule, begins: boolean): void;
   /** Called every so many ticks. It may throw, to end an endless loop. */
   ticks(): void;
-  enter(module: ProductModule, index: number): number;
-  leave(call: number): void;
 }
 
 const HITS_BETWEEN_CHECKS = 0xffff;
@@ -85,18 +83,15 @@ function setLoadDepth(module: ProductModule, depth: number): void {
   clock++;
 }
 
-function mark(module: ProductModule, index: number, value: number): number | undefined {
-  if (index === MARK.enter) return listener.enter(module, value);
-  if (index === MARK.leave) listener.leave(value);
-  else setLoadDepth(module, index === MARK.loadBegins ? loadDepth + 1 : Math.max(0, loadDepth - 1));
-  return undefined;
+function mark(module: ProductModule, index: number): undefined {
+  setLoadDepth(module, index === MARK.loadBegins ? loadDepth + 1 : Math.max(0, loadDepth - 1));
 }
 
 function look(module: ProductModule, probe: number, value: number | undefined): number | undefined {
   const { stamps, counts, rests, fresh } = module;
   const hasRested = value !== undefined && rests[probe] === 0;
   rests[probe] = 0;
-  if (probe < FIRST_POINT) return mark(module, probe, value as number);
+  if (probe < FIRST_POINT) return mark(module, probe);
   const point = probe - FIRST_POINT;
   if (stamps[point] === 0) {
     if (fresh.length === 0) touched[touched.length] = module;

@@ -5,6 +5,7 @@ import { type Log, openLog } from "../log-writer.ts";
 import type { ExpectedTest, Ref, Result, Spec, TestEnd } from "../records.ts";
 import { apply, parse } from "./built-ins.ts";
 import { BusyLoopGuard } from "./busy-loop.ts";
+import { stepsFor } from "./call-stack.ts";
 import * as contacts from "./contacts.ts";
 import { flushChildren, watchEscapes } from "./escapes.ts";
 import { noteLaunch } from "./files.ts";
@@ -22,15 +23,16 @@ import {
 } from "./frames.ts";
 import { hitFor, latestHits, listenToHits, productModules } from "./hits.ts";
 import { forgetLeaks, noteLeftBehind, takeLeaks, watchReplacement } from "./leaks.ts";
+import { noteTestBody, noteTestCode } from "./origin.ts";
 import { OwnValuesWatch } from "./own-values.ts";
 import { forgetPending, Pending, watchTimers } from "./pending.ts";
-import { type Hit, PROBE_GLOBAL, type ProbeGlobal, type Tell, type TestModule } from "./protocol.ts";
+import { type Hit, PROBE_GLOBAL, type ProbeGlobal, type Step, type Tell, type TestModule } from "./protocol.ts";
 import { filesRead } from "./reads.ts";
 import { bracketed } from "./setup-hooks.ts";
 import { hideProbesFromText } from "./source-text.ts";
 import { modulePaths, servingPaths } from "./support.ts";
 import { type Callback, type LifecycleListener, tellFor } from "./tell.ts";
-import { isTraced, NO_CALL, Tracer } from "./trace.ts";
+import { isTraced, Tracer } from "./trace.ts";
 import { WorkRecorder } from "./work-recorder.ts";
 
 export type { Frame };
@@ -99,10 +101,6 @@ export class Probe implements ProbeGlobal {
         if (begins && module.effects && this.#running.length > 0) contacts.contact("loaded-module");
       },
       ticks: () => this.guard.check(),
-      enter: ({ key }, index) => this.#tracer()?.enter([key, index >> 1], (index & 1) === 1) ?? NO_CALL,
-      leave: (call) => {
-        for (const test of this.#running) test.tracer?.leave(call);
-      },
     });
   }
 
@@ -113,11 +111,18 @@ export class Probe implements ProbeGlobal {
   }
 
   tests(module: string): Tell {
-    return tellFor(parse(module) as TestModule, this.#listener);
+    const parsed = parse(module) as TestModule;
+    if (this.#trace !== undefined) noteTestCode(parsed.path);
+    return tellFor(parsed, this.#listener);
   }
 
-  #tracer(): Tracer | undefined {
-    return this.#running.findLast((test) => test.tracer)?.tracer;
+  steps(key: string): Step {
+    return stepsFor(key, () => this.#running.flatMap((test) => test.tracer ?? []));
+  }
+
+  /** Whether every test at work is the one with this frame, or a subtest of it. */
+  #isAlone({ own }: Frame): boolean {
+    return this.#running.every(({ frame }) => frame.openChildren > 0 || lineageOf(frame).includes(own));
   }
 
   /** The test at work, where that is certain. */
@@ -169,6 +174,7 @@ export class Probe implements ProbeGlobal {
     },
     ownMock: (mock, ownCalls) => this.#lone()?.ownValues?.askOf(mock, ownCalls),
     body: (module, site, takesFixtures) => {
+      if (this.#trace !== undefined) noteTestBody([module.key, site]);
       shareWith(undefined);
       divertTo(undefined);
       const test = this.#lone();
@@ -305,7 +311,8 @@ export class Probe implements ProbeGlobal {
     const shared = [maybe, this.#imports, ...lineageOf(parent), ...lineageOf(declaredIn)];
     if (this.#outside) shared.push(this.#outside);
     const test: RunningTest = { id, frame, shared, pending: new Pending(), inBody: false };
-    if (this.#trace !== undefined && isTraced(this.#trace, this.#spec.file, name)) test.tracer = new Tracer();
+    if (this.#trace !== undefined && isTraced(this.#trace, this.#spec.file, name))
+      test.tracer = new Tracer(() => this.#isAlone(frame));
     this.#running.push(test);
     this.#unwritten.push(maybe);
     contacts.beginStep(true);
@@ -366,7 +373,7 @@ export class Probe implements ProbeGlobal {
       ownValues: test.ownValues?.holds,
       serving: servingPaths.size > 0 ? [...servingPaths] : undefined,
     };
-    this.log({ type: "end", id, ...result, ...ids, unseenAssertions, site, timeout, trace: tracer?.trace });
+    this.log({ type: "end", id, ...result, ...ids, unseenAssertions, site, timeout, trace: tracer?.end() });
   }
 
   /** For a file that declares no tests and is one itself: its top level is that test's own work. */

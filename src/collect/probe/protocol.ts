@@ -8,10 +8,29 @@ export const HIT = "__pl";
 export const TELL = "__plt";
 
 /** What `__pl` is told besides points. The probe for point `n` is `__pl(FIRST_POINT + n)`, with a 1 after it in a loop's head. */
-export const MARK = { loadBegins: 0, loadEnds: 1, enter: 2, leave: 3 } as const;
-export const FIRST_POINT = 4;
+export const MARK = { loadBegins: 0, loadEnds: 1 } as const;
+export const FIRST_POINT = 2;
 /** Stands before each bracket or semicolon that a probe adds, so that a function's own text can be given back. */
 export const ADDED = `/*${HIT}*/`;
+
+/** `__plx(step, call, value)` follows a product call under `--trace`. Without that flag it is nowhere in the text. */
+export const TRACE = "__plx";
+/** Around all that tracing adds, so that it can be taken out again. The space keeps a division from becoming a comment. */
+export const TRACE_OPENS = " /*__plx<*/";
+export const TRACE_CLOSES = "/*>__plx*/";
+export const STEP = {
+  /** `value` is the callee, and `call` the one that made this closure, if any. It gives the new call. */
+  enter: 0,
+  /** The same, for a closure that may count as part of the call that made it. */
+  enterPart: 1,
+  leave: 2,
+  /** These two give `value` back. */
+  pause: 3,
+  resume: 4,
+  /** `value` is about to be iterated, with a pause at each turn. They give what to iterate in its place. */
+  iterate: 5,
+  iterateAsync: 6,
+} as const;
 
 export const OP = {
   /** Only passes `value` on. */
@@ -154,6 +173,7 @@ export interface TestModule {
 }
 
 export type Hit = (index: number, value?: number) => number | undefined;
+export type Step = (step: number, call: unknown, value?: unknown) => unknown;
 export type Tell = (op: number, index: number, value?: unknown, extra?: unknown) => unknown;
 
 export interface ProbeGlobal {
@@ -161,6 +181,7 @@ export interface ProbeGlobal {
   product(key: string, paths: string[], points: number, effects: boolean): Hit;
   /** `module` is a `TestModule` as JSON. */
   tests(module: string): Tell;
+  steps(key: string): Step;
 }
 
 const DECLARES_OURS = new RegExp(`function (${HIT}|${TELL})\\(`);

@@ -1,9 +1,8 @@
-import type { Ref, TestEnd } from "../records.ts";
+import type { RecordedCall, RecordedTrace, Ref } from "../records.ts";
 import { now } from "./real-time.ts";
 
-const MOST_EVENTS = 20_000;
-/** Stands for a call that is not recorded. */
-export const NO_CALL = -1;
+const MOST_CALLS = 10_000;
+const MOST_EVENTS = 60_000;
 
 export function isTraced(pattern: string, file: string, name: string): boolean {
   const label = `${file} > ${name}`;
@@ -14,41 +13,64 @@ export function isTraced(pattern: string, file: string, name: string): boolean {
   }
 }
 
-let calls = 0;
+/** One call in one test's trace. */
+export interface Entry {
+  tracer: Tracer;
+  id: number;
+  callee: number;
+  /** Its latest event is an enter. */
+  isOpen: boolean;
+}
 
 /** The calls of one test, as raw events. */
 export class Tracer {
-  readonly trace: NonNullable<TestEnd["trace"]> = { events: [], callees: [], dropped: 0 };
+  readonly trace: RecordedTrace = { events: [], calls: [], callees: [], dropped: 0 };
+  /** Whether no other test is at work, but for its own subtests. */
+  readonly isAlone: () => boolean;
+  #isOver = false;
   readonly #began = now();
   readonly #indexes = new Map<string, number>();
-  readonly #open = new Map<number, number>();
-  readonly #stack: number[] = [];
 
-  #event(kind: 0 | 1, call: number, callee: number): void {
-    this.trace.events.push([kind, call, callee, Math.round((now() - this.#began) * 1000)]);
+  constructor(isAlone: () => boolean) {
+    this.isAlone = isAlone;
   }
 
-  /** A closure is part of its function, so it is a call of its own only where something else calls it. */
-  enter(callee: Ref, isClosure: boolean): number {
-    const index = this.#indexes.get(callee.join()) ?? this.trace.callees.push(callee) - 1;
-    this.#indexes.set(callee.join(), index);
-    if (isClosure && this.#open.get(this.#stack.at(-1) ?? NO_CALL) === index) return NO_CALL;
-    if (this.trace.events.length >= MOST_EVENTS) {
+  get #isFull(): boolean {
+    return this.trace.calls.length >= MOST_CALLS || this.trace.events.length >= MOST_EVENTS;
+  }
+
+  /** Nothing comes back past the limit. */
+  add(ref: Ref, describe: () => RecordedCall): Entry | undefined {
+    const { calls, callees } = this.trace;
+    if (this.#isFull) {
       this.trace.dropped += 2;
-      return NO_CALL;
+      return undefined;
     }
-    const call = calls++;
-    this.#open.set(call, index);
-    this.#stack.push(call);
-    this.#event(1, call, index);
-    return call;
+    const call = describe();
+    const callee = this.#indexes.get(ref.join()) ?? callees.push(ref) - 1;
+    this.#indexes.set(ref.join(), callee);
+    call.unfinished = true;
+    return { tracer: this, id: calls.push(call) - 1, callee, isOpen: false };
   }
 
-  leave(call: number): void {
-    const index = this.#open.get(call);
-    if (index === undefined) return;
-    this.#open.delete(call);
-    this.#stack.splice(this.#stack.lastIndexOf(call), 1);
-    this.#event(0, call, index);
+  /** The call starts or stops running. */
+  note(entry: Entry, isRunning: boolean): void {
+    const { events } = this.trace;
+    if (this.#isOver || entry.isOpen === isRunning) return;
+    if (isRunning && events.length >= MOST_EVENTS) {
+      this.trace.dropped += 2;
+      return;
+    }
+    events.push([isRunning ? 1 : 0, entry.id, entry.callee, Math.round((now() - this.#began) * 1000)]);
+    entry.isOpen = isRunning;
+  }
+
+  finish({ id, isOpen }: Entry): void {
+    if (isOpen && !this.#isOver) delete this.trace.calls[id]?.unfinished;
+  }
+
+  end(): RecordedTrace {
+    this.#isOver = true;
+    return this.trace;
   }
 }

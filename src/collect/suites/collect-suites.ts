@@ -5,6 +5,7 @@ import { listSome, plural } from "../../model/phrases.ts";
 import { hasScript, isSourcePath, isUnmeasurable } from "../../source/kinds.ts";
 import { capLeft } from "../ending.ts";
 import type { CollectRequest, Gathered } from "../request.ts";
+import { notesOnTrace } from "../trace-notes.ts";
 import { collectWithRunners } from "../with-runners.ts";
 import { joinFacts } from "./join-facts.ts";
 import { planSuites, type SuitesPlan } from "./plan-suites.ts";
@@ -72,6 +73,7 @@ export async function collectSuites(request: CollectRequest, work: string): Prom
     facts.notes.push(
       `No runner was found for tests such as ${unclaimed}, so they were not run. List theirs under "suites" in the config.`,
     );
+  if (request.trace !== undefined) facts.notes.push(...notesOnTrace(request.trace, facts));
   facts.notes.push(...notesOnUncounted(request, plan.all, counted, hasJavaScript));
   return {
     facts,

@@ -1,63 +1,56 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { callTree, flatten } from "../../../../site/data/call-tree.ts";
+import { callsOf } from "../../../../site/data/calls.ts";
+import { BOTH, traceOf } from "../../../support/traces.ts";
 
-const callees = ["outer", "inner", "third"].map((name) => ({ name, file: "a.ts", line: 1 }));
-/** Each event is `+` or `-`, the call's id, the callee and the time: `+0 1 30`. */
-const traceOf = (text: string, dropped = 0) => ({
-  callees,
-  dropped,
-  events: text.split(", ").map((event) => [Number(event[0] === "+"), ...event.slice(1).split(" ").map(Number)]),
+const rowsOf = (trace) =>
+  flatten(callTree(callsOf(trace))).map(
+    ([{ callee, link, calls }, depth]) => `${depth} ${link} ${trace.callees[callee].name} ×${calls.length}`,
+  );
+
+test("joins a caller's calls of one function that follow one another", () => {
+  const trace = traceOf("+0 0 0, +1 1 10, -1 1 30, +2 1 40, -2 1 50, -0 0 100", ["test", 0, 0]);
+  expect(rowsOf(trace)).toEqual(["0 called quote ×1", "1 called price ×2"]);
 });
 
-test("joins a caller's calls of one function, and takes their time off its own", () => {
-  expect(callTree(traceOf("+0 0 0, +1 1 10, -1 1 30, +2 1 40, -2 1 50, -0 0 100"))).toEqual({
-    problems: [],
-    roots: [
-      {
-        callee: 0,
-        calls: 1,
-        total: 100,
-        self: 70,
-        children: [{ callee: 1, calls: 2, total: 30, self: 30, children: [] }],
-      },
-    ],
-  });
+test("gives calls that overlap a row each, even of one function", () => {
+  const trace = traceOf(BOTH.replaceAll("2 2 ", "2 1 "), ["test", 0, 0]);
+  expect(rowsOf(trace)).toEqual(["0 called quote ×1", "1 called price ×1", "1 called price ×1"]);
 });
 
-test("counts a call that resumes once", () => {
-  expect(callTree(traceOf("+0 0 0, -0 0 10, +0 0 50, -0 0 55")).roots).toMatchObject([{ calls: 1, total: 15 }]);
+test("counts a call that resumes once, and neither its pauses nor its callees as its own time", () => {
+  expect(callTree(callsOf(traceOf(BOTH, ["test", 0, 0])))[0].calls).toMatchObject([{ start: 0, end: 100, own: 30 }]);
 });
 
-test("claims no time of its own for a call whose children outlast it", () => {
-  const { roots, problems } = callTree(traceOf("+0 0 0, +1 1 10, -0 0 20, -1 1 90"));
-  expect(roots[0].self).toBeNull();
-  expect(problems[0]).toBe("The calls under outer take longer than it does.");
+test("keeps a callback that ran later, and a call from nowhere, apart from what was called", () => {
+  const trace = traceOf("+0 0 0, +1 1 1, -1 1 2, -0 0 3, +2 1 4, -2 1 5, +3 0 6, -3 0 7", ["test", 0, null, null]);
+  trace.calls[2].madeBy = 0;
+  expect(rowsOf(trace)).toEqual(["0 called quote ×1", "1 called price ×1", "1 later price ×1", "0 unknown quote ×1"]);
 });
 
-test.each([
-  ["+0 0 0, +1 1 5, -1 1 9", 0, "1 call never ended"],
-  ["-0 0 5", 0, "1 call ended without a recorded start"],
-  ["+0 0 0, -0 0 5", 12, "12 events past the limit"],
-  ["+0 0 9, -0 0 5", 0, "The clock went backwards"],
-])("says what is wrong with %s", (events, dropped, words) => {
-  expect(callTree(traceOf(events, dropped)).problems.join(" ")).toContain(words);
+test("nests nothing in a trace that version 0.1.0 stored", () => {
+  const trace = { ...traceOf("+1 1 0, +2 2 10, -2 2 50, -1 1 80", []), calls: undefined };
+  expect(rowsOf(trace)).toEqual(["0 unknown price ×1", "0 unknown stock ×1"]);
 });
 
 test("accounts for every call and microsecond of events that nest", () => {
   fc.assert(
     fc.property(fc.array(fc.tuple(fc.integer({ min: -2, max: 2 }), fc.nat(50))), (steps) => {
-      const [events, open] = [[[1, 0, 0, 0]], [[0, 0]]];
-      let [now, calls] = [0, 1];
+      const events = [[1, 0, 0, 0]];
+      const open = [[0, 0]];
+      const calls = [{ caller: "test" }];
+      let now = 0;
       for (const [callee, wait] of steps) {
         now += wait;
-        if (callee >= 0) events.push([1, ...open[open.push([calls++, callee]) - 1], now]);
-        else if (open.length > 1) events.push([0, ...open.pop(), now]);
+        if (callee >= 0) {
+          open.push([calls.push({ caller: open.at(-1)[0] }) - 1, callee]);
+          events.push([1, ...open.at(-1), now]);
+        } else if (open.length > 1) events.push([0, ...open.pop(), now]);
       }
       events.push(...open.reverse().map((call) => [0, ...call, now]));
-      const { roots, problems } = callTree({ events, callees, dropped: 0 });
-      const sum = (key: string) => flatten(roots).reduce((all, [node]) => all + node[key], 0);
-      expect([problems, sum("calls"), sum("self")]).toEqual([[], calls, now]);
+      const shown = flatten(callTree(callsOf({ events, calls }))).flatMap(([node]) => node.calls);
+      expect([shown.length, shown.reduce((sum, { own }) => sum + own, 0)]).toEqual([calls.length, now]);
     }),
     { seed: 4 },
   );
@@ -65,5 +58,6 @@ test("accounts for every call and microsecond of events that nest", () => {
 
 test("takes a recursion deeper than the stack", () => {
   const events = Array.from({ length: 30_000 }, (_, id) => [1, id, 0, id]);
-  expect(flatten(callTree({ events, callees, dropped: 0 }).roots)).toHaveLength(30_000);
+  const calls = events.map((_, id) => ({ caller: id ? id - 1 : "test" }));
+  expect(flatten(callTree(callsOf({ events, calls }))).at(-1)[1]).toBe(29_999);
 });

@@ -1,16 +1,17 @@
 import { expect, test } from "vitest";
-import { callTree } from "../../../../site/data/call-tree.ts";
+import { callsOf } from "../../../../site/data/calls.ts";
 import { sequenceOf } from "../../../../site/data/sequence.ts";
+import { BOTH, traceOf } from "../../../support/traces.ts";
 
 const callees = Array.from({ length: 100 }, (_, at) => ({ name: `f${at}`, file: at === 0 ? "a.ts" : "b.ts", line: 1 }));
-function drawn(calls: number[]) {
-  const inner = calls.flatMap((callee, at) => [
-    [1, at + 1, callee, at * 10],
-    [0, at + 1, callee, at * 10 + 5],
-  ]);
-  const trace = { callees, dropped: 0, events: [[1, 0, 0, 0], ...inner, [0, 0, 0, 2000]] };
-  return sequenceOf(trace, callTree(trace));
+function drawn(inner: number[]) {
+  const events = inner.map((callee, at) => `+${at + 1} ${callee} ${at * 10}, -${at + 1} ${callee} ${at * 10 + 5}`);
+  return sequenceOf(
+    callees,
+    callsOf(traceOf(`+0 0 0, ${events.join(", ")}, -0 0 2000`, ["test", ...inner.map(() => 0)])),
+  );
 }
+const linesOf = (trace) => sequenceOf(trace.callees, callsOf(trace)).source.split("\n  ");
 
 test("draws each call from its caller's file, with its count and time", () => {
   expect(drawn([1, 1]).source.split("\n  ").slice(2)).toEqual([
@@ -23,8 +24,28 @@ test("draws each call from its caller's file, with its count and time", () => {
   ]);
 });
 
+test("gives calls that overlap a column each, with both arrows from their caller", () => {
+  expect(linesOf(traceOf(BOTH, ["test", 0, 0])).slice(5, 8)).toEqual([
+    "T->>+F0: quote · 100 µs",
+    "F0->>+F1: price · 75 µs",
+    "F0->>+F2: stock · 35 µs",
+  ]);
+});
+
+test("draws a call whose caller is not known from neither the test nor a function", () => {
+  expect(linesOf(traceOf("+0 0 0, -0 0 5, +1 1 6, -1 1 9", ["test", null]))).toEqual(
+    expect.arrayContaining(["participant U as caller unknown", "U-->>+F0: price · 3 µs"]),
+  );
+});
+
 test("fills the diagram from the top of a large tree, and says how much is left out", () => {
   const { source, leftOut } = drawn(Array.from({ length: 99 }, (_, at) => at + 1));
   expect(source.match(/->>/g)).toHaveLength(60);
   expect(leftOut).toBe(40);
+});
+
+test("leaves out a call that finds no column, and the calls that it makes", () => {
+  const ids = Array.from({ length: 14 }, (_, id) => id);
+  const trace = traceOf(ids.map((id) => `+${id} 0 ${id}`).join(", "), ["test", ...ids]);
+  expect(sequenceOf(trace.callees, callsOf(trace)).leftOut).toBe(4);
 });

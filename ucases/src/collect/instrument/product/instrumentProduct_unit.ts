@@ -27,14 +27,14 @@ test("any program's own text can be had back exactly", () => {
   );
 });
 
-test("the JavaScript of our own dependencies parses with its probes in", () => {
+test("the JavaScript of our own dependencies parses with its probes in, traced or not", () => {
   const { dependencies } = JSON.parse(readFileSync(`${REPOSITORY}/package.json`, "utf8"));
   const files = globSync(`node_modules/{${Object.keys(dependencies)}}/**/*.{js,mjs,cjs}`, { cwd: REPOSITORY }).sort();
   const sample = fc.sample(fc.constantFrom(...files), { seed: 9, numRuns: 200 });
   const texts = sample.map((path) => ({ path, text: readFileSync(`${REPOSITORY}/${path}`, "utf8") }));
   const usable = texts.filter(({ path, text }) => text.length < 50_000 && isValidJavaScript(path, text));
   const broken = usable.filter(
-    ({ path, text }) => !isValidJavaScript(path, withProbes(text, { path }).instrumented.code),
+    ({ path, text }, at) => !isValidJavaScript(path, withProbes(text, { path, trace: at % 2 === 1 }).instrumented.code),
   );
   expect(broken.map(({ path }) => path)).toEqual([]);
   expect(usable.length).toBeGreaterThan(150);
