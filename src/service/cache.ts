@@ -8,11 +8,17 @@ export function heapSize(value: unknown): number {
   // One character outside Latin-1 makes all take two bytes.
   if (typeof value === "string") return 24 + value.length * (/[\u0100-\uffff]/.test(value) ? 2 : 1);
   if (typeof value !== "object" || value === null) return 8;
-  // A view keeps the whole of its buffer.
-  if (ArrayBuffer.isView(value)) return 256 + value.buffer.byteLength;
   let size = 32;
-  for (const member of Symbol.iterator in value ? (value as Iterable<unknown>) : Object.values(value)) {
-    size += heapSize(member);
+  // Lists and plain objects are nearly all that there is, so they are walked without a copy or an iterator.
+  if (Array.isArray(value)) {
+    for (let at = 0; at < value.length; at++) size += heapSize(value[at]);
+  } else if (value instanceof Map || value instanceof Set) {
+    for (const member of value) size += heapSize(member);
+  } else if (ArrayBuffer.isView(value)) {
+    // A view keeps the whole of its buffer.
+    size = 256 + value.buffer.byteLength;
+  } else {
+    for (const key in value) size += heapSize(value[key as never]);
   }
   return size;
 }

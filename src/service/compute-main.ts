@@ -1,9 +1,13 @@
 // The entry point of a compute process. Its first message is the settings, and each later one a question.
+import { setFlagsFromString } from "node:v8";
 import { messageOf } from "../model/errors.ts";
 import type { Answer, Question, Result } from "./compute/process.ts";
 import { createDispatcher } from "./compute-functions.ts";
 import type { Settings } from "./settings.ts";
 import { attachStore } from "./store/store.ts";
+
+// Left alone, V8 lets a heap grow to four times what is alive in it, caches included, before it collects again.
+setFlagsFromString("--heap-growing-percent=100");
 
 let dispatch: ReturnType<typeof createDispatcher> | undefined;
 

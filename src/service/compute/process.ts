@@ -52,9 +52,13 @@ function errorOf({ message, status, ...rest }: Failure): Error {
   return status ? new Problem(status as Problem["status"], message) : Object.assign(new Error(message), rest);
 }
 
+/** Without these, glibc keeps the large buffers that a call has freed, in a pool for each thread. Others ignore them. */
+const ALLOCATOR = { MALLOC_ARENA_MAX: "2", MALLOC_MMAP_THRESHOLD_: "131072" };
+
 export function startProcess(settings: Settings): ComputeProcess {
   // What V8 prints as it dies has no place in a log of JSON lines.
   const child = fork(distPath("service/compute-main.js"), {
+    env: { ...ALLOCATOR, ...process.env },
     serialization: "advanced",
     stdio: ["ignore", "ignore", "ignore", "ipc"],
   });
