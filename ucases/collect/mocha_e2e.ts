@@ -29,7 +29,7 @@ const statuses = ({ mutants = [] }: Report, line: number) =>
 describe("a project that is set up in .mocharc.yml, with the tdd interface", () => {
   const files = {
     "package.json": json({ scripts: { test: "mocha --check-leaks --reporter spec" } }),
-    ".mocharc.yml": "ui: tdd\nspec: spec/*.js\nrequire: [./setup/hooks.js]\nretries: 1\n",
+    ".mocharc.yml": "ui: tdd\nspec: spec/*.js\nrequire: [./setup/hooks.js]\nretries: 1\nwatch: true\n",
     "src/cart.js": CART,
     "setup/hooks.js": `${TOP} exports.mochaHooks = { beforeEach() { cart.reset(); } };`,
     "spec/_globals.js": "global.PRICES = [1, 2];",
@@ -90,7 +90,7 @@ test("a failing hook fails its test or its file, and the tests that it kept from
 describe("before", () => { before(() => { throw new Error("no database"); }); it("waits", () => {}); });
 describe("after", () => { afterEach(() => { throw new Error("dirty"); }); it("ran", () => assert.ok(cart.tax(1))); });
 describe("twice", () => { it("calls back", (done) => { cart.tax(1); done(); done(); }); });`,
-      "test/exported.js": `${TOP} describe("sound", () => { it("passes", () => assert.equal(cart.tax(1), 2)); });`,
+      "test/exported.js": `${TOP} describe("sound", () => { it("passes", () => assert.deepEqual([cart.tax(1), process.execArgv], [2, []])); });`,
     },
     installed("mocha@11"),
   );

@@ -47,6 +47,9 @@ export interface Run extends EventEmitter {
   dispose(): void;
 }
 
+/** Mocha takes `--no-watch` for a flag of Node's, and would start Node a second time to pass it on. */
+export const NO_WATCH = "--watch=false";
+
 export interface Options {
   /** The files, folders and globs of the command line and of the configs. */
   _: string[];

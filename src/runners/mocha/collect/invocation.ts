@@ -12,12 +12,14 @@ import { distPath } from "../../../system/package-files.ts";
 import { withPreload } from "../../../system/preload.ts";
 import { versionNotes } from "../../internals.ts";
 import type { Invocation, Launch } from "../../runner.ts";
-import { NEWEST_MAJOR } from "../internals.ts";
+import { NEWEST_MAJOR, NO_WATCH } from "../internals.ts";
 import { locateMocha } from "../locate.ts";
 import { splitArguments } from "../script.ts";
 import { orderPath, placeholderPath, type Task, taskPath } from "./task.ts";
 
 const POLL_MILLISECONDS = 10;
+/** It prints only at the end. A dot for each test would wake this process each time. */
+const QUIET_REPORTER = "--reporter=min";
 
 /** Mocha loads every file before it runs a test, from the first. This starts at the last. */
 function* instrumentFromBehind({ folder, settings }: Launch): Generator<unknown> {
@@ -39,7 +41,7 @@ export function prepareInvocation(launch: Launch): Invocation {
   const task: Task = {
     folder: mocha.folder,
     asked: given.patterns,
-    flags: [...theirs, ...(shown ? [] : ["--reporter=dot"]), "--no-watch", "--full-trace"],
+    flags: [...theirs, ...(shown ? [] : [QUIET_REPORTER]), NO_WATCH, "--full-trace"],
     nodeOptions: env.NODE_OPTIONS,
     built: {
       instrumenter: distPath("collect/instrumenter.entry.cjs"),

@@ -5,6 +5,7 @@ import { instrumentLoads } from "../../../collect/node-loading/loaders.ts";
 import { readOptions } from "../../../collect/node-loading/options.ts";
 import { installProbe } from "../../../collect/probe/probe.ts";
 import { LAUNCH_VARIABLE, readSettings } from "../../../collect/settings.ts";
+import { delayOptimizer } from "../../../system/optimizer.ts";
 import { restoreNodeOptions } from "../../../system/preload.ts";
 import { missingFault } from "../../internals.ts";
 import { isParallel } from "../command.ts";
@@ -83,7 +84,10 @@ export function followProcess(): void {
   }
 
   const isPlain = settings.rerun === "plain";
-  if (!isPlain) instrumentLoads(launch, readOptions(launch));
+  if (!isPlain) {
+    delayOptimizer();
+    instrumentLoads(launch, readOptions(launch));
+  }
   const probe = isPlain ? undefined : installProbe(launch, settings.trace);
   // For what a global teardown runs.
   process.on("exit", () => probe?.pauseFile());

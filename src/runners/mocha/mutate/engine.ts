@@ -7,6 +7,7 @@ import { describeExit, startSocketWorker } from "../../../mutate/execute/socket-
 import { distPath } from "../../../system/package-files.ts";
 import { withPreload } from "../../../system/preload.ts";
 import { findConfig } from "../detect.ts";
+import { NO_WATCH } from "../internals.ts";
 import { locateMocha } from "../locate.ts";
 import { splitArguments } from "../script.ts";
 import { TASK_VARIABLE, type Task } from "./protocol.ts";
@@ -28,7 +29,7 @@ export function openEngine(sandbox: Sandbox): Engine {
   writeFileSync(placeholder, "");
   const hooks = pathToFileURL(distPath("mutate/execute/worker/imports.entry.js")).href;
   const nodeOptions = { ...process.env, ...sandbox.env }.NODE_OPTIONS;
-  const ours = ["--reporter=dot", "--no-watch", "--no-parallel", "--no-bail", placeholder];
+  const ours = ["--reporter=dot", NO_WATCH, "--no-parallel", "--no-bail", placeholder];
   return {
     reruns: () => true,
     serial: isSerial(cwd, flags),
