@@ -38,7 +38,10 @@ async function readAhead(project: Project, job: SuiteJob, only: string[] | undef
   }
   for (const path of project.layout.test_code.filter((each) => wanted.has(each))) {
     const code = project.testCode(path);
-    for (const definition of code?.definitions ?? []) code?.usesOf(definition);
+    for (const definition of code?.definitions ?? []) {
+      code?.usesOf(definition);
+      code?.copiesIn(definition);
+    }
     await setImmediate();
   }
 }

@@ -8,6 +8,7 @@ import { type Assertion, assertionsIn } from "../../../test-syntax/python/assert
 import { Contacts, mockedIn, type Product, type Use } from "../../../test-syntax/python/contacts.ts";
 import { importsIn } from "../../../test-syntax/python/imports.ts";
 import { notesOfPython, type PlacedNotes } from "../../../test-syntax/python/notes.ts";
+import { ownValuesOf } from "../../../test-syntax/python/own-values.ts";
 import { type Lines, swallowingBlocks } from "../../../test-syntax/python/reach.ts";
 import { strengthOf } from "../../../test-syntax/python/strength.ts";
 
@@ -25,6 +26,8 @@ export interface Definition extends Lines {
   sites: Site[];
   uses?: Use[];
   mocked?: string[];
+  /** Where each of its own assertions ran, and no other. */
+  ownValues?: { copies: string[] | undefined };
 }
 
 export class TestCode {
@@ -81,6 +84,16 @@ export class TestCode {
 
   definitionAt(line: number): Definition | undefined {
     return this.#definitionsByLine.get(line);
+  }
+
+  /** As `ownValuesOf`. `ran` are as a rule its own assertions, so that answer serves all its cases, and can be had early. */
+  copiesIn(definition: Definition, ran: readonly Site[] = definition.sites): string[] | undefined {
+    const isImported = (name: string): boolean => this.#product.below(this.imports.get(name) ?? "") !== undefined;
+    const { node, sites } = definition;
+    if (ran.length !== sites.length || ran.some((site, at) => site !== sites[at]))
+      return ownValuesOf(node, ran, isImported);
+    definition.ownValues ??= { copies: ownValuesOf(node, sites, isImported) };
+    return definition.ownValues.copies;
   }
 
   /** With all that may give it its parameters: its classes' decorators, `pytestmark` and `pytest_generate_tests`. */

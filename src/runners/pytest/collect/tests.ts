@@ -3,7 +3,6 @@ import { groupBy } from "../../../model/lists.ts";
 import type { Check, Contact, Scope, TestEvidence } from "../../../model/test-evidence.ts";
 import { lineOf } from "../../../source/languages/language.ts";
 import { holds } from "../../../source/python/nodes.ts";
-import { ownValuesOf } from "../../../test-syntax/python/own-values.ts";
 import { isDue } from "../../../test-syntax/python/reach.ts";
 import { type Observed, observe } from "./checks.ts";
 import type { Coverage } from "./coverage.ts";
@@ -69,11 +68,7 @@ export class TestAssembler {
 
   #ownValues(definition: Definition, sites: Site[]): Pick<TestEvidence, "ownValues"> {
     const { imports } = definition.code;
-    const copies = ownValuesOf(
-      definition.node,
-      sites,
-      (name) => this.#project.below(imports.get(name) ?? "") !== undefined,
-    );
+    const copies = definition.code.copiesIn(definition, sites);
     if (!copies) return {};
     const files = copies.length > 0 ? [...imports.values()].flatMap((each) => this.#project.fileOf(each) ?? []) : [];
     return { ownValues: { copies, imports: [...new Set(files)] } };

@@ -55,7 +55,14 @@ class Recorder:
 
             self._events = open_monitor(self) or self._events
         self._events.start()
-        sys.addaudithook(self._on_audit)
+
+        # Every `id()` and `frame.f_code` is an event. For each, Python would raise and catch an error to learn that a
+        # bound method has no `__cantrace__`.
+        def on_audit(event: str, arguments: tuple[Any, ...]) -> None:
+            if event in _AUDITED:
+                self._on_audit(event, arguments)
+
+        sys.addaudithook(on_audit)
 
     def stop(self) -> None:
         if self._events:
@@ -126,8 +133,6 @@ class Recorder:
         failures[path, line] = failures.get((path, line), 0) + 1
 
     def _on_audit(self, event: str, arguments: tuple[Any, ...]) -> None:
-        if event not in _AUDITED:
-            return
         if event != "open":
             self._stack[-1].contacts.add(_CONTACTS[event])
         elif isinstance(arguments[0], (str, os.PathLike)):

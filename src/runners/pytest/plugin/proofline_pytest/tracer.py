@@ -5,6 +5,7 @@ A thread has one trace function. Where another tool has set its own, as pytest-c
 
 from __future__ import annotations
 
+import sys
 import threading
 from dis import findlinestarts
 from sys import gettrace, settrace
@@ -15,6 +16,9 @@ if TYPE_CHECKING:
     from .recorder import Recorder
 
 Trace = Callable[[FrameType, str, Any], Any]
+
+# Another library may `exec` a file of the project's in its own globals. These do not. Python 3.9 does not list its own.
+_BYSTANDERS = {"_pytest", "pluggy", __package__, *getattr(sys, "stdlib_module_names", ())}
 
 
 class _Function:
@@ -48,6 +52,8 @@ class Tracer:
     def __init__(self, recorder: Recorder) -> None:
         self._recorder = recorder
         self._foreign: set[str] = set()
+        # The `__file__` of modules in whose globals no code of the project's runs.
+        self._bystanders: set[str] = set()
         # By the identity of their code: all that have run, and those that have for the work at hand.
         self._functions: dict[int, _Function] = {}
         self._entered: dict[int, _Function] = {}
@@ -55,6 +61,7 @@ class Tracer:
         self._ours: Trace | None = None
         self._other: Trace | None = None
         self._other_for_threads: Trace | None = None
+        self._on_call = self._for_calls()
 
     def start(self) -> None:
         self.reclaim()
@@ -100,22 +107,40 @@ class Tracer:
 
         return on_call
 
-    def _on_call(self, frame: FrameType, _event: str, _argument: Any) -> Trace | None:
-        code = frame.f_code
-        if code.co_filename in self._foreign:
-            return None
-        function = self._entered.get(id(code))
-        if function:
-            return function.trace if function.unseen else None
-        return self._on_first_call(frame)
+    def _for_calls(self) -> Trace:
+        """It hears of every call in the process, and most are pytest's. Reading `f_code` would raise an audit event."""
+        bystanders, foreign, entered = self._bystanders, self._foreign, self._entered
 
-    def _on_first_call(self, frame: FrameType) -> Trace | None:
-        code = frame.f_code
+        def on_call(frame: FrameType, _event: str, _argument: Any) -> Trace | None:
+            try:
+                if frame.f_globals["__file__"] in bystanders:
+                    return None
+            except (KeyError, TypeError):
+                pass
+            code = frame.f_code
+            if code.co_filename in foreign:
+                return None
+            function = entered.get(id(code))
+            if function:
+                return function.trace if function.unseen else None
+            return self._on_first_call(frame, code)
+
+        return on_call
+
+    def _note_foreign(self, frame: FrameType, filename: str) -> None:
+        name = frame.f_globals.get("__name__")
+        is_bystander = isinstance(name, str) and name.partition(".")[0] in _BYSTANDERS
+        if is_bystander and frame.f_globals.get("__file__") == filename:
+            self._bystanders.add(filename)
+        else:
+            self._foreign.add(filename)
+
+    def _on_first_call(self, frame: FrameType, code: CodeType) -> Trace | None:
         recorder = self._recorder
         file = recorder.file_of(code)
         if not file:
             if not recorder.files.of(code.co_filename):
-                self._foreign.add(code.co_filename)
+                self._note_foreign(frame, code.co_filename)
             return None
         if recorder.on_start(file, frame):
             return self._for_loading(file.path)
