@@ -57,7 +57,8 @@ export class NotListed extends Error {
 /** It may download modules or a toolchain, so it runs under the watchdog. */
 async function listPackages(job: SuiteJob, args: GoArguments, env: NodeJS.ProcessEnv): Promise<Listed[]> {
   const patterns = args.packages.length > 0 ? args.packages : ["./..."];
-  const words = ["list", "-e", "-deps", "-test", `-json=${FIELDS}`, ...args.buildFlags, ...patterns];
+  // For each command that it lists, test binaries too, Go would ask git what to stamp it with.
+  const words = ["list", "-e", "-deps", "-test", `-json=${FIELDS}`, ...args.buildFlags, "-buildvcs=false", ...patterns];
   const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
   const { code, stop } = await job.watch("go", words, { env, onOutput: (chunk, from) => output[from].push(chunk) })
     .done;

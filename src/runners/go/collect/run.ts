@@ -2,6 +2,8 @@
 import { joinFacts } from "../../../collect/suites/join-facts.ts";
 import type { GoRun, GoTest } from "../../../formats/readers/go-events.ts";
 import { listSome } from "../../../model/phrases.ts";
+import { go } from "../../../source/languages/go.ts";
+import { loadParser } from "../../../source/tree-sitter.ts";
 import type { SuiteJob, SuiteResult } from "../../runner.ts";
 import { onlyTests, readArguments } from "../arguments.ts";
 import { type ContactReader, contactReader } from "./contacts.ts";
@@ -80,7 +82,8 @@ async function runSuite(suite: Suite): Promise<SuiteResult> {
 export async function runGo(job: SuiteJob): Promise<SuiteResult> {
   const args = readArguments(job.args);
   try {
-    return await runSuite(await prepareSuite(job, args, await listModule(job, args)));
+    const [module] = await Promise.all([listModule(job, args), loadParser(go)]);
+    return await runSuite(await prepareSuite(job, args, module));
   } catch (error) {
     if (!(error instanceof NotListed)) throw error;
     return {
