@@ -28,20 +28,29 @@ const parsersStay = {
   },
 };
 
+/** `z` leads to zod's messages in every language, a seventh of the bundle. Those in English are imported by name. */
+const noLocales = {
+  name: "no-locales",
+  setup({ onLoad }) {
+    onLoad({ filter: /zod.v4.locales.index\.js$/ }, () => ({ contents: "export {};" }));
+  },
+};
+
 async function bundle([name, contents]) {
   const { metafile } = await build({
     stdin: { contents, resolveDir: `src/${dirname(name)}` },
     outfile: `dist/${name}.cjs`,
     bundle: true,
     // Only `run` needs most of its libraries. The others start sooner with less text to read.
-    ...(name === "cli/run" ? { external: EXTERNAL } : { packages: "external" }),
+    ...(name === "cli/run"
+      ? { external: EXTERNAL, plugins: [noLocales], minifyWhitespace: true, lineLimit: 200 }
+      : { packages: "external", plugins: [parsersStay] }),
     mainFields: ["module", "main"],
     platform: "node",
     target: "node20",
     format: "cjs",
     define: { "import.meta.url": "bundleUrl" },
     banner: { js: '"use strict";\nconst bundleUrl = require("node:url").pathToFileURL(__filename);' },
-    plugins: [parsersStay],
     metafile: true,
     logLevel: "warning",
   });

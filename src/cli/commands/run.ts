@@ -5,6 +5,7 @@ import { findAffectedTests } from "../../guard/affected/affected-tests.ts";
 import type { Config } from "../../model/config.ts";
 import { plain } from "../../render/terminal-text.ts";
 import { RUNNERS } from "../../runners/index.ts";
+import { delayOptimizer } from "../../system/optimizer.ts";
 import { type EachFlags, withEach } from "../collect-flags.ts";
 import { conclude, outOf, type ReportFlags, withReportFlags } from "../conclude.ts";
 import { type LimitFlags, type PartFlags, type RootFlags, rootOf, withLimits, withPart, withRoot } from "../flags.ts";
@@ -29,6 +30,7 @@ function changedTests(root: string, ref: string, config: Config, out: string): s
 }
 
 async function run(args: string[], flags: RunFlags): Promise<void> {
+  delayOptimizer();
   const root = rootOf(flags);
   const config = loadConfig(root);
   const out = outOf(root, flags);
