@@ -1,14 +1,12 @@
 // What per-test facts cost on Go, beside `go test -cover`. Run `npm run build` first, with `go` on the PATH.
 //   node scripts/bench-go.mjs [ROUNDS] [MODULE_FOLDER]
 // With no folder it runs a generated module. A given one is copied, as the benchmark edits it.
-import { spawnSync } from "node:child_process";
-import { appendFileSync, cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { appendFileSync, cpSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-import { median } from "./median.mjs";
+import { basename, join } from "node:path";
+import { printComparison, printHeader } from "./timed.mjs";
 
-const CLI = fileURLToPath(new URL("../dist/cli/bin.cjs", import.meta.url));
 const PACKAGES = 12;
 const FILES = 5;
 const FUNCTIONS = 10;
@@ -35,11 +33,10 @@ function generate(root) {
   }
 }
 
-function secondsOf(root, [command, ...args]) {
-  const began = performance.now();
-  const { status, stdout, stderr } = spawnSync(command, args, { cwd: root, encoding: "utf8", maxBuffer: 1 << 28 });
-  if (status !== 0) throw new Error(`${command} ${args.join(" ")} failed:\n${stdout}${stderr}`);
-  return (performance.now() - began) / 1000;
+/** A source file of the first package, which as a rule the others import. */
+function firstSource(root) {
+  const format = "{{if .GoFiles}}{{.Dir}}/{{index .GoFiles 0}}{{end}}";
+  return execFileSync("go", ["list", "-f", format, "./..."], { cwd: root, encoding: "utf8" }).trim().split("\n")[0];
 }
 
 const [rounds = "3", given] = process.argv.slice(2);
@@ -47,29 +44,14 @@ const root = mkdtempSync(join(tmpdir(), "proofline-bench-"));
 try {
   if (given) cpSync(given, root, { recursive: true });
   else generate(root);
-  const commands = {
-    cover: ["go", "test", "-count=1", "-cover", "./..."],
-    proofline: [process.execPath, CLI, "run", "--runner", "go"],
-  };
-  for (const command of Object.values(commands)) secondsOf(root, command);
-  const { files } = JSON.parse(readFileSync(join(root, "reports/proofline/report.json"), "utf8"));
-  const edited = join(root, files.find(({ state }) => state === "measured").path);
-  let edits = 0;
-  const states = {
-    "nothing changed": () => {},
-    "after an edit": () => appendFileSync(edited, `\nconst edit${Date.now()}x${edits++} = 1\n`),
-  };
-  for (const [state, prepare] of Object.entries(states)) {
-    const taken = times(Number(rounds), () => {
-      prepare();
-      return { cover: secondsOf(root, commands.cover), proofline: secondsOf(root, commands.proofline) };
-    });
-    const cover = median(taken.map((each) => each.cover));
-    const ours = median(taken.map((each) => each.proofline));
-    console.log(
-      `${state}: go test -cover ${cover.toFixed(2)} s, proofline run ${ours.toFixed(2)} s, ${(ours / cover).toFixed(2)}×`,
-    );
-  }
+  const name = given ? basename(given) : "Go";
+  // Proofline passes -count=1 too: both use Go's cache of builds, and neither its cache of results.
+  const suite = { root, coverage: ["go", "test", "-count=1", "-cover", "./..."] };
+  const edited = firstSource(root);
+  const prepare = () => appendFileSync(edited, `\nconst edit${Date.now()} = 1\n`);
+  printHeader();
+  printComparison(`${name}, nothing changed`, Number(rounds), suite);
+  printComparison(`${name}, after an edit`, Number(rounds), { ...suite, prepare });
 } finally {
   rmSync(root, { recursive: true, force: true });
 }

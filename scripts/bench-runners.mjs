@@ -1,14 +1,14 @@
 // What per-test facts cost on each runner, beside that runner's usual coverage. Run `npm run build` first.
-//   node scripts/bench-runners.mjs [ROUNDS] [node|deno|jest|vitest|mocha|find-my-way ...]
+//   node scripts/bench-runners.mjs [ROUNDS] [node|deno|jest|vitest|mocha|find-my-way|PROJECT ...]
 // The first five run one generated suite. find-my-way is that package's own tests, on node:test.
-import { spawnSync } from "node:child_process";
+// PROJECT is a folder, whose test script is compared with the same under c8.
 import { cpSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { tmpdir } from "node:os";
+import { basename, delimiter, dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { installed } from "./installed.mjs";
-import { median } from "./median.mjs";
+import { printComparison, printHeader } from "./timed.mjs";
 
-const CLI = fileURLToPath(new URL("../dist/cli/bin.cjs", import.meta.url));
 const C8 = fileURLToPath(new URL("../node_modules/c8/bin/c8.js", import.meta.url));
 const MODULES = 60;
 const FUNCTIONS = 10;
@@ -69,7 +69,8 @@ const SUITES = {
     const files = generated({ extension: "ts", isModule: true, header: IMPORTS_ASSERT, declare: "Deno.test" });
     const root = project(["deno"], { ...files, "deno.json": "{}" });
     const plain = [join(root, "../node_modules/deno/deno"), "test"];
-    return { root, plain, coverage: [...plain, "--coverage", "--clean"] };
+    const env = { DENO_DIR: `${root}.deno`, DENO_NO_UPDATE_CHECK: "1" };
+    return { root, env, plain, coverage: [...plain, "--coverage", "--clean"] };
   },
   jest() {
     const files = generated({ extension: "js", header: REQUIRES_ASSERT, declare: "test" });
@@ -103,37 +104,23 @@ const SUITES = {
   },
 };
 
-/** Seconds of wall time, and of CPU time in the whole process tree. */
-function timed(root, command) {
-  const env = { ...process.env, DENO_DIR: `${root}.deno`, DENO_NO_UPDATE_CHECK: "1", TIMEFORMAT: "%R %U %S" };
-  const { status, stderr } = spawnSync("bash", ["-c", 'time "$@" >/dev/null 2>&1', "-", ...command], {
-    cwd: root,
-    env,
-    encoding: "utf8",
-  });
-  if (status !== 0) throw new Error(`${command.slice(0, 4).join(" ")} ended with ${status}`);
-  const [wall, user, system] = stderr.trim().split(" ").map(Number);
-  return { wall, cpu: user + system };
+/** A copy of a project that has its packages installed. Its test script runs without npm, which only the peer would pay for. */
+function given(folder) {
+  const root = mkdtempSync(join(tmpdir(), "proofline-bench-"));
+  cpSync(folder, root, { recursive: true, verbatimSymlinks: true });
+  const plain = ["sh", "-c", JSON.parse(readFileSync(join(root, "package.json"), "utf8")).scripts.test];
+  const env = { PATH: [join(root, "node_modules/.bin"), process.env.PATH].join(delimiter) };
+  return { root, env, plain, coverage: node(C8, "--reporter=lcov", ...plain) };
 }
 
 const words = process.argv.slice(2);
-const rounds = Number(words.find((word) => /^\d+$/.test(word)) ?? 3);
-const asked = words.filter((word) => word in SUITES);
-console.log(
-  "| suite | tests | plain | its coverage | proofline run | wall, over coverage | CPU, over coverage |\n|---|---|---|---|---|---|---|",
-);
-for (const name of asked.length > 0 ? asked : ["node", "deno", "jest", "vitest", "mocha"]) {
-  const { root, args = [], plain, coverage } = SUITES[name]();
+const rounds = /^\d+$/.test(words[0]) ? Number(words.shift()) : 3;
+printHeader();
+for (const name of words.length > 0 ? words : ["node", "deno", "jest", "vitest", "mocha"]) {
+  const suite = Object.hasOwn(SUITES, name) ? SUITES[name]() : given(name);
   try {
-    const ways = [plain, coverage, node(CLI, "run", "--", ...args)];
-    // In turn, so that a slow minute falls on all three. The first round also fills each runner's caches.
-    const runs = times(rounds, () => ways.map((command) => timed(root, command)));
-    const middle = (way, kind) => median(runs.map((run) => run[way][kind]));
-    const { passed } = JSON.parse(readFileSync(join(root, "reports/proofline/report.json"), "utf8")).totals.tests;
-    const cells = ways.map((_, way) => `${middle(way, "wall").toFixed(1)} s (CPU ${middle(way, "cpu").toFixed(1)})`);
-    const ratios = ["wall", "cpu"].map((kind) => (middle(2, kind) / middle(1, kind)).toFixed(2));
-    console.log(`| ${[name, passed, ...cells, ...ratios].join(" | ")} |`);
+    printComparison(basename(name), rounds, suite);
   } finally {
-    for (const folder of [root, `${root}.deno`]) rmSync(folder, { recursive: true, force: true });
+    for (const folder of [suite.root, `${suite.root}.deno`]) rmSync(folder, { recursive: true, force: true });
   }
 }
