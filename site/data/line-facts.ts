@@ -1,8 +1,10 @@
 // How the page marks each line of one file.
 
+import { idleOneLiners } from "../../src/analyse/queries/idle-functions.ts";
 import { type LineIndex, lineIndex } from "../../src/analyse/queries/line-index.ts";
 import { unpack } from "../../src/model/int-set.ts";
 import type { Coverage } from "../../src/render/chunks.ts";
+import { counted } from "../../src/render/numbers.ts";
 import type { Project } from "./project.ts";
 
 /** `covered` is for a hit that the evidence gives to no test. The last three are lines that nothing hit. */
@@ -18,12 +20,14 @@ export interface Branches {
   total: number;
   /** The evidence's keys. */
   untaken: string[];
+  /** The names of the functions on the line that nothing executed. */
+  idle: string[];
 }
 
 export interface LineFacts extends LineIndex {
   /** Coverable lines only, ascending. */
   byLine: Map<number, LineFact>;
-  /** Lines in code that ran with a branch that did not. A condition's later lines are not coverable, and can be here. */
+  /** Lines in code that ran with a branch or a function that did not. A condition's later lines are not coverable, and can be here. */
   partial: Map<number, Branches>;
 }
 
@@ -52,13 +56,30 @@ export function lineFacts(project: Project, path: string, coverage: Coverage): L
   for (const [line, total, untaken] of coverage.partial) {
     const fact = byLine.get(line);
     const ran = fact ? !isGap(fact) : (around(line).at(-1) ?? file)?.state === "measured";
-    if (ran) partial.set(line, { taken: total - untaken.length, total, untaken });
+    if (ran) partial.set(line, { taken: total - untaken.length, total, untaken, idle: [] });
+  }
+  for (const { line, name } of idleOneLiners(functions)) {
+    if (!byLine.has(line) || isGap(byLine.get(line))) continue;
+    const known = partial.get(line) ?? { taken: 0, total: 0, untaken: [], idle: [] };
+    partial.set(line, { ...known, idle: [...known.idle, name] });
   }
   return { ...index, byLine, partial };
 }
 
 export function isGap(fact: LineFact | undefined): boolean {
   return fact?.kind === "missed" || fact?.kind === "not-run" || fact?.kind === "collection-failed";
+}
+
+/** The classes that give a line its colour and sign. */
+export function lineLook(facts: Pick<LineFacts, "byLine" | "partial"> | undefined, line: number): string {
+  const fact = facts?.byLine.get(line);
+  return [fact && `is-${fact.kind}`, facts?.partial.has(line) && "is-partial"].filter(Boolean).join(" ");
+}
+
+/** "1 of 2 branches", or "put did not run" */
+export function partlyText({ taken, total, idle }: Branches): string {
+  if (idle.length === 0) return `${taken} of ${counted(total, "branch", "branches")}`;
+  return `${idle.length === 1 ? idle[0] : counted(idle.length, "function")} did not run`;
 }
 
 export const LINE_WORDS: Record<LineKind, { title: string; meaning: string }> = {

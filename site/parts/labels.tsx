@@ -4,8 +4,8 @@ import type { Count } from "../../src/model/primitives.ts";
 import type { Outcome, State } from "../../src/model/words.ts";
 import type { ShownFinding } from "../../src/render/chunks.ts";
 import { linkToFile, linkToTest, placeText } from "../../src/render/links.ts";
-import { bandOf, figure, percentOf, shareOf } from "../../src/render/numbers.ts";
-import { OUTCOME_WORDS, STATE_WORDS, testTitle } from "../../src/render/wording.ts";
+import { bandOf, counted, figure, percentOf, shareOf } from "../../src/render/numbers.ts";
+import { OUTCOME_WORDS, STANDING_WORDS, STATE_WORDS, testTitle } from "../../src/render/wording.ts";
 import type { Test } from "../data/project.ts";
 
 const OUTCOME_TONES: Record<Outcome, string> = { passed: "good", failed: "bad", skipped: "", "no-result": "lost" };
@@ -17,6 +17,16 @@ export function StateLabel({ state }: { state: State }): VNode {
 export function OutcomeTag({ outcome }: { outcome: Outcome | null }): VNode {
   return (
     <span class={`tag ${outcome ? OUTCOME_TONES[outcome] : ""}`}>{outcome ? OUTCOME_WORDS[outcome] : "Not known"}</span>
+  );
+}
+
+/** For a pass that is neither clear nor accused. */
+export function StandingTag({ test: { checked, reason } }: { test: Test }): VNode | null {
+  if (!checked || !reason) return null;
+  return (
+    <span class="tag" title={reason}>
+      {STANDING_WORDS[checked].title}
+    </span>
   );
 }
 
@@ -39,12 +49,17 @@ export function Fraction({ count, state }: { count: Count | null | undefined; st
   );
 }
 
-export function Ratio({ count }: { count: Count }): VNode {
+/** `partly` says what did not run on lines that count as covered. With it, the meter is never a full green. */
+export function Ratio({ count, partly }: { count: Count; partly?: string }): VNode {
   if (count.total === 0) return <Nothing />;
   return (
-    <span class="ratio">
+    <span class="ratio" title={partly}>
       <svg class="meter" aria-hidden="true">
-        <rect class={bandOf(count)} width={`${shareOf(count)}%`} height="100%" />
+        <rect
+          class={partly && count.covered === count.total ? "low" : bandOf(count)}
+          width={`${shareOf(count)}%`}
+          height="100%"
+        />
       </svg>
       <span>{percentOf(count)}</span>
     </span>
@@ -52,8 +67,12 @@ export function Ratio({ count }: { count: Count }): VNode {
 }
 
 /** A percent only for what was measured: the other states are never a 0%. */
-export function Covered({ state, lines }: { state: State; lines: Count }): VNode {
-  return state === "measured" && lines.total > 0 ? <Ratio count={lines} /> : <StateLabel state={state} />;
+export function Covered({ state, lines, branches }: { state: State; lines: Count; branches?: Count | null }): VNode {
+  if (state !== "measured" || lines.total === 0) return <StateLabel state={state} />;
+  const untaken = branches ? branches.total - branches.covered : 0;
+  return (
+    <Ratio count={lines} partly={untaken > 0 ? `${counted(untaken, "branch", "branches")} never taken` : undefined} />
+  );
 }
 
 /** Orders by share, with what has none below 0%. */

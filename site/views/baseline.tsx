@@ -1,13 +1,15 @@
 import type { ComponentChildren, VNode } from "preact";
 import type { Count } from "../../src/model/primitives.ts";
-import { OUTCOMES, type Outcome, STATES, type State } from "../../src/model/words.ts";
-import type { ShownFinding } from "../../src/render/chunks.ts";
+import type { FallenFunction } from "../../src/model/report.ts";
+import { FATES, OUTCOMES, type Outcome, STATES, type State } from "../../src/model/words.ts";
+import { FATE_WORDS, fallTexts } from "../../src/render/baseline-words.ts";
+import type { GoneFinding } from "../../src/render/chunks.ts";
 import { linkToFile, linkToTest, placeText } from "../../src/render/links.ts";
 import { changeOf, figure, percentOf } from "../../src/render/numbers.ts";
 import { testTitle } from "../../src/render/wording.ts";
 import { Fraction, Nothing, OutcomeTag, StateLabel, shareKey } from "../parts/labels.tsx";
 import { type Column, Table } from "../parts/table.tsx";
-import { matcher, Toolbar } from "../parts/toolbar.tsx";
+import { ALL, Chips, type Choice, chosenOf, matcher, Toolbar } from "../parts/toolbar.tsx";
 import type { Route } from "../router.ts";
 import { FindingGroups } from "./findings.tsx";
 import { Absent, Card, Head, type View } from "./view.tsx";
@@ -63,7 +65,17 @@ function Changes<Value, Row>({ title, rows, name, show, change, sorting }: Chang
   );
 }
 
-const FIXED_COLUMNS: Column<ShownFinding>[] = [
+const GONE_COLUMNS: Column<GoneFinding>[] = [
+  {
+    title: "Why",
+    look: "fit",
+    order: ({ fate }) => -FATES.indexOf(fate),
+    cell: ({ fate }) => (
+      <span class={`tag ${FATE_WORDS[fate].tone}`} title={FATE_WORDS[fate].meaning}>
+        {FATE_WORDS[fate].title}
+      </span>
+    ),
+  },
   { title: "Was", order: ({ title }) => title, cell: ({ title }) => title },
   {
     title: "On",
@@ -77,13 +89,70 @@ const FIXED_COLUMNS: Column<ShownFinding>[] = [
   },
 ];
 
+const FATE_CHOICES: Choice<GoneFinding>[] = [
+  ALL,
+  ...FATES.map((value) => ({
+    value,
+    label: FATE_WORDS[value].title,
+    keeps: ({ fate }: GoneFinding) => fate === value,
+  })),
+];
+
+function GoneFindings({ findings, query }: { findings: GoneFinding[]; query: Route["query"] }): VNode | null {
+  if (findings.length === 0) return null;
+  const chosen = chosenOf(FATE_CHOICES, query.fate);
+  const fate = FATES.find((each) => each === chosen.value);
+  return (
+    <Card title="Findings that are gone" aside={fate ? FATE_WORDS[fate].meaning : "Not every way to lose one fixes it"}>
+      <div class="toolbar">
+        <Chips name="fate" choices={FATE_CHOICES} chosen={chosen} rows={findings} />
+      </div>
+      <Table
+        rows={findings.filter(chosen.keeps)}
+        columns={GONE_COLUMNS}
+        sort={query.gone ?? "why"}
+        sortKey="gone"
+        size={25}
+      />
+    </Card>
+  );
+}
+
+const FALLEN_COLUMNS: Column<FallenFunction>[] = [
+  {
+    title: "Function",
+    order: ({ name }) => name,
+    cell: (row) => (
+      <div class="what">
+        <a data-row class="mono" href={linkToFile(row.file, row.line)}>
+          {row.name}
+        </a>
+        <span class="place">{placeText(row)}</span>
+      </div>
+    ),
+  },
+  { title: "Before", look: "num", order: ({ before }) => shareKey(before.lines), cell: (row) => fallTexts(row)[0] },
+  {
+    title: "Now",
+    look: "num",
+    order: ({ after }) => shareKey(after.lines, after.state),
+    cell: (row) => (row.after.state === "measured" ? fallTexts(row)[1] : <StateLabel state={row.after.state} />),
+  },
+];
+
 export const baselineView: View = (project, { query }) => {
   const { baseline, totals } = project;
   if (!baseline) return <Absent>It has no baseline. Run with --baseline to compare two reports.</Absent>;
   const matches = matcher(query.q);
   const fresh = new Set(baseline.newFindings);
-  const raised = project.findings.filter(({ id, file, test }) => fresh.has(id) && matches(file, test));
-  const fixed = baseline.fixedFindings.filter(({ file, test }) => matches(file, test));
+  const raised = project.findings.filter(
+    ({ id, file, test, code, title }) => fresh.has(id) && matches(file, test, code, title),
+  );
+  const gone = baseline.fixedFindings.filter(({ file, test, code, title }) => matches(file, test, code, title));
+  const fallen = baseline.fallen?.filter(({ file, name }) => matches(file, name)) ?? [];
+  const listed = new Set(fallen.map(({ file, name }) => `${file}\0${name}`));
+  // What is missing would read as a fall.
+  const points = project.incomplete ? undefined : changeOf;
   const { verdict, totals: before } = baseline.before;
   const about = (
     <span>
@@ -105,6 +174,11 @@ export const baselineView: View = (project, { query }) => {
         <Toolbar what="changes" filter={query.q} />
       </Head>
       <div class="stack">
+        {project.incomplete && (
+          <p class="card card-body">
+            <strong>Incomplete.</strong> {project.incomplete} Code whose tests were left out is not listed as fallen.
+          </p>
+        )}
         <Changes
           title="Totals"
           rows={[
@@ -113,18 +187,19 @@ export const baselineView: View = (project, { query }) => {
           ]}
           name={(row: { name: string }) => row.name}
           show={percentOf}
-          change={changeOf}
+          change={points}
         />
         {raised.length > 0 && (
           <Card title="New findings">
             <FindingGroups project={project} findings={raised} />
           </Card>
         )}
-        {fixed.length > 0 && (
-          <Card title="Findings that are gone" aside={figure(fixed.length)}>
-            <Table rows={fixed} columns={FIXED_COLUMNS} sort={query.gone} sortKey="gone" size={25} />
+        {fallen.length > 0 && (
+          <Card title="Functions that fell" aside={figure(fallen.length)}>
+            <Table rows={fallen} columns={FALLEN_COLUMNS} sort={query.fell} sortKey="fell" size={25} />
           </Card>
         )}
+        <GoneFindings findings={gone} query={query} />
         <Changes
           title="Tests"
           rows={baseline.tests.filter(({ file, name }) => matches(file, name))}
@@ -138,7 +213,7 @@ export const baselineView: View = (project, { query }) => {
         />
         <Changes
           title="Functions"
-          rows={baseline.functions.filter(({ file, name }) => matches(file, name))}
+          rows={baseline.functions.filter(({ file, name }) => matches(file, name) && !listed.has(`${file}\0${name}`))}
           name={(row) => (
             <>
               <span class="mono">
@@ -160,7 +235,7 @@ export const baselineView: View = (project, { query }) => {
           name={(row) => linked(row.after, linkToFile(row.path), row.path)}
           sorting={{ query, text: (row) => row.path, rank: (count: Count) => shareKey(count) }}
           show={(count: Count) => <Fraction count={count} />}
-          change={changeOf}
+          change={points}
         />
       </div>
     </>

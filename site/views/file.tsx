@@ -3,7 +3,7 @@ import { useMemo } from "preact/hooks";
 import { groupBy } from "../../src/model/lists.ts";
 import type { FileRow } from "../../src/render/chunks.ts";
 import { counted, figure, rangesOf } from "../../src/render/numbers.ts";
-import { isGap, LINE_WORDS, type LineFacts, type LineKind, lineFacts } from "../data/line-facts.ts";
+import { isGap, LINE_WORDS, type LineFacts, type LineKind, lineFacts, partlyText } from "../data/line-facts.ts";
 import type { OpenText, Project, Test } from "../data/project.ts";
 import { markText } from "../marks/mark-button.tsx";
 import { type Marks, useMarks } from "../marks/store.ts";
@@ -48,7 +48,7 @@ function listingOf(project: Project, text: OpenText, facts: LineFacts | undefine
       const survived = survivors.get(line);
       const placed = marks.on({ kind: "line", file: path, line });
       const flags = [
-        branches && ["warn", `${branches.taken} of ${counted(branches.total, "branch", "branches")}`],
+        branches && ["warn", partlyText(branches)],
         survived && ["warn", counted(survived.length, "survivor")],
         ...new Map(findings.get(line)?.map((each) => [each.code, [each.tone, each.title]])).values(),
         placed && ["marked", markText(placed)],
@@ -107,8 +107,8 @@ function Legend({ listing, selected, owned }: { listing: Listing; selected?: num
           </span>
         ))}
       {listing.partial.size > 0 && (
-        <span title="Its code ran, and a branch on it was never taken.">
-          <span class="key is-partial" /> Branch missed <span class="count">{figure(listing.partial.size)}</span>
+        <span title="It ran, and a branch or a function on it did not.">
+          <span class="key is-partial" /> Partly run <span class="count">{figure(listing.partial.size)}</span>
         </span>
       )}
       {nextGap(listing, undefined, 1) !== undefined && (
@@ -124,7 +124,7 @@ function Legend({ listing, selected, owned }: { listing: Listing; selected?: num
 function About({ file: { state, lines, branches } }: { file: FileRow }): VNode {
   return (
     <>
-      <Covered state={state} lines={lines} />
+      <Covered state={state} lines={lines} branches={branches} />
       <span>
         {state === "collection-failed"
           ? counted(lines.total, "line")
@@ -175,12 +175,13 @@ function File({ project, route, text }: ViewProps & { text: OpenText }): VNode {
             {!text.lines && (
               <p class="notice">
                 {project.source ? "The source of this file was not at hand." : "This report leaves out the source."}
+                {listing.lines.length > 0 && " Each row stands for one line of it."}
               </p>
             )}
             {listing.lines.length > 0 && <Source listing={listing} selected={selected} />}
           </div>
           {selected === undefined ? (
-            <Outline project={project} path={path} />
+            <Outline project={project} path={path} hasText={Boolean(text.lines)} />
           ) : (
             <LinePanel
               key={selected}

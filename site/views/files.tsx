@@ -114,7 +114,7 @@ function Files({ project, route }: ViewProps): VNode {
       title: "Covered",
       look: "fit",
       order: (row) => shareKey(row.lines, stateOf(row)),
-      cell: (row) => <Covered state={stateOf(row)} lines={row.lines} />,
+      cell: (row) => <Covered state={stateOf(row)} lines={row.lines} branches={branchesOf(row)} />,
     },
     {
       title: "Lines",

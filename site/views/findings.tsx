@@ -1,6 +1,7 @@
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { groupBy } from "../../src/model/lists.ts";
 import type { WaiverReport } from "../../src/model/report.ts";
+import { mostTelling } from "../../src/model/telling.ts";
 import type { ShownFinding } from "../../src/render/chunks.ts";
 import { linkToFinding } from "../../src/render/links.ts";
 import { counted, figure } from "../../src/render/numbers.ts";
@@ -133,6 +134,9 @@ export function FindingNotices({ findings }: { findings: ShownFinding[] }): VNod
         <li key={finding.id} class="row">
           <span class="what">
             <LevelTag finding={finding} /> <strong>{finding.title}</strong> <span class="place">{finding.code}</span>
+            {finding.test === undefined && finding.line !== undefined && (
+              <a href={linkToFinding(finding)}>line {finding.line}</a>
+            )}
           </span>
           <MarkButton target={{ kind: "finding", finding }} worded />
           <p class="message">{finding.message}</p>
@@ -142,24 +146,50 @@ export function FindingNotices({ findings }: { findings: ShownFinding[] }): VNod
   );
 }
 
-export const findingsView: View = (project, { query: { q, code, show, sort, waivers: waiverSort } }) => {
-  const codes = [...new Set(project.findings.map((finding) => finding.code))];
+/** Findings on a test that has a more telling one. They are folded, so that one test gets one accusation. */
+export function LesserFindings({
+  findings,
+  children,
+}: {
+  findings: ShownFinding[];
+  children: ComponentChildren;
+}): VNode | null {
+  if (findings.length === 0) return null;
+  return (
+    <details class="card lesser">
+      <summary>{counted(findings.length, "lesser finding")}, behind a more telling one on the same test</summary>
+      {children}
+    </details>
+  );
+}
+
+const LEVEL_CHOICES: Choice<ShownFinding>[] = [
+  { ...ALL, label: "Any level" },
+  ...["Blocks", "Missing", "Warns", "Advises"].map((label) => ({
+    value: label.toLowerCase(),
+    label,
+    keeps: (each: ShownFinding) => each.label === label,
+  })),
+];
+
+export const findingsView: View = (project, { query: { q, code, level, show, sort, waivers: waiverSort } }) => {
   const choices: Choice<ShownFinding>[] = [
     ALL,
-    ...codes.map((value) => ({
+    ...[...groupBy(project.allFindings, (each) => each.code)].map(([value, [{ title }]]) => ({
       value,
-      label: project.findings.find(({ code }) => code === value)?.title ?? value,
+      label: title,
       keeps: (each: ShownFinding) => each.code === value,
     })),
   ];
   const chosen = chosenOf(choices, code);
+  const chosenLevel = chosenOf(LEVEL_CHOICES, level);
   const matches = matcher(q);
-  const matching = project.findings.filter((each) =>
-    matches(each.test, each.file, each.code, each.title, each.message),
-  );
+  const all = project.allFindings.filter((each) => matches(each.test, each.file, each.code, each.title, each.message));
+  const matching = mostTelling(all);
   const order = orderOf(ORDERS, sort);
-  const kept = ordered(matching.filter(chosen.keeps), order);
-  const blocking = project.findings.filter(({ level }) => level === "block").length;
+  const kept = ordered(matching.filter(chosen.keeps).filter(chosenLevel.keeps), order);
+  const lesser = all.filter((each) => each.outranked && chosen.keeps(each) && chosenLevel.keeps(each));
+  const blocking = project.findings.filter((each) => each.level === "block").length;
   const waivers = project.waivers.length > 0 && (
     <Card title="Waivers" aside="Comments that hold a finding back, or dismiss a mutant">
       <Table rows={project.waivers} columns={WAIVER_COLUMNS} sort={waiverSort} sortKey="waivers" />
@@ -175,9 +205,14 @@ export const findingsView: View = (project, { query: { q, code, show, sort, waiv
         {show === "waivers" && waivers}
         <div class="card">
           <Toolbar what="findings" filter={q}>
-            <Chips name="code" choices={choices} chosen={chosen} rows={matching} />
+            <Chips name="level" choices={LEVEL_CHOICES} chosen={chosenLevel} rows={matching.filter(chosen.keeps)} />
             <OrderMenu orders={ORDERS} chosen={order} />
           </Toolbar>
+          {project.findings.length > 0 && (
+            <div class="toolbar">
+              <Chips name="code" choices={choices} chosen={chosen} rows={matching.filter(chosenLevel.keeps)} />
+            </div>
+          )}
           {order.value === "file" ? (
             <FindingsByFile findings={kept} />
           ) : (
@@ -187,6 +222,9 @@ export const findingsView: View = (project, { query: { q, code, show, sort, waiv
             <p class="empty">{project.findings.length > 0 ? "Nothing matches." : "There are no findings."}</p>
           )}
         </div>
+        <LesserFindings findings={lesser}>
+          <FindingGroups project={project} findings={lesser} />
+        </LesserFindings>
         {show !== "waivers" && waivers}
       </div>
     </>

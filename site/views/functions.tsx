@@ -62,7 +62,7 @@ function columnsOf({ mutants, perTest }: Project): Column<FunctionReport>[] {
       title: "Covered",
       look: "fit",
       order: (row) => shareKey(row.lines, row.state),
-      cell: (row) => <Covered state={row.state} lines={row.lines} />,
+      cell: (row) => <Covered state={row.state} lines={row.lines} branches={row.branches} />,
     },
     ...(mutants.length > 0
       ? [killColumn("Killed by owner", "byOwner", "num wide"), killColumn("By any", "byAny", "num")]

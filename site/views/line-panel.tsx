@@ -4,7 +4,7 @@ import type { FunctionReport } from "../../src/model/report.ts";
 import { linkToFile } from "../../src/render/links.ts";
 import { counted, figure } from "../../src/render/numbers.ts";
 import { untakenOf } from "../../src/render/untaken.ts";
-import { type Branches, LINE_WORDS, type LineFacts } from "../data/line-facts.ts";
+import { type Branches, LINE_WORDS, type LineFacts, lineLook } from "../data/line-facts.ts";
 import type { Project } from "../data/project.ts";
 import { CloseIcon } from "../dialogs/dialog.tsx";
 import { MarkButton } from "../marks/mark-button.tsx";
@@ -95,7 +95,7 @@ export function LinePanel({
         <p role="status">
           {fact ? (
             <>
-              <span class={`key is-${fact.kind}`} /> {LINE_WORDS[fact.kind].meaning}
+              <span class={`key ${lineLook(facts, line)}`} /> {LINE_WORDS[fact.kind].meaning}
             </>
           ) : (
             <span class="muted">
@@ -104,7 +104,12 @@ export function LinePanel({
           )}
         </p>
         {fact && project.incomplete && <p class="muted">{project.incomplete}</p>}
-        {branches && <UntakenBranches branches={branches} code={code} />}
+        {branches && branches.untaken.length > 0 && <UntakenBranches branches={branches} code={code} />}
+        {branches?.idle.map((name, index) => (
+          <p key={index}>
+            <span class="key is-partial" /> <code>{name}</code>, on this line, did not run.
+          </p>
+        ))}
         {note && <p class="remark">{note}</p>}
         {here.length > 0 && (
           <ul class="rows tests">
@@ -150,7 +155,7 @@ export function LinePanel({
   );
 }
 
-export function Outline({ project, path }: { project: Project; path: string }): VNode {
+export function Outline({ project, path, hasText }: { project: Project; path: string; hasText: boolean }): VNode {
   const [functions, moreFunctions] = usePaged(project.functionsIn(path), 400, "functions");
   const [tests, moreTests] = usePaged(project.testsIn(path), 200, "tests");
   return (
@@ -158,7 +163,7 @@ export function Outline({ project, path }: { project: Project; path: string }): 
       <section>
         <p class="muted">
           {project.perTest && project.file(path)
-            ? "The number beside a line is how many tests ran it. Select the line to see them."
+            ? `${hasText ? "The number beside a line is how many tests ran it. " : ""}Select a line to see its tests.`
             : "Select a line to mark it."}
         </p>
       </section>
@@ -172,7 +177,7 @@ export function Outline({ project, path }: { project: Project; path: string }): 
               <li key={`${each.line} ${each.name}`}>
                 <button type="button" onClick={() => setQuery({ line: each.line })}>
                   <span class="mono">{each.name}</span>
-                  <Covered state={each.state} lines={each.lines} />
+                  <Covered state={each.state} lines={each.lines} branches={each.branches} />
                 </button>
               </li>
             ))}

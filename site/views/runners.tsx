@@ -5,7 +5,7 @@ import type { Ran } from "../../src/analyse/queries/line-index.ts";
 import { groupBy } from "../../src/model/lists.ts";
 import { counted, figure } from "../../src/render/numbers.ts";
 import type { Project, Test } from "../data/project.ts";
-import { OutcomeTag, TestLink } from "../parts/labels.tsx";
+import { OutcomeTag, StandingTag, TestLink } from "../parts/labels.tsx";
 import { usePaged } from "../parts/paged.tsx";
 import { matcher } from "../parts/toolbar.tsx";
 import { setQuery } from "../router.ts";
@@ -29,6 +29,7 @@ export function TestItem({ project, test, via }: { project: Project; test: Test;
       {via && <span class="count">{via}</span>}
       {test.outcome && test.outcome !== "passed" && <OutcomeTag outcome={test.outcome} />}
       {finding && <span class={`tag ${finding.tone}`}>{finding.title}</span>}
+      <StandingTag test={test} />
     </li>
   );
 }
@@ -55,11 +56,13 @@ function Names({ project, ran }: Some): VNode {
 function Folded({ project, ran, file }: Some & { file: string }): VNode {
   const [open, setOpen] = useState(false);
   const failed = ran.filter(({ test }) => project.tests[test]?.outcome === "failed").length;
+  const flagged = ran.filter(({ test }) => project.tests[test]?.checked === "flagged").length;
   return (
     <details onToggle={(event) => setOpen(event.currentTarget.open)}>
       <summary>
         <span class="count">{figure(ran.length)}</span> <span class="place">{file}</span>{" "}
-        {failed > 0 && <span class="tag bad">{figure(failed)} failed</span>}
+        {failed > 0 && <span class="tag bad">{figure(failed)} failed</span>}{" "}
+        {flagged > 0 && <span class="tag warn">{figure(flagged)} flagged</span>}
       </summary>
       {open && <Names project={project} ran={ran} />}
     </details>

@@ -2,7 +2,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { counted } from "../../src/render/numbers.ts";
-import { type Branches, isGap, LINE_WORDS, type LineFact } from "../data/line-facts.ts";
+import { type Branches, isGap, LINE_WORDS, type LineFact, lineLook } from "../data/line-facts.ts";
 import type { OpenText } from "../data/project.ts";
 import { isShortcut } from "../keys.ts";
 import { coloured, spansOf } from "../parts/code.tsx";
@@ -16,8 +16,8 @@ export interface Listing {
   text: OpenText;
   /** The lines to show. Without the source, those are the coverable ones. */
   lines: number[];
-  facts: ReadonlyMap<number, LineFact>;
-  partial: ReadonlyMap<number, Branches>;
+  facts: Map<number, LineFact>;
+  partial: Map<number, Branches>;
   /** Shown above a line, and beside it. */
   lens(line: number): ComponentChildren;
   flags(line: number): ComponentChildren;
@@ -34,6 +34,12 @@ function gutterText({ kind, tests }: LineFact): string {
 
 function gutterTitle({ kind, tests }: LineFact): string {
   return tests > 0 ? `${counted(tests, "test")} ran it. ${LINE_WORDS[kind].meaning}` : LINE_WORDS[kind].meaning;
+}
+
+/** What stands for a line whose text is left out. */
+function factText({ kind, tests }: LineFact): string {
+  if (kind === "owner") return `Run by ${counted(tests, "test")}, with its owner`;
+  return kind === "stranger" ? `Run by ${counted(tests, "test")}` : LINE_WORDS[kind].title;
 }
 
 function Block({ listing, start, selected }: { listing: Listing; start: number; selected?: number }): VNode {
@@ -55,23 +61,16 @@ function Block({ listing, start, selected }: { listing: Listing; start: number; 
         const fact = facts.get(line);
         const above = lens(line);
         const beside = flags(line);
-        const plain = text.lines ? text.lines[line - 1] : fact && LINE_WORDS[fact.kind].title;
-        const look = [
-          "line",
-          fact && `is-${fact.kind}`,
-          partial.has(line) && "is-partial",
-          traced?.has(line) && "traced",
-        ]
-          .filter(Boolean)
-          .join(" ");
+        const plain = text.lines ? text.lines[line - 1] : fact && factText(fact);
+        const look = `line ${lineLook({ byLine: facts, partial }, line)} ${traced?.has(line) ? "traced" : ""}`;
         return (
           // biome-ignore lint/a11y/useFocusableInteractive: the list keeps the focus, and names its active line
           <div key={line} id={`L${line}`} role="option" aria-selected={line === here}>
             {above && <div class="lens">{above}</div>}
             <div class={look}>
-              <span class="number">{line}</span>
+              <span class="number">{text.lines ? line : `Line ${line}`}</span>
               <span class="gutter" title={fact && gutterTitle(fact)}>
-                {fact && gutterText(fact)}
+                {fact && text.lines && gutterText(fact)}
               </span>
               <span class="text">{near && text.lines ? coloured(spansOf(text)[line - 1]) : plain}</span>
               {beside && <span class="flags">{beside}</span>}
@@ -138,7 +137,7 @@ export function Source({ listing, selected }: { listing: Listing; selected?: num
   };
   return (
     <div
-      class={`code source ${listing.traced ? "tracing" : ""}`}
+      class={`code source ${listing.traced ? "tracing" : ""} ${listing.text.lines ? "" : "bare"}`}
       role="listbox"
       tabIndex={0}
       aria-label={`Lines of ${listing.text.path}`}

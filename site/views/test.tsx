@@ -18,7 +18,7 @@ import { OutcomeTag, PlaceLink } from "../parts/labels.tsx";
 import { usePaged } from "../parts/paged.tsx";
 import { type Column, Table } from "../parts/table.tsx";
 import { Failure, TimeoutPath } from "./failure.tsx";
-import { FindingNotices } from "./findings.tsx";
+import { FindingNotices, LesserFindings } from "./findings.tsx";
 import { TestTags } from "./tests.tsx";
 import { TraceCards } from "./trace.tsx";
 import { Absent, Card, Head, type View } from "./view.tsx";
@@ -30,7 +30,7 @@ const OUT_OF_SIGHT: Contact[] = ["child-process", "network", "ignored-code"];
 
 function CheckTag({ check }: { check: Check }): VNode | null {
   if (check.swallowed) return <span class="tag bad">Failed, and was caught</span>;
-  if (check.compares === "values") return null;
+  if (check.compares === "values") return check.weak ? <span class="tag">Asks only for existence or type</span> : null;
   return (
     <span class="tag warn">{check.compares === "itself" ? "Compares a value with itself" : "Compares literals"}</span>
   );
@@ -42,13 +42,13 @@ function Assertions({ test, checks }: { test: Test; checks: Check[] }): VNode {
       title: "Assertion",
       cell: (check) => (
         <div class="what">
-          {check.text && <code>{check.text}</code>}
+          {check.text ? <code>{check.text}</code> : <span class="muted">Its text is left out</span>}
           <CheckTag check={check} />
           {check.file !== test.file && <PlaceLink file={check.file} line={check.line} />}
         </div>
       ),
     },
-    { title: "Line", look: "num", cell: ({ file, line }) => <a href={linkToFile(file, line)}>{line}</a> },
+    { title: "Where", look: "num", cell: ({ file, line }) => <a href={linkToFile(file, line)}>line {line}</a> },
     { title: "Ran", look: "num", cell: ({ count }) => `${figure(count)}×` },
   ];
   const words =
@@ -159,6 +159,8 @@ function ItsSource({ test, text, detail }: { test: Test; text?: OpenText; detail
       return { look: "failing", flag: <span class="tag bad">Failed here</span> };
     const check = detail?.checks.find((each) => each.file === test.file && each.line === line);
     if (check?.swallowed) return { look: "failing", flag: <CheckTag check={check} /> };
+    if (detail?.unreached?.includes(line))
+      return { look: "is-missed", flag: <span class="tag warn">Did not run</span> };
     return check && { look: "asserts", flag: <span class="count">ran {figure(check.count)}×</span> };
   };
   return (
@@ -197,13 +199,16 @@ export const testView: View = async (project, { path, query }) => {
   const texts = new Map(await Promise.all(places.map(async ({ file }) => [file, await project.text(file)] as const)));
   const at = detail?.error?.at;
   const failsInside = at?.file === test.file && ownLines(test, text).includes(at.line);
+  const lesser = project.allFindings.filter(
+    (each) => each.outranked && each.file === test.file && each.test === test.name && each.repeat === test.repeat,
+  );
   const cut = test.name.lastIndexOf(" > ");
   const about = (
     <>
       <OutcomeTag outcome={test.outcome} />
-      {test.checked === "clear" && (
-        <span class="tag good" title={STANDING_WORDS.clear.meaning}>
-          Clear
+      {(test.checked === "clear" || test.checked === "flagged") && (
+        <span class={`tag ${test.checked === "clear" ? "good" : "warn"}`} title={STANDING_WORDS[test.checked].meaning}>
+          {STANDING_WORDS[test.checked].title}
         </span>
       )}
       <TestTags test={test} />
@@ -232,6 +237,9 @@ export const testView: View = async (project, { path, query }) => {
       </Head>
       <div class="stack">
         <FindingNotices findings={project.findingsOn(test)} />
+        <LesserFindings findings={lesser}>
+          <FindingNotices findings={lesser} />
+        </LesserFindings>
         <StandingNotice test={test} />
         {detail?.error && <Failure error={detail.error} texts={texts} excerpt={!failsInside} />}
         {detail?.timeout && <TimeoutPath timeout={detail.timeout} texts={texts} />}

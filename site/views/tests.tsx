@@ -1,13 +1,14 @@
 import type { VNode } from "preact";
 import { unpack } from "../../src/model/int-set.ts";
-import { OUTCOMES, STANDINGS } from "../../src/model/words.ts";
+import { groupBy } from "../../src/model/lists.ts";
+import { OUTCOMES, STANDINGS, type Standing } from "../../src/model/words.ts";
 import { placeText } from "../../src/render/links.ts";
 import { counted, figure } from "../../src/render/numbers.ts";
 import { OUTCOME_WORDS, STANDING_WORDS } from "../../src/render/wording.ts";
 import { durationText } from "../data/call-tree.ts";
 import type { Project, Test } from "../data/project.ts";
 import { MarkButton } from "../marks/mark-button.tsx";
-import { Nothing, OutcomeTag, TestLink } from "../parts/labels.tsx";
+import { Nothing, OutcomeTag, StandingTag, TestLink } from "../parts/labels.tsx";
 import { type Column, Table } from "../parts/table.tsx";
 import { ALL, Chips, type Choice, chosenOf, matcher, Toolbar } from "../parts/toolbar.tsx";
 import { Head, type View } from "./view.tsx";
@@ -15,11 +16,7 @@ import { Head, type View } from "./view.tsx";
 export function TestTags({ test }: { test: Test }): VNode {
   return (
     <>
-      {test.reason && test.checked && (
-        <span class="tag" title={test.reason}>
-          {STANDING_WORDS[test.checked].title}
-        </span>
-      )}
+      <StandingTag test={test} />
       {test.flaky && (
         <span class="tag warn" title="It failed, then passed on a retry.">
           Flaky
@@ -50,7 +47,7 @@ function concernOf(project: Project, test: Test): number {
   return test.outcome === "skipped" ? 8 : 7;
 }
 
-function columnsOf(project: Project, withReasons: boolean): Column<Test>[] {
+function columnsOf(project: Project): Column<Test>[] {
   const number = (title: string, order: (test: Test) => number | null | undefined, text = figure): Column<Test> => ({
     title,
     order,
@@ -66,7 +63,14 @@ function columnsOf(project: Project, withReasons: boolean): Column<Test>[] {
       title: "Outcome",
       look: "fit",
       order: (test) => concernOf(project, test),
-      cell: (test) => <OutcomeTag outcome={test.outcome} />,
+      cell: (test) =>
+        test.checked === "flagged" ? (
+          <span class="tag warn" title={STANDING_WORDS.flagged.meaning}>
+            Flagged
+          </span>
+        ) : (
+          <OutcomeTag outcome={test.outcome} />
+        ),
     },
     {
       title: "Test",
@@ -80,7 +84,7 @@ function columnsOf(project: Project, withReasons: boolean): Column<Test>[] {
             </span>
           ))}
           <TestTags test={test} />
-          {withReasons && <span class="muted">{test.reason}</span>}
+          {test.reason && <span class="muted">{test.reason}</span>}
         </div>
       ),
     },
@@ -101,7 +105,25 @@ function columnsOf(project: Project, withReasons: boolean): Column<Test>[] {
   ];
 }
 
-export const testsView: View = (project, { query: { q, show, sort = "outcome" } }) => {
+/** What a standing comes from: an exception, a missing fact, or else the test's findings. */
+function causesOf(project: Project, test: Test, standing: Standing | undefined): [value: string, label: string][] {
+  const { excuse, reason = "" } = test;
+  if (standing === "excused" && excuse) return [[excuse, excuse]];
+  if (standing === "not-checked") return [[reason, reason]];
+  return project.findingsOn(test).map(({ code, title }) => [code, title]);
+}
+
+function causeChoices(project: Project, tests: Test[], standing: Standing | undefined): Choice<Test>[] {
+  const causes = tests.flatMap((test) =>
+    causesOf(project, test, standing).map(([value, label]) => ({ value, label, test })),
+  );
+  return [...groupBy(causes, ({ value }) => value)].map(([value, group]) => {
+    const those = new Set(group.map(({ test }) => test));
+    return { value, label: group[0].label, keeps: (test: Test) => those.has(test) };
+  });
+}
+
+export const testsView: View = (project, { query: { q, show, why, sort = "outcome" } }) => {
   const choices: Choice<Test>[] = [
     ALL,
     ...OUTCOMES.map((value) => ({ value, label: OUTCOME_WORDS[value], keeps: (test: Test) => test.outcome === value })),
@@ -113,7 +135,7 @@ export const testsView: View = (project, { query: { q, show, sort = "outcome" } 
     {
       value: "advice",
       label: "With advice",
-      keeps: (test) => test.checked !== "flagged" && test.outcome === "passed" && project.findingsOn(test).length > 0,
+      keeps: (test) => test.checked !== "flagged" && project.findingsOn(test).some(({ label }) => label === "Advises"),
     },
     { value: "flaky", label: "Flaky", keeps: (test) => test.flaky === true },
     { value: "smoke", label: "Smoke tests", keeps: (test) => test.smoke === true },
@@ -123,6 +145,9 @@ export const testsView: View = (project, { query: { q, show, sort = "outcome" } 
   const matches = matcher(q);
   const matching = project.tests.filter((test) => matches(test.name, test.file, test.project, test.reason));
   const standing = STANDINGS.find((each) => each === show);
+  const kept = matching.filter(chosen.keeps);
+  const causes = [ALL, ...causeChoices(project, show ? project.tests.filter(chosen.keeps) : [], standing)];
+  const cause = chosenOf(causes, why);
   const about = standing
     ? STANDING_WORDS[standing].meaning
     : show === "smoke"
@@ -135,9 +160,14 @@ export const testsView: View = (project, { query: { q, show, sort = "outcome" } 
         <Toolbar what="tests" filter={q}>
           <Chips name="show" choices={choices} chosen={chosen} rows={matching} />
         </Toolbar>
+        {causes.length > 1 && (
+          <div class="toolbar">
+            <Chips name="why" choices={causes} chosen={cause} rows={kept} />
+          </div>
+        )}
         <Table
-          rows={matching.filter(chosen.keeps)}
-          columns={columnsOf(project, standing === "excused" || standing === "not-checked")}
+          rows={kept.filter(cause.keeps)}
+          columns={columnsOf(project)}
           sort={sort}
           empty={project.tests.length > 0 ? undefined : "This evidence names no tests."}
         />

@@ -3,6 +3,7 @@ import type { Evidence, Facts } from "../model/evidence.ts";
 import type { Analysis, Report, TestReport } from "../model/report.ts";
 import { OUTCOMES, STANDINGS, STATES } from "../model/words.ts";
 import { answersTo } from "./answers.ts";
+import { configuredLevel } from "./apply-rules.ts";
 import { completenessOf } from "./complete.ts";
 import { contextOf, type Test } from "./context.ts";
 import { SMOKE_TEST } from "./findings/no-assertion.ts";
@@ -81,7 +82,7 @@ export function analyse(evidence: Evidence, given: AnalyseOptions = {}): Analysi
     fake: tests.filter(({ checked, code = "" }) => checked === "flagged" && ruleFor(code)?.kind === "fake").length,
     advised: [...rulings].filter(isAdvised).length,
   };
-  const patch = options.patch && patchOf(coverage, options.patch);
+  const patch = options.patch && patchOf(coverage, facts, options.patch);
   const { verdict, reasons, notes: onThresholds } = verdictOf(context, { findings, totals, patch });
   const notes = [
     ...leftSuitesOf(facts.parts).map(describeLeftSuite),
@@ -115,6 +116,8 @@ export function analyse(evidence: Evidence, given: AnalyseOptions = {}): Analysi
     codes: RULES.map(({ code }) => code).filter((code) => !unseen.includes(code)),
     waivers,
   };
+  const off = RULES.filter((rule) => configuredLevel(context, rule) === "off");
+  if (off.length > 0) report.codesOff = off.map(({ code }) => code);
   if (patch) report.patch = patch;
   if (options.baseline) report.baseline = compareReports(options.baseline, { report, facts });
   if (facts.mutation) report.mutants = facts.mutation.mutants;

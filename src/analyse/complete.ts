@@ -7,13 +7,14 @@ import type { Context } from "./context.ts";
 import { missingOf } from "./verdict.ts";
 
 const MISSING = "Data is missing";
+const FILTERED = "The tests were filtered by";
 const CHANGED = "check or --changed chose the tests";
 
 /** What kept tests of this part from running, unless another part ran them. */
 function filterOf({ origin, filter, testFiles }: Part, selected: ReadonlySet<string>): string | undefined {
   if (origin === "changed") return CHANGED;
   if (filter === null || (filter === undefined && origin === "input")) return undefined;
-  if (filter && !filter.leftOut) return `The tests were filtered by ${filter.args.join(" ")}`;
+  if (filter && !filter.leftOut) return `${FILTERED} ${filter.args.join(" ")}`;
   // Evidence that does not say whether it was filtered still shows the test files that it passed over.
   const leftOut = (filter?.leftOut ?? testFiles.map(({ path }) => path)).filter((path) => !selected.has(path));
   return leftOut.length > 0
@@ -58,6 +59,13 @@ export function isNarrowed({ complete, incomplete }: Completeness): boolean {
 /** Whether the tests that were left out are only those that a change cannot affect. */
 export function isChosenByChange({ incomplete }: Completeness): boolean {
   return incomplete === CHANGED;
+}
+
+/** Whether a test that the baseline has, and the report lacks, is really gone: it ran everything, or by the same filter. */
+export function ranAllOf(baseline: Report, { complete, incomplete, findings }: Report): boolean {
+  if (complete) return true;
+  const isMissing = findings.some(({ code }) => code === "collection-failed" || code === "no-result");
+  return !isMissing && incomplete === baseline.incomplete && Boolean(incomplete?.startsWith(FILTERED));
 }
 
 /** A known failure outranks a missing result, so the verdict alone does not tell. */

@@ -6,7 +6,7 @@ import type { Finding, WaiverReport } from "../model/report.ts";
 import { applyRules, configuredLevel, type Draft } from "./apply-rules.ts";
 import type { Context, Test } from "./context.ts";
 import { type Novelty, noveltyOf } from "./novelty.ts";
-import { numbered } from "./queries/compare.ts";
+import { numbered } from "./numbered.ts";
 import { sameTest } from "./raised.ts";
 import type { Ruled } from "./standings.ts";
 import { waiversOf } from "./waivers.ts";

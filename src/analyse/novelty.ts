@@ -1,7 +1,7 @@
 import { DISMISSAL_CODE } from "../model/mutation.ts";
 import type { Report, TestReport, WaiverReport } from "../model/report.ts";
 import type { Context, Test } from "./context.ts";
-import { numbered, testName } from "./queries/compare.ts";
+import { numbered, testName } from "./numbered.ts";
 
 /** What counts as new for `--strict`: what the baseline lacks, or without one, what the diff touched. */
 export interface Novelty {

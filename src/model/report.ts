@@ -4,7 +4,7 @@ import type { Facts } from "./evidence.ts";
 import { mutantSchema } from "./mutation.ts";
 import { countSchema, lineNumber, natural, placeSchema } from "./primitives.ts";
 import { timeoutSchema } from "./test-evidence.ts";
-import { OUTCOMES, STANDINGS, STATES, VERDICTS } from "./words.ts";
+import { FATES, OUTCOMES, STANDINGS, STATES, VERDICTS } from "./words.ts";
 
 const state = z.enum(STATES);
 const outcome = z.enum(OUTCOMES);
@@ -93,7 +93,17 @@ export const patchSchema = z.object({
   covered: natural,
   missed: natural,
   notRun: natural,
-  files: z.array(z.object({ path: z.string(), covered: patchLines, missed: patchLines, notRun: patchLines })),
+  /** Those of the covered lines that hold a branch or a function that did not run. Absent for none. */
+  partial: natural.optional(),
+  files: z.array(
+    z.object({
+      path: z.string(),
+      covered: patchLines,
+      missed: patchLines,
+      notRun: patchLines,
+      partial: patchLines.optional(),
+    }),
+  ),
 });
 export type Patch = z.infer<typeof patchSchema>;
 
@@ -111,12 +121,21 @@ export const totalsSchema = z.object({
 });
 export type Totals = z.infer<typeof totalsSchema>;
 
+const measuresSchema = functionReportSchema.pick({ state: true, lines: true, branches: true });
+const fallenFunctionSchema = functionReportSchema
+  .pick({ file: true, name: true, line: true })
+  .extend({ before: measuresSchema, after: measuresSchema });
+export type FallenFunction = z.infer<typeof fallenFunctionSchema>;
+
 /** What changed since an earlier report. */
 export const comparisonSchema = z.object({
   before: z.object({ verdict: z.enum(VERDICTS), totals: totalsSchema }),
   /** Ids in `findings`. */
   newFindings: z.array(z.string()),
-  fixedFindings: z.array(findingSchema),
+  /** All that are gone. Only `fate`, which the first release's reports lack, says whether one was really fixed. */
+  fixedFindings: z.array(findingSchema.extend({ fate: z.enum(FATES).optional() })),
+  /** The functions that no longer run, or run a smaller share of their lines or branches. */
+  fallen: z.array(fallenFunctionSchema).optional(),
   /** Only those that differ. Null is absent on that side. */
   files: z.array(z.object({ path: z.string(), before: countSchema.nullable(), after: countSchema.nullable() })),
   functions: z.array(
@@ -157,6 +176,8 @@ export const reportSchema = z.object({
   findings: z.array(findingSchema),
   /** The codes that its release could raise from its evidence. Absent from the first release's reports. */
   codes: z.array(z.string()).optional(),
+  /** Those of them that the config turns off. Absent for none. */
+  codesOff: z.array(z.string()).optional(),
   waivers: z.array(waiverReportSchema),
   patch: patchSchema.optional(),
   /** From `check` and `verify --base`. */

@@ -10,6 +10,10 @@ export type Outcome = (typeof OUTCOMES)[number];
 export const STANDINGS = ["flagged", "clear", "excused", "not-checked"] as const;
 export type Standing = (typeof STANDINGS)[number];
 
+/** Why a finding of the baseline is gone. */
+export const FATES = ["fixed", "deleted", "excused", "still-fake", "failing", "not-checked"] as const;
+export type Fate = (typeof FATES)[number];
+
 export const VERDICTS = ["PASS", "FAIL", "INCONCLUSIVE"] as const;
 export type Verdict = (typeof VERDICTS)[number];
 

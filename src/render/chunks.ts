@@ -7,7 +7,7 @@ import type { Opinion } from "../model/opinion.ts";
 import type { Count } from "../model/primitives.ts";
 import type { Comparison, Finding, Report, TestReport } from "../model/report.ts";
 import type { TestEvidence } from "../model/test-evidence.ts";
-import type { State } from "../model/words.ts";
+import type { Fate, State } from "../model/words.ts";
 import type { FunctionRow } from "./function-rows.ts";
 import type { ShownDiff } from "./shown-diff.ts";
 
@@ -33,6 +33,8 @@ export interface ShownFinding extends Finding {
   label: string;
 }
 
+export type GoneFinding = ShownFinding & { fate: Fate };
+
 export interface FileRow {
   path: string;
   state: State;
@@ -47,7 +49,7 @@ export interface FileRow {
 
 export interface Core extends Pick<Report, "verdict" | "reasons" | "totals" | "waivers" | "patch"> {
   findings: ShownFinding[];
-  baseline?: Omit<Comparison, "fixedFindings"> & { fixedFindings: ShownFinding[] };
+  baseline?: Omit<Comparison, "fixedFindings"> & { fixedFindings: GoneFinding[] };
   title: string;
   commit?: string;
   source: boolean;
@@ -87,7 +89,10 @@ export interface Coverage {
 }
 
 export interface TestDetail
-  extends Pick<TestEvidence, "checks" | "contacts" | "leaks" | "error" | "timeout" | "trace" | "expectedFailure"> {
+  extends Pick<
+    TestEvidence,
+    "checks" | "contacts" | "leaks" | "error" | "timeout" | "trace" | "unreached" | "expectedFailure"
+  > {
   /** Of its own text, where that is at hand. */
   fingerprint?: string;
 }

@@ -53,3 +53,8 @@ export function rangesText(lines: readonly number[]): string {
     .map(([from, to]) => (from === to ? `${from}` : `${from}–${to}`))
     .join(", ");
 }
+
+/** "line 9" or "lines 1–3, 7". A bare number would read as a count. */
+export function linesText(lines: readonly number[]): string {
+  return lines.length === 0 ? "" : `${lines.length === 1 ? "line" : "lines"} ${rangesText(lines)}`;
+}

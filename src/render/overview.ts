@@ -3,9 +3,10 @@
 import { killRate } from "../analyse/kill-rate.ts";
 import { ruleFor } from "../analyse/rules.ts";
 import type { Count } from "../model/primitives.ts";
-import type { Analysis, Report } from "../model/report.ts";
+import type { Analysis, Patch, Report } from "../model/report.ts";
 import { changesShown, mostTelling } from "../model/telling.ts";
-import { STATES } from "../model/words.ts";
+import { FATES, STATES } from "../model/words.ts";
+import { FATE_WORDS } from "./baseline-words.ts";
 import { isOfChangeAlone } from "./change-words.ts";
 import type { DashboardOptions } from "./dashboard-options.ts";
 import { linkTo } from "./links.ts";
@@ -57,6 +58,18 @@ function ratio(label: string, href: string, count: Count, what: string, before?:
   };
 }
 
+function patchFigure({ covered, missed, notRun, partial }: Patch): Figure {
+  const total = covered + missed + notRun;
+  const whole = ratio("Patch", linkTo("patch"), { covered, total }, "changed lines");
+  if (!partial) return whole;
+  const from = shareOf({ covered: covered - partial, total });
+  const parts = [
+    { look: bandOf({ covered, total }), from: 0, share: from },
+    { look: "flagged", from, share: shareOf({ covered: partial, total }) },
+  ];
+  return { ...whole, parts, detail: `${whole.detail}, ${figure(partial)} only in part` };
+}
+
 function testsFigure({ totals: { tests, checked }, tests: all }: Report): Figure {
   // Only a clear pass is drawn green: of the others, that they passed is the very claim in doubt.
   const { passed, ...others } = tests;
@@ -78,7 +91,6 @@ function figuresOf(report: Report): Figure[] {
   const sum = (key: keyof Count): number => files.reduce((all, { branches }) => all + (branches?.[key] ?? 0), 0);
   const branches = { covered: sum("covered"), total: sum("total") };
   const before = report.complete ? baseline?.before.totals : undefined;
-  const changed = patch && { covered: patch.covered, total: patch.covered + patch.missed + patch.notRun };
   const ofProject = [
     ratio("Whole project", linkTo("files"), totals.project, "coverable lines", before?.project),
     ratio("Executed code", linkTo("files"), totals.executed, "lines in code that ran", before?.executed),
@@ -89,7 +101,7 @@ function figuresOf(report: Report): Figure[] {
   return [
     ...(isOfChangeAlone(report) ? [] : ofProject),
     testsFigure(report),
-    ...(changed ? [ratio("Patch", linkTo("patch"), changed, "changed lines")] : []),
+    ...(patch ? [patchFigure(patch)] : []),
     ...(mutants ? [ratio("Kill rate", linkTo("mutants"), killRate(mutants), "mutants noticed")] : []),
   ];
 }
@@ -108,7 +120,16 @@ function asidesOf({ totals, tests, findings, waivers, baseline }: Report): { tex
     ...aside(waivers.filter((waiver) => waiver.used).length, waived, "waiver in use", "waivers in use"),
     ...aside(waivers.filter((waiver) => !waiver.used).length, waived, "unused waiver"),
     ...aside(changes?.fresh ?? 0, linkTo("baseline"), "new finding"),
-    ...aside(changes?.fixed ?? 0, linkTo("baseline"), "fixed finding"),
+    ...aside(baseline?.fallen?.length ?? 0, linkTo("baseline"), "function that fell", "functions that fell"),
+    ...FATES.flatMap((fate) => {
+      const words = FATE_WORDS[fate].title.toLowerCase();
+      return aside(
+        changes?.gone(fate) ?? 0,
+        linkTo("baseline", "", { fate }),
+        `old finding ${words}`,
+        `old findings ${words}`,
+      );
+    }),
   ];
 }
 

@@ -36,6 +36,7 @@ function testRows({ report, facts }: Analysis, firstFunctions: number[]): TestRo
       smoke: reported?.smoke,
       checked: reported?.checked,
       code: reported?.code,
+      excuse: reported?.excuse,
       reason: reported?.reason,
       repeat: test.repeat || undefined,
       milliseconds: test.milliseconds === undefined ? undefined : Math.round(test.milliseconds * 10) / 10,
@@ -58,7 +59,13 @@ function coreOf(analysis: Analysis, options: DashboardOptions, chunkOf: Map<stri
   const sourcePaths = new Set(files.map((file) => file.path));
   return {
     findings: findings.map(shownFinding),
-    baseline: baseline && { ...baseline, fixedFindings: mostTelling(baseline.fixedFindings).map(shownFinding) },
+    baseline: baseline && {
+      ...baseline,
+      fixedFindings: mostTelling(baseline.fixedFindings).map((each) => ({
+        ...shownFinding(each),
+        fate: each.fate ?? "fixed",
+      })),
+    },
     ...{ verdict, reasons, totals, waivers, patch, title, commit, source, judgments, service },
     incomplete: incompleteNotice(analysis.report),
     perTest: hasPerTestFacts(analysis),

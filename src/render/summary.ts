@@ -5,12 +5,13 @@ import type { Answer, BrokenTest, Change } from "../model/change.ts";
 import { aroundDifference } from "../model/compared.ts";
 import { DISMISSAL_CODE, type Mutant } from "../model/mutation.ts";
 import type { Count } from "../model/primitives.ts";
-import type { Report } from "../model/report.ts";
-import { changesShown, mostTelling } from "../model/telling.ts";
+import type { Comparison, Report } from "../model/report.ts";
+import { mostTelling } from "../model/telling.ts";
 import { MUTANT_STATUSES } from "../model/words.ts";
+import { FATE_WORDS, fallTexts, findingChangesText } from "./baseline-words.ts";
 import { AT_BASE_WORDS, byProof, isOfChangeAlone } from "./change-words.ts";
 import { placeText } from "./links.ts";
-import { changeOf, counted, figure, percentOf, rangesText } from "./numbers.ts";
+import { changeOf, counted, figure, linesText, percentOf } from "./numbers.ts";
 import { shownFinding } from "./shown-findings.ts";
 import { functionsText, incompleteNotice, numberedName, testsText, withOverridesShown } from "./wording.ts";
 
@@ -82,6 +83,23 @@ function changeBlocks({ answers, written, broken }: Change, source: boolean, row
   ];
 }
 
+function baselineBlocks({ fallen = [], fixedFindings }: Comparison, rows: number): string[] {
+  const unfixed = mostTelling(fixedFindings).flatMap(({ fate = "fixed", ...finding }) =>
+    fate === "fixed" ? [] : [{ ...finding, fate }],
+  );
+  return [
+    ...listing(rows, "Functions that fell", ["Function", "Before", "Now"], fallen, (each) => [
+      testCell(each),
+      ...fallTexts(each).map(prose),
+    ]),
+    ...listing(rows, "Findings that are gone, but not fixed", ["Was", "On", "Why"], unfixed, (each) => [
+      code(each.code),
+      testCell({ file: each.file, name: each.test }),
+      FATE_WORDS[each.fate].meaning,
+    ]),
+  ];
+}
+
 function survivorCells({ file, line, operator, original, replacement, advice = "" }: Mutant): string[] {
   const edit = original === undefined ? prose(operator) : `${code(original)} → ${code(replacement ?? "") || "removed"}`;
   return [code(placeText({ file, line })), edit, prose(advice)];
@@ -105,8 +123,7 @@ function totalsTable(report: Report): string {
 }
 
 function tallies(report: Report): string {
-  const { totals, findings, mutants, waivers, baseline, change } = report;
-  const changes = baseline && changesShown(findings, baseline);
+  const { totals, findings, mutants, waivers, baseline, change, patch } = report;
   const statuses = MUTANT_STATUSES.map(
     (status) => `${figure(mutants?.filter((mutant) => mutant.status === status).length ?? 0)} ${status}`,
   );
@@ -115,7 +132,8 @@ function tallies(report: Report): string {
     !isOfChangeAlone(report) && `- Functions: ${functionsText(totals)}`,
     mutants && !change && `- Mutants: ${statuses.join(", ")}`,
     waived > 0 && `- Waivers in use: ${figure(waived)}`,
-    changes && `- Findings since the baseline: ${changes.fresh} new, ${changes.fixed} fixed`,
+    baseline && `- Since the baseline: ${findingChangesText(findings, baseline)}`,
+    patch?.partial && `- Changed lines that ran only in part: ${figure(patch.partial)}`,
   ]
     .filter(Boolean)
     .join("\n");
@@ -135,7 +153,7 @@ function summaryOf(report: Report, { title, url, source = true }: SummaryOptions
       .map((text) => `- ${text}`)
       .join("\n");
   const failed = report.tests.filter((test) => test.outcome === "failed");
-  const gaps = report.patch?.files.filter((file) => file.missed.length + file.notRun.length > 0) ?? [];
+  const gaps = report.patch?.files.filter((file) => file.missed.length + file.notRun.length > 0 || file.partial) ?? [];
   const notice = !isOfChangeAlone(report) && incompleteNotice(report);
   const [answers = "", ...onChange] = report.change ? changeBlocks(report.change, source, rows) : [];
   // The table of changed behaviour says the same, with the values.
@@ -159,11 +177,11 @@ function summaryOf(report: Report, { title, url, source = true }: SummaryOptions
       [code(numberedName(finding.test ?? "", finding.repeat)), code(placeText(finding))].filter(Boolean).join("<br>"),
       prose(shownFinding(finding).message),
     ]),
-    ...listing(rows, "Files with uncovered changes", ["File", "Missed", "Not run"], gaps, (file) => [
+    ...listing(rows, "Files with uncovered changes", ["File", "Missed", "Not run", "Partly run"], gaps, (file) => [
       code(file.path),
-      oneLine(rangesText(file.missed), 120),
-      oneLine(rangesText(file.notRun), 120),
+      ...[file.missed, file.notRun, file.partial ?? []].map((lines) => oneLine(linesText(lines), 120)),
     ]),
+    ...(report.baseline ? baselineBlocks(report.baseline, rows) : []),
     ...listing(
       rows,
       "Bugs that no test would notice",

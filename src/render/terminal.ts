@@ -1,11 +1,12 @@
 import { untestedFunctions } from "../analyse/queries/untested.ts";
 import type { Count } from "../model/primitives.ts";
 import type { Analysis, Comparison, Patch, Report } from "../model/report.ts";
-import { changesShown, mostTelling } from "../model/telling.ts";
+import { mostTelling } from "../model/telling.ts";
 import type { Verdict } from "../model/words.ts";
+import { fallTexts, findingChangesText } from "./baseline-words.ts";
 import { isOfChangeAlone } from "./change-words.ts";
 import { placeText } from "./links.ts";
-import { changeOf, counted, figure, percentOf, rangesText } from "./numbers.ts";
+import { changeOf, counted, figure, linesText, percentOf } from "./numbers.ts";
 import { changeLines } from "./terminal-change.ts";
 import { failureLines } from "./terminal-failures.ts";
 import { findingLines } from "./terminal-findings.ts";
@@ -15,6 +16,7 @@ import { functionsText, incompleteNotice, testsText } from "./wording.ts";
 
 const MOST_UNTESTED = 5;
 const MOST_PATCH_FILES = 10;
+const MOST_FALLEN = 20;
 const MOST_NOTES = 8;
 
 function untestedLines(report: Report, colors: Colors): string[] {
@@ -33,34 +35,46 @@ function share(count: Count): string {
   return `${percentOf(count)} (${figure(count.covered)} of ${counted(count.total, "line")})`;
 }
 
-function patchLines({ base, covered, missed, notRun, files }: Patch): [string, ...string[]] {
+function patchLines({ base, covered, missed, notRun, partial, files }: Patch): [string, ...string[]] {
   const total = covered + missed + notRun;
   if (total === 0) return [`no coverable line changed since ${plain(base)}`];
-  const gaps = files.filter((file) => file.missed.length + file.notRun.length > 0);
-  const some = (word: string, lines: number[]): string =>
-    lines.length ? `  ${word} ${plain(rangesText(lines), 80)}` : "";
+  const gaps = files.filter((file) => file.missed.length + file.notRun.length > 0 || file.partial);
+  const some = (word: string, lines: number[] = []): string =>
+    lines.length ? `  ${word} ${plain(linesText(lines), 80)}` : "";
   return [
-    `${percentOf({ covered, total })} since ${plain(base)}: ${figure(covered)} covered, ${figure(missed)} missed, ${figure(notRun)} not run`,
+    `${percentOf({ covered, total })} since ${plain(base)}: ${figure(covered)} covered${partial ? ` (${figure(partial)} only in part)` : ""}, ${figure(missed)} missed, ${figure(notRun)} not run`,
     ...gaps
       .slice(0, MOST_PATCH_FILES)
-      .map((f) => `  ${plain(f.path)}${some("missed", f.missed)}${some("not run", f.notRun)}`),
+      .map(
+        (f) =>
+          `  ${plain(f.path)}${some("missed", f.missed)}${some("not run", f.notRun)}${some("partly run", f.partial)}`,
+      ),
     ...andMore(MOST_PATCH_FILES, gaps.length, "file"),
   ];
 }
 
+function fallenLines({ baseline }: Report, colors: Colors): string[] {
+  const fallen = baseline?.fallen ?? [];
+  if (fallen.length === 0) return [];
+  const lines = fallen
+    .slice(0, MOST_FALLEN)
+    .map(
+      (each) => `  ${colors.cyan(plain(placeText(each)))}  ${plain(each.name, 120)}  ${fallTexts(each).join(" → ")}`,
+    );
+  return [colors.bold("Functions that fell"), ...lines, ...andMore(MOST_FALLEN, fallen.length, "function")];
+}
+
 function baselineLine({ totals, findings, complete }: Report, baseline: Comparison): string {
-  const { before, functions, tests } = baseline;
-  const { fresh, fixed } = changesShown(findings, baseline);
+  const { before, fallen = [], tests } = baseline;
   const changes = (["project", "executed"] as const).flatMap((total) => {
     const points = complete && changeOf(before.totals[total], totals[total]);
     return points ? [`${total} ${points}`] : [];
   });
-  const lost = functions.filter((each) => each.before === "measured" && each.after && each.after !== "measured").length;
   const gone = tests.filter(({ after }) => after === null).length;
   return [
     ...changes,
-    `${counted(fresh, "new finding")}, ${fixed} fixed`,
-    ...(lost > 0 ? [`${counted(lost, "function")} no longer measured`] : []),
+    findingChangesText(findings, baseline),
+    ...(fallen.length > 0 ? [`${counted(fallen.length, "function")} fell`] : []),
     ...(gone > 0 ? [`${counted(gone, "test")} removed`] : []),
   ].join("; ");
 }
@@ -104,6 +118,7 @@ export function renderTerminal(analysis: Analysis, { colors, page, text }: Termi
     failureLines(analysis.facts.tests, colors),
     findingLines(mostTelling(report.findings), colors),
     untestedLines(report, colors),
+    fallenLines(report, colors),
     [renderSurvivors(report, colors)].filter(Boolean),
     text ? [text.trimEnd()] : [],
     [...notes, ...andMore(MOST_NOTES, report.notes.length, "note")],

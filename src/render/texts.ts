@@ -18,10 +18,10 @@ function coverageOf({ report, facts }: Analysis, index: number, runs: Run[]): Co
 }
 
 function detailOf(test: TestEvidence, lines: string[] | undefined, source: boolean): TestDetail {
-  const { checks, contacts, leaks, error, timeout, trace, expectedFailure, line, endLine, grain } = test;
+  const { checks, contacts, leaks, error, timeout, trace, unreached, expectedFailure, line, endLine, grain } = test;
   const own = grain === "file" ? lines : line === undefined ? undefined : lines && linesOfTest(lines, line, endLine);
   const fingerprint = own && fingerprintOf(own.join(""));
-  const detail = { checks, error, contacts, leaks, timeout, trace, expectedFailure, fingerprint };
+  const detail = { checks, error, contacts, leaks, timeout, trace, unreached, expectedFailure, fingerprint };
   if (source) return detail;
   // A failure's message and stack quote the values that were compared.
   return {

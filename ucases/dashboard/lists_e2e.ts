@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { beforeAll, describe, expect, test } from "vitest";
+import { RULES } from "../../src/analyse/rules.ts";
 import { renderDashboard } from "../../src/render/dashboard.ts";
 import { linkTo, linkToFile } from "../../src/render/links.ts";
 import { lacksChromium, openPage, seriousFaults } from "../support/browser.ts";
@@ -17,6 +18,15 @@ describe.skipIf(lacksChromium())("long lists", () => {
       analysis.facts.tests.push({ ...analysis.facts.tests[0], ...own, contacts: ["types"] });
       analysis.report.tests.push({ ...analysis.report.tests[0], ...own });
     }
+    const { findings, baseline } = analysis.report;
+    const old = { level: "warn", code: "tautology", file: "test/old.test.ts", message: "" } as const;
+    baseline.fixedFindings.push(
+      { ...old, id: "a", test: "mended", fate: "fixed" },
+      { ...old, id: "b", test: "dropped", fate: "deleted" },
+    );
+    const onTest = { level: "warn", file: "test/manyA.test.ts", test: "case 0" } as const;
+    findings.push(...RULES.map(({ code }) => ({ ...onTest, id: code, code, message: `About ${code}.` })));
+    findings.push({ ...onTest, id: "lesser", code: "weak-assertion", message: "A lesser one.", outranked: true });
     const folder = scratch({ "index.html": await renderDashboard(analysis, { source: true }) });
     url = pathToFileURL(join(folder, "index.html")).href;
   });
@@ -69,6 +79,37 @@ describe.skipIf(lacksChromium())("long lists", () => {
     await page.reload();
     await tests.locator("[aria-sort=descending]").waitFor();
     expect([ascending.length, await names()]).toEqual([2, ascending.toReversed()]);
+    expect(problems).toEqual([]);
+  });
+
+  test("hides no partly run line, fallen function, deleted fake, finding code or reason for a standing", async () => {
+    const { page, problems } = await openPage(url + linkTo("patch"));
+    const expectTexts = (selector: string, texts: unknown[]) =>
+      expect.poll(() => page.locator(`#view ${selector}`).allTextContents(), { timeout: 60_000 }).toEqual(texts);
+    const choose = (name: RegExp) => page.locator(".chips").getByRole("button", { name }).click();
+    await choose(/^Partly run/);
+    await expectTexts(".line.is-partial .flags", ["Partly run: 1 of 2 branches"]);
+    await expectTexts(".line.changed", []);
+    await expectTexts("h2", ["src/cart.ts"]);
+
+    await page.goto(url + linkTo("baseline"));
+    await expectTexts(".card:has-text('Functions that fell') tbody tr", [
+      expect.stringMatching(/^total.*100% of lines83\.3% of lines$/),
+    ]);
+    await choose(/^Deleted/);
+    await expectTexts(".card:has-text('are gone') tbody tr", [expect.stringMatching(/^Deleted.*dropped/)]);
+
+    for (const { code, title } of RULES) {
+      await page.evaluate((link) => location.assign(link), linkTo("findings", "", { code, q: "manyA" }));
+      await expectTexts("[aria-label='Filter by code'] [aria-pressed=true]", [`${title} 1`]);
+    }
+    await page.goto(url + linkTo("test", "test/manyA.test.ts", { name: "case 0" }));
+    await page.getByText("1 lesser finding").click();
+    await page.getByText("A lesser one.").waitFor();
+
+    await page.goto(url + linkTo("tests", "", { show: "excused" }));
+    await choose(/^waiver/);
+    await expectTexts("tbody .what", [expect.stringMatching(/^takes a long cart.*it only must not hang/)]);
     expect(problems).toEqual([]);
   });
 

@@ -182,10 +182,11 @@ describe.skipIf(lacksChromium())("the one file, offline", () => {
   test("still tells who ran a line when the source is left out", async () => {
     const { page, problems } = await openPage(bare + linkToFile("src/cart.ts", 4));
     await shown(page, "adds the prices");
-    expect(await page.locator("#L9").innerText()).toContain("Missed");
+    expect(await page.locator("#L4").innerText()).toMatch(/^Line 4\s+Run by 4 tests, with its owner$/);
+    expect(await page.locator("#L9").innerText()).toMatch(/^Line 9\s+Missed$/);
     for (const [link, text] of [
       [FAILING, "Its message is not in this report."],
-      [linkTo("patch"), "Missed: 9."],
+      [linkTo("patch"), "Missed line 9"],
       [linkTo("mutants"), "Run by 2 tests"],
     ]) {
       await page.goto(bare + link);

@@ -5,7 +5,7 @@ import { isAnonymous } from "../../model/anonymous.ts";
 import { compareText, groupBy } from "../../model/lists.ts";
 import type { Analysis, Finding, FunctionReport, Report, TestReport } from "../../model/report.ts";
 import { type Conventions, extensionOf, familyOf, ownerOf, ownerPathFor } from "../../ownership/owner-path.ts";
-import { numbered } from "./compare.ts";
+import { numbered } from "../numbered.ts";
 
 /** Those that ask for work come first. */
 export const ASSET_STATUSES = ["broken", "lost-target", "unowned", "not-run", "passing"] as const;

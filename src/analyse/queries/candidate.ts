@@ -16,7 +16,7 @@ import type { TestEvidence } from "../../model/test-evidence.ts";
 import { evidenceOf } from "../../model/union.ts";
 import { familyOf, withoutExtension } from "../../ownership/owner-path.ts";
 import { analyse } from "../analyse.ts";
-import { numbered, testName } from "./compare.ts";
+import { numbered, testName } from "../numbered.ts";
 
 type Outcome = RerunFacts["outcome"];
 

@@ -2,24 +2,10 @@ import type { Facts } from "../../model/evidence.ts";
 import { knewCode } from "../../model/known-codes.ts";
 import type { Count } from "../../model/primitives.ts";
 import type { Analysis, Comparison, FileReport, Report } from "../../model/report.ts";
+import { numbered, testName } from "../numbered.ts";
+import { fallenFunctions } from "./compare/fallen.ts";
+import { fatesSince } from "./compare/fates.ts";
 import { namedAsIn } from "./released-names.ts";
-
-/** By a key that leaves out lines, so that a move is no change. Namesakes are told apart by their order. */
-export function numbered<Item>(items: readonly Item[], keyOf: (item: Item) => string): Map<string, Item> {
-  const seen = new Map<string, number>();
-  return new Map(
-    items.map((item) => {
-      const key = keyOf(item);
-      const earlier = seen.get(key) ?? 0;
-      seen.set(key, earlier + 1);
-      return [`${key}\0${earlier}`, item];
-    }),
-  );
-}
-
-export function testName({ file, project = "", name }: { file: string; project?: string; name: string }): string {
-  return `${file}\0${project}\0${name}`;
-}
 
 function differences<Item, Value>(
   before: readonly Item[],
@@ -77,10 +63,14 @@ export function compareReports(
     ({ state }) => state,
   );
   const tests = differences(before.tests, after.tests, testName, ({ outcome }) => outcome);
+  const fateOf = fatesSince(baseline, { report: after, facts });
   return {
     before: { verdict: before.verdict, totals: before.totals },
     newFindings: after.findings.filter(({ id, code }) => !old.has(id) && knewCode(before, code)).map(({ id }) => id),
-    fixedFindings: before.findings.filter(({ id }) => !current.has(id)),
+    fixedFindings: before.findings
+      .filter(({ id }) => !current.has(id))
+      .map((finding) => ({ ...finding, fate: fateOf(finding) })),
+    fallen: fallenFunctions(baseline, { report: after, facts }),
     files: files.map(({ item, ...change }) => ({ path: item.path, ...change })),
     functions: functions.map(({ item, ...change }) => ({ file: item.file, name: item.name, ...change })),
     tests: tests.map(({ item: { file, name, repeat }, ...change }) => ({

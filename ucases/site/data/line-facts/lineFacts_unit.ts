@@ -1,7 +1,9 @@
 import { expect, test } from "vitest";
 import { lineFacts } from "../../../../site/data/line-facts.ts";
+import { analyse } from "../../../../src/analyse/analyse.ts";
 import { whoRan } from "../../../../src/analyse/queries/who.ts";
 import { projectOf } from "../../../support/dashboard.ts";
+import { evidence, listed } from "../../../support/facts.ts";
 import { CART, shop } from "../../../support/shop.ts";
 
 const analysis = shop();
@@ -44,4 +46,14 @@ test("keeps an untaken branch on a line that is not coverable, but none in code 
   const changed = await projectOf(shop(cart));
   const { byLine, partial } = lineFacts(changed, "src/cart.ts", (await changed.text("src/cart.ts")).coverage);
   expect([byLine.has(3), partial.get(3), partial.has(18)]).toMatchObject([false, { taken: 0, total: 1 }, false]);
+});
+
+test("calls a covered line partly run where a function on it never ran", async () => {
+  const file = listed("src/api.ts", [1], [], {
+    functions: ["get", "put"].map((name) => ({ name, line: 1, endLine: 1, executed: name === "get" })),
+  });
+  const patch = { base: "main", lines: new Map([[file.path, [1]]]) };
+  const api = await projectOf(analyse(evidence({ files: [file] }), { patch }));
+  const { partial } = lineFacts(api, file.path, (await api.text(file.path)).coverage);
+  expect([partial.get(1).idle, api.patch.files[0].partial]).toEqual([["put"], [1]]);
 });

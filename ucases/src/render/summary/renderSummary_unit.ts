@@ -72,3 +72,15 @@ test("opens with a change's four answers, and gives the values, tests and surviv
 test("quotes no value or code of a change where the source is left out", () => {
   expect(renderSummary(analyse(checked()).report, { source: false })).not.toMatch(/sum: |a \+ b|Assert the sum/);
 });
+
+test("lists the functions that fell, the lines that ran in part, and the findings that went unfixed", () => {
+  const [finding] = report.findings;
+  const fixedFindings = [
+    { ...finding, fate: "fixed" },
+    { ...finding, test: "dropped", fate: "deleted" },
+  ];
+  const summary = renderSummary({ ...report, baseline: { ...report.baseline, fixedFindings } });
+  expect(summary).toContain("| `total`<br>`src/cart.ts:3` | 100% of lines | 83.3% of lines |");
+  expect(summary).toContain("| `src/cart.ts` | line 9 |  | line 8 |");
+  expect(summary).toMatch(/1 fixed, 1 deleted.*not fixed \(1\).*`dropped`.*was deleted/s);
+});

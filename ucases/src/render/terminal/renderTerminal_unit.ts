@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { analyse } from "../../../../src/analyse/analyse.ts";
 import { renderTerminal } from "../../../../src/render/terminal.ts";
 import { colorsFor } from "../../../../src/render/terminal-text.ts";
-import { checked, DISCOUNT, evidence, TOTAL } from "../../../support/facts.ts";
+import { CART, checked, DISCOUNT, evidence, TOTAL } from "../../../support/facts.ts";
 
 const options = { colors: colorsFor({ isTTY: false }, {}) };
 const of = (sketch) => analyse(evidence(sketch));
@@ -99,4 +99,25 @@ test("opens with a change's four answers, and leaves out the figures of a projec
   );
   expect(text).toContain("Assert the sum.");
   expect(text).not.toMatch(/Project|Executed|Incomplete|Killed by owner/);
+});
+
+test("names each function that fell, and does not call a deleted fake fixed", () => {
+  const honest = { file: TOTAL, name: "adds", calls: ["total"] };
+  const { report: baseline } = of({ tests: [honest, { file: DISCOUNT, name: "fake" }] });
+  baseline.functions[0].lines.covered = 2;
+  const text = renderTerminal(analyse(evidence({ tests: [honest] }), { baseline }), options);
+  expect(text).toContain("Functions that fell\n  src/cart.ts:10  total  100% of lines → 50.0% of lines");
+  expect(text).toContain("0 new findings, 0 fixed, 1 deleted; 1 function fell; 1 test removed");
+});
+
+test("says which changed lines ran only in part", () => {
+  const files = [{ ...CART, branches: [{ line: 11, key: "2:0", taken: false }] }];
+  const patch = { base: "main", lines: new Map([[CART.path, [11, 12]]]) };
+  const text = renderTerminal(
+    analyse(evidence({ files, tests: [{ file: TOTAL, calls: ["total"] }] }), { patch }),
+    options,
+  );
+  expect(text).toMatch(
+    /1 covered \(1 only in part\), 1 missed.*\n +src\/cart.ts {2}missed line 12 {2}partly run line 11/,
+  );
 });
