@@ -6,7 +6,7 @@ import type { Verdict } from "../model/words.ts";
 import { fallTexts, findingChangesText } from "./baseline-words.ts";
 import { isOfChangeAlone } from "./change-words.ts";
 import { placeText } from "./links.ts";
-import { changeOf, counted, figure, linesText, percentOf } from "./numbers.ts";
+import { changeOf, counted, figure, percentOf, rangesText } from "./numbers.ts";
 import { changeLines } from "./terminal-change.ts";
 import { failureLines } from "./terminal-failures.ts";
 import { findingLines } from "./terminal-findings.ts";
@@ -40,7 +40,7 @@ function patchLines({ base, covered, missed, notRun, partial, files }: Patch): [
   if (total === 0) return [`no coverable line changed since ${plain(base)}`];
   const gaps = files.filter((file) => file.missed.length + file.notRun.length > 0 || file.partial);
   const some = (word: string, lines: number[] = []): string =>
-    lines.length ? `  ${word} ${plain(linesText(lines), 80)}` : "";
+    lines.length ? `  ${word} ${plain(rangesText(lines), 80)}` : "";
   return [
     `${percentOf({ covered, total })} since ${plain(base)}: ${figure(covered)} covered${partial ? ` (${figure(partial)} only in part)` : ""}, ${figure(missed)} missed, ${figure(notRun)} not run`,
     ...gaps

@@ -117,7 +117,5 @@ test("says which changed lines ran only in part", () => {
     analyse(evidence({ files, tests: [{ file: TOTAL, calls: ["total"] }] }), { patch }),
     options,
   );
-  expect(text).toMatch(
-    /1 covered \(1 only in part\), 1 missed.*\n +src\/cart.ts {2}missed line 12 {2}partly run line 11/,
-  );
+  expect(text).toMatch(/1 covered \(1 only in part\), 1 missed.*\n +src\/cart.ts {2}missed 12 {2}partly run 11/);
 });
