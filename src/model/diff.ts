@@ -29,6 +29,8 @@ export type ChangedFile = z.infer<typeof changedFileSchema>;
 
 export const diffSchema = z.object({
   base: z.string(),
+  /** Of its first few commits: what its author says that it does. Absent when the source is left out. */
+  subjects: z.array(z.string()).optional(),
   /** Product code, then tests, then the rest. */
   files: z.array(changedFileSchema),
   /** The source is left out. */
@@ -46,7 +48,7 @@ export function hiddenFile({ path, status, role }: Pick<ChangedFile, "path" | "s
 }
 
 /** Which lines changed, without their text. */
-export function withSignsOnly(diff: Diff): Diff {
+export function withSignsOnly({ subjects, ...diff }: Diff): Diff {
   const signsOf = (hunk: Hunk): Hunk => ({ ...hunk, lines: hunk.lines.map((line) => line.slice(0, 1)) });
   return { ...diff, signsOnly: true, files: diff.files.map((file) => ({ ...file, hunks: file.hunks.map(signsOf) })) };
 }

@@ -61,6 +61,7 @@ export function changePageOf(analysis: Analysis, diff: ShownDiff | undefined, so
   return {
     base,
     size: diff && sizeOf(diff),
+    subjects: diff?.subjects?.map(withOverridesShown),
     totals: totalsOf(report),
     answers,
     concerns: steps,

@@ -12,6 +12,7 @@ import { reveal } from "../../visit/hold.ts";
 import type { View, ViewProps } from "../view.tsx";
 import { ChangedFileCard } from "./changed-file.tsx";
 import { Review } from "./review.tsx";
+import { OtherTests } from "./tried-tests.tsx";
 
 /** What is open on arrival. The rest is a click away. */
 const OPEN_FILES = 20;
@@ -118,6 +119,7 @@ function Changes({ project, route, diff, files, texts }: Props): VNode {
         </p>
       )}
       {more}
+      {!show && !find && <OtherTests project={project} diff={diff} />}
       <Review project={project} diff={diff} />
     </div>
   );

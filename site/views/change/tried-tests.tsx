@@ -11,6 +11,7 @@ import { MarkButton } from "../../marks/mark-button.tsx";
 import { TestLink } from "../../parts/labels.tsx";
 import { usePaged } from "../../parts/paged.tsx";
 import { functionSummary } from "../line-panel.tsx";
+import { Card } from "../view.tsx";
 
 const SHOWN = 6;
 /** To fail on the old code is what a new test is for, so it is drawn as good. */
@@ -100,5 +101,24 @@ export function FunctionTests({
         )
       )}
     </>
+  );
+}
+
+/** Those that stand beside no changed function. */
+export function OtherTests({ project, diff }: { project: Project; diff: ShownDiff }): VNode | null {
+  const functions = diff.files.flatMap((file) => file.functions);
+  const placed = new Set(functions.flatMap(({ tests }) => tests ?? []));
+  // Where no function changed, entering none is no news, and a test's own file lists it.
+  const listed = new Set(
+    diff.files.flatMap(({ path, hunks }) => (functions.length === 0 && hunks.length > 0 ? path : [])),
+  );
+  const tests = diff.tests.filter(({ file, fails }, at) => !fails && !placed.has(at) && !listed.has(file));
+  if (tests.length === 0) return null;
+  return (
+    <Card title="Other new or edited tests" aside="None is known to have entered a changed function">
+      <div class="card-body">
+        <TriedTests project={project} tests={tests} name="no function" />
+      </div>
+    </Card>
   );
 }

@@ -18,7 +18,7 @@ import type { Scratch } from "./crossings.ts";
 import type { Base, Job, Run } from "./job.ts";
 import { newInDiff } from "./new-in-diff.ts";
 import { filesNotRun } from "./not-run.ts";
-import { readDiff } from "./read-diff.ts";
+import { readDiff, readSubjects } from "./read-diff.ts";
 import { unchangedIn } from "./record.ts";
 
 export interface Observing {
@@ -64,7 +64,8 @@ async function compareWithBase(
   const unchanged = strict ? unchangedIn(run.evidence, newInDiff(folder, base.id, run.evidence)) : undefined;
   const testFiles = analysis.facts.testFiles.map(({ path }) => path);
   const outside = how.check?.changedOutside || undefined;
-  const diff = { base: base.name, files: readDiff(job, base, folder, testFiles), outside };
+  const files = readDiff(job, base, folder, testFiles);
+  const diff = { base: base.name, subjects: readSubjects(job.root, base), files, outside };
 
   const changed = changedBetween(base.fork, head);
   const sides: Sides = { before: base.fork, after: head, changed, conventions: config.conventions };

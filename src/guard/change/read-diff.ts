@@ -5,7 +5,7 @@ import { type ChangedFile, type Hunk, hiddenFile } from "../../model/diff.ts";
 import { hashText } from "../../model/hash.ts";
 import { compareText } from "../../model/lists.ts";
 import { linesOf } from "../../render/fingerprint.ts";
-import { untrackedFiles } from "../../system/git.ts";
+import { git, untrackedFiles } from "../../system/git.ts";
 import { decodeText } from "../../system/text.ts";
 import { hashContent } from "../lock/lock.ts";
 import { type Commit, changedBetween } from "./commit-tree.ts";
@@ -17,6 +17,7 @@ const MOST_BYTES = 2_000_000;
 /** In characters of hunks: for one file, and for all together. */
 const MOST_FOR_ONE = 200_000;
 const MOST_FOR_ALL = 4_000_000;
+const MOST_SUBJECTS = 3;
 const ROLES: ChangedFile["role"][] = ["product", "test", "other"];
 const HOLDS_SECRETS = /(^|\/)(\.env(\.[^/]*)?|\.envrc|\.npmrc|\.netrc|\.pypirc|id_[a-z\d]+)$|\.(pem|key|env|tfvars)$/;
 
@@ -96,4 +97,19 @@ export function readDiff(job: Job, { fork }: Base, folder: string, testFiles: re
   const byRole = (a: Named, b: Named): number =>
     ROLES.indexOf(a.role) - ROLES.indexOf(b.role) || compareText(a.path, b.path);
   return withinLimits([...files, ...all.filter(isHidden).map(hiddenFile)].sort(byRole));
+}
+
+/** Oldest first. */
+export function readSubjects(root: string, { id }: Base): string[] {
+  const subjects = git(root, [
+    "log",
+    "--no-merges",
+    "--no-show-signature",
+    "--reverse",
+    "--format=%s",
+    `${id}..HEAD`,
+    "--",
+  ]).split("\n");
+  const kept = subjects.filter(Boolean).slice(0, MOST_SUBJECTS);
+  return kept.map((subject) => subject.slice(0, 200));
 }

@@ -51,3 +51,17 @@ test("what a command prints has a hidden test's place, but not its name", () => 
 test("changes nothing where the lock hides nothing", () => {
   expect(withoutHidden(collected, scratch())).toBe(collected);
 });
+
+test("takes a file that was hidden later out of a stored diff, under its old name too", () => {
+  const hunks = [{ before: 1, after: 1, lines: ["-SECRET"] }];
+  const files = [
+    { path: file, status: "edited", role: "test", hunks },
+    { path: "moved.test.ts", from: "hidden/b.test.ts", status: "renamed", role: "test", hunks },
+  ];
+  const verification = { breaches: [], softenings: [], missing: [], diff: { base: "main", files } };
+  const kept = withoutHidden(evidence({ verification }), root).parts[0].verification.diff.files;
+  expect(kept).toMatchObject([
+    { omitted: "hidden", hunks: [] },
+    { omitted: "hidden", hunks: [] },
+  ]);
+});
