@@ -137,8 +137,8 @@ describe.skipIf(lacksChromium())("the page of a change", () => {
     for (const [path, words] of Object.entries(said)) expect(await card(page, path).innerText()).toContain(words);
     expect(await page.locator(".changed-file").count()).toBe(Object.keys(said).length + 2);
 
-    await shop.getByRole("button", { name: "27 unchanged lines" }).click();
-    expect(await line(8).innerText()).toContain("Remark 7.");
+    await shop.getByRole("button", { name: "28 unchanged lines" }).click();
+    expect(await line(9).innerText()).toContain("Remark 8.");
     await line(33).getByRole("button", { name: "Line 33" }).click();
     expect(await line(33).getByRole("complementary").innerText()).toMatch(/is free when large.*is five when small/s);
     expect(await seriousFaults(page)).toEqual([]);
