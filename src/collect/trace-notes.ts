@@ -12,7 +12,7 @@ export function notesOnTrace(pattern: string, { tests }: Pick<Facts, "tests">): 
   if (matching.length === 0) {
     const cannot = tests.some(({ file }) => !hasScript(file)) ? ` ${only}` : "";
     return [
-      `${flag} matches no test, so nothing was traced. Give a part of "file > suite > name", or a regular expression.${cannot}`,
+      `${flag} matches no test of this run, so nothing was traced. Give a part of "file > suite > name", or a regular expression.${cannot}`,
     ];
   }
   const untraced = matching.filter(({ trace }) => !trace);

@@ -77,7 +77,7 @@ describe("a Deno suite", () => {
   const evidenceOf = (name: string) => partIn(root).tests.find((each) => each.name === name);
   beforeAll(async () => {
     root = scratch(PROJECT, installed("deno"));
-    ran = await run(root);
+    ran = await run(root, "--trace", "steps > area");
     ask = asking(ran.report);
   });
 
@@ -85,6 +85,13 @@ describe("a Deno suite", () => {
     expect(["steps", "steps > area", "steps > edge"].map(ask.entered)).toEqual([["area", "edge"], ["area"], ["edge"]]);
     expect(ask.test("steps").assertions).toBe(2);
     expect(ask.test("steps > ignored").outcome).toBe("skipped");
+  });
+
+  test("a traced step has its calls, though Deno's stack frames are not Node's", () => {
+    expect(evidenceOf("steps > area").trace).toMatchObject({
+      calls: [{ caller: "test" }],
+      callees: [{ name: "area" }],
+    });
   });
 
   test("every form of Deno.test is followed, with its hooks and the project's JSX options", () => {

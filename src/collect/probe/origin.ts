@@ -3,11 +3,9 @@ import type { Ref } from "../records.ts";
 import { getOwnPropertyDescriptor } from "./built-ins.ts";
 import { TELL, TRACE } from "./protocol.ts";
 
-type Frame = NodeJS.CallSite & {
-  isAsync(): boolean;
-  getEnclosingLineNumber(): number | null;
-  getEnclosingColumnNumber(): number | null;
-};
+/** Deno's frames do not say where their function starts. */
+type Frame = Pick<NodeJS.CallSite, "getFileName" | "getFunctionName" | "isAsync"> &
+  Partial<Pick<NodeJS.CallSite, "getEnclosingLineNumber" | "getEnclosingColumnNumber">>;
 
 export interface Origin {
   /** Test code made the call, itself or through a library. */
@@ -24,7 +22,7 @@ const { defineProperty, deleteProperty } = Reflect;
 const testPaths = new Set<string>();
 const verdicts = new Map<string, boolean>();
 /** By where each test's callback starts in the text that runs. */
-const sites = new Map<string, Ref>();
+const sites = new Map<string | undefined, Ref>();
 
 /** The frames below `from`, without built-ins. The program's own settings are put back before it can see a change. */
 function readFrames(from: CallableFunction): Frame[] {
@@ -58,8 +56,9 @@ function isInTestCode(frame: Frame): boolean {
   return verdicts.get(name) as boolean;
 }
 
-const functionOf = (frame: Frame): string =>
-  `${frame.getFileName()}:${frame.getEnclosingLineNumber()}:${frame.getEnclosingColumnNumber()}`;
+const functionOf = (frame: Frame): string | undefined =>
+  frame.getEnclosingLineNumber &&
+  `${frame.getFileName()}:${frame.getEnclosingLineNumber()}:${frame.getEnclosingColumnNumber?.()}`;
 
 /** `path` is relative to the root. */
 export function noteTestCode(path: string): void {
@@ -70,7 +69,7 @@ export function noteTestCode(path: string): void {
 /** Call it as the callback of the test at this site begins. */
 export function noteTestBody(site: Ref): void {
   const frame = readFrames(noteTestBody).find(isInTestCode);
-  if (frame) sites.set(functionOf(frame), site);
+  if (frame && functionOf(frame)) sites.set(functionOf(frame), site);
 }
 
 /** For the function that has just called `from`. */

@@ -9,7 +9,11 @@ test("says nothing where every matching test has a trace", () => {
 });
 
 test.each([
-  ["refund(", [{ file: "a.test.js", name: "adds" }], /^--trace "refund\(" matches no test, .* expression\.$/],
+  [
+    "refund(",
+    [{ file: "a.test.js", name: "adds" }],
+    /^--trace "refund\(" matches no test of this run, .* expression\.$/,
+  ],
   ["refund", [tests[2]], /matches no test.* Only the tests of JavaScript runners/],
   ["tax|rounds", tests, /matches 1 test with no trace: test_rounds\. Only the tests of JavaScript runners/],
   ["adds", tests, /matches 1 test with no trace: adds a tip\. .* skipped/],
