@@ -9,6 +9,7 @@ import { HelpDialog } from "./dialogs/help.tsx";
 import { SearchDialog } from "./dialogs/search.tsx";
 import { ShareDialog } from "./dialogs/share.tsx";
 import { startKeys } from "./keys.ts";
+import { MarkAlerts } from "./marks/alerts.tsx";
 import { MarkButton } from "./marks/mark-button.tsx";
 import { startMarks } from "./marks/store.ts";
 import { type Route, startRouter } from "./router.ts";
@@ -104,6 +105,7 @@ async function addMarks(): Promise<void> {
   const core = await loadChunk("core");
   const findings = new Map(core.findings.map((finding) => [finding.id, finding]));
   await startMarks(core, currentProject);
+  render(<MarkAlerts />, main.insertBefore(document.createElement("div"), main.firstChild));
   for (const slot of document.querySelectorAll<HTMLElement>(".mark-slot")) {
     const finding = findings.get(slot.dataset.finding ?? "");
     if (finding) render(<MarkButton target={{ kind: "finding", finding }} />, slot);

@@ -23,7 +23,7 @@ export function Dialog({
 }: {
   title: string;
   look?: string;
-  /** It holds what closing would lose, so a stray click beside it does not close it. */
+  /** It holds unsaved work, so a stray click beside it does not close it. */
   unsaved?: boolean;
   children: ComponentChildren;
 }): VNode {
@@ -32,6 +32,8 @@ export function Dialog({
     const dialog = ref.current as HTMLDialogElement;
     dialog.showModal();
     dialog.querySelector<HTMLElement>("[data-first]")?.focus();
+    // Escape closes it without us.
+    dialog.addEventListener("close", () => dialog.isConnected && closeDialog());
     dialog.addEventListener(
       "mousedown",
       (event) => event.target === dialog && !dialog.dataset.unsaved && closeDialog(),

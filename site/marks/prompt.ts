@@ -96,6 +96,7 @@ async function markItem(project: Project, { judgment, status, target, line }: Pl
   return item(`${subject.kind} ${quoted(titleOf(subject))} at ${placeText({ file: subject.file, line })}`, [
     ...(target ? await factsOf(project, target) : []),
     STATUS_NOTES[status],
+    !target && subject.kind === "line" && subject.excerpt ? `The line was: ${quoted(subject.excerpt)}` : "",
     note && `Note from ${by ?? "the reader"}: ${quoted(note)}`,
   ]);
 }

@@ -1,10 +1,14 @@
 // From a thing on the page to the subject of a judgment, which names it so that a later report can find it again.
-import type { Mark, Subject } from "../../src/model/judgments.ts";
+import type { Among, Mark, Subject } from "../../src/model/judgments.ts";
 import type { Finding, FunctionReport } from "../../src/model/report.ts";
 import { digestOf, fingerprintOf } from "../../src/render/fingerprint.ts";
 import type { TestName } from "../../src/render/links.ts";
 import { findingTitle, testTitle } from "../../src/render/wording.ts";
 import type { Project, Test } from "../data/project.ts";
+import { amongOf, type Candidate } from "./lookalikes.ts";
+import { type MarkedFile, openMarkedFile } from "./marked-file.ts";
+
+const LONGEST_EXCERPT = 120;
 
 export const MARK_WORDS: Record<Mark, string> = {
   agree: "Agree",
@@ -33,67 +37,78 @@ export function testKey({ file, name, project, repeat }: TestName): string {
   return digestOf([file, name, project ?? "", repeat ?? 0].join("\0"));
 }
 
+/** Two functions can share a name and a line. */
+const functionKey = ({ file, line, name, hash }: FunctionReport): string => `function ${line} ${hash} ${name} ${file}`;
+
 /** Tells targets apart within one report. */
 export function keyOf(target: Target): string {
   if (target.kind === "finding") return `finding ${target.finding.id}`;
   if (target.kind === "edit") return `edit ${target.key} ${target.file}`;
   if (target.kind === "test") return `test ${target.test.index}`;
   if (target.kind === "line") return `line ${target.line} ${target.file}`;
-  return `function ${target.function.line} ${target.function.name} ${target.function.file}`;
+  return functionKey(target.function);
 }
 
-async function testFingerprint(project: Project, test: Test | undefined): Promise<string | undefined> {
-  return test && (await project.text(test.file))?.tests?.[test.index]?.fingerprint;
+function likenessOf<Item>(candidates: Candidate<Item>[], item: Item): { fingerprint?: string; among?: Among } {
+  return { fingerprint: candidates.find((each) => each.item === item)?.fingerprint, among: amongOf(candidates, item) };
+}
+
+function functionLikeness(marked: MarkedFile, own: FunctionReport): ReturnType<typeof likenessOf> {
+  const namesakes = marked.functions(own.name).filter(({ item }) => item.name === own.name);
+  return likenessOf(namesakes, namesakes.find(({ item }) => functionKey(item) === functionKey(own))?.item);
+}
+
+function fileOf(target: Target): string {
+  if (target.kind === "finding") return target.finding.file;
+  if (target.kind === "function") return target.function.file;
+  return target.kind === "test" ? target.test.file : target.file;
 }
 
 export async function subjectOf(project: Project, target: Target): Promise<Subject> {
   const { kind } = target;
-  if (kind === "edit") return { kind, file: target.file, line: target.line, key: target.key, title: target.title };
+  const file = fileOf(target);
+  if (kind === "edit") return { kind, file, line: target.line, key: target.key, title: target.title };
+  const marked = await openMarkedFile(project, file);
+  const { version } = marked;
   if (kind === "finding") {
-    const { id, code, file, line, test, repeat } = target.finding;
-    const fingerprint = await testFingerprint(
-      project,
-      test === undefined ? undefined : project.test({ file, name: test, repeat }),
-    );
-    const said = ACCEPTABLE.has(code) ? fingerprintOf(target.finding.message) : undefined;
-    return { kind, file, line, finding: id, code, test, fingerprint, said };
+    const { id, code, line, test: name, repeat, message } = target.finding;
+    const test = name === undefined ? undefined : project.test({ file, name, repeat });
+    const likeness = test
+      ? likenessOf(marked.tests(test.name, test.project), test)
+      : likenessOf(
+          marked.findings(code, name, repeat),
+          project.allFindings.find((each) => each.id === id),
+        );
+    const said = ACCEPTABLE.has(code) ? fingerprintOf(message) : undefined;
+    return { kind, file, line, finding: id, code, test: name, ...likeness, version, said };
   }
   if (kind === "function") {
-    const { file, line, name, hash } = target.function;
-    return { kind, file, line, name, fingerprint: hash };
+    const { line, name } = target.function;
+    return { kind, file, line, name, ...functionLikeness(marked, target.function), version };
   }
   if (kind === "test") {
-    const { file, line, name, project: runsIn, repeat } = target.test;
-    return {
-      kind,
-      file,
-      line,
-      name,
-      project: runsIn,
-      repeat,
-      fingerprint: await testFingerprint(project, target.test),
-    };
+    const { line, name, project: runsIn, repeat } = target.test;
+    const likeness = likenessOf(marked.tests(name, runsIn), project.tests[target.test.index]);
+    return { kind, file, line, name, project: runsIn, repeat, ...likeness, version };
   }
-  const { file, line } = target;
-  const text = (await project.text(file))?.lines?.[line - 1];
+  const { line } = target;
+  const text = marked.lines?.[line - 1];
   const holder = project.functionAt(file, line);
-  const within = holder && { name: holder.name, offset: line - holder.line, fingerprint: holder.hash };
-  return { kind, file, line, fingerprint: text === undefined ? undefined : fingerprintOf(text), within };
+  const within = holder && {
+    name: holder.name,
+    offset: line - holder.line,
+    span: holder.endLine - holder.line,
+    ...functionLikeness(marked, holder),
+  };
+  const likeness = text !== undefined && likenessOf(marked.linesLike(fingerprintOf(text), holder), line);
+  return { kind, file, line, excerpt: text?.trim().slice(0, LONGEST_EXCERPT), ...likeness, version, within };
 }
 
-/** The same for two readers who mark the same thing, wherever it has moved. */
-export function idOf(project: Project, subject: Subject): string {
-  const { kind, file } = subject;
-  if (kind === "finding") return `finding-${digestOf(subject.finding)}`;
-  if (kind === "edit") return `edit-${digestOf(subject.key)}`;
-  if (kind === "test") return `test-${testKey(subject)}`;
-  if (kind === "line") {
-    const { within, line, fingerprint } = subject;
-    return `line-${digestOf([file, within?.name, within?.offset ?? line, fingerprint].join("\0"))}`;
-  }
-  // A getter and its setter share a name.
-  const namesakes = project.functionsIn(file).filter(({ name }) => name === subject.name);
-  return `function-${digestOf([file, subject.name, namesakes.findIndex(({ line }) => line === subject.line)].join("\0"))}`;
+/** The same for two readers who mark the same thing in one report, and never one of `taken`, which are on other things. */
+export function idOf(subject: Subject, taken: ReadonlySet<string>): string {
+  let digest = digestOf(JSON.stringify(subject));
+  while (taken.has(`${subject.kind}-${digest}`)) digest = digestOf(digest);
+  return `${subject.kind}-${digest}`;
 }
 
 export function titleOf(subject: Subject): string {

@@ -1,26 +1,18 @@
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import type { JudgmentsFile } from "../../src/model/judgments.ts";
-import { linkTo, linkToFile, linkToFinding, linkToTest, placeText } from "../../src/render/links.ts";
 import { MarkButton, markText } from "../marks/mark-button.tsx";
+import { MarkItem } from "../marks/mark-item.tsx";
 import type { Placed } from "../marks/placing.ts";
 import { type PromptOptions, promptOf } from "../marks/prompt.ts";
-import { changeMarks, useMarks } from "../marks/store.ts";
+import { SetAside } from "../marks/set-aside.tsx";
+import { changeMarks, exportMarks, useMarks } from "../marks/store.ts";
 import { titleOf } from "../marks/subjects.ts";
 import { ConfirmButton } from "../parts/confirm-button.tsx";
 import { CopyButton } from "../parts/copy-button.tsx";
-import { dateText } from "../parts/labels.tsx";
 import { byPlace, OrderMenu, type Orders, ordered, orderOf } from "../parts/order.tsx";
 import { matcher, Toolbar } from "../parts/toolbar.tsx";
 import { Trouble } from "../parts/trouble.tsx";
 import { Card, Head, type View, type ViewProps } from "./view.tsx";
-
-const STATUS_WORDS = {
-  current: "",
-  stale: "It has changed since it was marked.",
-  unchecked: "Without its text, whether it has changed is not known.",
-  unplaced: "This report no longer has it.",
-};
 
 const ORDERS: Orders<Placed> = [
   { value: "", label: "Newest first", compare: (a, b) => Date.parse(b.judgment.at) - Date.parse(a.judgment.at) },
@@ -34,63 +26,8 @@ function download(name: string, text: string): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-/** Sorted by id, so that the file's diff shows only what changed. */
-function jsonOf(marks: Placed[]): string {
-  const judgments = marks.map(({ judgment, line }) => ({
-    ...judgment,
-    subject: line ? { ...judgment.subject, line } : judgment.subject,
-  }));
-  const file: JudgmentsFile = {
-    format: "proofline-judgments",
-    formatVersion: 1,
-    judgments: judgments.sort((a, b) => (a.id < b.id ? -1 : 1)),
-  };
-  return `${JSON.stringify(file, null, 2)}\n`;
-}
-
-function MarkItem({ placed, remove }: { placed: Placed; remove?(): void }): VNode {
-  const { judgment, status, target, line } = placed;
-  const { subject, note, by, at } = judgment;
-  const href =
-    subject.kind === "test"
-      ? linkToTest(subject)
-      : subject.kind === "finding"
-        ? linkToFinding(subject)
-        : subject.kind === "edit"
-          ? linkTo("", "", { file: subject.file })
-          : linkToFile(subject.file, line);
-  return (
-    <li class="row">
-      <span class="what">
-        <span class="tag">{subject.kind}</span>
-        {target ? (
-          <a data-row href={href}>
-            {titleOf(subject)}
-          </a>
-        ) : (
-          titleOf(subject)
-        )}
-        <span class="place">{placeText({ file: subject.file, line })}</span>
-      </span>
-      {target ? (
-        <MarkButton target={target} />
-      ) : (
-        <span class="actions">
-          <span class="tag">{markText(placed)} · unplaced</span>
-          {remove && <ConfirmButton label="Remove" onConfirm={remove} />}
-        </span>
-      )}
-      {note && <p class="remark">{note}</p>}
-      <p class="message">
-        {by && `${by}, `}
-        {dateText(at)}. {STATUS_WORDS[status]}
-      </p>
-    </li>
-  );
-}
-
 function MarksPage({ project, route }: ViewProps): VNode {
-  const { all, readOnly, location, trouble } = useMarks();
+  const { all, readOnly, location, trouble, file } = useMarks();
   const [options, setOptions] = useState<PromptOptions>({ survivors: true, unmarkedFindings: false });
   const [prompt, setPrompt] = useState("");
   const [refusal, refuse] = useState<unknown>();
@@ -107,6 +44,8 @@ function MarksPage({ project, route }: ViewProps): VNode {
       {words}
     </label>
   );
+  const remove = ({ judgment }: Placed): Promise<void> =>
+    changeMarks((storage) => storage.remove(judgment)).catch(refuse);
   const matches = matcher(route.query.q);
   const order = orderOf(ORDERS, route.query.sort);
   const shown = all.filter((placed) =>
@@ -114,10 +53,33 @@ function MarksPage({ project, route }: ViewProps): VNode {
   );
   return (
     <>
-      <Head title="Marks" about={location}>
-        <button class="button scripted" type="button" onClick={() => download("proofline.judgments.json", jsonOf(all))}>
-          Export JSON
-        </button>
+      <Head
+        title="Marks"
+        about={
+          file?.damage
+            ? "Export is off until the project's file is mended, as it would lose the marks that could not be read."
+            : location
+        }
+      >
+        <div class="actions scripted">
+          {file?.damage && (
+            <button
+              class="button"
+              type="button"
+              onClick={() => download("proofline.partial-marks.json", exportMarks())}
+            >
+              Save a partial copy
+            </button>
+          )}
+          <button
+            class="button"
+            type="button"
+            disabled={trouble !== undefined || file?.damage !== undefined}
+            onClick={() => download("proofline.judgments.json", exportMarks())}
+          >
+            Export JSON
+          </button>
+        </div>
       </Head>
       <div class="columns">
         <div class="stack">
@@ -130,15 +92,23 @@ function MarksPage({ project, route }: ViewProps): VNode {
             )}
             <ul class="rows notices">
               {ordered(shown, order).map((placed) => (
-                <MarkItem
-                  key={placed.judgment.id}
-                  placed={placed}
-                  remove={
-                    readOnly ? undefined : () => changeMarks((storage) => storage.remove(placed.judgment)).catch(refuse)
-                  }
-                />
+                <MarkItem key={placed.judgment.id} {...placed}>
+                  {placed.target ? (
+                    <MarkButton target={placed.target} chosen={placed} />
+                  ) : (
+                    <>
+                      <span class="tag">{markText(placed)}</span>
+                      {!readOnly && <ConfirmButton label="Remove" onConfirm={() => remove(placed)} />}
+                    </>
+                  )}
+                </MarkItem>
               ))}
             </ul>
+            {all.some(({ target }) => !target) && !readOnly && (
+              <p class="notice">
+                To place an unplaced mark again, press the flag on its subject and move the mark there.
+              </p>
+            )}
             {shown.length === 0 && (
               <p class="empty">
                 {all.length > 0
@@ -147,6 +117,7 @@ function MarksPage({ project, route }: ViewProps): VNode {
               </p>
             )}
           </div>
+          <SetAside refuse={refuse} />
         </div>
         <div class="stack">
           <Card title="Prompt for a coding agent" aside="Your marks, with their facts and places">

@@ -12,7 +12,6 @@ import { newInDiff } from "../guard/change/new-in-diff.ts";
 import { readHidden, withoutHidden, withoutHiddenNames } from "../guard/lock/without-hidden.ts";
 import { messageOf } from "../model/errors.ts";
 import type { Evidence } from "../model/evidence.ts";
-import { JUDGMENTS_FILE, type Judgment, parseJudgments } from "../model/judgments.ts";
 import type { Analysis, Report } from "../model/report.ts";
 import { EXIT } from "../model/words.ts";
 import { renderAnnotations } from "../render/annotations.ts";
@@ -21,7 +20,7 @@ import { renderJsonSummary } from "../render/json-summary.ts";
 import { renderMutationElements } from "../render/mutation-elements.ts";
 import { type OutputOptions, renderOutputs } from "../render/outputs.ts";
 import { renderTerminal, verdictLine } from "../render/terminal.ts";
-import { colorsFor, plain } from "../render/terminal-text.ts";
+import { colorsFor } from "../render/terminal-text.ts";
 import { atomicWrite } from "../system/atomic-write.ts";
 import { changedLines, mergeBase } from "../system/git.ts";
 import { relativePath } from "../system/paths.ts";
@@ -38,6 +37,7 @@ import {
   withOut,
   writeOutputs,
 } from "./out-folder.ts";
+import { readPageMarks } from "./page-marks.ts";
 import { readReport } from "./report-file.ts";
 
 export { outOf };
@@ -104,17 +104,6 @@ async function readGates(evidence: Evidence, root: string, flags: ReportFlags): 
   return { strict, baseline, isNew, isWritten, patch: { base, lines: changedLines(root, base) } };
 }
 
-/** Marks change no fact, so a damaged file of them must not cost a run its report. */
-function readJudgments(root: string): Judgment[] {
-  const path = join(root, JUDGMENTS_FILE);
-  try {
-    return existsSync(path) ? parseJudgments(readText(path), JUDGMENTS_FILE) : [];
-  } catch (error) {
-    console.error(`proofline: ${plain(messageOf(error))} Its marks are left out of this report.`);
-    return [];
-  }
-}
-
 function readTitle(root: string): string {
   try {
     const { name } = JSON.parse(readText(join(root, "package.json")));
@@ -143,12 +132,13 @@ function tellGitHub({ report, facts }: Analysis, summary: string, prefix: string
 }
 
 function readPageOptions(evidence: Evidence, root: string, out: string): Partial<DashboardOptions> {
+  const title = readTitle(root);
   return {
-    title: readTitle(root),
+    title,
     commit: evidence.parts.find((part) => part.commit)?.commit,
     tools: [...new Set(evidence.parts.flatMap((part) => part.tools))],
     writtenAt: new Date(),
-    judgments: readJudgments(root),
+    ...readPageMarks(root, title),
     opinions: readOpinions(out),
   };
 }

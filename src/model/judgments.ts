@@ -1,7 +1,5 @@
 // What readers say of a report. A judgment is shown beside the facts, and nothing in a Report depends on one.
 import { z } from "zod";
-import { UsageError } from "./errors.ts";
-import { parseJson } from "./json.ts";
 import { lineNumber, natural } from "./primitives.ts";
 
 export const JUDGMENTS_FILE = "proofline.judgments.json";
@@ -9,9 +7,24 @@ export const JUDGMENTS_FILE = "proofline.judgments.json";
 const text = z.string().max(10_000);
 /** Of the text that was judged, without its layout. Absent where the source was not at hand. */
 const fingerprint = z.string().max(64).optional();
-const located = { file: text, line: lineNumber.optional(), fingerprint };
 
-/** What was judged, by name rather than by line, so that a later report can find it again. */
+/** What else looked like it when it was marked. Absent from the marks of 0.1.0. */
+const amongSchema = z.object({
+  /** How many had its name, itself included. */
+  namesakes: natural,
+  /** How many of those had its text too, and which of them it was. */
+  twins: natural,
+  index: natural,
+  /** Of the lines around it, where they told it from its twins. */
+  around: fingerprint,
+});
+export type Among = z.infer<typeof amongSchema>;
+
+const among = amongSchema.optional();
+/** `version` is of the whole file. */
+const located = { file: text, line: lineNumber.optional(), fingerprint, among, version: fingerprint };
+
+/** What was judged, by name and text rather than by line, so that a later report can find it again. */
 export const subjectSchema = z.discriminatedUnion("kind", [
   z.object({
     kind: z.literal("finding"),
@@ -30,37 +43,41 @@ export const subjectSchema = z.discriminatedUnion("kind", [
     kind: z.literal("line"),
     ...located,
     line: lineNumber,
-    /** The function that holds the line, and how far below that function's first line it stands. */
-    within: z.object({ name: text, offset: natural, fingerprint }).optional(),
+    /** The start of its text, so that a reader can tell what an unplaced mark was about. */
+    excerpt: text.optional(),
+    /** The function that holds the line, how far below its first line the line stands, and how far its last does. */
+    within: z.object({ name: text, offset: natural, span: natural.optional(), fingerprint, among }).optional(),
   }),
 ]);
 export type Subject = z.infer<typeof subjectSchema>;
 
-export const judgmentSchema = z.object({
-  /** Made from the subject, which has one judgment at a time. */
+const time = z.iso.datetime({ offset: true });
+
+export const removalSchema = z.object({
+  /** It stays with the mark, wherever its subject moves. */
   id: z.string().regex(/^[\w-]{1,64}$/),
+  at: time,
+  /** The `at` of each earlier state of this mark that its writer saw. */
+  replaces: z.array(time).max(100).optional(),
+});
+/** Kept, or any older copy of the mark would bring it back. */
+export type Removal = z.infer<typeof removalSchema>;
+
+export const judgmentSchema = z.object({
+  id: removalSchema.shape.id,
   subject: subjectSchema,
   mark: z.enum(["agree", "false-alarm", "needs-test", "accept"]),
   note: text.default(""),
   by: z.string().max(200).optional(),
-  at: z.iso.datetime({ offset: true }),
+  at: time,
+  replaces: removalSchema.shape.replaces,
 });
 export type Judgment = z.infer<typeof judgmentSchema>;
 export type Mark = Judgment["mark"];
 
-const judgmentsFileSchema = z.object({
-  format: z.literal("proofline-judgments"),
-  formatVersion: z.literal(1),
-  judgments: z.array(judgmentSchema),
-});
-export type JudgmentsFile = z.infer<typeof judgmentsFileSchema>;
-
-const NEXT_STEP = "Correct it, or export it again from the dashboard's Marks view.";
-
-export function parseJudgments(content: string, fileName: string): Judgment[] {
-  if (/^<{7} /m.test(content)) throw new UsageError(`${fileName} holds a merge conflict. Keep both sides' marks.`);
-  const parsed = judgmentsFileSchema.safeParse(parseJson(content, fileName, NEXT_STEP));
-  if (parsed.success) return parsed.data.judgments;
-  const [issue] = parsed.error.issues;
-  throw new UsageError(`${fileName}: ${issue?.path.join(".") || "the top level"}: ${issue?.message}. ${NEXT_STEP}`);
+export interface JudgmentsFile {
+  format: "proofline-judgments";
+  formatVersion: 1;
+  judgments: Judgment[];
+  removed?: Removal[];
 }

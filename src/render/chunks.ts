@@ -2,6 +2,7 @@
 import type { Run } from "../analyse/queries/line-index.ts";
 import type { IntSet } from "../model/int-set.ts";
 import type { Judgment } from "../model/judgments.ts";
+import type { ReadJudgments } from "../model/judgments-file.ts";
 import type { Mutant } from "../model/mutation.ts";
 import type { Opinion } from "../model/opinion.ts";
 import type { Count } from "../model/primitives.ts";
@@ -63,6 +64,10 @@ export interface Core extends Pick<Report, "verdict" | "reasons" | "totals" | "w
   /** The keys of the change's edits that can be marked. */
   edits?: string[];
   judgments: Judgment[];
+  judgmentsFile?: Omit<ReadJudgments, "judgments">;
+  projectKey?: string;
+  /** In milliseconds since 1970. */
+  writtenAt?: number;
   opinions: Opinion[];
   service?: ServiceLinks;
 }

@@ -1,6 +1,7 @@
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import { pack } from "../model/int-set.ts";
+import type { Judgment } from "../model/judgments.ts";
 import type { Analysis } from "../model/report.ts";
 import { mostTelling } from "../model/telling.ts";
 import { editsOf } from "./change-diff.ts";
@@ -53,6 +54,11 @@ function mutantRows({ report }: Analysis, source: boolean): Chunks["mutants"] {
   );
 }
 
+function withoutExcerpt(judgment: Judgment): Judgment {
+  const { subject } = judgment;
+  return subject.kind === "line" ? { ...judgment, subject: { ...subject, excerpt: undefined } } : judgment;
+}
+
 function coreOf(analysis: Analysis, options: DashboardOptions, chunkOf: Map<string, number>, firsts: number[]): Core {
   const { verdict, reasons, totals, findings, waivers, patch, baseline, files } = analysis.report;
   const { title = "Coverage report", commit, source, judgments = [], opinions = [], service } = options;
@@ -66,7 +72,11 @@ function coreOf(analysis: Analysis, options: DashboardOptions, chunkOf: Map<stri
         fate: each.fate ?? "fixed",
       })),
     },
-    ...{ verdict, reasons, totals, waivers, patch, title, commit, source, judgments, service },
+    ...{ verdict, reasons, totals, waivers, patch, title, commit, source, service },
+    judgments: source ? judgments : judgments.map(withoutExcerpt),
+    judgmentsFile: options.judgmentsFile,
+    projectKey: options.projectKey,
+    writtenAt: options.writtenAt?.getTime(),
     incomplete: incompleteNotice(analysis.report),
     perTest: hasPerTestFacts(analysis),
     files: files.map(({ lines: { covered, missed }, ...file }, index) => ({

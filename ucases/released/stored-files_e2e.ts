@@ -5,7 +5,7 @@ import { afterEach, expect, test, vi } from "vitest";
 import { readReport } from "../../src/cli/report-file.ts";
 import { decodeEvidence } from "../../src/formats/evidence-file.ts";
 import { readLock } from "../../src/guard/lock/lock-file.ts";
-import { parseJudgments } from "../../src/model/judgments.ts";
+import { parseJudgments } from "../../src/model/judgments-file.ts";
 import { proofline, reportOf } from "../support/cli.ts";
 import { scratch } from "../support/scratch.ts";
 import { localService } from "../support/service.ts";
@@ -57,7 +57,7 @@ test("its lock is read with every glob and hash", () => {
 });
 
 test("its judgments are read with every field", () => {
-  const judgments = parseJudgments(bytesOf("proofline.judgments.json").toString(), "judgments");
+  const { judgments } = parseJudgments(bytesOf("proofline.judgments.json").toString(), "judgments");
   expect(judgments).toMatchObject(jsonOf("proofline.judgments.json").judgments);
 });
 

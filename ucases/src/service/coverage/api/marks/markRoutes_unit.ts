@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { parseJudgments } from "../../../../../../src/model/judgments.ts";
+import { parseJudgments } from "../../../../../../src/model/judgments-file.ts";
 import { localService, stores } from "../../../../../support/service.ts";
 
 describe.for(stores())("on $name", ({ fresh }) => {
@@ -12,7 +12,7 @@ describe.for(stores())("on $name", ({ fresh }) => {
     const body = { subject, mark: "needs-test", note: "a\0'b", by: "someone else", at: "2001-01-01T00:00:00Z" };
     await api.json("PUT", "shop/marks/m1", { token, body });
 
-    const marks = parseJudgments(await (await api.call("GET", "shop/marks")).text(), "export");
+    const marks = parseJudgments(await (await api.call("GET", "shop/marks")).text(), "export").judgments;
     expect(marks).toEqual([{ ...body, id: "m1", by: "Ada", at: expect.any(String) }]);
     expect(Date.parse(marks[0].at)).toBeGreaterThanOrEqual(began);
     await api.json("DELETE", "shop/marks/m1", { token });

@@ -1,0 +1,48 @@
+// Telling a thing from those that look like it. Where that cannot be done, there is no answer: never the nearest.
+import type { Among } from "../../src/model/judgments.ts";
+
+/** One of the things in a file that share a name. */
+export interface Candidate<Item> {
+  item: Item;
+  fingerprint?: string;
+  /** A fingerprint of the lines around it. */
+  around(): string | undefined;
+}
+
+export interface Sought {
+  fingerprint?: string;
+  among?: Among;
+  /** Its name says what it is, as `total` and `on("/pay")` do and `app.use()` does not. Then it may have been edited. */
+  isNamed: boolean;
+  /** The text that holds all the candidates is as it was, so their order is too. */
+  isUntouched: boolean;
+}
+
+const twinsIn = <Item>(candidates: Candidate<Item>[], fingerprint?: string): Candidate<Item>[] =>
+  candidates.filter((each) => each.fingerprint === fingerprint);
+
+/** Its surroundings, where no twin has the same. */
+function ownSurroundings<Item>(twin: Candidate<Item>, twins: Candidate<Item>[]): string | undefined {
+  const around = twin.around();
+  return twins.some((other) => other !== twin && other.around() === around) ? undefined : around;
+}
+
+export function amongOf<Item>(candidates: Candidate<Item>[], item: Item): Among | undefined {
+  const own = candidates.find((each) => each.item === item);
+  if (!own) return undefined;
+  const twins = twinsIn(candidates, own.fingerprint);
+  const around = twins.length > 1 ? ownSurroundings(own, twins) : undefined;
+  return { namesakes: candidates.length, twins: twins.length, index: twins.indexOf(own), around };
+}
+
+export function findAgain<Item>(candidates: Candidate<Item>[], sought: Sought): Item | undefined {
+  const { fingerprint, among, isNamed, isUntouched } = sought;
+  if (isNamed && candidates.length === 1 && (among?.namesakes ?? 1) === 1) return candidates[0]?.item;
+  const twins = twinsIn(candidates, fingerprint);
+  const twin = twins[among?.index ?? 0];
+  // With a twin more or fewer, any of them may be the one that came or went.
+  if (!twin || twins.length !== (among?.twins ?? 1)) return undefined;
+  if (isUntouched || (fingerprint !== undefined && twins.length === 1)) return twin.item;
+  const isWhereItWas = among?.around !== undefined && ownSurroundings(twin, twins) === among.around;
+  return fingerprint !== undefined && isWhereItWas ? twin.item : undefined;
+}

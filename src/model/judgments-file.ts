@@ -1,0 +1,60 @@
+// Reads all that can be read of a project's marks. They change no fact, so damage is told and never thrown.
+import { z } from "zod";
+import { messageOf } from "./errors.ts";
+import { parseJson } from "./json.ts";
+import { judgmentSchema, removalSchema } from "./judgments.ts";
+import { groupBy } from "./lists.ts";
+import { type Merged, mergeJudgments, type Version } from "./merge-judgments.ts";
+
+export interface ReadJudgments extends Merged {
+  /** Why some marks could not be read. A file written without them would lose them. */
+  damage?: string;
+  /** It holds a merge conflict, and these are the marks of both sides. */
+  conflict?: true;
+}
+
+const NEXT_STEP = "Correct it, or restore it from git.";
+const CONFLICT = /^<{7}(?: .*)?\n([\s\S]*?)(?:^\|{7}(?: .*)?\n[\s\S]*?)?^={7}\n([\s\S]*?)^>{7}(?: .*)?$/gm;
+
+const frameSchema = z.object({
+  format: z.literal("proofline-judgments"),
+  formatVersion: z.literal(1),
+  judgments: z.array(z.unknown()),
+  removed: z.array(z.unknown()).default([]),
+});
+
+function versionsIn(content: string, fileName: string, faults: string[]): Version[] {
+  function checked<Value>(schema: z.ZodType<Value>, value: unknown, ...path: (string | number)[]): Value[] {
+    const { success, data, error } = schema.safeParse(value);
+    if (success) return [data];
+    const [issue] = error.issues;
+    const place = [...path, ...(issue?.path ?? [])].join(".") || "the top level";
+    faults.push(`${fileName}: ${place}: ${issue?.message}. ${NEXT_STEP}`);
+    return [];
+  }
+  try {
+    return checked(frameSchema, parseJson(content, fileName, NEXT_STEP)).flatMap(({ judgments, removed }) => [
+      ...judgments.flatMap((each, at) => checked(judgmentSchema, each, "judgments", at)),
+      ...removed.flatMap((each, at) => checked(removalSchema, each, "removed", at)),
+    ]);
+  } catch (error) {
+    faults.push(messageOf(error));
+    return [];
+  }
+}
+
+export function parseJudgments(content: string, fileName: string): ReadJudgments {
+  const isConflict = /^<{7}/m.test(content);
+  const sides = isConflict
+    ? ["$1", "$2"].map((side) => content.replaceAll("\r\n", "\n").replace(CONFLICT, side))
+    : [content];
+  const faults: string[] = [];
+  const versions = sides.flatMap((side) => versionsIn(side, fileName, faults));
+  // Two states of a mark in one file come from two branches, so the later time does not mean that its writer saw the other.
+  const rivals = [...groupBy(versions, ({ id }) => id).values()].flatMap((same) =>
+    same.some(({ at }) => at !== same[0].at) ? same.map((each) => ({ replaces: [], ...each })) : same,
+  );
+  const merged = mergeJudgments(rivals);
+  if (faults.length === 0) return isConflict ? { ...merged, conflict: true } : merged;
+  return { ...merged, damage: isConflict ? `${fileName} holds a merge conflict. Keep both sides' marks.` : faults[0] };
+}
