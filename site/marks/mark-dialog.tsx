@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useLayoutEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Judgment, Mark, Subject } from "../../src/model/judgments.ts";
 import { placeText } from "../../src/render/links.ts";
 import { currentProject } from "../data/current.ts";
@@ -66,15 +66,26 @@ function MarkDialog({ id, subject, placed, draft, beside, strays }: Editing): VN
   const forgetDraft = (): void => {
     for (const each of [id, draft?.id ?? id]) currentDrafts().remove(each);
   };
+  const keepDraft = useRef<() => void>(undefined);
   useLayoutEffect(() => {
-    if (isUnsaved) {
-      const replaces = draft?.replaces ?? (saved ? [saved.at] : []);
-      currentDrafts().put({ ...judged(note), id: draft?.id ?? id, replaces });
-    } else forgetDraft();
+    const replaces = draft?.replaces ?? (saved ? [saved.at] : []);
+    const typed = { ...judged(note), id: draft?.id ?? id, replaces };
+    keepDraft.current = isUnsaved ? () => currentDrafts().put(typed) : undefined;
+    (keepDraft.current ?? forgetDraft)();
   }, [note, mark]);
-  useLayoutEffect(() => () => void refreshDrafts(), []);
+  // Once more on leaving, as another tab on the same subject may have replaced the draft.
+  useLayoutEffect(() => {
+    const leave = (): void => keepDraft.current?.();
+    addEventListener("pagehide", leave);
+    return () => {
+      removeEventListener("pagehide", leave);
+      leave();
+      void refreshDrafts();
+    };
+  }, []);
 
   const finish = (): void => {
+    keepDraft.current = undefined;
     forgetDraft();
     closeDialog();
   };
