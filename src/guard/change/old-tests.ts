@@ -117,11 +117,14 @@ export async function tryOldTests(inquiry: Inquiry, files: string[], atBase: Cro
     }
   }
 
+  const isOfFile = (fate: Fate): boolean => fate.kind !== "holds" && Boolean(fate.isWholeFile);
+  // Go runs what still compiles of a file.
+  const partlyRun = new Set([...fates].flatMap(([{ file }, fate]) => (isOfFile(fate) ? [] : file)));
   const all = [...fates].map(([test, fate]) => ({
     test,
     fate,
     file: test.file,
-    name: "isWholeFile" in fate && fate.isWholeFile ? undefined : test.name,
+    name: isOfFile(fate) && !partlyRun.has(test.file) ? undefined : test.name,
   }));
   const support = [
     ...split.tests.filter((path) => !files.includes(path) && split.before.ids.has(path)),

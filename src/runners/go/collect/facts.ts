@@ -79,7 +79,7 @@ async function addTests(assembly: Assembly, target: Target, { measured, plain }:
   }
 
   for (const { path: file, tests } of target.selected.filter(({ path }) => !target.broken.has(path))) {
-    for (const declared of tests) {
+    for (const declared of target.trimmed.get(file)?.tests ?? tests) {
       const { name, line, endLine, waivers, claims } = declared;
       const events = byFunction.get(name) ?? [];
       const place = { ...UNSEEN, file, line, endLine, grain: "case" as const };

@@ -46,9 +46,9 @@ function faultsOfRun({ stop }: Suite, { files, selected }: Target, run: Attempt,
 }
 
 export function faultsOf(suite: Suite, target: Target, run: Attempt, wasMeasured: boolean): Fault[] {
-  const { selected, broken, code, files } = target;
+  const { selected, broken, trimmed, code, files } = target;
   const unbuilt = selected.flatMap(({ path }) => {
-    const errors = broken.get(path) ?? run.buildFailure;
+    const errors = trimmed.get(path)?.errors ?? broken.get(path) ?? run.buildFailure;
     return errors === undefined ? [] : notBuilt(path, "test-file", errors);
   });
   if (run.buildFailure === undefined) return [...unbuilt, ...faultsOfRun(suite, target, run, wasMeasured)];

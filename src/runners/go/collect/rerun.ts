@@ -3,9 +3,13 @@ import { basename } from "node:path";
 import type { GoPackage, GoTest } from "../../../formats/readers/go-events.ts";
 import { plural } from "../../../model/phrases.ts";
 import { type Attempt, attempt, type Suite, type Target } from "./suite.ts";
+import { type GoTestFile, readGoTestFile } from "./test-file.ts";
+import { trimToCompile } from "./trim.ts";
 
 /** The compiler stops at ten errors, so it may take a few tries to name every file that has one. */
 const MOST_BUILDS = 5;
+/** Before those. Taking out a helper breaks its callers, and taking those out leaves imports unused. */
+const MOST_TRIMS = 8;
 /** The last two in a row, so that a test which fails every other time is not taken for our fault. */
 const TRIES = ["plain", "measured", "plain", "plain"] as const;
 
@@ -25,13 +29,26 @@ function where(results: Results, holds: (measured: Attempt, target: Target) => b
 const isUnbuilt = ({ buildFailure }: Attempt): boolean => buildFailure !== undefined;
 const hasFailed = (run: Attempt): boolean => !isUnbuilt(run) && run.outcome === "failed";
 
-/** Marks the test files that the errors are in. False where taking them out cannot help, or would change the rest. */
-function takeOutBroken({ files, selected, broken }: Target, errors: string): boolean {
+/**
+ * Takes out the test files that the errors are in. On another version of the code, where such errors are expected, it
+ * takes out as little of them as it can. False where that cannot help, or would change the rest.
+ */
+async function takeOutBroken({ job }: Suite, target: Target, errors: string, mayTrim: boolean): Promise<boolean> {
+  const { files, selected, broken, trimmed } = target;
   const named = new Set([...errors.matchAll(/([^\s/\\]+\.go):\d+/g)].map(([, name]) => name));
   const faulty = files.filter(({ path }) => named.has(basename(path)) && !broken.has(path));
-  const isAnyLeft = selected.some((file) => !faulty.includes(file) && !broken.has(file.path) && file.tests.length > 0);
-  if (faulty.length === 0 || !isAnyLeft || faulty.some(({ setsUp }) => setsUp)) return false;
-  for (const { path } of faulty) broken.set(path, errors);
+  const whole: GoTestFile[] = [];
+  for (const file of faulty) {
+    const { path } = file;
+    const earlier = trimmed.get(path);
+    const text = mayTrim ? await trimToCompile(path, (earlier ?? file).text, errors) : undefined;
+    if (text === undefined) whole.push(file);
+    else trimmed.set(path, { ...(await readGoTestFile(job.root, path, text)), errors: earlier?.errors ?? errors });
+  }
+  const hasTests = (file: GoTestFile): boolean => (trimmed.get(file.path) ?? file).tests.length > 0;
+  const isAnyLeft = selected.some((file) => !whole.includes(file) && !broken.has(file.path) && hasTests(file));
+  if (faulty.length === 0 || !isAnyLeft || whole.some(({ setsUp }) => setsUp)) return false;
+  for (const { path } of whole) broken.set(path, errors);
   return true;
 }
 
@@ -47,8 +64,9 @@ export async function rebuild(suite: Suite, results: Results, flags: string[]): 
       const result = results.get(target) as Result;
       if (plain.buildFailure === undefined) result.plain = plain;
       else result.measured = plain;
-      const mayRetry = suite.job.isPartial && builds < MOST_BUILDS;
-      if (mayRetry && takeOutBroken(target, plain.buildFailure ?? "")) again.push(target);
+      const mayTrim = Boolean(suite.job.expectsFailures) && builds <= MOST_TRIMS;
+      const mayRetry = suite.job.isPartial && builds < MOST_BUILDS + (suite.job.expectsFailures ? MOST_TRIMS : 0);
+      if (mayRetry && (await takeOutBroken(suite, target, plain.buildFailure ?? "", mayTrim))) again.push(target);
     }
     for (const [target, measured] of await attempt(suite, "measured", again, { flags }))
       results.set(target, { measured });

@@ -21,6 +21,8 @@ export interface Target extends Package {
   selected: GoTestFile[];
   /** By path: test files that do not compile and are taken out, so that the others can run, and the compiler's words. */
   broken: Map<string, string>;
+  /** By path: what is left of test files of which only some functions are taken out, and the compiler's first words. */
+  trimmed: Map<string, GoTestFile & { errors: string }>;
 }
 
 export interface Suite {
@@ -65,7 +67,13 @@ async function readTargets(job: SuiteJob, { packages }: Module): Promise<Target[
   for (const each of named.filter(({ testFiles }) => !job.isPartial || testFiles.some((path) => selected.has(path)))) {
     const files: GoTestFile[] = [];
     for (const path of each.testFiles) files.push(await readGoTestFile(job.root, path));
-    targets.push({ ...each, files, selected: files.filter(({ path }) => selected.has(path)), broken: new Map() });
+    targets.push({
+      ...each,
+      files,
+      selected: files.filter(({ path }) => selected.has(path)),
+      broken: new Map(),
+      trimmed: new Map(),
+    });
   }
   return targets;
 }
@@ -92,7 +100,14 @@ export async function attempt(
   if (targets.length === 0 || suite.stop) return new Map();
   const logs = mkdtempSync(join(job.work, "logs-"));
   const removed = targets.flatMap(({ broken }) => [...broken.keys()]).map((path) => [join(job.root, path), ""]);
-  const overlay = writeOverlay(job.work, { ...(how === "measured" && suite.probes), ...Object.fromEntries(removed) });
+  const trimmed = targets
+    .flatMap((target) => [...target.trimmed.values()])
+    .map(({ path, text, marked }): [string, string] => [join(job.root, path), how === "measured" ? marked : text]);
+  const overlay = writeOverlay(job.work, {
+    ...(how === "measured" && suite.probes),
+    ...writeTexts(job.work, trimmed),
+    ...Object.fromEntries(removed),
+  });
   const folders = targets.map(({ folder }) => `./${relativePath(job.cwd, folder)}`);
   const passedOn = args.flags.findIndex((flag) => /^--?args$/.test(flag));
   const ours = module.canVet ? flags : [...flags, "-vet=off"];

@@ -18,6 +18,7 @@ export interface GoTestFile {
   facts: TestFile["facts"];
   /** Its package's name. */
   clause: string;
+  text: string;
   marked: string;
   tests: DeclaredTest[];
   /** It has a TestMain or an init function, on which the other files' tests may depend. */
@@ -68,8 +69,10 @@ function startOfComment(node: Node): number {
   return above?.type === "comment" && endLineOf(above) === lineOf(node) - 1 ? startOfComment(above) : lineOf(node);
 }
 
-export async function readGoTestFile(root: string, path: string): Promise<GoTestFile> {
-  const { text = "", facts } = readTestFile(root, path);
+/** `trimmed` stands in for the file's text, and has its lines in the same places. */
+export async function readGoTestFile(root: string, path: string, trimmed?: string): Promise<GoTestFile> {
+  const { text: whole = "", facts } = readTestFile(root, path);
+  const text = trimmed ?? whole;
   const tree = await parseTree(path, text);
   if (!tree) throw new Error(`${path} is no Go file.`);
   try {
@@ -93,6 +96,7 @@ export async function readGoTestFile(root: string, path: string): Promise<GoTest
       path,
       facts: { ...facts, waivers: facts.waivers.filter(isFiles), claims: facts.claims.filter(isFiles) },
       clause: packageNameIn(rootNode),
+      text,
       marked: withMarks(text, [...functions.flatMap(marksOfTest), ...calls.flatMap(marksOfCall)]),
       tests: tests.filter(({ kind }) => kind !== "TestMain"),
       setsUp: /^func (TestMain|init)\(/m.test(text),
