@@ -16,6 +16,7 @@ import { changedBetween } from "./commit-tree.ts";
 import { crossSides } from "./cross-sides.ts";
 import type { Scratch } from "./crossings.ts";
 import type { Base, Job, Run } from "./job.ts";
+import { lockedNotRun, runnerOfLanguage } from "./locked-not-run.ts";
 import { newInDiff } from "./new-in-diff.ts";
 import { filesNotRun } from "./not-run.ts";
 import { readDiff, readSubjects } from "./read-diff.ts";
@@ -100,11 +101,19 @@ function withoutHiddenValues(change: ObservedChange, { lock }: Job): ObservedCha
   return { ...change, written: change.written.map(shown), broken: change.broken.map(shown) };
 }
 
-function missingFor(job: Job, run: Run, report: Report, { asked, owesAll }: Observing): string[] {
+async function missingFor(job: Job, run: Run, report: Report, { asked, owesAll }: Observing): Promise<string[]> {
   const { head, lock, isAccepted, base } = job;
   const missing = [...run.missing];
   const owed = (asked ?? head.paths).filter((path) => (owesAll || lock.protection(path)) && !isAccepted(path));
-  const idle = filesNotRun(run.stop || run.missing.length > 0 ? [] : owed, job, report);
+  const due = run.stop || run.missing.length > 0 ? [] : owed;
+  const idle = [
+    ...filesNotRun(
+      due.filter((path) => !runnerOfLanguage(path)),
+      job,
+      report,
+    ),
+    ...(await lockedNotRun(due.filter(lock.protection), job, run.evidence.parts)),
+  ];
   if (idle.length > 0) {
     const which = idle.every(lock.protection) ? "Locked tests" : "Tests";
     missing.push(
@@ -140,7 +149,7 @@ export async function observe(job: Job, run: Run, how: Observing): Promise<Obser
   const verification: Verification = {
     breaches: lock.broken.filter(({ file }) => !isAccepted(file)),
     softenings,
-    missing: missingFor(job, run, analysis.report, how),
+    missing: await missingFor(job, run, analysis.report, how),
     ...(stop && { stop }),
     ...(how.strict && { strict: true }),
     ...more,

@@ -35,7 +35,7 @@ function endOfBlock(code: string, start: number): number {
   return at - 1;
 }
 
-function testsIn(file: string, tree: Tree): GoTest[] {
+export function readGoTests(file: string, tree: Tree): GoTest[] {
   const text = tree.text(file) ?? "";
   const bare = withoutComments(text);
   const code = onlyCode(text);
@@ -86,14 +86,14 @@ function weakenings(old: GoTest, now: GoTest, moved: Line[]): Omit<Softening, "f
 function newConstraint(file: string, { before, after }: Sides): Softening[] {
   const constraintIn = (tree: Tree): string | undefined => /^\/\/go:build .*/m.exec(tree.text(file) ?? "")?.[0].trim();
   const is = constraintIn(after);
-  if (constraintIn(before) !== undefined || is === undefined || testsIn(file, before).length === 0) return [];
+  if (constraintIn(before) !== undefined || is === undefined || readGoTests(file, before).length === 0) return [];
   return [{ file, what: "The test file is now built only under a constraint", before: NOTHING, after: is }];
 }
 
 export function compareGoTests(sides: Sides): Softening[] {
   const files = sides.changed.filter((path) => path.endsWith("_test.go") && !/(^|\/)(testdata|vendor)\//.test(path));
-  const old = files.flatMap((file) => testsIn(file, sides.before));
-  const now = files.flatMap((file) => testsIn(file, sides.after));
+  const old = files.flatMap((file) => readGoTests(file, sides.before));
+  const now = files.flatMap((file) => readGoTests(file, sides.after));
   const fresh = new Map(
     now.map((test) => [test, linesBeyond(test.body, old.find((each) => isNamesake(each, test))?.body ?? [])]),
   );
