@@ -1,4 +1,4 @@
-import { type CollectRequest, collect } from "../collect/collect.ts";
+import { type Collected, type CollectRequest, collect } from "../collect/collect.ts";
 import type { Start } from "../collect/detect/starts.ts";
 import { capLeft } from "../collect/ending.ts";
 import { methodOf } from "../collect/method.ts";
@@ -19,6 +19,8 @@ export interface KillsRequest
   testFiles: string[];
   /** A run of just those files, to save making another. */
   baseline?: Evidence;
+  /** How that run started its runners. Without them, tests of Python or Go are run again, and that run is the evidence. */
+  launches?: Collected["launches"];
   signal?: AbortSignal;
 }
 
@@ -44,11 +46,18 @@ async function launchesOf(request: SuitesRequest, testFiles: string[]): Promise<
 }
 
 /** Which mutants of one function a set of test files kills. `cap` holds for the tests and the mutants together. */
-export async function findKills({ target, testFiles, baseline, signal, ...request }: KillsRequest): Promise<Kills> {
+export async function findKills({
+  target,
+  testFiles,
+  baseline,
+  launches: given,
+  signal,
+  ...request
+}: KillsRequest): Promise<Kills> {
   const began = performance.now();
   const method = methodOf(request, request.config);
   const each = method.kind === "each" ? method : undefined;
-  const launches = baseline && (each ? [] : await launchesOf(request, testFiles));
+  const launches = baseline && (each ? [] : ((await launchesOf(request, testFiles)) ?? given));
   const first =
     baseline && launches
       ? { evidence: baseline, stop: null, launches }

@@ -160,10 +160,21 @@ export interface LanguageRunner extends BaseRunner {
   argumentsIn?(words: string[]): string[] | undefined;
   /** A sentence on what to install, where it cannot run this suite. */
   whatToInstall(place: SuitePlace): Promise<string | undefined>;
+  dependencies: Dependencies;
   run(job: SuiteJob): Promise<SuiteResult>;
   mutate?(sandbox: Sandbox, baseline: { facts: Combined; plan: Plan }): Promise<Engine>;
   /** For `new`. It writes nothing. */
   ownerFile?(request: OwnerFileRequest): Promise<NewOwnerFile>;
+}
+
+/** For a worker, which installs a commit's dependencies once, and then runs tests with another HOME and maybe no network. */
+export interface Dependencies {
+  /** The shell line that installs a suite's, in its folder. Undefined where no lockfile says what they are. */
+  command(place: SuitePlace): Promise<string | undefined>;
+  /** With these, an install goes into the project or into `cache`, and the tests find it there. */
+  variables(cache: string): Record<string, string>;
+  /** Whether they are in the project's own folder, from which a checkout borrows them. */
+  areInProject?(place: SuitePlace): Promise<boolean>;
 }
 
 export interface SuiteSearch {

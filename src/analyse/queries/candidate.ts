@@ -12,10 +12,12 @@ import { hashText } from "../../model/hash.ts";
 import { distinct, groupBy } from "../../model/lists.ts";
 import type { Mutant } from "../../model/mutation.ts";
 import type { Analysis, FunctionReport, Report } from "../../model/report.ts";
+import { isOfSuite } from "../../model/suites.ts";
 import type { TestEvidence } from "../../model/test-evidence.ts";
 import { evidenceOf } from "../../model/union.ts";
 import { familyOf, withoutExtension } from "../../ownership/owner-path.ts";
 import { analyse } from "../analyse.ts";
+import { describeLeftSuite, leftSuitesOf } from "../left-suites.ts";
 import { numbered, testName } from "../numbered.ts";
 
 type Outcome = RerunFacts["outcome"];
@@ -142,6 +144,8 @@ export function factsOfRerun({ owned, task, evidence, suite, shardsMissing }: Re
   const ranThisText = ({ testFiles }: Part): boolean =>
     testFiles.some((file) => file.path === path && file.hash === hashText(content));
   const [first] = runs;
+  const left = leftSuitesOf(runs).find((each) => isOfSuite(path, each));
+  if (left && !runs.some(ranThisText)) return { cause: describeLeftSuite(left) };
   if (!first || !runs.every(ranThisText)) {
     return {
       cause: "The evidence is not of this text. The test may rewrite its own file, or be in an ignored folder.",

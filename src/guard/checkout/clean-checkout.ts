@@ -101,7 +101,7 @@ async function prepare(options: CheckoutOptions, scratch: string): Promise<Check
   const install = config.setup ? { command: config.setup, cwd: root } : installFor(root, checkout);
   const needsInstall = obstacle !== undefined || (config.setup !== undefined && own.length === 0 && !options.installed);
   if (!needsInstall || !install) {
-    const dependencies = obstacle ? "It needs no dependencies installed." : "The installed dependencies were reused.";
+    const dependencies = obstacle ? "Nothing was installed for it." : "The installed dependencies were reused.";
     return { root, dependencies };
   }
   const dependencies = `Dependencies came from \`${install.command}\`, as ${obstacle ?? "none are installed"}.`;

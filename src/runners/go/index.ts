@@ -1,4 +1,5 @@
-import { posix } from "node:path";
+import { existsSync } from "node:fs";
+import { join, posix } from "node:path";
 import type { FoundSuite, LanguageRunner, SuiteSearch } from "../runner.ts";
 import { whatToInstall } from "./toolchain.ts";
 
@@ -14,6 +15,9 @@ function findSuites({ all }: SuiteSearch): FoundSuite[] {
   return folders.filter((folder) => tested.has(folder)).map((folder) => ({ folder, why: "go.mod" }));
 }
 
+const needsDownload = (folder: string): boolean =>
+  existsSync(join(folder, "go.sum")) && !existsSync(join(folder, "vendor/modules.txt"));
+
 export const go = {
   name: "go",
   title: "go test",
@@ -22,6 +26,10 @@ export const go = {
   findSuites,
   argumentsIn: ([program, command, ...args]) => (program === "go" && command === "test" ? args : undefined),
   whatToInstall,
+  dependencies: {
+    command: async ({ cwd }) => (needsDownload(cwd) ? "go mod download" : undefined),
+    variables: (cache) => ({ GOMODCACHE: join(cache, "go-modules") }),
+  },
   run: async (job) => (await import("./collect/run.ts")).runGo(job),
   mutate: async (sandbox, baseline) => (await import("./mutate/engine.ts")).goEngine(sandbox, baseline),
   ownerFile: async (request) => (await import("./owner-file.ts")).ownerFileFor(request),

@@ -14,17 +14,23 @@ const LEAST_PYTEST = 7;
 const ASK_SECONDS = 60;
 const QUESTION = "import sys, _pytest; print('found', sys.version_info[1], _pytest.__version__, sys.executable)";
 const MANAGERS = [
-  { lock: "uv.lock", install: "Run `uv sync`, with pytest among the dependencies." },
+  { lock: "uv.lock", install: "Run `uv sync`, with pytest among the dependencies.", sync: "uv sync --frozen" },
   {
     lock: "poetry.lock",
     install: "Run `poetry install`, with pytest among the dependencies.",
+    sync: "poetry install --no-interaction",
     ask: "poetry env info --path",
   },
-  { lock: "Pipfile.lock", install: "Run `pipenv install --dev pytest`.", ask: "pipenv --venv" },
+  {
+    lock: "Pipfile.lock",
+    install: "Run `pipenv install --dev pytest`.",
+    sync: "pipenv sync --dev",
+    ask: "pipenv --venv",
+  },
 ];
 
 /** The variables with which to start pytest, or a sentence on what to install. */
-type Found = { env: NodeJS.ProcessEnv } | { install: string };
+type Found = { env: NodeJS.ProcessEnv; isOfCheckout?: boolean } | { install: string };
 
 const pythonIn = (venv: string): string => join(venv, isWindows ? "Scripts/python.exe" : "bin/python");
 
@@ -46,22 +52,48 @@ function pythonBehindPytest(): string[] {
   return (script && /^#!\s*(\/\S*python[\d.]*)/.exec(readFileSync(script, "latin1"))?.slice(1)) || [];
 }
 
-/** The project's own environment comes first. Where it has one, only an activated one may stand in for it. */
-async function* candidates(folders: string[]): AsyncIterable<string> {
-  const { VIRTUAL_ENV, UV_PROJECT_ENVIRONMENT, [PYTHON_VARIABLE]: named } = process.env;
-  if (named) return yield named;
-  const names = [UV_PROJECT_ENVIRONMENT ?? [], ".venv", "venv", "env", ".env"].flat();
-  const own = folders.flatMap((folder) => names.map((name) => pythonIn(resolve(folder, name)))).filter(existsSync);
-  yield* own;
-  if (VIRTUAL_ENV) yield pythonIn(VIRTUAL_ENV);
-  if (own.length > 0) return;
+/** The suite's folder and those above it, in the project's own tree or in a checkout of it. */
+function foldersIn(tree: string, { root, cwd }: SuitePlace): string[] {
+  return foldersAbove(slashed(join(relative(root, cwd), "x"))).map((folder) => resolve(tree, folder));
+}
+
+function pythonsIn(folders: string[]): string[] {
+  const names = [process.env.UV_PROJECT_ENVIRONMENT ?? [], ".venv", "venv", "env", ".env"].flat();
+  return folders.flatMap((folder) => names.map((name) => pythonIn(resolve(folder, name)))).filter(existsSync);
+}
+
+async function askManager(folders: string[]): Promise<string | undefined> {
   for (const { lock, ask } of MANAGERS) {
     const folder = folders.find((each) => existsSync(join(each, lock)));
     const [command, ...args] = ask?.split(" ") ?? [];
     const venv = folder && command && (await outputOf(command, args, folder));
-    if (venv) return yield pythonIn(venv);
+    if (venv) return pythonIn(venv);
   }
-  yield* ["python", "python3", ...pythonBehindPytest()];
+  return undefined;
+}
+
+interface Candidate {
+  python: string;
+  /** The config's `setup` made it for one checkout, whose code it may import. */
+  isOfCheckout?: boolean;
+}
+
+/** The project's own environment comes first. Where it has one, only an activated one may stand in for it. */
+async function* candidates(folders: string[], inCheckout: string[]): AsyncIterable<Candidate> {
+  const { VIRTUAL_ENV, [PYTHON_VARIABLE]: named } = process.env;
+  if (named) return yield { python: named };
+  const own = [
+    ...pythonsIn(inCheckout).map((python) => ({ python, isOfCheckout: true })),
+    ...pythonsIn(folders).map((python) => ({ python })),
+  ];
+  yield* own;
+  if (VIRTUAL_ENV) yield { python: pythonIn(VIRTUAL_ENV) };
+  if (own.length > 0) return;
+  for (const each of [folders, inCheckout]) {
+    const python = await askManager(each);
+    if (python) return yield { python, isOfCheckout: each === inCheckout };
+  }
+  yield* ["python", "python3", ...pythonBehindPytest()].map((python) => ({ python }));
 }
 
 /** As activating it would, so that a test finds the project's commands. */
@@ -71,13 +103,13 @@ function activated(python: string): NodeJS.ProcessEnv {
   return { [PYTHON_VARIABLE]: python, ...(existsSync(join(venv, "pyvenv.cfg")) && { VIRTUAL_ENV: venv, PATH }) };
 }
 
-async function search(folders: string[], home: string): Promise<Found> {
-  for await (const candidate of candidates(folders)) {
+async function search(folders: string[], inCheckout: string[], home: string): Promise<Found> {
+  for await (const { python: candidate, isOfCheckout } of candidates(folders, inCheckout)) {
     const answer = await outputOf(candidate, ["-c", QUESTION], folders.find(existsSync) ?? home);
     const [, minor, version = "", python] = /^found (\d+) (\S+) (.+)$/m.exec(answer ?? "") ?? [];
     if (!python) continue;
     if (Number(minor) >= LEAST_PYTHON_MINOR && Number.parseInt(version, 10) >= LEAST_PYTEST)
-      return { env: activated(python) };
+      return { env: activated(python), isOfCheckout };
     const needed = `pytest ${LEAST_PYTEST} or later on Python 3.${LEAST_PYTHON_MINOR} or later`;
     return { install: `Install ${needed}: ${python} is Python 3.${minor} with pytest ${version}.` };
   }
@@ -90,12 +122,25 @@ async function search(folders: string[], home: string): Promise<Found> {
 /** Only what was found is remembered, so a command that keeps running notices an install. */
 const known = new Map<string, Found>();
 
-export async function findEnvironment({ root, home, cwd }: SuitePlace): Promise<Found> {
-  const folders = foldersAbove(slashed(join(relative(root, cwd), "x"))).map((folder) => resolve(home, folder));
-  const key = JSON.stringify([folders, process.env.PATH, process.env.VIRTUAL_ENV, process.env[PYTHON_VARIABLE]]);
-  const found = known.get(key) ?? (await search(folders, home));
-  if ("env" in found) known.set(key, found);
+export async function findEnvironment(place: SuitePlace): Promise<Found> {
+  const { root, home } = place;
+  const folders = foldersIn(home, place);
+  const inCheckout = root === home ? [] : foldersIn(root, place);
+  const { PATH, VIRTUAL_ENV, [PYTHON_VARIABLE]: named } = process.env;
+  const key = JSON.stringify([folders, pythonsIn(inCheckout), PATH, VIRTUAL_ENV, named]);
+  const found = known.get(key) ?? (await search(folders, inCheckout, home));
+  if ("env" in found && !found.isOfCheckout) known.set(key, found);
   return found;
+}
+
+export function hasOwnEnvironment(place: SuitePlace): boolean {
+  return pythonsIn(foldersIn(place.home, place)).length > 0;
+}
+
+/** By the nearest lockfile. A member of a workspace is installed from its own folder, and its manager looks upwards. */
+export function installCommand(place: SuitePlace): string | undefined {
+  const isIn = (folder: string): typeof MANAGERS => MANAGERS.filter(({ lock }) => existsSync(join(folder, lock)));
+  return foldersIn(place.home, place).flatMap(isIn)[0]?.sync;
 }
 
 export async function whatToInstall(place: SuitePlace): Promise<string | undefined> {

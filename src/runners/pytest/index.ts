@@ -13,6 +13,11 @@ export const pytest = {
   findSuites,
   argumentsIn,
   whatToInstall: async (place) => (await import("./environment.ts")).whatToInstall(place),
+  dependencies: {
+    command: async (place) => (await import("./environment.ts")).installCommand(place),
+    variables: () => ({ POETRY_VIRTUALENVS_IN_PROJECT: "true", PIPENV_VENV_IN_PROJECT: "1" }),
+    areInProject: async (place) => (await import("./environment.ts")).hasOwnEnvironment(place),
+  },
   run: async (job) => (await import("./collect/run.ts")).runPytest(job),
   mutate: async (sandbox, baseline) => (await import("./mutate/engine.ts")).pytestEngine(sandbox, baseline),
   ownerFile: async (request) => (await import("./owner-file.ts")).newOwnerFile(request),

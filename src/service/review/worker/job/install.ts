@@ -1,19 +1,24 @@
 import { copyFileSync, existsSync, mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { join, posix } from "node:path";
+import { join, posix, relative } from "node:path";
 import { loadConfig } from "../../../../config/load.ts";
 import { installFor } from "../../../../guard/checkout/dependencies.ts";
 import { hashText } from "../../../../model/hash.ts";
-import { RUNNERS } from "../../../../runners/index.ts";
 import { git, objectFormatFor, treeAt } from "../../../../system/git.ts";
 import { describeStop, watch } from "../../../../system/watchdog.ts";
 import { installedTree, type Order } from "./order.ts";
+import { findInstalls, MANIFESTS } from "./other-languages.ts";
 
 /** The files that decide what an install gives. */
 const DECIDES =
   /(^|\/)((package|deno|proofline\.config)\.jsonc?|[\w-]+[.-]lock(b|\.json|\.yaml)?|npm-shrinkwrap\.json|pnpm-workspace\.yaml|\.npmrc|\.yarnrc(\.yml)?|[^/]+\.patch)$/;
 
-const MANIFESTS = new Set<string>(RUNNERS.flatMap((runner) => ("language" in runner ? runner.language.manifests : [])));
-const decides = (path: string): boolean => DECIDES.test(path) || MANIFESTS.has(posix.basename(path));
+/** As `setup` may name any of them: `requirements-dev.txt`, `requirements/test.txt`. */
+const REQUIREMENTS = /requirements[^/]*(\/[^/]+)?\.txt$/;
+/** The shell's exit code for a program that it does not find. */
+const NOT_FOUND = 127;
+
+const decides = (path: string): boolean =>
+  DECIDES.test(path) || REQUIREMENTS.test(path) || MANIFESTS.has(posix.basename(path));
 
 /** A new repository each time, so nothing that an earlier install left in .git is obeyed. Ignored files stay. */
 function checkOut(tree: string, store: string, sha: string): void {
@@ -44,16 +49,22 @@ export async function install({ sha, folder, capSeconds }: Order, store: string,
   }
   if (unchanged) return;
 
-  const { setup } = loadConfig(root);
-  const wanted = setup ? { command: setup, cwd: root } : installFor(root, tree);
-  if (wanted) {
-    console.log(`$ ${wanted.command}`);
+  const config = loadConfig(root);
+  const own = config.setup ? { command: config.setup, cwd: root } : installFor(root, tree);
+  const others = config.setup ? [] : await findInstalls(root, config);
+  let isWhole = true;
+  for (const wanted of own ? [own, ...others] : others) {
+    const below = relative(root, wanted.cwd);
+    const where = wanted !== own && below ? ` in ${below}` : "";
+    console.log(`$ ${wanted.command}${where && `  #${where}`}`);
     const onOutput = (chunk: Buffer): void => void process.stdout.write(chunk);
     const { code, stop } = await watch(wanted.command, [], { cwd: wanted.cwd, shell: true, cap: capSeconds, onOutput })
       .done;
     const how = stop ? `was stopped (${describeStop(stop, { cap: capSeconds })})` : `failed (exit ${code})`;
-    if (code !== 0 || stop)
-      throw new Error(`\`${wanted.command}\` ${how}. See the job's log, or set "setup" in the config.`);
+    // A suite that was only found, and whose tools this worker lacks, is named in the report as not run.
+    if (code === NOT_FOUND && wanted !== own) isWhole = false;
+    else if (code !== 0 || stop)
+      throw new Error(`\`${wanted.command}\` ${how}${where}. See the job's log, or set "setup" in the config.`);
   }
-  writeFileSync(stampFile, stamp);
+  if (isWhole) writeFileSync(stampFile, stamp);
 }

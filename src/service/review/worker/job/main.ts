@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { messageOf } from "../../../../model/errors.ts";
 import { JOB_FILES } from "../step.ts";
 import type { Order } from "./order.ts";
+import { cacheVariables } from "./other-languages.ts";
 
 const {
   PROOFLINE_STEP: step,
@@ -12,6 +13,7 @@ const {
   PROOFLINE_STORE_DIR: store,
 } = process.env;
 if (!job || !cache || !store) throw new Error("The sandbox must pass the PROOFLINE_ variables on to the job.");
+Object.assign(process.env, cacheVariables(cache));
 
 // The input closes when the worker dies. On exit, the watchdog ends all that was started from here.
 process.stdin.once("data", () => process.stdin.once("end", () => process.exit(1)));

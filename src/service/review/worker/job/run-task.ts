@@ -13,6 +13,7 @@ import { RUNNERS } from "../../../../runners/index.ts";
 import { describeStop } from "../../../../system/watchdog.ts";
 import { POOL_SUITE } from "../../pool/protocol.ts";
 import { installedTree, type Order } from "./order.ts";
+import { hasInstalled } from "./other-languages.ts";
 import { placeFile } from "./place-file.ts";
 
 const STALL_SECONDS = 300;
@@ -71,27 +72,39 @@ async function runCandidate(bench: Bench, { path, content, runs, mutants }: Cand
   const { root, home, config, limits } = bench;
   const replaced = placeFile(root, path, content);
   const all: Evidence[] = [];
+  let first: Collected | undefined;
   for (let attempt = 1; attempt <= runs; attempt++) {
-    const { evidence, stop } = await run(bench, `Run ${attempt} of ${runs}`, {
+    const collected = await run(bench, `Run ${attempt} of ${runs}`, {
       only: [path],
       suite: CANDIDATE_SUITE,
       attempt,
     });
-    all.push(evidence);
-    if (stop) return union(all);
+    first ??= collected;
+    all.push(collected.evidence);
+    if (collected.stop) return union(all);
   }
   // A test that fails by itself fails on every mutant too, and that shows nothing.
-  if (!mutants || !all.every(allPassed)) return union(all);
+  if (!mutants || !first || !all.every(allPassed)) return union(all);
 
   const { findKills } = await import("../../../../mutate/kills.ts");
   const target = mutants.of;
-  async function tryMutants(testFiles: string[], baseline: Evidence | undefined) {
-    const found = await findKills({ runners: RUNNERS, root, home, config, target, testFiles, baseline, ...limits() });
+  async function tryMutants(testFiles: string[], { evidence: baseline, launches }: Collected) {
+    const found = await findKills({
+      runners: RUNNERS,
+      root,
+      home,
+      config,
+      target,
+      testFiles,
+      baseline,
+      launches,
+      ...limits(),
+    });
     console.log(`  ${found.killed.length} of ${found.mutants.length} killed`);
     return found;
   }
   console.log(`Mutants of ${target.name}`);
-  const ours = await tryMutants([path], all[0]);
+  const ours = await tryMutants([path], first);
   all[0] = ours.evidence;
   if (ours.stop || ours.killed.length === 0 || mutants.existing.length === 0) return union(all);
 
@@ -99,12 +112,12 @@ async function runCandidate(bench: Bench, { path, content, runs, mutants }: Cand
   const testFiles = mutants.existing;
   const before = await run(bench, "The tests that were there before", { only: testFiles, suite: EXISTING_SUITE });
   if (before.stop) return union(all);
-  const theirs = await tryMutants(testFiles, before.evidence);
+  const theirs = await tryMutants(testFiles, before);
   return union([...all, theirs.evidence]);
 }
 
 /** Runs the job's tests in a fresh checkout, and gives the evidence. It draws no conclusion: the service does. */
-export function runTask({ sha, folder, capSeconds, task }: Order, cache: string): Promise<Uint8Array> {
+export async function runTask({ sha, folder, capSeconds, task }: Order, cache: string): Promise<Uint8Array> {
   const installed = join(installedTree(cache), folder);
   const config = loadConfig(installed);
   const end = performance.now() + capSeconds * 1000;
@@ -112,7 +125,9 @@ export function runTask({ sha, folder, capSeconds, task }: Order, cache: string)
     cap: Math.max(0.1, (end - performance.now()) / 1000),
     stall: STALL_SECONDS,
   });
-  return withCleanCheckout({ root: installed, commit: sha, config, ...limits() }, async ({ root, failure }) => {
+  // Else a project with no node_modules has its `setup` run again, in a step that may have no network.
+  const options = { root: installed, commit: sha, config, installed: await hasInstalled(installed, config) };
+  return withCleanCheckout({ ...options, ...limits() }, async ({ root, failure }) => {
     if (failure) throw new Error(failure.message);
     const bench = { root, home: installed, config, limits };
     if (task.kind === "candidate") return encodeEvidence(await runCandidate(bench, task));
