@@ -165,19 +165,19 @@ func Label(name string) string { return name + "!" }`;
     expect(report.tests).toContainEqual(expect.objectContaining({ file: path, outcome: "passed", entered: [0] }));
   });
 
-  test("`check` sees a changed behaviour beside a test file that cannot compile on the base", async () => {
-    const labels = (want) =>
-      goFile("cart", `func TestLabels(t *testing.T) { if Label("a") != "${want}" { t.Fail() } }`);
+  test("`check` sees a changed behaviour beside tests that cannot compile on the base", async () => {
+    const labels = (want, more = "") =>
+      goFile("cart", `func TestLabels(t *testing.T) { if Label("a") != "${want}" { t.Fail() } }\n${more}`);
     const root = repository(cart({ "cart_test.go": labels("a!") }));
     writeTree(root, {
       "cart.go": goFile("cart", `${CART.replace("!", "?")}\nfunc Reset() {}`),
-      "cart_test.go": labels("a?"),
-      "reset_test.go": goFile("cart", "func TestResets(t *testing.T) { Reset() }"),
+      "cart_test.go": labels("a?", "func clean() { Reset(); os.Getpid() }\nfunc TestCleans(t *testing.T) { clean() }"),
+      "reset_test.go": goFile("cart", "var reset = Reset\nfunc TestResets(t *testing.T) { reset() }"),
     });
     const { report } = await reportOf(root, ["check", "--base", "main", "--fix"]);
     expect(report.findings.map(({ code, test }) => [code, test])).toEqual([["behaviour-changed", "TestLabels"]]);
     const written = report.change?.written.map(({ name, atBase }) => `${name} ${atBase}`);
-    expect(written).toEqual(["TestLabels red", "TestResets cannot-load"]);
+    expect(written).toEqual(["TestLabels red", "TestCleans cannot-load", "TestResets cannot-load"]);
   });
 
   test("a shard's test passes though it needs an earlier one of another shard", async () => {

@@ -4,10 +4,10 @@ import { findLanguageSuites } from "../../../../collect/suites/find-suites.ts";
 import { settingFor } from "../../../../collect/suites/settings.ts";
 import type { Config } from "../../../../model/config.ts";
 import { RUNNERS } from "../../../../runners/index.ts";
-import { type Dependencies, runsJavaScript, type SuitePlace } from "../../../../runners/runner.ts";
+import { type AnyRunner, type Dependencies, runsJavaScript, type SuitePlace } from "../../../../runners/runner.ts";
 import { listFiles } from "../../../../source/find.ts";
 
-const LANGUAGE_RUNNERS = RUNNERS.flatMap((runner) => (runsJavaScript(runner) ? [] : runner));
+const LANGUAGE_RUNNERS = RUNNERS.flatMap((runner: AnyRunner) => (runsJavaScript(runner) ? [] : runner));
 
 export const MANIFESTS = new Set<string>(LANGUAGE_RUNNERS.flatMap(({ language }) => language.manifests));
 

@@ -25,6 +25,17 @@ onUnix("a venv above the suite comes before the PATH", async () => {
   expect(await found(files, "api")).toBe("/.venv/bin/python");
 });
 
+onUnix("an environment that setup made in a checkout is found, and serves no other checkout", async () => {
+  const home = scratch({ "api/a.py": "" });
+  const made = scratch({ "api/.venv/bin/python": python("8.0.0") });
+  chmodSync(join(made, "api/.venv/bin/python"), 0o755);
+  vi.stubEnv("PATH", home);
+  for (const name of ["VIRTUAL_ENV", "PROOFLINE_PYTHON", "UV_PROJECT_ENVIRONMENT"]) vi.stubEnv(name, undefined);
+  const findIn = (root: string) => findEnvironment({ root, home, cwd: join(root, "api") });
+  expect(await findIn(made)).toMatchObject({ env: { PROOFLINE_PYTHON: join(made, "api/.venv/bin/python") } });
+  expect(await findIn(scratch())).toHaveProperty("install");
+});
+
 onUnix("Poetry is asked where its environment is", async () => {
   const files = { "poetry.lock": "", "bin/poetry": '#!/bin/sh\necho "$PWD/far"\n', "far/bin/python": python("8.0.0") };
   expect(await found(files)).toBe("/far/bin/python");
