@@ -26,6 +26,8 @@ function missingFacts({
       : "Go has no assertions to count, so only what it executed was checked.";
   }
   if (contacts !== null) return "It overlapped with another test, so it is not known which assertions were its own.";
+  if (!file.foreign && /\.(py|rst|txt|md)$/.test(file.path))
+    return "It is a doctest, or its assertions are in code that could not be read, such as a library's.";
   return file.foreign
     ? "Another tool recorded it, which sees lines and not what a test checks."
     : "Its own code could not be instrumented, so what it checks was not seen.";

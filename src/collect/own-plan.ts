@@ -25,7 +25,9 @@ function firstMissing(cwd: string, patterns: readonly string[]): string | undefi
 export function refuseMissing(cwd: string, patterns: readonly string[]): void {
   const missing = firstMissing(cwd, patterns);
   if (missing !== undefined)
-    throw new UsageError(`${missing} does not exist in ${cwd}. Give test files, folders or globs after the \`--\`.`);
+    throw new UsageError(
+      `${missing} does not exist in ${cwd}. Give test files, folders or globs after the \`--\`. For another runner's flags, name it with --runner.`,
+    );
 }
 
 /** How many of the files fit on one command line, with room for flags. Windows allows 32,767 characters, macOS 1 MB. */

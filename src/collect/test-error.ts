@@ -45,6 +45,9 @@ export function testErrorOf(root: string, thrown: unknown, compared = comparedIn
     )
     .map((line) => relativeTo(root, line))
     .slice(0, MOST_FRAMES);
+  // Node puts the place of a syntax error above the message, as no frame is in that file.
+  const place = name === "SyntaxError" ? /^(.+):(\d+)\r?\n/.exec(String(stack))?.[0].trim() : undefined;
+  if (place && relativeTo(root, place) !== place) frames.unshift(`    at ${relativeTo(root, place)}:1`);
   const [, inParentheses, bare, line] =
     /^\s+at (?:.*? \((.+)|(?:async )?(.+)):(\d+):\d+\)?$/.exec(frames[0] ?? "") ?? [];
   return {

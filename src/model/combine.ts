@@ -93,7 +93,7 @@ function silences(part: Part): Fault[] {
   for (const { kind, file } of part.faults) if (kind === "test-file") heard.add(file);
   const message = "It was to run, but no result came from it. Check that it holds a test, and run it alone to see why.";
   return part.testFiles
-    .filter(({ path, selected }) => selected && !heard.has(path))
+    .filter(({ path, selected, nothingToRun }) => selected && !nothingToRun && !heard.has(path))
     .map(({ path }) => ({ kind: "test-file", file: path, message }));
 }
 

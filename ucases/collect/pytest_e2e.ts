@@ -249,6 +249,29 @@ describe.skipIf(lacks("the new Python", python ?? false))("a project with an env
     expect(found).toEqual(expect.arrayContaining(["behaviour-changed test_shipping", "test-softened pyproject.toml"]));
   });
 
+  test("a file with nothing to run is no missing result, and an owner file loads beside --doctest-modules", async () => {
+    const root = scratch({
+      "pyproject.toml": `${PYTHON_CONFIG}addopts = "--doctest-modules -k 'not slow'"\n`,
+      "src/shop/box.py": "class Box:\n    @property\n    def size(self):\n        return 1\n",
+      "tests/test_slow.py": "def test_waits(): assert False\n",
+      "tests/test_tools.py": 'def one():\n    """\n    >>> one()\n    2\n    """\n    return 1\n',
+      "tests/test_none.py": "LIMIT = 1\n",
+      "tests/test_unparsed.py": "\ndef (\n",
+      "ucases/src/shop/box/Box_unit.py": "LIMIT = 1\n",
+    });
+    const { stdout, stderr } = await proofline(["new", "src/shop/box.py", "Box.size"], { cwd: root });
+    expect(stdout + stderr).toContain("Plain pytest cannot import");
+    expect(readFileSync(join(root, "ucases/src/shop/box/Box.size_unit.py"), "utf8")).toContain("Box().size ==");
+    const { report, evidenceOf } = await runIn(root, ["run"], python);
+    const failed = report.findings.filter(({ code }) => code === "collection-failed");
+    expect(failed.map(({ file, message }) => [file, message])).toEqual([
+      ["tests/test_unparsed.py", expect.stringContaining("SyntaxError: invalid syntax (tests/test_unparsed.py:2)")],
+      ["ucases/src/shop/box/Box_unit.py", expect.stringContaining("no result came")],
+    ]);
+    expect(evidenceOf("test_box_size")?.outcome).toBe("skipped");
+    expect(evidenceOf("test_tools.one")?.error).toMatchObject({ expected: "2", actual: "1" });
+  });
+
   test("new writes an owner file that runs, and shards share the files out", async () => {
     const root = scratch({
       "pyproject.toml": PYTHON_CONFIG,

@@ -10,8 +10,9 @@ const flat = (text: string): string => text.replace(/\s+/g, " ").trim();
 
 function describe(failure: Failure | undefined): string {
   if (!failure) return "";
+  const said = flat(failure.message).replace(/\.$/, "");
   if (failure.expected === undefined || failure.actual === undefined)
-    return ` It says: ${flat(failure.message).slice(0, MOST_QUOTED).replace(/\.$/, "")}.`;
+    return ` It says: ${said.slice(0, MOST_QUOTED)}${said.length > MOST_QUOTED ? "…" : "."}`;
   const { expected, actual } = aroundDifference(
     { expected: flat(failure.expected), actual: flat(failure.actual) },
     MOST_QUOTED,

@@ -1,8 +1,9 @@
 // Runs every suite of a project with its own runner, and joins their facts into those of one run.
-import { extname } from "node:path";
+import { extname, join } from "node:path";
 import type { Filter } from "../../model/evidence.ts";
 import { listSome, plural } from "../../model/phrases.ts";
 import { hasScript, isSourcePath, isUnmeasurable } from "../../source/kinds.ts";
+import { readText } from "../../system/text.ts";
 import { capLeft } from "../ending.ts";
 import type { CollectRequest, Gathered } from "../request.ts";
 import { notesOnTrace } from "../trace-notes.ts";
@@ -11,7 +12,18 @@ import { joinFacts } from "./join-facts.ts";
 import { planSuites, type SuitesPlan } from "./plan-suites.ts";
 import { isSuiteFile, runSuite, withSource } from "./run-suite.ts";
 
+const SHEBANG = /^#!.*\b(node|python)/;
+
 type Step = (request: CollectRequest) => Promise<Gathered>;
+
+/** A command's file often has no extension, and a language is known by that alone. */
+function notesOnScripts({ root, config }: CollectRequest, all: string[]): string[] {
+  const paths = all.filter(
+    (path) =>
+      /(^|\/)bin\/[^./]+$/.test(path) && isSourcePath(`${path}.js`, config) && SHEBANG.test(readText(join(root, path))),
+  );
+  return paths.length > 0 ? [`Not measured, as a source file needs an extension: ${listSome(paths)}.`] : [];
+}
 
 function notesOnUncounted({ config }: CollectRequest, all: string[], counted: Set<string>, hasJavaScript: boolean) {
   const isUncounted = (path: string): boolean =>
@@ -74,7 +86,10 @@ export async function collectSuites(request: CollectRequest, work: string): Prom
       `No runner was found for tests such as ${unclaimed}, so they were not run. List theirs under "suites" in the config.`,
     );
   if (request.trace !== undefined) facts.notes.push(...notesOnTrace(request.trace, facts));
-  facts.notes.push(...notesOnUncounted(request, plan.all, counted, hasJavaScript));
+  facts.notes.push(
+    ...notesOnUncounted(request, plan.all, counted, hasJavaScript),
+    ...notesOnScripts(request, plan.all),
+  );
   return {
     facts,
     sources: Object.assign({}, ...[...results, ...idle].map(({ sources }) => sources)),

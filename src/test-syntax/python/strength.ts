@@ -87,7 +87,16 @@ function resolved(node: Node): Node {
   return value && isLiteral(value) && !/[[{]/.test(value.text) ? value : node;
 }
 
+/** `assert (x == 1, "why")` asks whether a tuple is empty, and `x == 1 or True` asks nothing. */
+function isAlwaysTrue(tested: Node | undefined): boolean {
+  const node = tested && unwrap(tested);
+  if (node?.type === "tuple") return statementsOf(node).some(({ type }) => !type.endsWith("splat"));
+  if (node?.type !== "boolean_operator" || field(node, "operator")?.text !== "or") return node?.type === "true";
+  return isAlwaysTrue(field(node, "left")) || isAlwaysTrue(field(node, "right"));
+}
+
 function comparesOf({ subject, sign, other }: Question): Check["compares"] {
+  if (sign === "true" && isAlwaysTrue(subject)) return "literals";
   if (![subject, other].every((side) => !side || side.type === "identifier" || isLiteral(side))) return "values";
   const left = resolved(subject);
   const right = other && resolved(other);

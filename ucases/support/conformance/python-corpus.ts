@@ -331,6 +331,10 @@ def test_tautology_literals():
     assert ok
 
 
+def test_tautology_or_true():
+    assert double(1) == 3 or True
+
+
 def test_tautology_itself():
     n = double(1)
     expected = n
@@ -367,6 +371,9 @@ def test_leaked_mock_started():
 
 
 class Classic(unittest.TestCase):
+    def test_tautology_of_a_tuple(self):
+        self.assertTrue((half(2) == 3, "why"))
+
     def test_tautology_in_a_class(self):
         half(1)
         self.assertTrue(True)

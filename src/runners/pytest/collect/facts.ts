@@ -110,8 +110,12 @@ export function factsOf(run: Run): Facts {
       const hasNotes = facts.waivers.length + facts.claims.length > 0;
       const notes = hasNotes ? project.testCode(path)?.notes.filter(({ about }) => !about) : undefined;
       const isWhole = isSelected && !file.failure && [...file.tests.values()].every(({ work }) => work);
+      // pytest minds neither a file of helpers nor one that `-k` or `-m` empties. An owner file must hold a test.
+      const isEmpty = isWhole && journal.hasListed && file.tests.size === 0 && !file.isSkipped && !file.isLoading;
+      const mayBeEmpty = file.hasTests || !ownerOf(path, job.config.conventions);
       return {
         ...facts,
+        ...(isEmpty && mayBeEmpty && { nothingToRun: true }),
         ...(notes && {
           waivers: notes.flatMap(({ waivers }) => waivers),
           claims: notes.flatMap(({ claims }) => claims),

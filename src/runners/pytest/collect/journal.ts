@@ -18,6 +18,8 @@ export interface FileEntry {
   /** Its process has begun to import it, and has not said that it is done. */
   isLoading: boolean;
   isSkipped: boolean;
+  /** pytest found some in it, though it may run none. */
+  hasTests?: boolean;
   /** What its top level ran. */
   top: Work;
   failure?: Failure;
@@ -34,6 +36,8 @@ export class Journal {
   readonly workers = new Set<string>();
   readonly stale = new Set<string>();
   readonly counts: Record<Outcome, number> = { passed: 0, failed: 0, skipped: 0, "no-result": 0 };
+  /** pytest has come to say which tests it will run. */
+  hasListed = false;
   readonly #tests = new Map<string, TestEntry>();
   readonly #work = new Map<string, Work>();
 
@@ -91,6 +95,7 @@ export class Journal {
         const file = this.fileAt(record.file);
         file.isLoading = false;
         file.isSelected ||= !record.isLeftOut;
+        file.hasTests ||= record.hasTests;
         if (file.top.length === 0) file.top = this.#workOf(log, record.work);
         break;
       }
@@ -101,6 +106,7 @@ export class Journal {
         Object.assign(this.fileAt(record.file), { failure: record.error, isSelected: true });
         break;
       case "expected":
+        this.hasListed = true;
         for (const test of record.tests) this.#expect(test);
         break;
       case "start":

@@ -24,7 +24,7 @@ export interface WorkRecord {
   contacts: Contact[];
   /** As they were given to `open`. */
   read: string[];
-  /** Another tracer took the plugin's place for a part of it. */
+  /** Another tracer took the plugin's place for a part of it, or it ran another version of the source. */
   isPartial: boolean;
 }
 
@@ -57,7 +57,8 @@ export type PluginRecord =
   | WorkRecord
   | End
   | { type: "collecting" | "skipped-file"; file: string }
-  | { type: "file"; file: string; work: number; isLeftOut: boolean }
+  /** `hasTests` is from before any are deselected. */
+  | { type: "file"; file: string; work: number; isLeftOut: boolean; hasTests: boolean }
   | { type: "unloadable"; file: string; error: Failure }
   | { type: "expected"; tests: Expected[] }
   | { type: "start"; id: string }

@@ -25,7 +25,8 @@ function selected(job: SuiteJob, all: string[]): string[] {
 function tellProgress(job: SuiteJob, { files, counts }: Journal): void {
   const running = [...files.values()].filter(({ tests }) => tests.size > 0);
   const ended = running.filter(({ tests }) => [...tests.values()].every(({ end }) => end));
-  job.progress({ ended: ended.length, all: running.length }, counts);
+  // Until pytest has listed its tests, a count of none would read as a result.
+  if (running.length > 0) job.progress({ ended: ended.length, all: running.length }, counts);
 }
 
 /** Reading takes time that this process would otherwise spend waiting. */

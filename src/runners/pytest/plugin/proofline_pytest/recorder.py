@@ -110,8 +110,10 @@ class Recorder:
             return True
         if file.kind == "source" and code.co_flags & _CO_OPTIMIZED:
             self.work().entered.add((file.path, code.co_firstlineno, code.co_name))
-        elif file.kind in ("unmeasured", "stale"):
+        elif file.kind == "unmeasured":
             self.work().contacts.add("ignored-code")
+        elif file.kind == "stale":
+            self.work().is_partial = True
         return False
 
     def on_loaded(self) -> None:

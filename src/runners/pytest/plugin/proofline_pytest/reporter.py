@@ -83,7 +83,8 @@ class Reporter:
             self._recorder.end(work)
             self._flush(work)
             is_left_out = getattr(report, "is_left_out", False)
-            self._write({"type": "file", "file": path, "work": work.number, "isLeftOut": is_left_out})
+            found = {"isLeftOut": is_left_out, "hasTests": bool(report.result)}
+            self._write({"type": "file", "file": path, "work": work.number, **found})
         caught = getattr(getattr(report, "call", None), "excinfo", None)
         if report.failed and caught:
             self._tell_unloadable(path, caught.value)

@@ -55,6 +55,14 @@ class Selection:
         elsewhere = self._settings.elsewhere
         return True if elsewhere and f"{self._files.relative(collection_path)}/" in elsewhere else None
 
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_collect_file(self) -> Generator[None, Any, None]:
+        outcome = yield
+        collectors = outcome.get_result()
+        # `--doctest-modules` would import an owner file once more, and by its name.
+        if any(isinstance(each, OwnerModule) for each in collectors):
+            outcome.force_result([each for each in collectors if type(each).__name__ != "DoctestModule"])
+
     @pytest.hookimpl(tryfirst=True)
     def pytest_pycollect_makemodule(self, module_path: Path, parent: pytest.Collector) -> pytest.Module | None:
         self._files.take_for_test(module_path)
