@@ -23,9 +23,16 @@ export function heapSize(value: unknown): number {
   return size;
 }
 
+/** An entry is stale once it was not used for so long, on a clock that starts above 0. `purgeStale` frees it. */
+interface Expiry {
+  unusedFor: number;
+  now(): number;
+}
+
 /** The budget is in bytes of memory, and covers keys and values whole. */
-export function createCache<Value extends object>(budget: number): Cache<Value> {
+export function createCache<Value extends object>(budget: number, expiry?: Expiry): Cache<Value> {
   return new LRUCache({
+    ...(expiry && { ttl: expiry.unusedFor, perf: expiry, ttlResolution: 0, updateAgeOnGet: true }),
     maxSize: budget,
     // A value that is larger than the whole budget is kept alone, as it is the dearest to make again.
     sizeCalculation: (value, key) => Math.min(budget, heapSize(key) + heapSize(value)),

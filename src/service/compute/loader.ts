@@ -20,6 +20,8 @@ import type { ChunkRow, UploadRow } from "../store/tables.ts";
 
 /** How long a pack counts as intact once it was read. The shards of a commit come within it. */
 const TRUSTED_FOR = 60_000;
+/** In commits loaded. Each commit replaces a few chunks for good, and those would come to fill the whole budget. */
+export const CHUNKS_KEPT_FOR = 30;
 
 /** Where one revision of a commit's evidence is stored. */
 export interface StoredCommit {
@@ -38,13 +40,16 @@ export interface Loader {
 export function createLoader({ db, blobs }: Store): Loader {
   // The rest of the heap is for the call under way.
   const budget = Math.floor(Math.min(96 * MEGABYTE, getHeapStatistics().heap_size_limit / 8));
-  const chunks = createCache<unknown[]>(budget);
+  let loads = 0;
+  const chunks = createCache<unknown[]>(budget, { unusedFor: CHUNKS_KEPT_FOR, now: () => loads });
   const analyses = createCache<Analysis>(budget);
   const intactPacks = new LRUCache<string, true>({ max: 20_000, ttl: TRUSTED_FOR });
 
   /** By hash. One that is cached is the same whichever project asks, and is asked for only by those that have it. */
   async function loadChunks(rows: ChunkRow[]): Promise<Map<string, unknown[] | undefined>> {
+    loads++;
     const found = new Map(rows.map(({ hash }) => [hash, chunks.get(hash)]));
+    chunks.purgeStale();
     const lacking = groupBy(
       rows.filter(({ hash }) => !found.get(hash)),
       ({ pack }) => pack as string,
