@@ -1,15 +1,23 @@
 // Takes out of a test file just what does not compile, so that its other tests can run on another version of the code.
 import { posix } from "node:path";
 import type { Node } from "web-tree-sitter";
-import { endLineOf, lineOf } from "../../../source/languages/language.ts";
 import { parseTree } from "../../../source/tree-sitter.ts";
 
 /** Without one of these the rest would compile, and do something else: they run unasked, or hide one of Go's own. */
 const NEEDED =
   /^(init|TestMain|append|cap|clear|close|complex|copy|delete|imag|len|make|max|min|new|panic|print(ln)?|real|recover)$/;
-const ERROR = /([^\s/\\]+\.go):(\d+):\d+: (.*)/g;
+const ERROR = /([^\s/\\]+\.go):(\d+):(\d+): (.*)/g;
 
 const blank = ({ text }: Node): string => text.replace(/[^\n]/g, "");
+
+/** Go counts columns in bytes. */
+function indexOf(text: string, line: number, column: number): number {
+  const lines = text.split("\n", line);
+  const before = Buffer.from(lines.pop() ?? "")
+    .subarray(0, column - 1)
+    .toString();
+  return [...lines, before].join("\n").length;
+}
 
 function replacementOf(node: Node, message: string): string | undefined {
   if (node.type === "function_declaration")
@@ -33,10 +41,11 @@ export async function trimToCompile(path: string, text: string, errors: string):
       node.type === "import_declaration" ? node.descendantsOfType("import_spec") : node.type === "comment" ? [] : node,
     );
     const edits = new Map<Node, string>();
-    for (const [, name, line, message = ""] of errors.matchAll(ERROR)) {
+    for (const [, name, line, column, message = ""] of errors.matchAll(ERROR)) {
       if (name !== posix.basename(path)) continue;
-      const [node, ...others] = parts.filter((each) => lineOf(each) <= Number(line) && Number(line) <= endLineOf(each));
-      const replacement = node && others.length === 0 ? replacementOf(node, message) : undefined;
+      const index = indexOf(text, Number(line), Number(column));
+      const node = parts.find(({ startIndex, endIndex }) => startIndex <= index && index < endIndex);
+      const replacement = node && replacementOf(node, message);
       if (!node || replacement === undefined) return undefined;
       edits.set(node, replacement);
     }
