@@ -23,10 +23,12 @@ export interface Work {
   main: Hits;
   all: Hits;
   tests: Map<string, TestWork>;
+  /** Who was at work from each moment on, in the first process that ran a test. */
+  timeline: { at: number; active: TestWork[] }[];
 }
 
 export function startWork(): Work {
-  return { linked: new Set(), loading: new Map(), main: new Map(), all: new Map(), tests: new Map() };
+  return { linked: new Set(), loading: new Map(), main: new Map(), all: new Map(), tests: new Map(), timeline: [] };
 }
 
 function addHits(into: Hits, fields: string[][]): void {
@@ -37,42 +39,49 @@ function addHits(into: Hits, fields: string[][]): void {
   }
 }
 
+const startOf = (log: string): number => Number(/^at (\d+)/.exec(log)?.[1] ?? 0);
+
+/** Logs come in the order in which they began. All that a copy of the binary runs is the work of the test that started it. */
 export function addLog(work: Work, log: string): void {
-  const active = new Set<TestWork>();
+  const isFirst = work.timeline.length === 0;
+  const starters = work.timeline.findLast(({ at }) => at <= startOf(log))?.active ?? [];
+  const active = new Set(starters);
   let phase: "loading" | "main" | "tests" = "loading";
+  let at = 0;
   // The last line is empty, or was cut off.
   for (const line of log.split("\n").slice(0, -1)) {
     const [event, name = "", ...rest] = line.split(" ");
-    if (event === "linked") {
-      for (const id of rest) work.linked.add(id);
-      continue;
-    }
+    if (event === "at") at = Number(name);
+    if (event === "linked") for (const id of rest) work.linked.add(id);
+    if (event === "at" || event === "linked") continue;
     const hits = rest.map((field) => field.split(","));
     addHits(work.all, hits);
-    for (const test of active) addHits(active.size > 1 ? test.overlapped : test.own, hits);
     if (phase === "loading") addHits(work.loading, hits);
     else if (active.size === 0 && (phase === "main" || event === "exit")) addHits(work.main, hits);
+    else for (const test of active) addHits(active.size > 1 ? test.overlapped : test.own, hits);
 
     if (event === "main") phase = "main";
-    if (event === "begin") {
-      phase = "tests";
-      if (!work.tests.has(name)) work.tests.set(name, { own: new Map(), overlapped: new Map(), hasEnded: false });
-    }
+    if (event === "begin") phase = "tests";
+    if (starters.length > 0) continue;
+    if (event === "begin" && !work.tests.has(name))
+      work.tests.set(name, { own: new Map(), overlapped: new Map(), hasEnded: false });
     const test = work.tests.get(name);
     if (!test) continue;
     if (event === "begin" || event === "resume") active.add(test);
     else active.delete(test);
     test.hasEnded ||= event === "end";
+    if (isFirst) work.timeline.push({ at, active: [...active] });
   }
 }
 
 /** By the package's id. */
 export function readLogs(folder: string): Map<string, Work> {
   const packages = new Map<string, Work>();
-  for (const name of readdirSync(folder).sort()) {
+  const logs = readdirSync(folder).map((name) => ({ name, log: readFileSync(join(folder, name), "utf8") }));
+  for (const { name, log } of logs.sort((a, b) => startOf(a.log) - startOf(b.log))) {
     const id = name.slice(0, name.indexOf("-"));
     const work = packages.get(id) ?? startWork();
-    addLog(work, readFileSync(join(folder, name), "utf8"));
+    addLog(work, log);
     packages.set(id, work);
   }
   return packages;

@@ -1,5 +1,6 @@
-// Proofline adds this file to each package of tests, through -overlay. At each event it logs one line: the event, the
-// test, and the blocks that ran since the line before. The project may declare any name, so all of these have a prefix.
+// Proofline adds this file to each package of tests, through -overlay. At each event it logs the time, and a line with
+// the event, the test, and the blocks that ran since the event before. The project may declare any name, so all of these
+// have a prefix.
 
 package probe
 
@@ -50,9 +51,9 @@ func __plRecord(event, test string) {
 	}
 	__plLog.Lock()
 	defer __plLog.Unlock()
-	var line []byte
+	now := __plstrconv.FormatInt(__pltime.Now().UnixNano(), 10)
+	line := []byte("at " + now + "\n")
 	if __plLog.path == "" {
-		now := __plstrconv.FormatInt(__pltime.Now().UnixNano(), 10)
 		__plLog.path = __plFolder + "/" + __plPackage + "-" + __plstrconv.Itoa(__plos.Getpid()) + "-" + now
 		line = append(line, "linked -"...)
 		for _, file := range __plFiles {

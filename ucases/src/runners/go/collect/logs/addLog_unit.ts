@@ -19,3 +19,11 @@ test("a line that was cut off ends no test", () => {
   addLog(work, "begin A\nend A f,1");
   expect(work.tests.get("A")?.hasEnded).toBe(false);
 });
+
+test("what a copy of the binary runs, but for loading, is the work of the test that started it", () => {
+  const work = startWork();
+  addLog(work, "at 1\nmain -\nat 2\nbegin A\nat 5\nend A\nat 6\nbegin Helper\nat 7\nend Helper\n");
+  addLog(work, "at 3\nmain - f,0\nat 3\nbegin Helper f,1\nat 4\nexit - f,2\n");
+  expect([work.loading, work.main].map(blocksIn)).toEqual([[0], []]);
+  expect([...work.tests.values()].map(({ own }) => blocksIn(own))).toEqual([[1, 2], []]);
+});
