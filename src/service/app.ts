@@ -73,6 +73,9 @@ export function createApp(service: Service): App {
   app.use(authenticate(service));
   for (const addRoutes of ROUTES) addRoutes(app);
   app.notFound((c) => {
+    // Hono's own middleware redirects to a whole address, which is wrong behind a proxy.
+    const { pathname, search } = new URL(c.req.url);
+    if (c.req.method === "GET" && /^\/p\/.+\/$/.test(pathname)) return c.redirect(pathname.slice(0, -1) + search);
     const next = c.req.path.startsWith("/api/") ? "/api/v1/openapi.json lists the API." : "Check that it is whole.";
     return answerProblem(new Problem(404, `There is nothing at this address. ${next}`), c);
   });

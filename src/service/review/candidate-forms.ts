@@ -13,7 +13,7 @@ import { candidateAsSeen } from "./candidates.ts";
 import { decide, unfinishedBranches } from "./decide.ts";
 import { requestOf } from "./decision-form.ts";
 import { readReplacement } from "./replacement.ts";
-import { mirrorOf } from "./repository/mirror.ts";
+import { mirrorOf, tryRemote } from "./repository/mirror.ts";
 import { requireRepository } from "./repository/repository.ts";
 import { edit, reassign, rerun } from "./revise.ts";
 import { functionFields } from "./routes.ts";
@@ -48,7 +48,12 @@ export async function decideOne(c: Exchange, project: Project, id: string, field
   if (request.decision === "approve") {
     const candidate = await candidateAsSeen(service.db, project.id, { version: 0, ...request.candidates[0], id });
     const losses = await findLosses(service, candidate, request.branches);
-    if (losses.length > 0) requireAgreement(fields, losses.join(" "), "Approve all the same");
+    const mirror = mirrorOf(service.settings, await requireRepository(service.db, project.id));
+    const fault = request.branches.length > 0 && (await tryRemote(mirror, request.branches));
+    // Git's words can differ from one try to the next.
+    const subject = [...losses, fault && request.branches].join();
+    const warnings = fault ? [fault, ...losses] : losses;
+    if (warnings.length > 0) requireAgreement(fields, warnings.join(" "), "Approve all the same", subject);
   } else requireAgreement(fields, "This discards the candidate, for good.", "Yes, discard");
   await decide(service, project.id, request, nameOf(c.get("caller")));
   return request.decision === "approve" ? "Your approval is saved." : "The candidate is discarded.";

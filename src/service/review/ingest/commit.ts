@@ -12,6 +12,8 @@ export interface Change {
   /** The id of the file that the content was written in place of. */
   base: string | null;
   message: string;
+  /** A line of the message that only this candidate's commits have. */
+  trailer: string;
 }
 
 /** Git's own variables, set for the service, replace these. */
@@ -25,7 +27,7 @@ export function isConflict(cause: string | null): boolean {
 }
 
 function conflict(cause: string): GitError {
-  return new GitError(`${CONFLICT} ${cause} Run it again on this branch's newest commit, or discard it.`);
+  return new GitError(`${CONFLICT} ${cause} Move it onto this branch, or discard it.`);
 }
 
 function storeBlob({ store }: Mirror, input: string | Buffer): Promise<string> {
@@ -46,9 +48,16 @@ async function merged(mirror: Mirror, scratch: string, path: string, ids: string
   }
 }
 
+/** The file as this candidate added it to the branch, before a reviewer's edit. */
+async function findOwnFile(mirror: Mirror, tip: string, { path, trailer }: Change): Promise<string | undefined> {
+  const search = ["log", "-1", "--format=%H", "--diff-filter=A", "--fixed-strings", `--grep=${trailer}`];
+  const sha = await gitLine(mirror.store, [...search, tip, "--", inRepository(mirror, path)]);
+  return sha ? (await entriesAt(mirror, sha, [path]))[0]?.id : undefined;
+}
+
 /** A child of `tip` with the change. Undefined where it would change nothing. Throws a GitError on a conflict. */
 export async function commitChange(mirror: Mirror, tip: string, change: Change): Promise<string | undefined> {
-  const { path, content, base, message } = change;
+  const { path, content, message } = change;
   const folders = [...path.matchAll(/\//g)].map(({ index }) => path.slice(0, index));
   const entries = await entriesAt(mirror, tip, [...folders, path]);
   const obstacle = entries.find((entry) =>
@@ -58,6 +67,7 @@ export async function commitChange(mirror: Mirror, tip: string, change: Change):
   const theirs = entries.find((entry) => entry.path === path);
   let blob = await storeBlob(mirror, content);
   if (theirs?.id === blob) return undefined;
+  const base = (theirs && theirs.id !== change.base && (await findOwnFile(mirror, tip, change))) || change.base;
   if (!theirs && base) throw conflict(`it changes ${path}, which the branch does not have.`);
   if (theirs && !base) throw conflict(`the branch already has another ${path}.`);
 

@@ -2,7 +2,7 @@ import { hasCommit } from "../../../system/git/bare.ts";
 import { hashSecret } from "../../secrets.ts";
 import type { Service } from "../../service.ts";
 import type { CandidateRow } from "../../store/review-tables.ts";
-import { deleteRows, findRow, saveRow, selectRows } from "../../store/rows.ts";
+import { findRow, saveRow, selectRows } from "../../store/rows.ts";
 import type { Database } from "../../store/tables.ts";
 import { move, SERVICE } from "../candidates.ts";
 import type { Decision } from "../decide.ts";
@@ -15,9 +15,10 @@ import { type Landing, land } from "./land.ts";
 import { withLock } from "./lock.ts";
 
 function changeOf({ id, path, target, name, content, base, submittedBy }: CandidateRow, { by }: Decision): Change {
-  const trailers = [`Submitted-by: ${submittedBy}`, `Approved-by: ${by}`, `Proofline-Candidate: ${id}`];
+  const trailer = `Proofline-Candidate: ${id}`;
+  const trailers = [`Submitted-by: ${submittedBy}`, `Approved-by: ${by}`, trailer];
   const message = `${base ? "Change" : "Add"} the tests of ${name} in ${target}\n\n${trailers.join("\n")}\n`;
-  return { path, content, base, message };
+  return { path, content, base, message, trailer };
 }
 
 async function landOn(
@@ -56,9 +57,12 @@ async function ingest(service: Service, mirror: Mirror, candidate: CandidateRow)
   const event = causes.length > 0 ? "fail" : "ingest";
   const changes = event === "fail" ? { cause: causes.join("\n") } : {};
   // A failure on a branch that the reviewer has since dropped is history, which the audit trail keeps.
-  const also = async (trx: Database) => {
-    if (event === "ingest") await deleteRows(trx, "landings", { candidateId: candidate.id, state: "failed" });
-  };
+  const also = (trx: Database) =>
+    trx
+      .deleteFrom("landings")
+      .where((is) => is.and({ candidateId: candidate.id, state: "failed" }))
+      .where("branch", "not in", decision.branches)
+      .execute();
   await move(service.db, candidate, { event, actor: SERVICE, detail: told.join("\n"), changes, also });
   service.metrics.ingests.inc({ result: event === "fail" ? "merge-failed" : "ingested" });
 }

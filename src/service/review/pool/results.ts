@@ -42,5 +42,8 @@ export async function prepareShard(
   const commit = { projectId: job.projectId, sha: job.sha };
   if (job.resultBlob) return prepareEvidence(await loader.evidence(resultsOf([job])), commit, loader);
   const labels = { suite: POOL_SUITE, shard: shard ?? undefined };
-  return prepareFault({ commit, message: `The pool could not run it. ${job.fault}`, labels }, loader);
+  return prepareFault(
+    { commit, message: `The pool could not run it; its job has Retry on the Pool page. ${job.fault}`, labels },
+    loader,
+  );
 }

@@ -74,11 +74,22 @@ export function fetchBranch(mirror: Mirror, branch: string, seconds?: number): P
 }
 
 /** Those of the branches that the remote lacks. It fetches nothing, and throws a GitError where it gets no answer. */
-export async function findMissingBranches({ store, url }: Mirror, branches: string[]): Promise<string[]> {
+async function findMissingBranches({ store, url }: Mirror, branches: string[]): Promise<string[]> {
   const refs = branches.map((branch) => `refs/heads/${branch}`);
   const listed = await gitRemote(store, ["ls-remote", "--", url, "HEAD", ...refs], ANSWER_SECONDS);
   const present = listed.split(/\s+/);
   return branches.filter((branch) => !present.includes(`refs/heads/${branch}`));
+}
+
+/** Undefined where the remote answers, and has all the branches. */
+export async function tryRemote(mirror: Mirror, branches: string[]): Promise<string | undefined> {
+  try {
+    const missing = await findMissingBranches(mirror, branches);
+    return missing.length > 0 ? `The repository has no branch ${missing.join(", ")}.` : undefined;
+  } catch (error) {
+    if (!(error instanceof GitError)) throw error;
+    return `The service cannot open ${mirror.url}. Check the address, and the service's access to it. Git said: ${error.message}`;
+  }
 }
 
 export function whyNotFetched(branch: string, { message }: GitError): string {

@@ -1,5 +1,4 @@
 import { distinct } from "../../../model/lists.ts";
-import { GitError } from "../../../system/git/bare.ts";
 import { authorize } from "../../access/authorize.ts";
 import type { App, Exchange } from "../../http/context.ts";
 import { answerForm, changedSettings, numberIn, parseForm, requireAgreement } from "../../http/form.ts";
@@ -7,7 +6,7 @@ import { page, type Refused } from "../../http/layout.ts";
 import { redirectWithNotice } from "../../http/notice.ts";
 import { findRow } from "../../store/rows.ts";
 import type { Project } from "../../store/tables.ts";
-import { findMissingBranches, type Mirror, mirrorOf } from "./mirror.ts";
+import { mirrorOf, tryRemote } from "./mirror.ts";
 import { branchesIn } from "./names.ts";
 import {
   type RepositorySettings,
@@ -63,17 +62,6 @@ async function repositoryPage(c: Exchange, project: Project, refused?: Refused):
   const pollFault = (await findRow(db, "repositories", { projectId: project.id }))?.pollFault;
   const frame = { title: "Repository", project, tab: "Repository", refused };
   return page(c, "review/repository", frame, { shown, pollFault, mayPoint: c.get("caller")?.admin });
-}
-
-/** Undefined where the remote answers, and has all the branches. */
-async function tryRemote(mirror: Mirror, branches: string[]): Promise<string | undefined> {
-  try {
-    const missing = await findMissingBranches(mirror, branches);
-    return missing.length > 0 ? `The repository has no branch ${missing.join(", ")}.` : undefined;
-  } catch (error) {
-    if (!(error instanceof GitError)) throw error;
-    return `The service cannot open ${mirror.url}. Check the address, and the service's access to it. Git said: ${error.message}`;
-  }
 }
 
 async function saveForm(c: Exchange, project: Project, fields: URLSearchParams): Promise<Response> {

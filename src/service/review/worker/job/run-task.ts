@@ -46,7 +46,10 @@ async function run(
   const progress = ({ files, tests }: Progress): void => {
     if (performance.now() - shownAt < PROGRESS_EVERY) return;
     shownAt = performance.now();
-    console.log(`  ${files.ended} of ${files.all} files: ${tallyText((outcome) => tests[outcome])}`);
+    const isStarting = OUTCOMES.every((outcome) => !tests[outcome]);
+    console.log(
+      `  ${files.ended} of ${files.all} files: ${isStarting ? "starting" : tallyText((outcome) => tests[outcome])}`,
+    );
   };
   const collected = await collect({ runners: RUNNERS, root, home, config, progress, ...limits(), ...request });
   const { parts } = collected.evidence;

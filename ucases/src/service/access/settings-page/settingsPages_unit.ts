@@ -69,3 +69,8 @@ test("revoking asks first, and deleting a project needs its name", async () => {
   expect((await deleting.send("Delete this project", { name: "doomed" })).said).toBe("The project doomed is deleted.");
   expect((await api.call("GET", "doomed")).status).toBe(404);
 });
+
+test("a page's address works with a slash at its end", async () => {
+  const reply = await api.call("GET", "/p/shop/settings/?a=1");
+  expect([reply.status, reply.headers.get("location")]).toEqual([302, "/p/shop/settings?a=1"]);
+});

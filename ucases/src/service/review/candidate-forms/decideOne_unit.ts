@@ -58,3 +58,12 @@ test("a discard waits for a yes, and a refused reassignment keeps what was typed
   expect((await asked.send("Yes, discard")).said).toBe("The candidate is discarded.");
   expect((await api.get(id)).decision).toMatchObject({ reason: "fake", note: "Proves nothing" });
 });
+
+test("an approval for a branch that does not exist asks before it pushes to any", async () => {
+  const { id } = await api.submit("ucases/src/cart/typo_unit.js");
+  const asked = await (await settled(id)).send("Decide", { decision: "approve", branches: "main relaese" });
+  expect([asked.said, (await api.get(id)).state]).toEqual([
+    "The repository has no branch relaese. Nothing is changed yet.",
+    "in-review",
+  ]);
+});

@@ -85,11 +85,21 @@ test("a rejected push waits with the remote's words, and a second approval pushe
   expect([repo.commits(), repo.show(candidate.path, "release")]).toEqual([before + 1, "test();\n"]);
 });
 
-test("an edit after a push to one branch is not taken for pushed there", async () => {
+test("an edit after a push to one branch goes on top of that push", async () => {
   const { id, version } = await approve(await api.submit(at("edited")), ["main", "gone"]);
   await api.json("POST", `shop/candidates/${id}/edit`, { body: { version, content: "other();\n" } });
   await advanceCandidates(api.service);
+  expect((await approve({ id })).landings).toMatchObject([{ branch: "main", state: "pushed" }]);
+  expect(repo.show(at("edited"))).toBe("other();\n");
+});
+
+test("such an edit does not overwrite what a colleague has changed since that push", async () => {
+  const { id, version } = await approve(await api.submit(at("twice")), ["main", "gone"]);
+  await api.json("POST", `shop/candidates/${id}/edit`, { body: { version, content: "other();\n" } });
+  await advanceCandidates(api.service);
+  repo.push({ [at("twice")]: "theirs();\n" });
   expect((await approve({ id })).landings).toMatchObject([{ branch: "main", state: "failed" }]);
+  expect(repo.show(at("twice"))).toBe("theirs();\n");
 });
 
 test("a push that loses a race goes on top of the winner, never over it", async () => {
