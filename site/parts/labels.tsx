@@ -89,6 +89,18 @@ export function PlaceLink({ file, line }: { file: string; line?: number }): VNod
   );
 }
 
+/** As the first cell of a table's row. */
+export function FunctionLink({ file, line, name }: { file: string; line: number; name: string }): VNode {
+  return (
+    <div class="what">
+      <a data-row class="mono" href={linkToFile(file, line)}>
+        {name}
+      </a>
+      <span class="place">{placeText({ file, line })}</span>
+    </div>
+  );
+}
+
 export function TestLink({ test, row }: { test: Test; row?: boolean }): VNode {
   return (
     <a href={linkToTest(test)} data-row={row}>

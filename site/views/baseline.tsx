@@ -7,7 +7,7 @@ import type { GoneFinding } from "../../src/render/chunks.ts";
 import { linkToFile, linkToTest, placeText } from "../../src/render/links.ts";
 import { changeOf, figure, percentOf } from "../../src/render/numbers.ts";
 import { testTitle } from "../../src/render/wording.ts";
-import { Fraction, Nothing, OutcomeTag, StateLabel, shareKey } from "../parts/labels.tsx";
+import { Fraction, FunctionLink, Nothing, OutcomeTag, StateLabel, shareKey } from "../parts/labels.tsx";
 import { type Column, Table } from "../parts/table.tsx";
 import { ALL, Chips, type Choice, chosenOf, matcher, Toolbar } from "../parts/toolbar.tsx";
 import type { Route } from "../router.ts";
@@ -122,14 +122,7 @@ const FALLEN_COLUMNS: Column<FallenFunction>[] = [
   {
     title: "Function",
     order: ({ name }) => name,
-    cell: (row) => (
-      <div class="what">
-        <a data-row class="mono" href={linkToFile(row.file, row.line)}>
-          {row.name}
-        </a>
-        <span class="place">{placeText(row)}</span>
-      </div>
-    ),
+    cell: (row) => <FunctionLink {...row} />,
   },
   { title: "Before", look: "num", order: ({ before }) => shareKey(before.lines), cell: (row) => fallTexts(row)[0] },
   {

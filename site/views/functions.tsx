@@ -1,11 +1,11 @@
 import type { Count } from "../../src/model/primitives.ts";
 import type { FunctionReport } from "../../src/model/report.ts";
 import { isUnder } from "../../src/render/folder-tree.ts";
-import { linkToFile, placeText } from "../../src/render/links.ts";
+import { linkToFile } from "../../src/render/links.ts";
 import { counted, figure } from "../../src/render/numbers.ts";
 import type { Project } from "../data/project.ts";
 import { MarkButton } from "../marks/mark-button.tsx";
-import { Covered, Fraction, Nothing, shareKey } from "../parts/labels.tsx";
+import { Covered, Fraction, FunctionLink, Nothing, shareKey } from "../parts/labels.tsx";
 import { type Column, Table } from "../parts/table.tsx";
 import { Chips, type Choice, chosenOf, matcher, Toolbar } from "../parts/toolbar.tsx";
 import { STATE_CHOICES } from "./files.tsx";
@@ -35,14 +35,7 @@ function columnsOf({ mutants, perTest }: Project): Column<FunctionReport>[] {
     {
       title: "Function",
       order: (row) => row.name,
-      cell: (row) => (
-        <div class="what">
-          <a data-row class="mono" href={linkToFile(row.file, row.line)}>
-            {row.name}
-          </a>
-          <span class="place">{placeText(row)}</span>
-        </div>
-      ),
+      cell: (row) => <FunctionLink {...row} />,
     },
     {
       title: "Owner",

@@ -105,13 +105,13 @@ function ChangedFile({ project, file, show }: { project: Project; file: Changed;
       {text?.lines ? (
         <Excerpt text={text} lines={lines} remark={remark} />
       ) : (
-        <ul class="card-body rows">
+        <div class="card-body">
           {wanted.map(({ label, tone, lines: those }) => (
-            <li key={label}>
+            <p key={label}>
               <span class={`tag ${tone}`}>{label}</span> <a href={linkToFile(path, those[0])}>{linesText(those)}</a>
-            </li>
+            </p>
           ))}
-        </ul>
+        </div>
       )}
       {more}
     </Card>

@@ -61,7 +61,13 @@ function Block({ listing, start, selected }: { listing: Listing; start: number; 
         const fact = facts.get(line);
         const above = lens(line);
         const beside = flags(line);
-        const plain = text.lines ? text.lines[line - 1] : fact && factText(fact);
+        const plain = text.lines
+          ? text.lines[line - 1]
+          : fact
+            ? factText(fact)
+            : above
+              ? "The function starts"
+              : "Part of a statement";
         const look = `line ${lineLook({ byLine: facts, partial }, line)} ${traced?.has(line) ? "traced" : ""}`;
         return (
           // biome-ignore lint/a11y/useFocusableInteractive: the list keeps the focus, and names its active line

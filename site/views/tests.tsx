@@ -152,7 +152,7 @@ export const testsView: View = (project, { query: { q, show, why, sort = "outcom
     ? STANDING_WORDS[standing].meaning
     : show === "smoke"
       ? "A smoke test asserts nothing, but enters a function that can throw."
-      : counted(matching.length, "test");
+      : counted(kept.length, "test");
   return (
     <>
       <Head title="Tests" about={about} />

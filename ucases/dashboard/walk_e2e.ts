@@ -9,9 +9,11 @@ import { LONG_FILE, longProject } from "../support/long-project.ts";
 import { scratch } from "../support/scratch.ts";
 
 let url = "";
+let changeUrl = "";
 beforeAll(async () => {
-  const folder = scratch({ "index.html": await renderDashboard(longProject(), { source: true }) });
-  url = pathToFileURL(join(folder, "index.html")).href;
+  const render = (isChange: boolean) => renderDashboard(longProject({ isChange }), { source: true });
+  const folder = scratch({ "index.html": await render(false), "change.html": await render(true) });
+  [url, changeUrl] = ["index.html", "change.html"].map((name) => pathToFileURL(join(folder, name)).href);
 });
 
 /** A selector, and a text that the element holds. */
@@ -98,6 +100,17 @@ for (const browser of ["chromium", "firefox"] as const) {
       await follow(page, linkTo("graph"));
       await find(page, [".diagram svg", "step70"]);
       expect(problems).toEqual([]);
+    });
+
+    test("the first page of a change keeps the lines that were opened, and the one that was selected", async () => {
+      const { page, problems } = await openIn(browser, changeUrl);
+      await click(page, [".skipped-lines button"]);
+      await scrollTo(page, ["[data-line='422']"]);
+      await click(page, ["[data-line='422'] button.number"]);
+      await click(page, [".chosen summary", "test/part1.test.ts"]);
+      await expectKept(page, [".chosen a", "case 9"]);
+      expect(await page.$eval(".chosen", (line) => line.textContent)).toContain("Never true");
+      expect([(await page.$$("[data-line='11']")).length, problems]).toEqual([1, []]);
     });
   });
 }

@@ -24,8 +24,25 @@ const TEXT = times(
 `,
 ).join("");
 
+/** What `check` would add, had every line but the first 30 just been written. */
+function changeOf(covered: number[]) {
+  const lines = TEXT.trimEnd()
+    .split("\n")
+    .slice(30)
+    .map((line) => `+${line}`);
+  const edited = { path: LONG_FILE, status: "edited", role: "product", hash: hashText(TEXT) } as const;
+  const diff = { base: "main", files: [{ ...edited, hunks: [{ before: 31, after: 31, lines }] }] };
+  const change = {
+    ...{ base: "main", fork: "abc", changedFiles: { tests: 0, code: 1 }, oldTests: 0 },
+    ...{ gained: [], unchecked: [], renames: [], testAware: [], written: [], broken: [] },
+  };
+  const patch = { base: "main", files: [{ path: LONG_FILE, lines: pack(covered.filter((line) => line > 30)) }] };
+  const verification = { breaches: [], softenings: [], missing: [], change, patch, diff };
+  return part({ suite: "verify", origin: "input", files: [], verification });
+}
+
 /** Every test but the last 60, which are fake, runs its own function and `step70`, on lines 421 to 425. */
-export function longProject(): Analysis {
+export function longProject({ isChange = false } = {}): Analysis {
   const file = outlineJavaScript(LONG_FILE, TEXT);
   const linesOf = (step: number): number[] => [2, 3, 4].map((offset) => step * 6 + offset);
   const covered = times(STEPS, linesOf).flat();
@@ -43,6 +60,7 @@ export function longProject(): Analysis {
     return mutant({ id: `m${step}`, ...place, ...edit, reachedBy: pack(times(30, (index) => index)) });
   });
   const parts = [part({ files: [file], tests, mutation: { mutants, unreliable: "" } })];
+  if (isChange) parts.push(changeOf(covered));
   const patch = { base: "main", lines: new Map([[LONG_FILE, covered]]) };
   return analyse(evidenceOf(parts, { [hashText(TEXT)]: TEXT }), { patch });
 }
