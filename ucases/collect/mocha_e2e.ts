@@ -7,7 +7,7 @@ import type { Report } from "../../src/model/report.ts";
 import { execute, proofline, reportOf } from "../support/cli.ts";
 import { json } from "../support/projects.ts";
 import { scratch } from "../support/scratch.ts";
-import { asking } from "../support/vitest-project.ts";
+import { asking, partIn } from "../support/vitest-project.ts";
 
 const CART = `let resets = 0;
 exports.reset = function () {
@@ -102,6 +102,7 @@ describe("twice", () => { it("calls back", (done) => { cart.tax(1); done(); done
     "sound > passes": "passed",
   });
   expect(report.reasons.join()).toContain("no database");
+  expect(partIn(root).testFiles[0]).toMatchObject({ path: "test/exported.js", read: [] });
 });
 
 const SHOP = `export class Shop {

@@ -15,6 +15,9 @@ const SCRIPT = /\.([cm]?[jt]sx?|vue|svelte)$/;
 /** These read a script to run it or to quote it in an error. `node:fs` opens what one of its callers asked for. */
 const LOADER =
   /^node:(fs$|assert|internal\/(modules|source_map|assert))|[\\/]node_modules[\\/](tsx|source-map-support)[\\/]/;
+const SETTINGS = /\.(jsonc?|ya?ml)$/;
+/** Mocha reads its options in the process in which the tests run. */
+const READS_OWN_OPTIONS = /[\\/]mocha[\\/]lib[\\/]cli[\\/](options|config)\.c?js$/;
 
 /** The files of our own caller and of the reader's. */
 function callersOf(above: (...args: never[]) => unknown): string[] {
@@ -42,6 +45,7 @@ function note(given: unknown): void {
     const ourFolder = /^.*[\\/]dist[\\/]/.exec(own)?.[0];
     if (LOADER.test(caller) || (ourFolder && caller.startsWith(ourFolder))) return;
   }
+  if (SETTINGS.test(path) && READS_OWN_OPTIONS.test(callersOf(note)[1] ?? "")) return;
   filesRead.add(path);
 }
 
