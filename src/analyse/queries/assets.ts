@@ -53,6 +53,13 @@ function changedSince(base: Report, { functions }: Report): FunctionReport[] {
   });
 }
 
+/** The innermost folder above a Python file that has tests. An owner file further up would miss their environment. */
+function folderWithTests(file: string, testFiles: string[]): string {
+  const folder = file.slice(0, file.lastIndexOf("/") + 1);
+  const hasTests = testFiles.some((path) => path.startsWith(folder) && path.endsWith(".py"));
+  return hasTests || folder === "" ? folder : folderWithTests(folder.slice(0, -1), testFiles);
+}
+
 export function assetsIn({ report, facts }: Analysis, conventions: Conventions, base?: Report): Asset[] {
   const tests = groupBy(report.tests, ({ file }) => file);
   const findings = groupBy(report.findings, ({ file }) => file);
@@ -72,11 +79,14 @@ export function assetsIn({ report, facts }: Analysis, conventions: Conventions, 
   });
 
   const homes = [...new Set(owners.map(({ home }) => home))].sort((a, b) => b.length - a.length);
+  const pythonHomes = homes.filter((home) => owners.some((each) => each.home === home && each.path.endsWith(".py")));
   const extensions = new Map(owners.map(({ path }) => [familyOf(path), extensionOf(path)]));
   const unowned = (base ? changedSince(base, report) : [])
     .filter(({ owners, name, hash }) => owners.length === 0 && !(hash ? isAnonymous(name) : name.startsWith("(")))
     .map(({ file, name, line }): Asset => {
-      const home = homes.find((each) => file.startsWith(each)) ?? "";
+      const isPython = file.endsWith(".py");
+      const nearest = (isPython ? pythonHomes : homes).find((each) => file.startsWith(each));
+      const home = nearest ?? (isPython ? folderWithTests(file, paths) : "");
       const path = ownerPathFor(file, name, extensions.get(familyOf(file)) ?? extensionOf(file), home, conventions);
       return { status: "unowned", file, function: name, line, path, tests: 0, cause: null, candidate: null };
     });

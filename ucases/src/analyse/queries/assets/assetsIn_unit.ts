@@ -39,3 +39,16 @@ test("it names the owners that broke or lost their target, and the changed funct
   ]);
   expect(listed().flat()).not.toContain("unowned");
 });
+
+test("a Python function's first owner goes where its tests are, though JavaScript's are at the root", () => {
+  const base = reportFrom({ files: [...cart({ good: "1" }), source("api/src/cart.py", ["old"])] });
+  const now = evidence({
+    files: [...cart({ good: "1" }), source("api/src/cart.py", ["old", "added"])],
+    tests: [
+      { file: at("good"), calls: ["good"] },
+      { file: "api/tests/test_other.py", calls: ["old"] },
+    ],
+  });
+  const unowned = assetsIn(analyse(now), DEFAULT_RULES.conventions, base).filter(({ status }) => status === "unowned");
+  expect(unowned.map(({ path }) => path)).toEqual(["api/ucases/src/cart/added_unit.py"]);
+});
