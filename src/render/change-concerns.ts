@@ -1,22 +1,25 @@
 // What a reviewer of a change should look at first, worst first. Each row quotes enough to be judged where it stands.
 import { tellingSurvivors } from "../analyse/queries/survivors.ts";
 import { ruleFor } from "../analyse/rules.ts";
-import { groupBy } from "../model/lists.ts";
+import { countBelow, groupBy } from "../model/lists.ts";
 import { listSome } from "../model/phrases.ts";
 import type { Analysis, Finding, Report } from "../model/report.ts";
 import { mostTelling } from "../model/telling.ts";
 import { addedLines, untakenIn } from "./change-diff.ts";
+import type { ShownFinding } from "./chunks.ts";
+import { editedParts } from "./edited-part.ts";
 import { linesOf } from "./fingerprint.ts";
-import { linkTo, linkToDiff, linkToFile, linkToTest, placeText } from "./links.ts";
+import { linkTo, linkToDiff, linkToFile, linkToFinding, linkToTest, placeText } from "./links.ts";
 import { failures, findingStep, type Row, type Step, stepOf, valuesOf } from "./next-steps.ts";
-import { counted, rangesText } from "./numbers.ts";
+import { counted } from "./numbers.ts";
 import type { ShownDiff, ShownFile } from "./shown-diff.ts";
 import { shownFinding } from "./shown-findings.ts";
 import { untakenOf } from "./untaken.ts";
-import { testTitle, withOverridesShown, withoutColours } from "./wording.ts";
+import { findingTitle, testTitle, withOverridesShown, withoutColours } from "./wording.ts";
 
 const MOST_QUOTED_LINES = 4;
 const LONGEST_QUOTE = 200;
+const NEVER_TRUE = "Never true";
 
 interface Scene {
   analysis: Analysis;
@@ -33,7 +36,12 @@ function shortened(text: string): string {
 }
 
 function quoted(lines: string[]): string {
-  const indent = Math.min(...lines.map((line) => line.search(/\S|$/)));
+  const indent = Math.min(
+    ...lines
+      .slice(0, MOST_QUOTED_LINES)
+      .filter((line) => line.trim())
+      .map((line) => line.search(/\S/)),
+  );
   const kept = lines.slice(0, MOST_QUOTED_LINES).map((line) => shortened(line.slice(indent)));
   return [...kept, ...(lines.length > kept.length ? ["…"] : [])].join("\n");
 }
@@ -83,9 +91,9 @@ function changedBehaviour({ analysis: { report }, diff, source }: Scene): Step[]
       message: fate,
       finding: findingOn.get(key)?.[0].id,
       sides: values
-        ? { before: values.expected, after: values.actual }
+        ? editedParts(values.expected, values.actual)
         : error
-          ? { before: "It passed.", after: shortened(error) }
+          ? editedParts("It passed", shortened(error))
           : undefined,
     };
   });
@@ -110,19 +118,73 @@ function isOfChange({ change }: Report, diff: ShownDiff | undefined): (finding: 
     (test === undefined ? files.has(file) : written.has(`${file}\0${test}`));
 }
 
+function softened({ analysis: { facts }, source, diff }: Scene, findings: ShownFinding[]): Step[] {
+  const [first] = findings;
+  const changed = new Set(diff?.files.map(({ path }) => path));
+  const rows = findings.map((finding): Row => {
+    const { id, file, line, test, message } = finding;
+    const seen = facts.verification?.softenings.find(
+      (each) =>
+        each.file === file &&
+        each.line === line &&
+        each.test === test &&
+        message.startsWith(each.what) &&
+        message.includes(each.before ?? ""),
+    );
+    const hasSides = source && seen?.before !== undefined;
+    return {
+      name: findingTitle(finding),
+      // The change may have removed the test.
+      href: changed.has(file) ? linkToDiff(file, line) : linkToFinding(finding),
+      place: test === undefined ? undefined : placeText(finding),
+      message: seen ? `${seen.what}.` : message,
+      sides: hasSides ? editedParts(shortened(seen.before ?? ""), shortened(seen.after ?? "")) : undefined,
+      finding: id,
+    };
+  });
+  if (!first) return [];
+  return stepsOf(
+    {
+      tone: first.tone,
+      level: first.label,
+      title: "Tests that ask for less than they did",
+      href: linkTo("findings", "", { code: first.code }),
+    },
+    rows,
+  );
+}
+
+/** Lines that never ran belong together until one that ran stands between them. */
+function stretchesOf(idle: number[], covered: readonly number[]): [number, ...number[]][] {
+  return [...groupBy(idle, (line) => countBelow(covered, line)).values()];
+}
+
 function neverRun(scene: Scene): Step[] {
   const { patch, files } = scene.analysis.report;
-  const lost = new Set(files.flatMap(({ path, state }) => (state === "collection-failed" ? path : [])));
-  const rows = (patch?.files ?? []).flatMap(({ path, missed, notRun }) => {
-    const idle = lost.has(path) ? [] : [...missed, ...notRun].sort((a, b) => a - b);
-    const text = idle.length > 0 ? scene.linesIn(path) : [];
-    return [...groupBy(idle, (line) => rowAt(scene, path, line).name).values()].map((lines): Row => {
-      const place = `${path}:${rangesText(lines.slice(0, 12))}${lines.length > 12 ? ", …" : ""}`;
-      // One line says little without the condition that leads to it.
-      const from = lines.length === 1 && /[{:)]\s*$/.test(text[lines[0] - 2] ?? "") ? [lines[0] - 1] : [];
-      const code = text.length > 0 ? quoted([...from, ...lines].map((line) => text[line - 1] ?? "")) : undefined;
-      return { ...rowAt(scene, path, lines[0]), place, code };
-    });
+  const patched = new Map(patch?.files.map((file) => [file.path, file]));
+  const rows = files.flatMap(({ path, state, lines: { covered } }) => {
+    const { missed = [], notRun = [] } = (state !== "collection-failed" && patched.get(path)) || {};
+    const idle = [...missed, ...notRun].sort((a, b) => a - b);
+    const oneLiners = scene.shown.get(path)?.functions.filter(({ isIdleOneLiner }) => isIdleOneLiner) ?? [];
+    const text = idle.length + oneLiners.length > 0 ? scene.linesIn(path) : [];
+    const quote = (first: number, last: number): string => quoted(text.slice(first - 1, last));
+    const byFunction = [...groupBy(idle, (line) => rowAt(scene, path, line).name).values()];
+    const stretches = byFunction
+      .flatMap((lines) => stretchesOf(lines, covered))
+      .map(([first, ...rest]): Row => {
+        const last = rest.at(-1) ?? first;
+        // A line says little without the condition that leads to it.
+        const from = /[{:)]\s*$/.test(text[first - 2] ?? "") ? first - 1 : first;
+        return {
+          ...rowAt(scene, path, first),
+          place: `${path}:${first}${last > first ? `–${last}` : ""}`,
+          code: quote(from, last),
+        };
+      });
+    return [
+      ...stretches,
+      ...oneLiners.map(({ name, line }) => ({ ...rowAt(scene, path, line), name, code: quote(line, line) })),
+    ];
   });
   return stepsOf(
     { tone: "warn", level: "Never ran", title: "Changed code that no test ran", href: linkTo("patch") },
@@ -149,6 +211,8 @@ function neverTaken(scene: Scene): Step[] {
       return { ...rowAt(scene, path, line), tag, code: code && quoted([code]) };
     });
   });
+  // A guard that no test tripped matters more than a default that none used.
+  rows.sort((a, b) => Number(b.tag === NEVER_TRUE) - Number(a.tag === NEVER_TRUE));
   return stepsOf(
     { tone: "warn", level: "Never taken", title: "Changed branches that no test took", href: linkTo("patch") },
     rows,
@@ -204,7 +268,9 @@ export function concernsOf(
   const steps = [
     ...failures(analysis, source),
     ...changedBehaviour(scene),
-    ...groups.map((group) => findingStep(group, fresh)),
+    ...groups.flatMap((group) =>
+      group[0].code === "test-softened" ? softened(scene, group) : findingStep(group, fresh),
+    ),
     ...neverRun(scene),
     ...neverTaken(scene),
     ...survivors(scene),

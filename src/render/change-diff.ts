@@ -1,4 +1,5 @@
 // The diff with what follows for each file: its changed functions, and the new or edited tests that entered them.
+import { idleOneLiners } from "../analyse/queries/idle-functions.ts";
 import type { ChangedFile } from "../model/diff.ts";
 import { withSignsOnly } from "../model/diff.ts";
 import { groupBy } from "../model/lists.ts";
@@ -57,6 +58,7 @@ export function shownDiffOf(analysis: Analysis, source: boolean): ShownDiff | un
   const indexOf = new Map(facts.files.map(({ path }, index) => [path, index]));
   const functionsIn = groupBy(report.functions.entries(), ([, { file }]) => file);
   const survivors = groupBy(report.mutants?.filter(({ status }) => status === "survived") ?? [], ({ file }) => file);
+  const idle = new Set(idleOneLiners(report.functions));
   const patched = new Map(report.patch?.files.map((file) => [file.path, file]));
 
   const files = diff.files.map((file): ShownFile => {
@@ -72,10 +74,15 @@ export function shownDiffOf(analysis: Analysis, source: boolean): ShownDiff | un
         line,
         endLine,
         tests: count === null ? null : (entering.get(at) ?? []),
+        ...(idle.has(report.functions[at] as FunctionReport) &&
+          report.files[index]?.lines.covered.includes(line) && { isIdleOneLiner: true as const }),
       }));
     const { missed = [], notRun = [] } = patched.get(file.path) ?? {};
     const gaps = {
-      unrun: missed.length + notRun.length,
+      unrun:
+        report.files[index]?.state === "collection-failed"
+          ? 0
+          : missed.length + notRun.length + functions.filter(({ isIdleOneLiner }) => isIdleOneLiner).length,
       untaken: untakenIn(analysis, index, addedLines(file)).size,
       survived: new Set(survivors.get(file.path)?.map(({ line }) => line)).size,
     };

@@ -12,6 +12,7 @@ import type { TestEvidence } from "../model/test-evidence.ts";
 import { WEAKNESS_TITLES } from "../model/weakness.ts";
 import type { State } from "../model/words.ts";
 import type { ShownFinding } from "./chunks.ts";
+import type { Edited } from "./edited-part.ts";
 import { linkTo, linkToFile, linkToFinding, linkToTest, placeText } from "./links.ts";
 import { type Band, bandOf, counted, figure, percentOf, shareOf } from "./numbers.ts";
 import { shownFinding } from "./shown-findings.ts";
@@ -30,7 +31,7 @@ export interface Row {
   message?: string;
   values?: Compared;
   /** A behaviour on each side of a change. */
-  sides?: { before: string; after: string };
+  sides?: [before: Edited, after: Edited];
   /** Lines of source. */
   code?: string;
   /** A mutant. */

@@ -21,6 +21,8 @@ export interface TriedTest extends Pick<WrittenTest, "file" | "name" | "line" | 
 export interface ChangedFunction extends Pick<FunctionReport, "name" | "line" | "endLine"> {
   /** Indexes into the diff's `tests`. Null where the evidence does not say which test entered what. */
   tests: number[] | null;
+  /** Nothing executed it, though its one line is covered: declaring it ran. */
+  isIdleOneLiner?: true;
 }
 
 export interface ShownFile extends ChangedFile {

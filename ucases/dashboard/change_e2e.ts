@@ -42,7 +42,10 @@ export function refund(sum) {
   }
   return -sum;
 }
+export const rules = { tip: (sum) => sum / 10 };
 `;
+
+const OLD_VALUE = "<dt>Before</dt><dd><mark>0</mark>";
 
 /** The page with its packed data opened. */
 const unpacked = (html: string) =>
@@ -62,7 +65,11 @@ describe.skipIf(lacksChromium())("the page of a change", () => {
     root = repository({
       "package.json": '{"type":"module","scripts":{"test":"node --test"}}',
       "src/shop.js": OLD_SHOP,
-      [FEES]: testsOf(["is free when large", "fee(200)", "0"], ["refunds", "refund(3)", "-3"]),
+      [FEES]: testsOf(
+        ["is free when large", "fee(200)", "0"],
+        ["refunds", "refund(3)", "-3"],
+        ["refunds again", "refund(-40)", "40"],
+      ),
       "hidden/exam.test.js": `// HIDDEN_OLD\n${testsOf(["examines", "fee(1)", "5"])}`,
       "docs/old.md": `${PADDING}\n`,
       "docs/gone.md": "Gone.\n",
@@ -106,6 +113,8 @@ describe.skipIf(lacksChromium())("the page of a change", () => {
       /no test took 1 fee Never true src\/shop\.js:32 if \(sum < 0\) throw new Error\("<\/script><b>/,
     );
     expect(text).toContain("fee is free when large fails on the old code, and passes on the new");
+    expect(text).toContain("rules.tip src/shop.js:41 export const rules");
+    expect(text).toMatch(/ask for less.*refunds again.*removed/);
     expect(text).toContain("refund No new or edited test entered it.");
   });
 
@@ -116,13 +125,17 @@ describe.skipIf(lacksChromium())("the page of a change", () => {
     expect(await shop.locator(".removed .text").innerText()).toContain("OLD_TEXT");
     expect(await line(32).innerText()).toMatch(/negative<\/b>.*Never true.*Survived/s);
     expect(await line(37).innerText()).toContain("Never ran");
+    expect(await line(41).innerText()).toContain("tip did not run");
     expect(await line(33).locator(".t-keyword").innerText()).toBe("return");
     const rows = await shop.locator(".its-tests", { hasText: "fee" }).locator("tbody tr").allInnerTexts();
     expect(rows.map((row) => row.replace(/\s+/g, " ").trim())).toEqual([
       "is free when large edited Behaviour changed fails passes",
       "is five when small new passes passes",
     ]);
-    expect(await shop.locator(".untested").innerText()).toBe("No new or edited test entered it. 1 other test did.");
+    expect(await shop.locator(".untested").allInnerTexts()).toEqual([
+      "No new or edited test entered it. 1 other test did.",
+      "No test entered it.",
+    ]);
 
     const said = {
       "docs/new.md": "Renamed from docs/old.md",
@@ -137,6 +150,7 @@ describe.skipIf(lacksChromium())("the page of a change", () => {
     for (const [path, words] of Object.entries(said)) expect(await card(page, path).innerText()).toContain(words);
     expect(await page.locator(".changed-file").count()).toBe(Object.keys(said).length + 2);
 
+    if (process.env.SHOT) await page.screenshot({ path: "/tmp/change/c.png", fullPage: true }); //TMP
     await shop.getByRole("button", { name: "28 unchanged lines" }).click();
     expect(await line(9).innerText()).toContain("Remark 8.");
     await line(33).getByRole("button", { name: "Line 33" }).click();
@@ -162,12 +176,18 @@ describe.skipIf(lacksChromium())("the page of a change", () => {
       return page.evaluate("navigator.clipboard.readText()");
     }
     const shop = card(page, "src/shop.js");
-    await shop.locator(".idle").hover();
-    await mark(shop.locator(".idle .mark"), "try zero");
+    await shop.locator(".idle").first().hover();
+    await mark(shop.locator(".idle .mark").first(), "try zero");
     await mark(shop.locator(".removed .mark"), "why did it go");
     await mark(page.locator(".concerns li", { hasText: "is free when large" }).locator(".mark"));
     await mark(page.locator(".concerns li", { hasText: "hidden/exam.test.js" }).locator(".mark"));
-    await page.getByText("4 marks").waitFor();
+    await page.getByText("is left out until you accept its 1 other change too").waitFor();
+    await mark(page.locator(".concerns li", { hasText: "refunds again" }).locator(".mark"));
+    await page.getByText("5 marks").waitFor();
+    if (process.env.SHOT) {
+      await shop.getByRole("button", { name: "Line 32" }).click();
+      await page.screenshot({ path: "/tmp/change/d.png" });
+    } //TMP
     const prompt = await copied("Copy as a prompt");
     for (const part of ["src/shop.js:37", "try zero", "OLD_TEXT", "why did it go"]) expect(prompt).toContain(part);
 
@@ -185,13 +205,13 @@ describe.skipIf(lacksChromium())("the page of a change", () => {
     await service.upload("shop", sha(1), stored, "pullRequest=7");
     const pageAt = async (path: string) => unpacked(await (await service.call("GET", path)).text());
     const address = (await service.call("GET", "/p/shop/pulls/7")).headers.get("location");
-    expect(await pageAt(address)).toMatch(/The change since main.*Look at these first.*OLD_TEXT/s);
+    expect(await pageAt(address)).toMatch(new RegExp(`The change since main.*${OLD_VALUE}.*OLD_TEXT`, "s"));
     expect((await service.call("GET", "/p/shop/pulls/8")).status).toBe(404);
 
     const shared = async (body: object) =>
       pageAt(new URL((await service.json("POST", `shop/commits/${sha(1)}/shares`, { body })).url).pathname);
     const withSource = await shared({ source: true });
-    expect([withSource.includes("OLD_TEXT"), withSource.includes("<dt>Before")]).toEqual([true, false]);
+    expect([withSource.includes("OLD_TEXT"), withSource.includes(OLD_VALUE)]).toEqual([true, false]);
     const bare = await shared({ source: false });
     expect(bare).toContain("src/shop.js:37");
     expect(bare).not.toMatch(/OLD_TEXT|sum [<>=]|Remark 2|strictEqual|Gone\./);

@@ -76,6 +76,7 @@ function Body({ project, diff, file, text: given, ...choice }: Props): VNode {
   const sheet = useMemo((): Sheet => {
     const text = outdated || file.status === "removed" ? undefined : given;
     const survivors = project.mutants.filter((each) => text && each.file === path && each.status === "survived");
+    const findings = project.findings.filter((each) => text && each.file === path);
     const facts = text?.coverage && lineFacts(project, path, text.coverage);
     return {
       project,
@@ -83,6 +84,7 @@ function Body({ project, diff, file, text: given, ...choice }: Props): VNode {
       text,
       facts,
       survivors: groupBy(survivors, ({ line }) => line),
+      findings: groupBy(findings, ({ line }) => line),
       removed: removedRuns(file),
     };
   }, [file, given]);

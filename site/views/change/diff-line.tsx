@@ -1,11 +1,13 @@
 // One row of the diff, with what the runs say of it.
 import type { ComponentChildren, VNode } from "preact";
 import { tellingSurvivors } from "../../../src/analyse/queries/survivors.ts";
+import type { ShownFinding } from "../../../src/render/chunks.ts";
 import { counted, figure } from "../../../src/render/numbers.ts";
 import type { ShownFile } from "../../../src/render/shown-diff.ts";
 import { untakenOf } from "../../../src/render/untaken.ts";
+import { findingTitle } from "../../../src/render/wording.ts";
 import type { Span } from "../../data/highlight.ts";
-import { isGap, LINE_WORDS, type LineFact, type LineFacts } from "../../data/line-facts.ts";
+import { isGap, LINE_WORDS, type LineFact, type LineFacts, partlyText } from "../../data/line-facts.ts";
 import type { MutantRow, OpenText, Project } from "../../data/project.ts";
 import { MarkButton } from "../../marks/mark-button.tsx";
 import type { Target } from "../../marks/subjects.ts";
@@ -21,11 +23,14 @@ export interface Sheet {
   text?: OpenText;
   facts?: LineFacts;
   survivors: ReadonlyMap<number, MutantRow[]>;
+  findings: ReadonlyMap<number | undefined, ShownFinding[]>;
   /** The keys of the runs of removed lines. */
   removed: ReadonlyMap<number, string>;
 }
 
 const SIGNS = { "+": ["added", "+"], "-": ["removed", "−"], " ": ["kept", ""] } as const;
+/** The rows of a table of tests share one line. */
+const MOST_FINDINGS = 3;
 const LONGEST_QUOTE = 90;
 
 function spansBetween(spans: Span[], from: number, to = Number.POSITIVE_INFINITY): Span[] {
@@ -113,9 +118,11 @@ export function DiffLine({
   // Tests are chosen by the changed functions, so a line beside those may have tests that were not run.
   const isTold = isAdded || (sign === " " && file.functions.some(({ line, endLine }) => line <= at && at <= endLine));
   const fact = isTold ? facts?.byLine.get(at) : undefined;
-  const untaken = isAdded ? facts?.partial.get(at)?.untaken : undefined;
+  const partly = isAdded ? facts?.partial.get(at) : undefined;
+  const untaken = partly?.idle.length === 0 ? partly.untaken : undefined;
+  const findings = sign === "-" ? undefined : sheet.findings.get(at);
   const mutants = sign === "-" ? undefined : survivors.get(at);
-  const isIdle = isAdded && isGap(fact);
+  const isIdle = isAdded && (isGap(fact) || Boolean(partly?.idle.length));
   const canSelect = sign !== "-" && text !== undefined;
   const target = targetOf(sheet, row);
   const toggle = (): void => setQuery(selected ? { line: undefined } : { file: file.path, line: at, q: undefined });
@@ -146,7 +153,7 @@ export function DiffLine({
           <span class="number">{sign !== "-" && at}</span>
         )}
         {facts && (
-          <span class={`gutter ${fact ? `is-${fact.kind}` : ""} ${untaken ? "is-partial" : ""}`} title={gutter}>
+          <span class={`gutter ${fact ? `is-${fact.kind}` : ""} ${partly ? "is-partial" : ""}`} title={gutter}>
             {fact && gutterText(fact)}
           </span>
         )}
@@ -157,14 +164,24 @@ export function DiffLine({
             {fact?.kind === "collection-failed" ? (
               <span class="tag lost">Not known</span>
             ) : (
-              <span class="tag never">Never ran</span>
+              <span class="tag never">{partly ? partlyText(partly) : "Never ran"}</span>
             )}
           </span>
         )}
         <span class="line-mark">{target && <MarkButton target={target} />}</span>
       </div>
-      {(untaken || mutants) && !selected && (
+      {(untaken || mutants || findings) && !selected && (
         <div class="line-notes">
+          {findings?.slice(0, MOST_FINDINGS).map((finding) => (
+            <p key={finding.id}>
+              <span class={`tag ${finding.tone}`}>{finding.title}</span>{" "}
+              {finding.test === undefined ? finding.message : findingTitle(finding)}{" "}
+              <MarkButton target={{ kind: "finding", finding }} />
+            </p>
+          ))}
+          {findings && findings.length > MOST_FINDINGS && (
+            <p>and {counted(findings.length - MOST_FINDINGS, "more finding")}</p>
+          )}
           {untaken && <Untaken keys={untaken} code={row.text} />}
           {mutants && <Survivor mutants={mutants} />}
         </div>

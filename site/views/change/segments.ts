@@ -1,6 +1,7 @@
 // A file's diff, cut so that each changed function has one stretch of rows to stand beside.
 
 import { type DiffRow, rowsOf } from "../../../src/render/diff-rows.ts";
+import { editedParts } from "../../../src/render/edited-part.ts";
 import type { ChangedFunction, ShownFile } from "../../../src/render/shown-diff.ts";
 import { highlight, type Span } from "../../data/highlight.ts";
 
@@ -18,18 +19,11 @@ export interface Segment {
   rows: Row[];
 }
 
-/** What lies between the start and the end that two lines share, in whole words. Nothing where they share too little. */
+const PROSE = /\.(mdx?|rst|txt)$/;
+
+/** Where two lines share too little, one is no edit of the other. */
 function markEdited(old: Row, now: Row): void {
-  const wordsOf = ({ text }: Row): string[] => text.match(/\w+|\W/gu) ?? [];
-  const a = wordsOf(old);
-  const b = wordsOf(now);
-  const most = Math.min(a.length, b.length);
-  let head = 0;
-  while (head < most && a[head] === b[head]) head++;
-  let tail = 0;
-  while (head + tail < most && a.at(-1 - tail) === b.at(-1 - tail)) tail++;
-  const start = a.slice(0, head).join("");
-  const end = a.slice(a.length - tail).join("");
+  const [[start, , end]] = editedParts(old.text, now.text);
   if ((start + end).trim().length * 3 < Math.min(old.text.trim().length, now.text.trim().length)) return;
   for (const row of [old, now]) row.edited = [start.length, row.text.length - end.length];
 }
@@ -38,10 +32,8 @@ function hunkRows(path: string, plain: DiffRow[]): Row[] {
   const rows = plain.map((row): Row => ({ ...row, spans: [] }));
   for (const other of ["+", "-"]) {
     const side = rows.filter(({ sign }) => sign !== other);
-    const spans = highlight(
-      path,
-      side.map(({ text }) => text),
-    );
+    const texts = side.map(({ text }) => text);
+    const spans = PROSE.test(path) ? texts.map((text): Span[] => [[text]]) : highlight(path, texts);
     for (const [at, row] of side.entries()) row.spans = spans[at] ?? [];
   }
   const signs = rows.map(({ sign }) => sign).join("");

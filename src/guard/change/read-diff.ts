@@ -99,17 +99,10 @@ export function readDiff(job: Job, { fork }: Base, folder: string, testFiles: re
   return withinLimits([...files, ...all.filter(isHidden).map(hiddenFile)].sort(byRole));
 }
 
-/** Oldest first. */
+/** Oldest first. Where there are more, the last is an ellipsis. */
 export function readSubjects(root: string, { id }: Base): string[] {
-  const subjects = git(root, [
-    "log",
-    "--no-merges",
-    "--no-show-signature",
-    "--reverse",
-    "--format=%s",
-    `${id}..HEAD`,
-    "--",
-  ]).split("\n");
-  const kept = subjects.filter(Boolean).slice(0, MOST_SUBJECTS);
-  return kept.map((subject) => subject.slice(0, 200));
+  const log = git(root, ["log", "--no-merges", "--no-show-signature", "--reverse", "--format=%s", `${id}..HEAD`, "--"]);
+  const subjects = log.split("\n").filter(Boolean);
+  const kept = subjects.slice(0, MOST_SUBJECTS).map((subject) => subject.slice(0, 200));
+  return subjects.length > kept.length ? [...kept, "…"] : kept;
 }

@@ -55,6 +55,6 @@ test("the first page opens with a change's four answers, and shows its values as
   expect(page).toMatch(
     /The change since main.*Does it pass.*Do the new.*What behaviour.*Would a bug.*Look at these first/s,
   );
-  expect(page).toContain("<dt>Before</dt><dd>&lt;b&gt;</dd><dt>After</dt><dd>2</dd>");
+  expect(page).toContain("<dt>Before</dt><dd><mark>&lt;b&gt;</mark></dd><dt>After</dt><dd><mark>2</mark></dd>");
   expect(page).not.toContain("Whole project</span>");
 });
