@@ -42,11 +42,6 @@ export const diffSchema = z.object({
 });
 export type Diff = z.infer<typeof diffSchema>;
 
-/** All that may be known of a hidden test's change. */
-export function hiddenFile({ path, status, role }: Pick<ChangedFile, "path" | "status" | "role">): ChangedFile {
-  return { path, status, role, hunks: [], omitted: "hidden" };
-}
-
 /** Which lines changed, without their text. */
 export function withSignsOnly({ subjects, ...diff }: Diff): Diff {
   const signsOf = (hunk: Hunk): Hunk => ({ ...hunk, lines: hunk.lines.map((line) => line.slice(0, 1)) });

@@ -20,7 +20,7 @@ export function rowsOf({ before, after, lines }: Hunk): DiffRow[] {
   });
 }
 
-/** Names a file's change as a whole, for a mark. Any further edit gives another key. */
+/** Names a file's change as a whole, for a mark. A further edit of its text gives another key. */
 export function editKey({ path, status, hash, hunks }: ChangedFile): string {
   return digestOf([path, status, hash ?? hunks.flatMap(({ lines }) => lines).join("\n")].join("\0"));
 }

@@ -41,7 +41,7 @@ export function fileWords({ status, from, counts, hunks, omitted }: ChangedFile)
   };
   const same = {
     renamed: "Its text is the same.",
-    edited: "Only its line endings or encoding differ, if anything.",
+    edited: "Its lines are the same: only its mode, line endings or encoding can differ.",
     added: "It is empty.",
     removed: "It was empty.",
   };

@@ -42,7 +42,7 @@ export function refund(sum) {
   }
   return -sum;
 }
-export const rules = { tip: (sum) => sum / 10 };
+export const tip = (sum) => sum / 10;
 `;
 
 const OLD_VALUE = "<dt>Before</dt><dd><mark>0</mark>";
@@ -113,7 +113,7 @@ describe.skipIf(lacksChromium())("the page of a change", () => {
       /no test took 1 fee Never true src\/shop\.js:32 if \(sum < 0\) throw new Error\("<\/script><b>/,
     );
     expect(text).toContain("fee is free when large fails on the old code, and passes on the new");
-    expect(text).toContain("rules.tip src/shop.js:41 export const rules");
+    expect(text).toContain("tip src/shop.js:41 export const tip");
     expect(text).toMatch(/ask for less.*refunds again.*removed/);
     expect(text).toContain("refund No new or edited test entered it.");
   });
@@ -125,7 +125,7 @@ describe.skipIf(lacksChromium())("the page of a change", () => {
     expect(await shop.locator(".removed .text").innerText()).toContain("OLD_TEXT");
     expect(await line(32).innerText()).toMatch(/negative<\/b>.*Never true.*Survived/s);
     expect(await line(37).innerText()).toContain("Never ran");
-    expect(await line(41).innerText()).toContain("tip did not run");
+    expect(await line(41).innerText()).toContain("Never ran");
     expect(await line(33).locator(".t-keyword").innerText()).toBe("return");
     const rows = await shop.locator(".its-tests", { hasText: "fee" }).locator("tbody tr").allInnerTexts();
     expect(rows.map((row) => row.replace(/\s+/g, " ").trim())).toEqual([
@@ -150,7 +150,6 @@ describe.skipIf(lacksChromium())("the page of a change", () => {
     for (const [path, words] of Object.entries(said)) expect(await card(page, path).innerText()).toContain(words);
     expect(await page.locator(".changed-file").count()).toBe(Object.keys(said).length + 2);
 
-    if (process.env.SHOT) await page.screenshot({ path: "/tmp/change/c.png", fullPage: true }); //TMP
     await shop.getByRole("button", { name: "28 unchanged lines" }).click();
     expect(await line(9).innerText()).toContain("Remark 8.");
     await line(33).getByRole("button", { name: "Line 33" }).click();
@@ -182,12 +181,8 @@ describe.skipIf(lacksChromium())("the page of a change", () => {
     await mark(page.locator(".concerns li", { hasText: "is free when large" }).locator(".mark"));
     await mark(page.locator(".concerns li", { hasText: "hidden/exam.test.js" }).locator(".mark"));
     await page.getByText("is left out until you accept its 1 other change too").waitFor();
-    await mark(page.locator(".concerns li", { hasText: "refunds again" }).locator(".mark"));
+    await page.getByRole("button", { name: "Accept 1 unmarked change" }).click();
     await page.getByText("5 marks").waitFor();
-    if (process.env.SHOT) {
-      await shop.getByRole("button", { name: "Line 32" }).click();
-      await page.screenshot({ path: "/tmp/change/d.png" });
-    } //TMP
     const prompt = await copied("Copy as a prompt");
     for (const part of ["src/shop.js:37", "try zero", "OLD_TEXT", "why did it go"]) expect(prompt).toContain(part);
 

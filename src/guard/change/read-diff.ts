@@ -1,13 +1,13 @@
 // The diff for the page. Every changed file is named, and one whose lines are not kept says why.
+import { createHash } from "node:crypto";
 import { lstatSync } from "node:fs";
 import { join } from "node:path";
-import { type ChangedFile, type Hunk, hiddenFile } from "../../model/diff.ts";
+import type { ChangedFile, Hunk } from "../../model/diff.ts";
 import { hashText } from "../../model/hash.ts";
 import { compareText } from "../../model/lists.ts";
 import { linesOf } from "../../render/fingerprint.ts";
 import { git, untrackedFiles } from "../../system/git.ts";
 import { decodeText } from "../../system/text.ts";
-import { hashContent } from "../lock/lock.ts";
 import { type Commit, changedBetween } from "./commit-tree.ts";
 import { diffTexts, type Versions } from "./diff-texts.ts";
 import type { Base, Job } from "./job.ts";
@@ -24,14 +24,15 @@ const HOLDS_SECRETS = /(^|\/)(\.env(\.[^/]*)?|\.envrc|\.npmrc|\.netrc|\.pypirc|i
 type Named = Pick<ChangedFile, "path" | "status" | "role">;
 type Read = Versions & Pick<ChangedFile, "omitted">;
 
-function readVersions(before: Buffer | undefined, after: Buffer | undefined, reason: Read["omitted"]): Read {
+function readVersions(before: Buffer | undefined, after: Buffer | undefined): Read {
   const isLarge = [before, after].some((bytes) => bytes && bytes.length > MOST_BYTES);
   // As git tells it.
   const isBinary = [before, after].some((bytes) => bytes?.subarray(0, 8000).includes(0));
-  const omitted = reason ?? (isBinary ? "binary" : isLarge ? "large" : undefined);
-  // By its hash, a file that only moved is still known again.
-  if (omitted)
-    return { omitted, before: before && `${hashContent(before)}\n`, after: after && `${hashContent(after)}\n` };
+  if (isBinary || isLarge) {
+    // By its hash, a file that only moved is still known again.
+    const hashOf = (bytes?: Buffer): string | undefined => bytes && createHash("sha256").update(bytes).digest("hex");
+    return { omitted: isBinary ? "binary" : "large", before: hashOf(before), after: hashOf(after) };
+  }
   const textOf = (bytes?: Buffer): string | undefined =>
     bytes && (bytes.length === 0 ? "" : `${linesOf(decodeText(bytes)).join("\n")}\n`);
   return { before: textOf(before), after: textOf(after) };
@@ -67,21 +68,24 @@ export function readDiff(job: Job, { fork }: Base, folder: string, testFiles: re
       role: isTestSideByPath(path, config) || (ran.has(path) && !isProduct) ? "test" : isProduct ? "product" : "other",
     };
   }
-  function reasonFor({ path, role, status }: Named): Read["omitted"] {
+  function whyUnread({ path, role, status }: Named): Read["omitted"] {
+    if (lock.protection(path) === "hidden") return "hidden";
+    const stats = status === "removed" ? undefined : lstatSync(join(folder, path), { throwIfNoEntry: false });
     // The working tree's side would be what the link points to, which may lie anywhere.
-    if (status !== "removed" && lstatSync(join(folder, path), { throwIfNoEntry: false })?.isSymbolicLink())
-      return "link";
+    if (stats?.isSymbolicLink()) return "link";
     // A CI step may leave its credentials in the workspace, and a report is passed around.
-    return HOLDS_SECRETS.test(path) || (role === "other" && untracked.has(path)) ? "private" : undefined;
+    if (HOLDS_SECRETS.test(path) || (role === "other" && untracked.has(path))) return "private";
+    return stats && stats.size > MOST_BYTES ? "large" : undefined;
   }
 
-  const all = changedBetween(fork, head).map(nameOf);
-  const isHidden = ({ path }: Named): boolean => lock.protection(path) === "hidden";
-  const open = all.filter((file) => !isHidden(file));
+  const all = changedBetween(fork, head)
+    .map(nameOf)
+    .map((file) => ({ ...file, hunks: [], omitted: whyUnread(file) }));
+  const open = all.filter(({ omitted }) => !omitted);
   const contentsIn = (side: Commit): (Buffer | undefined)[] => side.bytes(open.map(({ path }) => path));
   const before = contentsIn(fork);
   const after = contentsIn(head);
-  const read = open.map((file, at) => readVersions(before[at], after[at], reasonFor(file)));
+  const read = open.map((_, at) => readVersions(before[at], after[at]));
   const diffs = diffTexts(read);
   const moved = new Set([...diffs].flatMap(([at, { from }]) => (from === at ? [] : from)));
 
@@ -90,13 +94,13 @@ export function readDiff(job: Job, { fork }: Base, folder: string, testFiles: re
     const { from = at, hunks = [] } = diffs.get(at) ?? {};
     const named = from === at ? file : { ...file, status: "renamed" as const, from: open[from]?.path };
     const omitted = read[at]?.omitted ?? read[from]?.omitted;
-    if (omitted) return [{ ...named, hunks: [], omitted }];
+    if (omitted) return [{ ...named, omitted }];
     const hash = after[at] && hashText(decodeText(after[at]));
     return [{ ...named, hash, counts: countsOf(hunks), hunks }];
   });
   const byRole = (a: Named, b: Named): number =>
     ROLES.indexOf(a.role) - ROLES.indexOf(b.role) || compareText(a.path, b.path);
-  return withinLimits([...files, ...all.filter(isHidden).map(hiddenFile)].sort(byRole));
+  return withinLimits([...files, ...all.filter(({ omitted }) => omitted)].sort(byRole));
 }
 
 /** Oldest first. Where there are more, the last is an ellipsis. */

@@ -1,5 +1,5 @@
 // Keeps from a report what the hook keeps from the implementer: the text of hidden tests, and the values in it.
-import { type Diff, hiddenFile } from "../../model/diff.ts";
+import type { ChangedFile, Diff } from "../../model/diff.ts";
 import type { Evidence, Fault, Part } from "../../model/evidence.ts";
 import { HIDDEN_FAILURE, HIDDEN_NAME } from "../../model/phrases.ts";
 import type { Analysis } from "../../model/report.ts";
@@ -34,6 +34,10 @@ function redactedTest(test: TestEvidence, isHidden: IsHidden): TestEvidence {
     ...(error && isSecret && { error: { message: HIDDEN_FAILURE, at: error.at } }),
     ...(waivers && isHidden(file) && { waivers: waivers.map(unexplained) }),
   };
+}
+
+function hiddenFile({ path, status, role }: ChangedFile): ChangedFile {
+  return { path, status: status === "renamed" ? "added" : status, role, hunks: [], omitted: "hidden" };
 }
 
 export function withoutHidden(evidence: Evidence, root: string): Evidence {

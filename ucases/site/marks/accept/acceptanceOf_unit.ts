@@ -48,9 +48,14 @@ test("through a shell, each word accepts its own file and no other", () => {
 test("holds a file back until each of its changes is accepted as it now is", () => {
   const findings = [finding("a.js", "1"), finding("a.js", "2", "test-softened"), finding("a.js", "3", "tautology")];
   const [first, second] = findings;
-  for (const other of [[], [marked(second, "agree")], [marked(second, "accept", "stale")]]) {
+  for (const other of [
+    [],
+    [marked(second, "agree")],
+    [marked(second), marked(second, "agree")],
+    [marked(second, "accept", "stale")],
+  ]) {
     expect(acceptanceOf(findings, [marked(first), ...other], { files: [] })).toEqual({
-      held: [{ file: "a.js", open: 1 }],
+      held: [{ file: "a.js", open: [second] }],
     });
   }
   expect(acceptanceOf(findings, [marked(first), marked(second)], { files: [] })).toEqual({

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { analyse } from "../../../../src/analyse/analyse.ts";
 import { withSignsOnly } from "../../../../src/model/diff.ts";
 import { shownDiffOf } from "../../../../src/render/change-diff.ts";
-import { CART, checked, evidence } from "../../../support/facts.ts";
+import { CART, checked, evidence, listed } from "../../../support/facts.ts";
 
 const diffOf = (hunks, hash = "v1") => ({
   base: "main",
@@ -50,4 +50,12 @@ test("of two jobs' diffs, takes the one that has its text", () => {
   const { parts, ...rest } = evidence(job("a", diff), job("b", withSignsOnly(diff)));
   for (const order of [parts, parts.toReversed()])
     expect(shownDiffOf(analyse({ ...rest, parts: order }), true).files[0].hunks[0].lines).toEqual(["+a + b"]);
+});
+
+test("a one-line function that nothing executed never ran, though other code covers its line", () => {
+  const functions = [{ name: "tip", line: 1, endLine: 1, executed: false }];
+  const files = [listed(CART.path, [1], [], { functions, functionsFrom: "source" })];
+  const verification = { breaches: [], softenings: [], missing: [], diff: diffOf([at(1, "+tip")]) };
+  const [file] = shownDiffOf(analyse(evidence({ files, verification })), true).files;
+  expect(file).toMatchObject({ functions: [{ name: "tip", isIdleOneLiner: true }], gaps: { unrun: 1 } });
 });
