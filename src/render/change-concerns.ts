@@ -100,8 +100,8 @@ function changedBehaviour({ analysis: { report }, diff, source }: Scene): Step[]
   const { tone, label: level } = findings[0]
     ? shownFinding(findings[0])
     : ({ tone: "warn", label: "Changed" } as const);
-  const message =
-    "The base's version of each test fails on the new code. Before is what it expects, and after is what it now gets. Is that meant?";
+  const key = rows.some(({ sides }) => sides) ? " Before is what it expects, and after is what it now gets." : "";
+  const message = `The base's version of each test fails on the new code.${key} Is that meant?`;
   const href = linkTo("findings", "", { code: "behaviour-changed" });
   return stepsOf({ tone, level, title: "Behaviour changed", href, message }, rows);
 }

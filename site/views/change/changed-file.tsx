@@ -131,7 +131,7 @@ export function ChangedFileCard({ isOpen, toggle, ...props }: Props & { isOpen: 
   const { status, counts, absence } = fileWords(file);
   return (
     <section class="card changed-file" data-path={file.path}>
-      <div class="file-head">
+      <div class="legend file-head">
         <h3>
           <button class="fold mono" type="button" data-row aria-expanded={isOpen} onClick={toggle}>
             {withOverridesShown(file.path)}
