@@ -18,6 +18,13 @@ test("adds tax", () => {
   const sum = total([{ price: 10 }]);
   expect(sum).toBe(12);
 });
+test("prints a receipt", () => {
+  const receipt = \`
+Total: \${total([])}
+\`;
+  expect(receipt).toContain("Total: 0");
+  // Its last line.
+});
 `;
 
 const QUOTE = `const wait = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
@@ -90,6 +97,14 @@ describe.skipIf(lacksChromium())("a real run's page", () => {
     const tree = await page.locator("section", { hasText: "Call tree" }).innerText();
     expect(tree).toMatch(/Checked: .*total\s+src\/cart\.js:3\s+1\s.*price\s+src\/cart\.js:14\s+3\s/s);
     expect(problems).toEqual([]);
+  });
+
+  test("shows all of a test that holds an unindented template", async () => {
+    const { page } = await openPage(
+      url + linkToTest({ file: "ucases/src/cart/total_unit.js", name: "prints a receipt" }),
+    );
+    await page.getByRole("heading", { name: "prints a receipt" }).waitFor();
+    expect(await page.locator("#view").innerText()).toContain("// Its last line.");
   });
 
   test("draws calls that overlap side by side under their real caller, with no label across a bar", async () => {
