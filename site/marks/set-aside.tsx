@@ -1,10 +1,10 @@
 // Judgments that are in no export, and wait for the reader to say what becomes of them.
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
 import type { Judgment } from "../../src/model/judgments.ts";
 import { counted } from "../../src/render/numbers.ts";
 import { ConfirmButton } from "../parts/confirm-button.tsx";
 import { Card } from "../views/view.tsx";
+import { useKept } from "../visit/visit.ts";
 import { editMark } from "./mark-dialog.tsx";
 import { MarkItem } from "./mark-item.tsx";
 import { changeMarks, currentDrafts, refreshDrafts, useMarks } from "./store.ts";
@@ -20,7 +20,7 @@ function Button({ label, onClick }: { label: string; onClick(): unknown }): VNod
 
 export function SetAside({ refuse }: { refuse(error: unknown): void }): VNode {
   const { drafts, dropped, elsewhere } = useMarks();
-  const [isShown, show] = useState(false);
+  const [isShown, show] = useKept("set-aside", false);
   const discard = (id: string): void => {
     currentDrafts().remove(id);
     void refreshDrafts();

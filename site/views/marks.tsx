@@ -12,6 +12,7 @@ import { CopyButton } from "../parts/copy-button.tsx";
 import { byPlace, OrderMenu, type Orders, ordered, orderOf } from "../parts/order.tsx";
 import { matcher, Toolbar } from "../parts/toolbar.tsx";
 import { Trouble } from "../parts/trouble.tsx";
+import { useKept } from "../visit/visit.ts";
 import { Card, Head, type View, type ViewProps } from "./view.tsx";
 
 const ORDERS: Orders<Placed> = [
@@ -28,7 +29,7 @@ function download(name: string, text: string): void {
 
 function MarksPage({ project, route }: ViewProps): VNode {
   const { all, readOnly, location, trouble, file } = useMarks();
-  const [options, setOptions] = useState<PromptOptions>({ survivors: true, unmarkedFindings: false });
+  const [options, setOptions] = useKept<PromptOptions>("prompt-options", { survivors: true, unmarkedFindings: false });
   const [prompt, setPrompt] = useState("");
   const [refusal, refuse] = useState<unknown>();
   useEffect(() => {
