@@ -21,6 +21,8 @@ const ORDERS: Orders<Placed> = [
   { value: "mark", label: "By mark", compare: (a, b) => a.judgment.mark.localeCompare(b.judgment.mark) },
 ];
 
+const USUAL_OPTIONS: PromptOptions = { survivors: true, unmarkedFindings: false };
+
 function download(name: string, text: string): void {
   const href = URL.createObjectURL(new Blob([text]));
   Object.assign(document.createElement("a"), { href, download: name }).click();
@@ -29,7 +31,7 @@ function download(name: string, text: string): void {
 
 function MarksPage({ project, route }: ViewProps): VNode {
   const { all, readOnly, location, trouble, file } = useMarks();
-  const [options, setOptions] = useKept<PromptOptions>("prompt-options", { survivors: true, unmarkedFindings: false });
+  const [options, setOptions] = useKept("prompt-options", USUAL_OPTIONS);
   const [prompt, setPrompt] = useState("");
   const [refusal, refuse] = useState<unknown>();
   useEffect(() => {
