@@ -270,7 +270,7 @@ export function shop(cart = CART): Analysis {
     { state: "measured", lines: { covered: [2, 3], missed: [] } },
   );
   baseline.totals.project.covered += 2;
-  baseline.functions.find(({ name }) => name === "total").lines.covered++;
+  baseline.functions.find(({ file }) => file === "src/cart.ts").lines.covered++;
   const lines = new Map([
     ["src/cart.ts", [8, 9]],
     ["src/legacy.ts", [3]],
