@@ -56,12 +56,8 @@ export function compareReports(
   const old = new Set(baseline.findings.map(({ id }) => id));
   const current = new Set(after.findings.map(({ id }) => id));
   const files = differences(before.files, after.files, ({ path }) => path, countOf);
-  const functions = differences(
-    namedAsIn(after.functions, before.functions),
-    after.functions,
-    testName,
-    ({ state }) => state,
-  );
+  const earlier = namedAsIn(after.functions, before.functions);
+  const functions = differences(earlier, after.functions, testName, ({ state }) => state);
   const tests = differences(before.tests, after.tests, testName, ({ outcome }) => outcome);
   const fateOf = fatesSince(baseline, { report: after, facts });
   return {
@@ -70,7 +66,7 @@ export function compareReports(
     fixedFindings: before.findings
       .filter(({ id }) => !current.has(id))
       .map((finding) => ({ ...finding, fate: fateOf(finding) })),
-    fallen: fallenFunctions(baseline, { report: after, facts }),
+    fallen: fallenFunctions({ ...baseline, functions: earlier }, { report: after, facts }),
     files: files.map(({ item, ...change }) => ({ path: item.path, ...change })),
     functions: functions.map(({ item, ...change }) => ({ file: item.file, name: item.name, ...change })),
     tests: tests.map(({ item: { file, name, repeat }, ...change }) => ({
