@@ -170,7 +170,7 @@ export function DiffLine({
         )}
         <span class="line-mark">{target && <MarkButton target={target} />}</span>
       </div>
-      {(untaken || mutants || findings) && !selected && (
+      {(untaken || mutants || findings) && (
         <div class="line-notes">
           {findings?.slice(0, MOST_FINDINGS).map((finding) => (
             <p key={finding.id}>
