@@ -14,7 +14,8 @@ const BUNDLES = {
   "cli/run": command("run"),
   "cli/merge": command("merge"),
   "agents/hooks/pre-tool": hook("pre-tool", "preTool"),
-  "agents/hooks/stop": hook("stop", "stop"),
+  "agents/hooks/stop": `import { answerHook } from "./answer.ts"; import { stop } from "./stop.ts"; import { stopEventOf } from "./stop-event.ts";
+  process.exitCode = answerHook("stop", (input, projects) => stop(stopEventOf(input, projects)));`,
 };
 
 /** These find files of their own, or are seldom needed. */

@@ -1,8 +1,7 @@
 import { existsSync, realpathSync } from "node:fs";
-import { homedir } from "node:os";
 import { foldersUpFrom } from "../../system/paths.ts";
-import type { HookInput } from "./answer.ts";
 import { claimsIn } from "./claims.ts";
+import type { StopEvent } from "./events.ts";
 import { changedSince, readVerdict } from "./last-verdict.ts";
 import { type Block, finalMessage, turnFromEnd } from "./transcript.ts";
 
@@ -28,7 +27,8 @@ function isRecheck(call: Block): boolean {
   return call.input?.run_in_background === true && WAITS.test(commandOf(call));
 }
 
-function missingForRunning(transcript: string | undefined, input: HookInput): string[] {
+function missingForRunning(event: StopEvent): string[] {
+  const { transcript } = event;
   const failed = new Set<string | undefined>();
   let looked = false;
   let scheduled = false;
@@ -44,8 +44,8 @@ function missingForRunning(transcript: string | undefined, input: HookInput): st
     if (looked && scheduled) break;
   }
   // Where Claude Code lists what is pending, two empty lists mean that the re-check was cancelled or is over.
-  const pending = [input.session_crons, input.background_tasks];
-  if (pending.every((list) => Array.isArray(list) && list.length === 0)) scheduled = false;
+  const pending = [event.scheduled, event.backgroundTasks];
+  if (pending.every((list) => list?.length === 0)) scheduled = false;
   return [
     ...(looked ? [] : ["a fresh look at the process (ps -p PID, or its latest output)"]),
     ...(scheduled
@@ -68,21 +68,19 @@ function whyNoPass(folders: readonly string[]): string | undefined {
 }
 
 /** Why the agent may not end its turn with this message, or undefined. */
-export function stop(input: HookInput, projects: readonly string[]): string | undefined {
-  if (input.stop_hook_active === true) return undefined;
-  const { transcript_path: given, last_assistant_message: message, cwd } = input;
-  const path = typeof given === "string" ? given.replace(/^~(?=[/\\])/, () => homedir()) : undefined;
-  const transcript = path && existsSync(path) ? path : undefined;
+export function stop(event: StopEvent): string | undefined {
+  if (event.isRepeat) return undefined;
+  const { message, transcript } = event;
   // The transcript may lag behind, so the message in the input comes first.
-  const claims = claimsIn(typeof message === "string" ? message : transcript ? finalMessage(transcript) : "");
+  const claims = claimsIn(message ?? (transcript ? finalMessage(transcript) : ""));
   const refusals: string[] = [];
-  const noPass = claims.testsPass && whyNoPass(typeof cwd === "string" ? [cwd, ...projects] : projects);
+  const noPass = claims.testsPass && whyNoPass(event.folders);
   if (noPass) {
     refusals.push(
       `you wrote "${claims.testsPass}", but ${noPass}. Run proofline run (or proofline verify) and report its verdict, or say that the tests were not run.`,
     );
   }
-  const missing = claims.stillRunning ? missingForRunning(transcript, input) : [];
+  const missing = claims.stillRunning ? missingForRunning(event) : [];
   if (missing.length > 0) {
     refusals.push(
       `you wrote "${claims.stillRunning}", but this turn lacks ${missing.join(" and ")}. Do that now, or wait for it to end.`,

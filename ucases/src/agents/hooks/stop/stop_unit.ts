@@ -2,11 +2,13 @@ import { mkdirSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { readTree, verdictPath } from "../../../../../src/agents/hooks/last-verdict.ts";
-import { stop } from "../../../../../src/agents/hooks/stop.ts";
+import { stop as decideStop } from "../../../../../src/agents/hooks/stop.ts";
+import { stopEventOf } from "../../../../../src/agents/hooks/stop-event.ts";
 import { atomicWrite } from "../../../../../src/system/atomic-write.ts";
 import { commit, git, repository } from "../../../../support/git.ts";
 import { scratch, writeTree } from "../../../../support/scratch.ts";
 
+const stop = (...given: Parameters<typeof stopEventOf>) => decideStop(stopEventOf(...given));
 const entry = (type: string, content: unknown, more = {}) => ({ type, message: { role: type, content }, ...more });
 const prompt = entry("user", "Go on.");
 const says = (text: string, more = {}) => entry("assistant", [{ type: "text", text }], more);
