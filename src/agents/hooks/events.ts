@@ -49,6 +49,9 @@ export interface StopEvent {
   /** What the agent's program lists as pending. Undefined where it keeps no such list. */
   backgroundTasks?: unknown[];
   scheduled?: unknown[];
+  /** The agent keeps no transcript whose tool calls we can read, so what it did this turn is not known. */
+  turnUnknown?: boolean;
+  sessionId?: string;
   isSubagent: boolean;
   /** A stop hook has refused this turn already. */
   isRepeat: boolean;
