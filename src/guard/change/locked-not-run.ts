@@ -68,7 +68,7 @@ export function runnerOfLanguage(path: string): string | undefined {
   return runners.find((each) => !runsJavaScript(each) && each.language.extensions.includes(posix.extname(path)))?.name;
 }
 
-/** The files among `locked` with such tests. A suite that a person left out, by the config or `--runner`, owes none. */
+/** The files among `locked` with such tests. A suite that was left out owes none: the report names it. */
 export async function lockedNotRun(
   locked: readonly string[],
   { head, config, runner = config.runner }: Pick<Job, "head" | "config" | "runner">,
@@ -76,7 +76,7 @@ export async function lockedNotRun(
 ): Promise<string[]> {
   if (runner === undefined && (config.each ?? config.command) !== undefined) return [];
   const isWanted = (name: string | undefined): boolean => name !== undefined && name === (runner ?? name);
-  const chosenOut = leftSuitesOf(parts).filter(({ cause }) => cause !== "not-installed");
+  const left = leftSuitesOf(parts);
   const results = groupBy(
     parts.flatMap(({ tests }) => tests),
     ({ file }) => file,
@@ -91,7 +91,7 @@ export async function lockedNotRun(
   for (const path of locked.filter((each) => isWanted(runnerOfLanguage(each)))) {
     const own = results.get(path);
     if (!isTestFile(path, config.conventions) || path.endsWith("conftest.py") || toldOf.has(path)) continue;
-    if (!own && (SAMPLES.test(path) || chosenOut.some((suite) => isOfSuite(path, suite)))) continue;
+    if (!own && (SAMPLES.test(path) || left.some((suite) => isOfSuite(path, suite)))) continue;
     const declared = path.endsWith(".go") ? declaredInGo(path, head, Boolean(own)) : await declaredInPython(path, head);
     if (lacksSome(declared, own ?? [], head.text(path) ?? "")) found.push(path);
   }

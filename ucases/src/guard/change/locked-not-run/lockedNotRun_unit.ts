@@ -52,10 +52,10 @@ test("a Go test must run unless its own text skips it or builds it for another p
   expect(await isOwed("testdata/cart_test.go", GO, [])).toBe(false);
 });
 
-test("a suite that a person left out owes nothing, and one that is not installed does", async () => {
+test("a suite that a person left out, or that is only detected and not installed, owes nothing", async () => {
   const { language } = RUNNERS.find(({ name }) => name === "go");
   const leftAs = (cause: string) => ({ leftSuites: [{ runner: "go", folder: "", language, cause }] });
   expect(await isOwed("cart_test.go", GO, [], { runner: "vitest" })).toBe(false);
   expect(await isOwed("cart_test.go", GO, [], leftAs("config"))).toBe(false);
-  expect(await isOwed("cart_test.go", GO, [], leftAs("not-installed"))).toBe(true);
+  expect(await isOwed("cart_test.go", GO, [], leftAs("not-installed"))).toBe(false);
 });
