@@ -25,7 +25,7 @@ const VIEWS = [
   [FAILING, "expected 4230 to be 4225"],
   [linkToTest({ file: "ucases/src/pay/retry/retry_unit.ts", name: "gives up" }), "job.tries++"],
   [linkToTest({ file: TOTAL, name: "adds the prices" }), 'price"; end <b> ×2 · 300 µs'],
-  [linkToTest({ file: CHECKOUT, name: "checkout > sums the cart" }), "total · 200 µs"],
+  [linkToTest({ file: CHECKOUT, name: "checkout > sums the cart" }), "This trace has no callers."],
   [linkTo("mutants"), "if (sum >= 1000) {"],
   [linkTo("patch"), "sum -= 10;"],
   [linkTo("baseline"), "83.3%"],
