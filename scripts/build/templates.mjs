@@ -1,9 +1,9 @@
 // Precompiles templates/**/*.hbs into one file, so that rendering needs only Handlebars' small runtime.
-import { readFileSync, writeFileSync } from "node:fs";
+import { cpSync, readFileSync, writeFileSync } from "node:fs";
 import { globSync } from "glob";
 import Handlebars from "handlebars";
 
-const specs = globSync("**/*.hbs", { cwd: "templates", posix: true })
+const specs = globSync("**/*.hbs", { cwd: "templates", posix: true, ignore: "prompts/**" })
   .sort()
   .map((path) => {
     const text = readFileSync(`templates/${path}`, "utf8");
@@ -12,3 +12,5 @@ const specs = globSync("**/*.hbs", { cwd: "templates", posix: true })
     return `${JSON.stringify(path.replace(/\.hbs$/, ""))}: ${spec}`;
   });
 writeFileSync("dist/templates.cjs", `module.exports = {\n${specs.join(",\n")}\n};\n`);
+// Prompts stay text, so that a project can copy one to replace it.
+cpSync("templates/prompts", "dist/prompts", { recursive: true });

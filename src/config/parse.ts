@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { codesThatAre } from "../analyse/rules.ts";
+import { agentSchema } from "../model/agent-config.ts";
 import { CONFIG_FILE, type Config, configSchema, levelSchema, suiteSettingSchema } from "../model/config.ts";
 import { UsageError } from "../model/errors.ts";
 import { parseJson } from "../model/json.ts";
@@ -30,6 +31,7 @@ export const configFileSchema = configSchema.extend({
 function keysAt(path: PropertyKey[]): string[] {
   if (path[0] === "findings") return CONFIGURABLE;
   if (path[0] === "suites") return Object.keys(suiteSettingSchema.shape);
+  if (path[0] === "agents") return Object.keys(agentSchema.shape);
   if (path[0] === "judges") return Object.keys(judgeSchema.shape);
   const field = path.length === 0 ? configSchema : configSchema.shape[path[0] as "sources"].unwrap();
   return Object.keys(field.shape).filter((key) => key !== "$schema");

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { agentSchema } from "./agent-config.ts";
 import { DEFAULT_RULES } from "./default-rules.ts";
 import { judgeSchema } from "./judge-config.ts";
 
@@ -88,6 +89,14 @@ export const configSchema = rulesSchema.extend({
     .record(z.string().regex(/^[\w-]+$/), judgeSchema)
     .optional()
     .describe("Reviews that `judge` can run, by name."),
+  agents: z
+    .record(z.string().regex(/^[\w-]+$/), agentSchema)
+    .optional()
+    .describe("The agents that `agent` drives, by role. The one named `default` takes any role that has none."),
+  prompts: z
+    .string()
+    .optional()
+    .describe("The folder of templates that replace Proofline's prompts. Default: .proofline/prompts."),
 });
 export type Config = z.infer<typeof configSchema>;
 

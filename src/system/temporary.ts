@@ -7,12 +7,12 @@ import { join } from "node:path";
 /** The host's mark and the id are short, as macOS allows a socket's whole path 103 bytes. */
 const NAME = /^proofline-[a-z]+-([0-9a-f]{3})([0-9a-z]+)-\w{6}$/;
 /** Containers may share the folder, and a process id means something only in its own. */
-const HOST = createHash("sha256").update(hostname()).digest("hex").slice(0, 3);
+export const HOST = createHash("sha256").update(hostname()).digest("hex").slice(0, 3);
 /** A margin for containers that share a host name. */
 const IDLE_MILLISECONDS = 60_000;
 const DAY_MILLISECONDS = 86_400_000;
 
-function isRunning(pid: number): boolean {
+export function isRunning(pid: number): boolean {
   try {
     return process.kill(pid, 0);
   } catch (error) {

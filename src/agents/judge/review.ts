@@ -1,11 +1,9 @@
-import { existsSync, rmSync } from "node:fs";
-import { join, normalize } from "node:path";
+import { rmSync } from "node:fs";
 import type { Judge } from "../../model/judge-config.ts";
 import type { Stop } from "../../model/words.ts";
-import { withoutGitLocation } from "../../system/git.ts";
-import { quoted } from "../../system/shell/quote.ts";
 import { makeTemporaryFolder } from "../../system/temporary.ts";
 import { describeStop, watch } from "../../system/watchdog.ts";
+import { blindEnvironment, withFullPath } from "../elsewhere.ts";
 import { type Answer, promptFor, readAnswer } from "./answer.ts";
 import { type Artifacts, writeArtifacts } from "./artifacts.ts";
 
@@ -25,24 +23,6 @@ export interface Request {
 const KEPT_BYTES = 1 << 20;
 const SHOWN_CHARACTERS = 20_000;
 
-/** The reviewer runs in another folder, so a script of the project that the command starts with gets its full path. */
-function withFullPath(command: string, { root, artifacts }: Request): string {
-  const script = /^((?:\S+ +){0,3}?)((?:[\w.-]+\/)*[\w.-]+\.(?:[cm]?[jt]s|sh|py|rb|pl|lua)|^[\w.-]+\/[\w./-]+)(?= |$)/;
-  return command.replace(script, (whole, before: string, path: string) => {
-    if (artifacts.has(normalize(path)) || !existsSync(join(root, path))) return whole;
-    return before + quoted(join(root, path));
-  });
-}
-
-/** Without the variables that say where the project is. */
-function blindEnvironment(root: string, folder: string): NodeJS.ProcessEnv {
-  const kept = Object.entries(withoutGitLocation(process.env)).filter(
-    ([name, value]) =>
-      !/^(npm_|OLDPWD$|INIT_CWD$|CLAUDE_PROJECT_DIR$)/.test(name) && (value !== root || name === "HOME"),
-  );
-  return { ...Object.fromEntries(kept), PWD: folder };
-}
-
 /** Asks one reviewer, in a new folder that holds the artifacts and nothing else. */
 export async function review(reviewer: string, request: Request): Promise<Review> {
   const { root, judge, rubric, artifacts, diagnosticsFile } = request;
@@ -51,18 +31,22 @@ export async function review(reviewer: string, request: Request): Promise<Review
   let stdout: Buffer = Buffer.alloc(0);
   try {
     writeArtifacts(folder, artifacts);
-    const { code, signal, stop, lastOutput } = await watch(withFullPath(reviewer, request), [], {
-      shell: true,
-      cwd: folder,
-      env: blindEnvironment(root, folder),
-      input,
-      cap: judge.cap,
-      stall: judge.stall,
-      diagnosticsFile,
-      onOutput(chunk, stream) {
-        if (stream === "stdout") stdout = Buffer.concat([stdout, chunk]).subarray(-KEPT_BYTES);
+    const { code, signal, stop, lastOutput } = await watch(
+      withFullPath(reviewer, root, (path) => artifacts.has(path)),
+      [],
+      {
+        shell: true,
+        cwd: folder,
+        env: blindEnvironment(root, folder),
+        input,
+        cap: judge.cap,
+        stall: judge.stall,
+        diagnosticsFile,
+        onOutput(chunk, stream) {
+          if (stream === "stdout") stdout = Buffer.concat([stdout, chunk]).subarray(-KEPT_BYTES);
+        },
       },
-    }).done;
+    ).done;
     // Some tools echo their prompt, and a rubric may hold an example answer.
     const said = stdout.toString().replace(input.trim(), "");
     const answer = readAnswer(said, judge.mark);

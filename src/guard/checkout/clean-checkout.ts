@@ -1,5 +1,5 @@
 import { copyFileSync, existsSync, mkdirSync, realpathSync, rmSync, writeFileSync } from "node:fs";
-import { basename, dirname, join, relative, resolve } from "node:path";
+import { dirname, join, relative, resolve } from "node:path";
 import { capLeft } from "../../collect/ending.ts";
 import type { Config } from "../../model/config.ts";
 import type { Stop } from "../../model/words.ts";
@@ -8,7 +8,8 @@ import { foldersUpFrom } from "../../system/paths.ts";
 import { makeTemporaryFolder } from "../../system/temporary.ts";
 import { describeStop, type Limits, type WatchOptions, watch } from "../../system/watchdog.ts";
 import { installFor, whyIncomplete, whyNotReusable } from "./dependencies.ts";
-import { type Loan, lendNodeModules } from "./node-modules.ts";
+import { layOut } from "./layout.ts";
+import { lendNodeModules } from "./node-modules.ts";
 import { copyIgnored, replaceFiles } from "./working-files.ts";
 
 export interface CheckoutOptions extends Limits, Pick<WatchOptions, "env" | "signal" | "diagnosticsFile"> {
@@ -68,10 +69,7 @@ async function runStep(command: string, cwd: string, options: CheckoutOptions): 
 async function prepare(options: CheckoutOptions, scratch: string): Promise<Checkout> {
   const { commit, config } = options;
   const top = realpathSync.native(git(options.root, ["rev-parse", "--show-toplevel"]));
-  // Node also looks for packages in the folders above a repository, so those get their like above the checkout.
-  const above = foldersUpFrom(dirname(top)).filter((folder) => existsSync(join(folder, "node_modules")));
-  const parents = above.map((_, at) => join(scratch, "in/".repeat(above.length - 1 - at)));
-  const checkout = join(parents[0] ?? scratch, basename(top) === "in" ? "project" : basename(top));
+  const { checkout, loansFor } = layOut(top, scratch);
   checkOut(top, commit, checkout);
   replaceFiles(top, options.uncommitted ?? [], checkout);
   if (options.ignored) copyIgnored(top, checkout, options.ignored === "all");
@@ -82,15 +80,8 @@ async function prepare(options: CheckoutOptions, scratch: string): Promise<Check
   const toRoot = foldersUpFrom(root).flatMap((folder) =>
     folder.startsWith(checkout) ? relative(checkout, folder) : [],
   );
-  const loanOf = (from: string, to: string): Loan => ({
-    from: join(from, "node_modules"),
-    to: join(to, "node_modules"),
-  });
   const folders = [...new Set([...toRoot, ...manifests.map((path) => relative(".", dirname(path)))])];
-  const own = folders
-    .map((each) => loanOf(join(top, each), join(checkout, each)))
-    .filter(({ from }) => existsSync(from));
-  const outer = above.map((folder, at) => loanOf(folder, parents[at] as string));
+  const { own, outer } = loansFor(folders);
   const obstacle = options.installed
     ? undefined
     : own.length + outer.length === 0

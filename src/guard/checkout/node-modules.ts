@@ -14,7 +14,7 @@ import { join, sep } from "node:path";
 import { makeLink } from "../../system/link.ts";
 
 /** What tools keep there between runs may have come from uncommitted code. */
-const CACHE = /^\.(cache|vite|vite-temp|vitest|tmp)$/;
+export const CACHE = /^\.(cache|vite|vite-temp|vitest|tmp)$/;
 
 export interface Loan {
   /** A node_modules of the working tree, and its place in the checkout. */

@@ -1,0 +1,39 @@
+// One run's part of the log: what it has done so far, and the means to add to it.
+import { randomUUID } from "node:crypto";
+import type { AgentEvent, Entry, Listener } from "./events.ts";
+import type { Log } from "./log.ts";
+
+type Keyed = Extract<Entry, { key: string }>;
+
+export interface Journal {
+  id: string;
+  resumed: boolean;
+  /** All of this run's, those from before it was resumed included. */
+  events: readonly AgentEvent[];
+  record(entry: Entry): void;
+  /** The last such event from before the run was resumed. */
+  recall<Type extends Keyed["type"]>(type: Type, key: string): Extract<Keyed, { type: Type }> | undefined;
+}
+
+/** Goes on with the last run of the same identity, unless that one ended or `fresh` is set. */
+export function openJournal(
+  log: Log,
+  start: Extract<Entry, { type: "start" }>,
+  { fresh = false, listeners = [] }: { fresh?: boolean; listeners?: readonly Listener[] },
+): Journal {
+  const last = log.earlier.findLast((event) => event.type === "start" && event.identity === start.identity);
+  const its = log.earlier.filter(({ run }) => run === last?.run);
+  const resumed = last !== undefined && !fresh && !its.some(({ type }) => type === "end");
+  const id = resumed ? last.run : randomUUID();
+  const events = resumed ? its : [];
+  const done = new Map(events.flatMap((event) => ("key" in event ? [[`${event.type} ${event.key}`, event]] : [])));
+
+  function record(entry: Entry): void {
+    const event = { ...entry, run: id, at: new Date().toISOString() };
+    log.append(event);
+    events.push(event);
+    for (const listener of listeners) listener(event);
+  }
+  record(resumed ? { type: "resume" } : start);
+  return { id, resumed, events, record, recall: (type, key) => done.get(`${type} ${key}`) as never };
+}

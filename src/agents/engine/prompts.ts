@@ -1,0 +1,89 @@
+// Prompts are Handlebars templates: `templates/prompts/<name>.hbs`, or the project's own of the same name.
+import { existsSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { globSync } from "glob";
+import Handlebars from "handlebars";
+import { messageOf, UsageError } from "../../model/errors.ts";
+import { distPath } from "../../system/package-files.ts";
+import { readText } from "../../system/text.ts";
+
+export type Prompts = (name: string, context: object) => string;
+
+const DEFAULT_FOLDER = ".proofline/prompts";
+const LINE_BREAK = /[\n\r\v\f\u0085\u2028\u2029]/;
+
+/** No line of the text can close the fence, as that is longer than any run of backticks in it. */
+export function fence(text: string): string {
+  const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
+  const bar = "`".repeat(longest + 1);
+  return `${bar}quoted\n${text.replace(/\n$/, "")}\n${bar}`;
+}
+
+/** Text of several lines, which is fenced even where a template forgets to. */
+class Lines {
+  readonly text: string;
+
+  constructor(text: string) {
+    this.text = text;
+  }
+
+  toString(): string {
+    return `\n${fence(this.text)}\n`;
+  }
+
+  toJSON(): string {
+    return this.text;
+  }
+}
+
+function guarded(value: unknown): unknown {
+  if (typeof value === "string") return LINE_BREAK.test(value) ? new Lines(value) : value;
+  if (Array.isArray(value)) return value.map(guarded);
+  if (value === null || typeof value !== "object") return value;
+  return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, guarded(each)]));
+}
+
+function fenceValue(value: unknown): string {
+  if (value instanceof Lines) return fence(value.text);
+  return fence(typeof value === "object" && value !== null ? JSON.stringify(value, null, 2) : String(value ?? ""));
+}
+
+function templatesIn(folder: string): [string, string][] {
+  const paths = globSync("**/*.hbs", { cwd: folder, posix: true, nodir: true });
+  return paths.map((path) => [path.slice(0, -".hbs".length), join(folder, path)]);
+}
+
+/** Every template is also a partial. A wrong one of the project's is refused here, before an agent has worked. */
+export function loadPrompts(root: string, folder?: string): Prompts {
+  const own = resolve(root, folder ?? DEFAULT_FOLDER);
+  if (folder !== undefined && !existsSync(own))
+    throw new UsageError(`There is no folder ${own}. Create it, or correct "prompts" in the config.`);
+  const paths = new Map(templatesIn(distPath("prompts")));
+  const refuse = (name: string, error: unknown): UsageError =>
+    new UsageError(`${paths.get(name)} cannot be used: ${messageOf(error)}\nMend it, or delete it to use Proofline's.`);
+  const handlebars = Handlebars.create();
+  handlebars.registerHelper("fence", fenceValue);
+  const options = { noEscape: true, preventIndent: true, knownHelpers: { fence: true }, knownHelpersOnly: true };
+  for (const [name, path] of templatesIn(own)) {
+    if (!paths.has(name))
+      throw new UsageError(`${path} replaces no prompt. The prompts are ${[...paths.keys()].sort().join(", ")}.`);
+    paths.set(name, path);
+    try {
+      handlebars.precompile(readText(path), { ...options });
+    } catch (error) {
+      throw refuse(name, error);
+    }
+  }
+  const partials = Object.fromEntries(
+    [...paths].map(([name, path]) => [name, handlebars.compile(readText(path), { ...options })]),
+  );
+  return (name, context) => {
+    const template = partials[name];
+    if (!template) throw new Error(`There is no templates/prompts/${name}.hbs in this build.`);
+    try {
+      return template(guarded(context), { partials });
+    } catch (error) {
+      throw refuse(name, error);
+    }
+  };
+}

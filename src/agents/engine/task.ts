@@ -1,0 +1,90 @@
+// Gives one task to one agent, in a new process with a new context.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Agent } from "../../model/agent-config.ts";
+import { describeStop } from "../../system/watchdog.ts";
+import { blindEnvironment, withFullPath } from "../elsewhere.ts";
+import { type Asking, answerForOutside, askPerson } from "./ask-person.ts";
+import { driveCommand } from "./drivers/command.ts";
+import type { Driver, McpServer, Said } from "./drivers/driver.ts";
+import type { Turn } from "./events.ts";
+import { RunStopped } from "./stopped.ts";
+import type { Change } from "./workspace/snapshots.ts";
+import type { Workspace } from "./workspace/workspace.ts";
+
+export interface Task {
+  /** The name of one of the run's agents. */
+  agent: string;
+  prompt: string;
+  workspace: Workspace;
+  mcpServers?: readonly McpServer[];
+  /** Seconds for this task, in place of the agent's own. */
+  cap?: number;
+}
+
+export interface Setting extends Asking {
+  root: string;
+  agents: Record<string, Agent>;
+  diagnosticsFile: string;
+}
+
+const DEFAULT_LIMITS = { cap: 1800, stall: 900 };
+/** The log holds every change, so that a resumed run can make it again. */
+const MOST_CHANGED_MEGABYTES = 32;
+
+async function loadDriver({ acp }: Agent): Promise<Driver> {
+  return acp === undefined ? driveCommand : (await import("./drivers/acp.ts")).driveAcp;
+}
+
+function whyTooLarge(changes: readonly Change[]): string | undefined {
+  const size = changes.reduce((sum, { path, text, base64 }) => sum + path.length + (text ?? base64 ?? "").length, 0);
+  return size > MOST_CHANGED_MEGABYTES << 20 ? `its changes exceed ${MOST_CHANGED_MEGABYTES} MB` : undefined;
+}
+
+export async function giveTask(setting: Setting, key: string, task: Task): Promise<Turn> {
+  const { root, journal, signal, diagnosticsFile } = setting;
+  const { workspace, prompt } = task;
+  const agent = setting.agents[task.agent];
+  if (!agent) throw new Error(`The run has no agent named ${task.agent}.`);
+  const visit = workspace.visit();
+  const earlier = journal.recall("answer", key);
+  if (earlier && Array.isArray(earlier.changes) && visit.replay(earlier.changes))
+    return { text: earlier.text, failure: earlier.failure, changes: earlier.changes };
+
+  const drive = await loadDriver(agent);
+  const cap = task.cap ?? agent.cap ?? DEFAULT_LIMITS.cap;
+  const limits = { cap, stall: agent.stall ?? DEFAULT_LIMITS.stall, signal, diagnosticsFile };
+  const changedOutside = visit.watchOutside();
+  const began = performance.now();
+  journal.record({ type: "prompt", key, agent: task.agent, text: prompt });
+  let said: Said;
+  try {
+    said = await drive({
+      command: withFullPath(agent.acp ?? agent.command ?? "", root, (path) => existsSync(join(workspace.root, path))),
+      prompt,
+      cwd: workspace.root,
+      top: workspace.top,
+      mcpServers: task.mcpServers ?? [],
+      limits,
+      env: blindEnvironment(root, workspace.root),
+      report: (activity) => journal.record({ key, ...activity }),
+      ask: async (question, withdrawn) =>
+        (await askPerson({ ...setting, signal: AbortSignal.any([signal, withdrawn]) }, key, question)).answer,
+    });
+  } finally {
+    await answerForOutside(setting, key, changedOutside());
+  }
+  if (said.stop && said.stop !== "cap") {
+    if (said.text) journal.record({ type: "message", key, kind: "text", text: said.text });
+    signal.throwIfAborted();
+    throw new RunStopped(`the agent "${task.agent}" was stopped: ${describeStop(said.stop, limits)}`, said.stop);
+  }
+  const made = visit.finish();
+  const failure = said.stop ? describeStop(said.stop, limits) : (said.failure ?? whyTooLarge(made));
+  if (failure) visit.undo();
+  const turn = { text: said.text, failure, changes: failure ? [] : made };
+  journal.record({ type: "answer", key, agent: task.agent, seconds: secondsSince(began), ...turn });
+  return turn;
+}
+
+export const secondsSince = (began: number): number => Math.round(performance.now() - began) / 1000;

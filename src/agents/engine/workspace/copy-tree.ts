@@ -1,0 +1,67 @@
+// Copies a working tree as it is now. Unlike a checkout, the copy has no history in which a file that is left out lives on.
+import { existsSync, readlinkSync, realpathSync, rmSync } from "node:fs";
+import { dirname, join, relative, resolve } from "node:path";
+import { CACHE } from "../../../guard/checkout/node-modules.ts";
+import { copyIgnored, replaceFiles } from "../../../guard/checkout/working-files.ts";
+import { tryGit } from "../../../system/git.ts";
+import { makeLink } from "../../../system/link.ts";
+import { isInside } from "../../../system/paths.ts";
+import { statsAt, walk } from "./walk.ts";
+
+const INSTALLED = /(^|\/)(node_modules|\.?venv)(\/|$)/;
+const LEFT_BY_TOOLS =
+  /(^|\/)(\.git|__pycache__|\.(pytest|mypy|ruff)_cache|\.nyc_output|\.coverage|\.DS_Store|reports\/proofline)(\/|$)/;
+
+/** What running the tests leaves behind. It is nobody's change, and it is wiped before it can sway a gate. */
+export function isByProduct(path: string): boolean {
+  return LEFT_BY_TOOLS.test(path) || CACHE.test(/(?:^|\/)node_modules\/([^/]+)$/.exec(path)?.[1] ?? "");
+}
+
+/** Tracked or not, but not ignored, submodules' files included. Outside git, all files. */
+export function listFiles(top: string): string[] {
+  const listed = tryGit(top, ["ls-files", "--cached", "--others", "--exclude-standard", "-z"]);
+  const paths = listed?.split("\0").map((path) => path.replace(/\/$/, "")) ?? [];
+  if (listed === undefined) {
+    walk(top, (path, stats) => {
+      if (!stats.isDirectory()) paths.push(path);
+      return !INSTALLED.test(path) && !isByProduct(path);
+    });
+  }
+  return [...new Set(paths)]
+    .filter((path) => path !== "" && !INSTALLED.test(path) && !isByProduct(path))
+    .flatMap((path) => {
+      const stats = statsAt(join(top, path));
+      if (stats?.isFile() || stats?.isSymbolicLink()) return path;
+      const isRepository = stats?.isDirectory() && existsSync(join(top, path, ".git"));
+      return isRepository ? listFiles(join(top, path)).map((inner) => `${path}/${inner}`) : [];
+    });
+}
+
+function targetOf(link: string): string {
+  return existsSync(link) ? realpathSync.native(link) : resolve(dirname(link), readlinkSync(link));
+}
+
+/** Gives the places outside `top` to which links of the copy lead. One into the working tree now leads into the copy. */
+export function copyTree(top: string, copy: string, leavesOut: (path: string) => boolean): string[] {
+  replaceFiles(
+    top,
+    listFiles(top).filter((path) => !leavesOut(path)),
+    copy,
+  );
+  if (existsSync(join(top, ".git"))) copyIgnored(top, copy, true);
+  const linked: string[] = [];
+  walk(copy, (path, stats) => {
+    const file = join(copy, path);
+    if (isByProduct(path) || (!stats.isDirectory() && leavesOut(path))) rmSync(file, { recursive: true, force: true });
+    else if (stats.isSymbolicLink()) {
+      const target = targetOf(join(top, path));
+      const moved = isInside(top, target) ? join(copy, relative(top, target)) : target;
+      if (moved === target) linked.push(target);
+      if (moved === resolve(dirname(file), readlinkSync(file))) return false;
+      rmSync(file);
+      makeLink(moved, file, target);
+    }
+    return true;
+  });
+  return linked;
+}

@@ -1,0 +1,54 @@
+// A workspace is no sandbox: its packages are links, and a process can write anywhere. So we look at what it must not touch.
+import { fstatSync, type Stats } from "node:fs";
+import { join } from "node:path";
+import { isByProduct, listFiles } from "./copy-tree.ts";
+import { isSameStamp, stampOf, statsAt, walk } from "./walk.ts";
+
+export interface Outside {
+  /** The top of the user's working tree. */
+  top: string;
+  /** More of its files than git lists: the ignored ones that were copied. */
+  copied: readonly string[];
+  /** Files and folders that links lead to, such as node_modules. */
+  linked: readonly string[];
+  /** By full path. We write there ourselves. */
+  isOurs(path: string): boolean;
+}
+
+export type Stamps = Map<string, string>;
+
+/** Such as the file in `proofline agent write > notes.txt`. */
+function ownStreams(): Stats[] {
+  return [1, 2].flatMap((descriptor) => {
+    try {
+      return fstatSync(descriptor);
+    } catch {
+      return [];
+    }
+  });
+}
+
+export function stampOutside({ top, copied, linked, isOurs }: Outside): Stamps {
+  const stamps: Stamps = new Map();
+  const streams = ownStreams();
+  function note(path: string, stats = statsAt(path)): void {
+    if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return;
+    if (!streams.some(({ ino, dev }) => ino === stats.ino && dev === stats.dev)) stamps.set(path, stampOf(stats));
+  }
+  for (const path of [...listFiles(top), ...copied]) if (!isOurs(join(top, path))) note(join(top, path));
+  for (const place of linked) {
+    note(place);
+    const name = place.endsWith("node_modules") ? "node_modules/" : "";
+    walk(place, (path, stats) => {
+      if (isByProduct(name + path)) return false;
+      note(`${place}/${path}`, stats);
+      return !stats.isDirectory() || !isOurs(`${place}/${path}`);
+    });
+  }
+  return stamps;
+}
+
+export function changedOutside(before: Stamps, after: Stamps): string[] {
+  const added = [...after.keys()].filter((path) => !before.has(path));
+  return [...[...before.keys()].filter((path) => !isSameStamp(before.get(path), after.get(path))), ...added].sort();
+}
