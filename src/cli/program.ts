@@ -32,6 +32,7 @@ const COMMANDS_BY_TASK: Record<string, Record<string, string>> = {
   "Guard against coding agents": {
     verify: "Re-run HEAD from a clean checkout, and compare its tests with a base",
     lock: "Freeze tests in proofline.lock",
+    mcp: "Give a coding agent these facts as an MCP server, on standard input and output",
     hook: "Answer a coding agent's hook",
     watchdog: "Run a command under a time cap and a silence limit",
     judge: "Have a blind reviewer judge artifacts against a rubric",

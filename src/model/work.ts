@@ -15,7 +15,7 @@ export const WORK_KINDS = [
   "untested",
 ] as const;
 
-const workItemSchema = z.object({
+export const workItemSchema = z.object({
   kind: z.enum(WORK_KINDS),
   file: z.string(),
   line: lineNumber.nullable(),

@@ -6,7 +6,7 @@ import { counted, figure } from "./numbers.ts";
 import { comparedLines } from "./terminal-failures.ts";
 import { type Colors, plain } from "./terminal-text.ts";
 
-function itemLines(item: WorkItem, number: number, colors: Colors): string[] {
+export function itemLines(item: WorkItem, number: number, colors: Colors): string[] {
   const { kind, code, blocks, file, line, name, message, expected, actual, at, alike, earlier } = item;
   const paint = kind === "failure" || blocks ? colors.red : colors.yellow;
   const place = file === "." ? "" : colors.cyan(plain(placeText({ file, line: line ?? undefined })));

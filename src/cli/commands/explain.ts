@@ -22,10 +22,16 @@ function readLastReport(out: string): Report | undefined {
   return !report?.totals.checked && existsSync(evidence) ? analyse(readEvidence(evidence)).report : report;
 }
 
-function explainFromReport(subject: string, name: string | undefined, flags: RootFlags & OutFlags): string {
+export function explainFromReport(
+  subject: string,
+  name: string | undefined,
+  flags: RootFlags & OutFlags,
+  shown: (report: Report) => Report = (report) => report,
+): string {
   const root = rootOf(flags);
   const out = outOf(root, flags);
-  const report = readLastReport(out);
+  const last = readLastReport(out);
+  const report = last && shown(last);
   // A column, as in a stack trace, is let go.
   const [, typed = subject, line] = /^(.+?):(\d+)(?::\d+)?$/.exec(subject) ?? [];
   const file = projectPath(root, typed);

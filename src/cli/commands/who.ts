@@ -7,6 +7,7 @@ import { whoRanSince } from "../../analyse/queries/who-since.ts";
 import { UsageError } from "../../model/errors.ts";
 import { hashText } from "../../model/hash.ts";
 import { plain } from "../../render/terminal-text.ts";
+import { whoLines } from "../../render/terminal-who.ts";
 import { type RootFlags, rootOf, withRoot } from "../flags.ts";
 import { readEvidence, textNow } from "../last-evidence.ts";
 import { EVIDENCE_FILE, fullestEvidencePath, type OutFlags, outOf, withOut } from "../out-folder.ts";
@@ -16,23 +17,29 @@ interface Flags extends RootFlags, OutFlags {
   json?: boolean;
 }
 
-const VIA = {
-  test: "",
-  hook: "in a hook",
-  describe: "in a describe body",
-  file: "at the top of its file",
-  widened: "perhaps: it overlapped with other work",
-};
+/** A column, as in a stack trace, is let go. */
+export function splitPlace(root: string, place: string, name?: string): { file: string; within?: string } {
+  const [, typed = place, within = name] = (!name && /^(.+?\.\w+)[:#](.+?)(?::\d+)?$/.exec(place)) || [];
+  return { file: projectPath(root, typed), within };
+}
 
-function linesOf({ headline, tests }: Answer): string[] {
-  const rows = tests.map(({ file, line, name, project, outcome, owner, via, earlier }) => {
-    const remarks = [owner && "owner", project, outcome !== "passed" && outcome, VIA[via], earlier && "earlier"].filter(
-      Boolean,
-    );
-    const title = name === file ? "" : `  ${name}`;
-    return `  ${plain(`${file}${line ? `:${line}` : ""}${title}${remarks.length > 0 ? `  (${remarks.join(", ")})` : ""}`)}`;
-  });
-  return [plain(headline), ...rows];
+/** `hash` is of the version of the file that ran. */
+export function readWho(
+  root: string,
+  out: string,
+  file: string,
+  within?: string,
+): { answer: Answer; hash?: string | null } {
+  const path = join(out, EVIDENCE_FILE);
+  if (!existsSync(path)) throw new UsageError(`${path} does not exist. Run \`proofline run\` first, or give --out.`);
+  const analysis = analyse(readEvidence(path));
+  const wholePath = fullestEvidencePath(out);
+  const exists = (each: string): boolean => existsSync(join(root, each));
+  const answer =
+    wholePath === path
+      ? whoRan(analysis, file, within)
+      : whoRanSince(analysis, analyse(readEvidence(wholePath)), exists, file, within);
+  return { answer, hash: analysis.facts.files.find((each) => each.path === file)?.hash };
 }
 
 export function define(command: Command): void {
@@ -42,31 +49,12 @@ export function define(command: Command): void {
     .option("--json", "print { headline, complete, tests }")
     .action((place: string, name: string | undefined, flags: Flags) => {
       const root = rootOf(flags);
-      const out = outOf(root, flags);
-      const path = join(out, EVIDENCE_FILE);
-      if (!existsSync(path))
-        throw new UsageError(`${path} does not exist. Run \`proofline run\` first, or give --out.`);
-      const analysis = analyse(readEvidence(path));
-
-      // A column, as in a stack trace, is let go.
-      const [, typed = place, within = name] = (!name && /^(.+?\.\w+)[:#](.+?)(?::\d+)?$/.exec(place)) || [];
-      const file = projectPath(root, typed);
-      const wholePath = fullestEvidencePath(out);
-      const answer =
-        wholePath === path
-          ? whoRan(analysis, file, within)
-          : whoRanSince(
-              analysis,
-              analyse(readEvidence(wholePath)),
-              (each) => existsSync(join(root, each)),
-              file,
-              within,
-            );
+      const { file, within } = splitPlace(root, place, name);
+      const { answer, hash: ran } = readWho(root, outOf(root, flags), file, within);
       const now = textNow(root, file);
-      const ran = analysis.facts.files.find((each) => each.path === file)?.hash;
       if (now !== undefined && ran && hashText(now) !== ran) {
         console.error(`proofline: ${plain(file)} has changed since this run. Lines refer to the version that ran.`);
       }
-      console.log(flags.json ? JSON.stringify(answer) : linesOf(answer).join("\n"));
+      console.log(flags.json ? JSON.stringify(answer) : whoLines(answer).join("\n"));
     });
 }

@@ -3,6 +3,7 @@
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { WorkingTree } from "../../analyse/queries/affected/selector.ts";
+import type { History } from "../../analyse/queries/affected/since-run.ts";
 import { type Affected, affectedBy, type Choosing, everything } from "../../analyse/queries/affected.ts";
 import { decodeEvidence } from "../../formats/evidence-file.ts";
 import type { Config } from "../../model/config.ts";
@@ -19,13 +20,8 @@ import { changedFunctions } from "./changed-functions.ts";
 
 const CODE = /\.([cm]?[jt]sx?|py|lua|go|rb|php|java|kt)$/;
 
-function readWorkingTree(root: string, ref: string, { conventions }: Config, out: string): WorkingTree {
-  const base = mergeBase(root, ref);
-  const outputs = `${relativePath(root, out)}/`;
+export function readHistory(root: string): History {
   return {
-    paths: listFiles(root),
-    changed: new Set(changedFiles(root, ref)),
-    isOutput: (path) => path.startsWith(outputs),
     changedSince: (commit) => listChangedSince(root, commit),
     stamp: (path) => stampFile(root, path),
     text(path) {
@@ -35,6 +31,17 @@ function readWorkingTree(root: string, ref: string, { conventions }: Config, out
         return undefined;
       }
     },
+  };
+}
+
+function readWorkingTree(root: string, ref: string, { conventions }: Config, out: string): WorkingTree {
+  const base = mergeBase(root, ref);
+  const outputs = `${relativePath(root, out)}/`;
+  return {
+    paths: listFiles(root),
+    changed: new Set(changedFiles(root, ref)),
+    isOutput: (path) => path.startsWith(outputs),
+    ...readHistory(root),
     textAtBase: (path) => fileAt(root, base, path),
     changedFunctions,
     looksLikeTest: (path) =>

@@ -1,0 +1,46 @@
+// The work list as a tool gives it.
+import { z } from "zod";
+import { type WorkList, workList } from "../../analyse/queries/next.ts";
+import type { Evidence } from "../../model/evidence.ts";
+import { type Work, type WorkItem, workItemSchema } from "../../model/work.ts";
+import { colorsFor, plain } from "../../render/terminal-text.ts";
+import { itemLines } from "../../render/terminal-work.ts";
+import { censorFor, type Hidden } from "./hidden.ts";
+
+const LONGEST_NAME = 200;
+const LONGEST_SENTENCE = 400;
+const MOST_SENTENCES = 9;
+
+export const moreSchema = z.string().optional().describe("How to get what this answer leaves out.");
+
+export const listShape = {
+  items: z.array(workItemSchema).describe("What to do, most urgent first."),
+  total: z.number().describe("How many items there are in all."),
+  more: moreSchema,
+};
+
+export const shortName = (name: string): string => plain(name, LONGEST_NAME);
+
+export interface Showing {
+  /** Ranked and folded. */
+  items(work: Work): WorkItem[];
+  sentences(all: readonly string[]): string[];
+}
+
+export function showing(hidden: Hidden | undefined, evidence: Evidence | undefined): Showing {
+  const censor = hidden ? censorFor(hidden, evidence) : (text: string): string => text;
+  function shown(item: WorkItem): WorkItem {
+    // Below its first line, the message for a crash is the end of what any test printed.
+    const quotesRunner = hidden && (item.kind === "missing-data" || (item.kind === "failure" && item.name === null));
+    const message = quotesRunner ? (item.message.split("\n", 1)[0] as string) : item.message;
+    return { ...item, name: item.name && shortName(item.name), message: censor(message) };
+  }
+  return {
+    items: (work) => workList(work, { limit: Infinity, isHidden: hidden?.isHidden }).items.map(shown),
+    sentences: (all) => all.slice(0, MOST_SENTENCES).map((each) => plain(censor(each), LONGEST_SENTENCE)),
+  };
+}
+
+export function listLines(items: WorkList["items"], offset = 0): string[] {
+  return items.flatMap((item, at) => itemLines(item, offset + at + 1, colorsFor({}, {})));
+}
