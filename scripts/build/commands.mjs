@@ -7,15 +7,13 @@ import { readNotices } from "../notices.mjs";
 
 const command = (name) => `import { runProgram } from "./program.ts"; import * as command from "./commands/${name}.ts";
   void runProgram(process.argv.slice(2), async () => command);`;
-const hook = (name, check) => `import { answerHook } from "./answer.ts"; import { ${check} } from "./${name}.ts";
-  process.exitCode = answerHook("${name}", ${check});`;
+const hook = (file, answer) => `import { ${answer} } from "./${file}.ts"; process.exitCode = ${answer}();`;
 
 const BUNDLES = {
   "cli/run": command("run"),
   "cli/merge": command("merge"),
-  "agents/hooks/pre-tool": hook("pre-tool", "preTool"),
-  "agents/hooks/stop": `import { answerHook } from "./answer.ts"; import { stop } from "./stop.ts"; import { stopEventOf } from "./stop-event.ts";
-  process.exitCode = answerHook("stop", (input, projects) => stop(stopEventOf(input, projects)));`,
+  "agents/hooks/pre-tool": hook("pre-tool", "answerPreTool"),
+  "agents/hooks/stop": hook("stop-event", "answerStop"),
 };
 
 /** These find files of their own, or are seldom needed. */

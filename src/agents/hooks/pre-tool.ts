@@ -1,61 +1,52 @@
-import { homedir } from "node:os";
-import { isAbsolute, resolve, sep } from "node:path";
-import type { HookInput } from "./answer.ts";
+import { answerHook, foldersOf, type Outcome } from "./answer.ts";
 import { decide } from "./decide.ts";
-import type { Call } from "./events.ts";
+import { type Dialect, type Fields, isFields, type ToolUse } from "./dialects/dialect.ts";
+import { dialectOf, toolNamed } from "./dialects/index.ts";
+import type { Call, SearchCall, ShellCall } from "./events.ts";
 import { fenceAround } from "./fence.ts";
 
-const FILE_TOOL = /^(Read|Write|Edit|MultiEdit|NotebookEdit|NotebookRead)$/;
-const PATH_FIELD = /^((file|notebook|relative)_?)?(paths?|name)$|^(file|source|destination)$/i;
-const CHANGES = /write|edit|delete|remove|move|create|rename|patch|replace|insert/i;
-
-function textIn(input: HookInput, field: string): string | undefined {
-  const value = input[field] ?? undefined;
-  if (value === undefined || typeof value === "string") return value;
-  throw new Error(`"${field}" is not a string`);
+/** Some agents give the arguments as JSON in a string, and a patch as it is. */
+function fieldsOf(given: unknown): unknown {
+  if (typeof given !== "string") return given;
+  return given.trimStart().startsWith("{") ? JSON.parse(given) : { input: given };
 }
 
-function callsOf(tool: string, input: HookInput, cwd: string): Call[] {
-  const pathOf = (given = ".", from = cwd): string => {
-    const path = given.replace(/^~(?=[/\\]|$)/, () => homedir());
-    return isAbsolute(path) ? path : `${from}${sep}${path}`;
-  };
-  if (/^(Bash|PowerShell|Monitor)$/.test(tool)) {
-    const script = textIn(input, "command");
-    if (script !== undefined)
-      return [{ kind: "shell", script, cwd, powershell: tool === "PowerShell", canNarrow: false }];
-    if (tool !== "Monitor") throw new Error(`the ${tool} call has no "command"`);
-    return [];
-  }
-  if (tool === "Grep") {
-    const globs = textIn(input, "glob")?.match(/(?:\{[^}]*\}|[^\s,])+/g) ?? [];
-    const type = textIn(input, "type");
-    const path = pathOf(textIn(input, "path") || ".");
-    return [{ kind: "search", path, cwd, globs, types: type ? [type] : [], prints: "lines", canNarrow: false }];
-  }
-  if (tool === "Glob") {
-    const fixedPart = (textIn(input, "pattern") ?? "").replace(/[^/]*[*?[{].*$/s, "");
-    return [{ kind: "read", path: pathOf(fixedPart || ".", pathOf(textIn(input, "path") || ".")) }];
-  }
-  const named = Object.entries(input).flatMap(([field, value]) => (PATH_FIELD.test(field) ? value : []));
-  const paths = named.filter((value) => typeof value === "string");
-  if (FILE_TOOL.test(tool) && paths.length === 0) throw new Error(`the ${tool} call has no "file_path"`);
-  const kind = /delete|move|rename/i.test(tool) ? "remove" : CHANGES.test(tool) ? "write" : "read";
-  return tool === "LS" ? [] : paths.map((path) => ({ kind, path: pathOf(path) }));
+function toolUseOf(event: Fields, dialect: Dialect, cwd: string): ToolUse {
+  const { tool, input: given } = dialect.toolOf?.(event) ?? { tool: event.tool_name, input: event.tool_input };
+  if (!tool || typeof tool !== "string") throw new Error('it has no "tool_name"');
+  const input = fieldsOf(given);
+  if (!isFields(input)) throw new Error('it has no "tool_input"');
+  return { tool, input, cwd };
 }
 
-/** Why the tool call must not run, or undefined. Throws on input that it cannot understand. */
-export function preTool(input: HookInput, projects: readonly string[]): string | undefined {
-  const { tool_input: toolInput } = input;
-  const tool = textIn(input, "tool_name");
-  if (!tool) throw new Error('it has no "tool_name"');
-  if (!toolInput || typeof toolInput !== "object" || Array.isArray(toolInput))
-    throw new Error('it has no "tool_input"');
-  const cwd = resolve(textIn(input, "cwd") ?? projects[0] ?? ".");
-  const fence = fenceAround([cwd, ...projects]);
-  for (const call of callsOf(tool, toolInput as HookInput, cwd)) {
-    const answer = decide(call, fence);
-    if (answer.kind !== "allow") return answer.reason;
+/** The tool's input for a narrowed call. Several exclusions go into one glob, which is all that some tools take. */
+function inputFor(call: ShellCall | SearchCall, input: Fields): Fields {
+  if (call.kind === "shell") return { ...input, [typeof input.command === "string" ? "command" : "cmd"]: call.script };
+  const globs = call.globs.map((glob) => glob.replace(/\s/g, "?"));
+  const canJoin = globs.length > 1 && !input.glob && globs.every((glob) => /^![^{},]*$/.test(glob));
+  return { ...input, glob: canJoin ? `!{${globs.map((glob) => glob.slice(1)).join(",")}}` : globs.join(" ") };
+}
+
+/** Decides on a tool call in any agent's dialect. Throws on input that it cannot understand. */
+export function preTool(event: Fields, projects: readonly string[]): Outcome {
+  const dialect = dialectOf(event);
+  const folders = foldersOf(event, projects);
+  const use = toolUseOf(event, dialect, folders[0] ?? process.cwd());
+  const fence = fenceAround([use.cwd, ...folders]);
+  const tool = toolNamed(use.tool, dialect);
+  const isAllowed = (call: Call): boolean => decide(call, fence).kind === "allow";
+  for (const call of tool(use)) {
+    const canNarrow = "canNarrow" in call && call.canNarrow && dialect.narrows.includes(call.kind);
+    const answer = decide("canNarrow" in call ? { ...call, canNarrow } : call, fence);
+    if (answer.kind === "allow") continue;
+    if (answer.kind === "block" || !canNarrow) return answer.reason;
+    const input = inputFor(answer.call, use.input);
+    // Read back as the agent will read it, so that a rewrite which its tool cannot express lets nothing through.
+    return tool({ ...use, input }).every(isAllowed) ? dialect.narrow(input) : answer.reason;
   }
   return undefined;
+}
+
+export function answerPreTool(root?: string): number {
+  return answerHook("pre-tool", preTool, root);
 }

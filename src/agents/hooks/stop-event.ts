@@ -1,18 +1,30 @@
 import { existsSync } from "node:fs";
-import { homedir } from "node:os";
-import type { HookInput } from "./answer.ts";
+import { answerHook, foldersOf } from "./answer.ts";
+import { type Fields, textIn } from "./dialects/dialect.ts";
+import { dialectOf } from "./dialects/index.ts";
+import { pathFrom } from "./dialects/tools.ts";
 import type { StopEvent } from "./events.ts";
+import { stop } from "./stop.ts";
 
-export function stopEventOf(input: HookInput, projects: readonly string[]): StopEvent {
-  const { transcript_path: given, last_assistant_message: message, cwd } = input;
-  const path = typeof given === "string" ? given.replace(/^~(?=[/\\])/, () => homedir()) : undefined;
+export function stopEventOf(input: Fields, projects: readonly string[]): StopEvent {
+  const isSubagent = /^subagentStop$/i.test(`${input.hook_event_name}`);
+  // The parent's transcript says nothing of a subagent's turn.
+  const given = isSubagent
+    ? textIn(input, "agent_transcript_path")
+    : textIn(input, "transcript_path", "transcriptPath");
+  const path = given && pathFrom(".", given);
+  const { last_assistant_message: message } = input;
   return {
-    folders: typeof cwd === "string" ? [cwd, ...projects] : [...projects],
+    folders: foldersOf(input, projects),
     message: typeof message === "string" ? message : undefined,
-    transcript: path && existsSync(path) ? path : undefined,
-    backgroundTasks: Array.isArray(input.background_tasks) ? input.background_tasks : undefined,
-    scheduled: Array.isArray(input.session_crons) ? input.session_crons : undefined,
-    isSubagent: input.hook_event_name === "SubagentStop",
+    sessionId: textIn(input, "session_id", "sessionId", "conversation_id"),
+    turnUnknown: true,
+    isSubagent,
     isRepeat: input.stop_hook_active === true,
+    ...dialectOf(input).stopOf(input, path && existsSync(path) ? path : undefined),
   };
+}
+
+export function answerStop(root?: string): number {
+  return answerHook("stop", (input, projects) => stop(stopEventOf(input, projects)), root);
 }

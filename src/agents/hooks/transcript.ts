@@ -24,7 +24,7 @@ const MOST_LINES = 400;
 const RESULT = Buffer.from('"type":"tool_result"');
 const FAILED = Buffer.from('"is_error":true');
 
-function* linesFromEnd(path: string): Generator<Buffer> {
+export function* linesFromEnd(path: string): Generator<Buffer> {
   const file = openSync(path, "r");
   try {
     const { size } = fstatSync(file);

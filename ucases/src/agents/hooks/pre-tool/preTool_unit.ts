@@ -241,9 +241,9 @@ describe("file tools", () => {
     ["Write", { file_path: "proofline.lock" }, /only by a person/],
     ["Read", { file_path: "door/secret.test.js" }, /secret.test.js is hidden/],
     ["Read", { file_path: "door/../oracle/my case.json" }, /hidden/],
-    ["Grep", { pattern: "x" }, /would search/],
-    ["Grep", { pattern: "x", path: dirname(root), glob: "*.{js,ts}" }, /would search/],
-    ["Grep", { pattern: "x", path: "door" }, /hidden/],
+    ["Grep", { pattern: "x", output_mode: "content", path: [".", "src"] }, /would search/],
+    ["grep_search", { pattern: "x", path: dirname(root), glob: "*.{js,ts}" }, /would search/],
+    ["Grep", { pattern: "x", path: "door", output_mode: "content" }, /hidden/],
     ["Glob", { pattern: "oracle/**/*.js" }, /hidden/],
     ["mcp__files__move_file", { source: "spec", destination: "old" }, /locked/],
   ])("%s of %j is blocked", (tool, input, reason) => {

@@ -1,0 +1,77 @@
+// GitHub Copilot: https://docs.github.com/en/copilot/reference/hooks-reference
+// Its own settings get camelCase input. Claude Code's get that agent's names around Copilot's fields, as VS Code's do.
+import { type Dialect, type Settings, type Tool, textIn } from "./dialect.ts";
+import { lastMessage } from "./last-message.ts";
+import { edit, grep, oneFile, shell, touchesNothing, typesInto } from "./tools.ts";
+
+interface Line {
+  type?: string;
+  data?: { content?: string };
+}
+
+function textOfLine({ type, data }: Line): string | undefined {
+  if (type === "assistant.message") return data?.content;
+  return type === "user.message" ? "" : undefined;
+}
+
+/** It takes one glob, so a search that has its own has no room for ours. */
+const search: Tool = (use) =>
+  grep("files_with_matches", (each) => [each])(use).map((call) =>
+    use.input.glob ? { ...call, canNarrow: false } : call,
+  );
+
+export const copilot: Dialect = {
+  recognises: (input) => "toolName" in input || "sessionId" in input || "timestamp" in input,
+  tools: {
+    bash: shell,
+    powershell: shell,
+    write_bash: typesInto("input"),
+    view: oneFile("read"),
+    create: edit,
+    edit,
+    str_replace_editor: edit,
+    grep: search,
+    rg: search,
+    Grep: search,
+    task: touchesNothing,
+    // VS Code's own, where the name does not tell.
+    run_in_terminal: shell,
+    grep_search: (use) => grep("content", (each) => [each])(use).map((call) => ({ ...call, canNarrow: false })),
+  },
+  toolOf: (input) => ("toolName" in input ? { tool: input.toolName, input: input.toolArgs ?? {} } : undefined),
+  block: (reason) => ({ permissionDecision: "deny", permissionDecisionReason: reason }),
+  narrows: ["shell", "search"],
+  narrow: (input) => ({
+    modifiedArgs: input,
+    hookSpecificOutput: { hookEventName: "PreToolUse", updatedInput: input },
+  }),
+  stopOf: (input, transcript) => ({
+    message: textIn(input, "last_assistant_message", "response") ?? lastMessage(transcript, textOfLine),
+    isSubagent: "agentName" in input || input.hook_event_name === "SubagentStop",
+  }),
+  refuseStop: (reason) => ({
+    decision: "block",
+    reason,
+    hookSpecificOutput: { hookEventName: "Stop", decision: "block", reason },
+  }),
+};
+
+const FILE = ".github/hooks/proofline.json";
+
+export const copilotSettings: Settings = {
+  title: "Copilot",
+  file: FILE,
+  comments: false,
+  required: { version: 1 },
+  events: { preToolUse: "pre-tool", agentStop: "stop", subagentStop: "stop" },
+  // It denies a call on any exit but 0. `cwd` is taken from the top of the repository.
+  handler(name, launcher) {
+    const line = `node ${launcher} hook ${name}`;
+    return { type: "command", bash: line, powershell: line, cwd: "." };
+  },
+  switchedOff: ({ value }) =>
+    [FILE, ".github/copilot/settings.json", ".github/copilot/settings.local.json", ".claude/settings.json"]
+      .filter((file) => value(file, "disableAllHooks") === true)
+      .map((file) => `disableAllHooks in ${file}`)[0],
+  mcp: (launcher) => ({ file: ".mcp.json", server: { command: "node", args: [launcher, "mcp"] } }),
+};
