@@ -18,6 +18,19 @@ export type Filter = (path: string) => boolean;
 /** Its message goes to the agent, so it says what to do instead. */
 export class Blocked extends Error {}
 
+/** A search may pass once it leaves the hidden files out. */
+export class HiddenRead extends Blocked {
+  /** The command that would have read it. */
+  program?: string;
+}
+
+/** A file, a folder that is hidden as a whole, or an ending such as `*.hidden.js` that is hidden wherever it is. */
+export interface Hidden {
+  kind: "file" | "folder" | "ending";
+  /** From the folder that was asked about, and empty for that folder itself. */
+  path: string;
+}
+
 export interface Fence {
   /** Whether any lock is known to apply. */
   isUp(): boolean;
@@ -25,7 +38,8 @@ export interface Fence {
   check(mode: Mode, path: string, filter?: Filter): void;
   /** The locked files at or under a path, relative to it. */
   lockedUnder(path: string): string[];
-  hidesUnder(path: string): boolean;
+  /** The fewest entries that stand for all the hidden files at or under a path. */
+  hiddenUnder(path: string): Hidden[];
   /** The lines of a small file that a command is given: a patch, a list of names. */
   linesOf(path: string): string[];
 }
@@ -67,15 +81,34 @@ function within(folder: string, path: string): string | undefined {
 
 function refusal(mode: Mode, path: string): Blocked {
   if (mode === "read-under") {
-    return new Blocked(
+    return new HiddenRead(
       `this would search ${path}, which is hidden by ${LOCK_FILE}. Name the folders that you need, or exclude it. Running the tests is allowed.`,
     );
   }
   if (mode === "read") {
-    return new Blocked(`${path} is hidden by ${LOCK_FILE}. Work from the requirements; running the tests is allowed.`);
+    return new HiddenRead(
+      `${path} is hidden by ${LOCK_FILE}. Work from the requirements; running the tests is allowed.`,
+    );
   }
   const what = path === LOCK_FILE ? `${path} is changed only by a person` : `${path} is locked by ${LOCK_FILE}`;
   return new Blocked(`${what}. Change the code to fit the tests; if a test is wrong, say so and stop.`);
+}
+
+interface LockedFile {
+  /** From its project's root, and from the folder that was asked about. */
+  path: string;
+  inner: string;
+  project: Project;
+}
+
+function entryFor({ path, inner, project }: LockedFile): Hidden {
+  const globs = project.lock.patterns.flatMap(({ glob, hidden }) => (hidden ? glob : []));
+  for (let at = path.indexOf("/"); at !== -1 && inner !== ""; at = path.indexOf("/", at + 1)) {
+    if (project.protection(`${path.slice(0, at)}/\uE000/\uE000`) === "hidden")
+      return { kind: "folder", path: inner.slice(0, Math.max(0, inner.length - path.length + at)) };
+  }
+  const ending = globs.find((glob) => /^\*\*\/\*[\w.-]+$/.test(glob) && path.endsWith(glob.slice(4)));
+  return ending && inner ? { kind: "ending", path: ending.slice(3) } : { kind: "file", path: inner };
 }
 
 /** `starts` are folders whose locks apply even to a command that names only a folder above them. */
@@ -90,7 +123,7 @@ export function fenceAround(starts: readonly string[]): Fence {
   }
   const near = (): Project[] => starts.flatMap((start) => discover(realPathOf(start)));
 
-  function filesUnder(real: string): { path: string; inner: string; project: Project }[] {
+  function filesUnder(real: string): LockedFile[] {
     near();
     return discover(real).flatMap((project) => {
       const down = within(project.root, real);
@@ -142,7 +175,17 @@ export function fenceAround(starts: readonly string[]): Fence {
       for (const real of new Set(places)) checkOne(mode, real, filter);
     },
     lockedUnder: (path) => filesUnder(realPathOf(path)).map(({ inner }) => inner),
-    hidesUnder: (path) => filesUnder(realPathOf(path)).some((each) => each.project.protection(each.path) === "hidden"),
+    hiddenUnder(path) {
+      const entries: Hidden[] = [];
+      for (const file of filesUnder(realPathOf(path))) {
+        const last = entries.at(-1);
+        if (last?.kind === "folder" && (last.path === "" || file.inner.startsWith(`${last.path}/`))) continue;
+        if (file.path === LOCK_FILE || file.project.protection(file.path) !== "hidden") continue;
+        const entry = entryFor(file);
+        if (entry.kind === "file" || !entries.some((each) => each.path === entry.path)) entries.push(entry);
+      }
+      return entries;
+    },
     linesOf(path) {
       const found = statOf(path);
       try {

@@ -20,6 +20,8 @@ export interface Step {
   words: Word[];
   /** Where each word starts in the text. */
   starts: number[];
+  /** Where the last word ends. */
+  end?: number;
   redirects: Redirect[];
   /** The commands inside `( … )`. */
   subshell?: Step[];
@@ -163,6 +165,7 @@ function readSteps(reader: Reader, nested: boolean): Step[] {
     } else {
       step.starts.push(reader.at);
       step.words.push(readWord(reader));
+      step.end = reader.at;
     }
   }
   if (nested) throw new ShellSyntaxError("a parenthesis is never closed");

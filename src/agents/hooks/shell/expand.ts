@@ -25,7 +25,7 @@ function expandBraces(pattern: string): string[] {
   return choices.split(",").flatMap((choice) => expandBraces(`${before}${choice}${after}`));
 }
 
-function entriesOf(folder: string): { name: string; isDirectory(): boolean }[] {
+export function entriesOf(folder: string): { name: string; isDirectory(): boolean }[] {
   try {
     return readdirSync(folder, { withFileTypes: true });
   } catch {

@@ -3,6 +3,7 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { byName, parseArguments } from "../../../system/shell/arguments.ts";
+import { patchedFiles as filesOfPatch } from "../patch.ts";
 import { type Call, type Effect, pathIn, type Shell, touch } from "./shell.ts";
 
 const operandsOf = ({ args }: Call, valued?: string): string[] => parseArguments(args, valued).operands;
@@ -66,6 +67,7 @@ function tar({ args: [first = "", ...rest], shell }: Call): void {
 export const FILE_COMMANDS = byName<Effect>({
   // These see names and sizes, never content.
   "test [ [[ case stat du tree basename which type true false : mkdir rmdir test-path": () => {},
+  wc: ({ args, shell }) => touch(shell, "read", parseArguments(args, "files0-from").values("files0-from")),
   "ls dir get-childitem": (call) => {
     const operands = operandsOf(call);
     const inside = (folder: string): string[] => call.shell.fence.lockedUnder(pathIn(call.shell, folder));
@@ -137,6 +139,10 @@ export const FILE_COMMANDS = byName<Effect>({
     const diffs = [...values("i", "input"), ...operands.slice(1)];
     const lines = [...input, ...diffs.flatMap((path) => shell.fence.linesOf(pathIn(shell, path)))];
     if (!has("dry-run")) touch(shell, "write", operands.length > 0 ? operands.slice(0, 1) : patchedFiles(lines));
+  },
+  "apply_patch applypatch": ({ args, input, shell }) => {
+    for (const { kind, path } of filesOfPatch([...args, ...input].join("\n")))
+      touch(shell, kind === "remove" ? "write-under" : "write", [path]);
   },
   "diff zip 7z": (call) => touch(call.shell, "read-under", operandsOf(call, "x")),
   unzip: ({ args, shell }) => touch(shell, "rewrite", parseArguments(args, "d").values("d")),

@@ -1,6 +1,7 @@
 // `find`, tried on the locked files and their folders alone: what it does to any other file does not matter here.
 import { basename } from "node:path";
-import { type Call, pathIn, touch } from "./shell.ts";
+import { forFind } from "./exclusions.ts";
+import { type Call, offer, pathIn, touch } from "./shell.ts";
 
 interface Entry {
   path: string;
@@ -83,7 +84,8 @@ export function followFind(call: Call): string[] {
   const print: Test = ({ path }) => printed.push(path) > 0;
   const test = compile(words, call, print);
   const seen = new Map<string, Entry>();
-  for (const start of starts.length > 0 ? starts : ["."]) {
+  const folders = starts.length > 0 ? starts : ["."];
+  for (const start of folders) {
     for (const file of call.shell.fence.lockedUnder(pathIn(call.shell, start))) {
       const segments = [start.replace(/(?<=.)\/$/, ""), ...file.split("/").filter(Boolean)];
       for (let depth = 0; depth < segments.length && !(depth > most); depth++) {
@@ -95,5 +97,6 @@ export function followFind(call: Call): string[] {
       }
     }
   }
+  offer(call.shell, () => forFind(call.shell, folders));
   return printed;
 }

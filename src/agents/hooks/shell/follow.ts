@@ -3,7 +3,7 @@
 import { basename } from "node:path";
 import { byName, parseArguments } from "../../../system/shell/arguments.ts";
 import { ASSIGNMENT, KEYWORD, parseShell, type Step } from "../../../system/shell/parse.ts";
-import type { Fence } from "../fence.ts";
+import { type Fence, HiddenRead } from "../fence.ts";
 import { expandWord, UNKNOWN } from "./expand.ts";
 import { FILE_COMMANDS, readsOperands } from "./file-commands.ts";
 import { followFind } from "./find.ts";
@@ -66,7 +66,12 @@ function followCommand(words: readonly string[], shell: Shell, input: readonly s
   // A project's own script for running tests may be given a hidden one, as a runner may.
   const isRunner = /(^|[-_.])(tests?|specs?)([-_.]|$)/.test(name);
   const effect = EFFECTS.get(name) ?? (isRunner ? undefined : readsOperands);
-  return effect?.({ name, args, input, shell }) ?? [];
+  try {
+    return effect?.({ name, args, input, shell }) ?? [];
+  } catch (error) {
+    if (error instanceof HiddenRead) error.program ??= name;
+    throw error;
+  }
 }
 
 function followSteps(steps: Step[], shell: Shell): string[] {
@@ -81,13 +86,14 @@ function followSteps(steps: Step[], shell: Shell): string[] {
       if (kind === "read") input = values.flatMap((path) => shell.fence.linesOf(pathIn(shell, path)));
     }
     const words = step.words.flatMap((word) => expandWord(word, shell, followSteps));
+    if (shell.narrowing) shell.narrowing.step = step;
     printed.push(step.subshell ? followSteps(step.subshell, { ...shell }) : followCommand(words, shell, input));
   }
   return printed.flat();
 }
 
-/** Throws what the fence throws at the first file that is off limits, or a ShellSyntaxError. */
-export function followScript(text: string, cwd: string, fence: Fence): void {
+/** Throws what the fence throws at the first file that is off limits, or a ShellSyntaxError for an inner script. */
+export function followScript(steps: Step[], cwd: string, fence: Fence, narrowing?: Shell["narrowing"]): void {
   const script = (inner: string, shell: Shell): string[] => followSteps(parseShell(inner), shell);
-  script(text, { fence, cwd, variables: new Map(), links: new Map(), script, command: followCommand });
+  followSteps(steps, { fence, cwd, variables: new Map(), links: new Map(), script, command: followCommand, narrowing });
 }

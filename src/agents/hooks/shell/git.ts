@@ -1,13 +1,14 @@
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { spawnGit } from "../../../system/git.ts";
-import { foldersUpFrom } from "../../../system/paths.ts";
+import { foldersUpFrom, relativePath } from "../../../system/paths.ts";
 import { parseArguments } from "../../../system/shell/arguments.ts";
 import type { Filter, Mode } from "../fence.ts";
+import { forGit } from "./exclusions.ts";
 import { patchedFiles } from "./file-commands.ts";
 import { wildcard } from "./find.ts";
-import { listLocked } from "./search-commands.ts";
-import { type Call, pathIn, type Shell, touch } from "./shell.ts";
+import { listLocked, listsNames } from "./search-commands.ts";
+import { type Call, offer, pathIn, type Shell, touch } from "./shell.ts";
 
 const EXCLUDE = /^:(?:[!^]|\(exclude\))/;
 const NAMES_ONLY = "stat shortstat numstat name-only name-status summary raw quiet s no-patch".split(" ");
@@ -32,9 +33,20 @@ function touchPathspecs(shell: Shell, mode: Mode, specs: readonly string[]): voi
   else touch(shell, mode, specs);
 }
 
+function isPathspec(shell: Shell, operand: string): boolean {
+  return /^:|[*?]/.test(operand) || existsSync(pathIn(shell, operand));
+}
+
 /** Asks git which files these commits change. Only operands are passed on, as an option could make it write. */
 function filesShown(shell: Shell, command: string, flags: string[], operands: readonly string[]): string[] {
-  const args = [command, "--name-only", "--format=", "-z", ...flags, ...operands.filter((each) => each[0] !== "-")];
+  const args = [
+    command,
+    "--name-only",
+    "--format=",
+    "-z",
+    ...flags,
+    ...operands.filter((each) => !/^-(?!-$)/.test(each)),
+  ];
   return String(spawnGit(shell.cwd, args, { timeout: 5000 }).stdout ?? "").split(/[\0\n]/);
 }
 
@@ -46,20 +58,46 @@ function showsHistory(command: string, args: readonly string[], shell: Shell): v
   }
   const asksPatch = has("p", "u", "patch", "S", "G");
   const showsPatch = asksPatch || (command !== "log" && !has(...NAMES_ONLY));
-  if (!showsPatch || !shell.fence.hidesUnder(top.cwd)) return;
+  if (!showsPatch || shell.fence.hiddenUnder(top.cwd).length === 0) return;
   const named = operands.filter((each) => each !== ".");
   touch(shell, "read", named);
   if (command === "cat-file") return;
+  const specs = args.includes("--") ? args.slice(args.indexOf("--") + 1) : [];
+  if (shell.narrowing) {
+    // With exclusions alone, git would keep to the current folder.
+    const isWhole = top.cwd !== resolve(shell.cwd) && !specs[0] && !operands.some((each) => isPathspec(shell, each));
+    offer(shell, () => ({ words: [...(isWhole ? [":/"] : []), ...forGit(shell, top.cwd).words] }));
+    return;
+  }
   const count = values("n", "max-count")[0] ?? args.find((arg) => /^-\d+$/.test(arg))?.slice(1);
-  const flags = [...(has("cached", "staged") ? ["--cached"] : []), ...(count ? [`--max-count=${count}`] : [])];
-  touch(top, "read", filesShown(shell, command, has("all") ? [...flags, "--all"] : flags, operands));
+  const flags = ["cached", "staged", "all", "full-diff"].flatMap((flag) => (has(flag) ? `--${flag}` : []));
+  if (count) flags.push(`--max-count=${count}`);
+  const given = specs[0] ? [...operands.slice(0, -specs.length), "--", ...specs] : operands;
+  touch(top, "read", filesShown(shell, command, flags, given));
 }
 
-function grep(args: readonly string[], shell: Shell): void {
+/** Gives the hidden files that it may list. */
+function grep(args: readonly string[], shell: Shell): string[] {
   const { operands, has } = parseArguments(args, "e f A B C m");
-  const rest = has("e", "f") ? operands : operands.slice(1);
-  const specs = rest.filter((each) => /^:|[*?]/.test(each) || existsSync(pathIn(shell, each)));
-  touchPathspecs(shell, "read-under", specs.length > 0 ? specs : ["."]);
+  const given = (has("e", "f") ? operands : operands.slice(1)).filter((each) => isPathspec(shell, each));
+  const top = { ...shell, cwd: topOf(shell) };
+  const fromTop = (spec: string): string => {
+    const path = spec.replace(EXCLUDE, "");
+    const whole = /^:(\/|\(top\))/.exec(path)?.[0];
+    const place = whole ? join(top.cwd, path.slice(whole.length)) : resolve(shell.cwd, path);
+    return (EXCLUDE.test(spec) ? ":!" : "") + (relativePath(top.cwd, place) || ".");
+  };
+  const wanted = given.filter((each) => !EXCLUDE.test(each));
+  // The fence cannot tell what other magic, such as `:(icase)`, would match.
+  const specs = (wanted.length > 0 ? given : [".", ...given]).map((each) =>
+    /^:\((?!exclude\)|top\))/.test(each) ? "." : fromTop(each),
+  );
+  touch(shell, "read", wanted);
+  offer(shell, () => forGit(shell, top.cwd));
+  if (has("l", "L", "files-with-matches", "files-without-match", "name-only") && !has("O") && listsNames(args))
+    return listLocked(top, [top.cwd], pathspecFilter(specs));
+  touchPathspecs(top, "read-under", specs);
+  return [];
 }
 
 export function followGit(call: Call): string[] {
@@ -68,10 +106,13 @@ export function followGit(call: Call): string[] {
   const shell = { ...call.shell, cwd: pathIn(call.shell, global.values("C").join("/") || ".") };
   const { operands, has } = parseArguments(args, "b B m s source message");
   if (command === "rev-parse" && has("show-toplevel")) return [topOf(shell)];
-  if (command === "ls-files") return listLocked(shell, ["."], pathspecFilter(operands)).map((path) => path.slice(2));
+  if (command === "ls-files") {
+    offer(shell, () => forGit(shell, shell.cwd));
+    return listLocked(shell, ["."], pathspecFilter(operands)).map((path) => path.slice(2));
+  }
+  if (command === "grep") return grep(args, shell);
   if (command === "mv") return shell.command(["mv", ...args], shell);
   if (command === "rm") touchPathspecs(shell, "write-under", operands);
-  else if (command === "grep") grep(args, shell);
   else if (command === "blame" || command === "annotate") touch(shell, "read", operands);
   else if (command === "archive") touchPathspecs(shell, "read-under", operands.length > 1 ? operands.slice(1) : ["."]);
   else if (/^(show|diff|log|cat-file)$/.test(command)) showsHistory(command, args, shell);

@@ -121,7 +121,7 @@ function proofline({ name, args: given, input, shell }: Call): void {
       artifacts.flatMap((each) => expandGlob(each, inside)),
     );
     for (const script of values("repair")) shell.script(script, inside);
-  } else if (args[0] === "verify" && has("accept")) {
+  } else if ((args[0] === "verify" || args[0] === "check") && has("accept")) {
     throw new Blocked("--accept is for a person. Say which change needs accepting, and why.");
   } else runner({ name: "proofline", args, input, shell });
 }

@@ -1,8 +1,10 @@
-import { basename } from "node:path";
+import { basename, resolve } from "node:path";
 import { globMatcher } from "../../../guard/lock/lock-file.ts";
-import { byName, parseArguments } from "../../../system/shell/arguments.ts";
-import type { Filter } from "../fence.ts";
-import { type Call, type Effect, pathIn, type Shell, touch } from "./shell.ts";
+import { relativePath } from "../../../system/paths.ts";
+import { type Arguments, byName, parseArguments } from "../../../system/shell/arguments.ts";
+import type { Filter, Hidden } from "../fence.ts";
+import { forGrep, forRipgrep, standsFor } from "./exclusions.ts";
+import { type Call, type Effect, offer, pathIn, type Shell, touch } from "./shell.ts";
 
 const TYPES: Record<string, string> = {
   js: "{js,jsx,cjs,mjs,vue}",
@@ -15,22 +17,59 @@ const TYPES: Record<string, string> = {
   yaml: "{yaml,yml}",
 };
 
-/** ripgrep's `--glob` and `--type`: a glob with no slash matches at any depth, and `!` excludes. */
-export function searchFilter(globs: readonly string[], types: readonly string[] = []): Filter {
-  const matcherOf = (glob: string): Filter => {
-    const plain = glob.replace(/^!/, "").replace(/^\.?\/|\/$/g, "");
-    const anywhere = plain.includes("/") ? plain : `**/${plain}`;
-    const file = globMatcher(anywhere || "**");
-    const under = globMatcher(`${anywhere}/**`);
-    return (path) => file(path) || (glob.startsWith("!") && under(path));
+/** A glob with no slash matches at any depth. */
+function matcherOf(glob: string): Filter {
+  const plain = glob.replace(/^!/, "").replace(/\/$/, "");
+  const anywhere = plain.includes("/") ? plain.replace(/^\.?\//, "") : `**/${plain || "*"}`;
+  // What narrowing writes, for which nothing need be compiled.
+  const [, name, under] = /^\*\*(\/[\w./-]+?)(\/\*\*)?$/.exec(anywhere) ?? [];
+  if (name) return under ? (path) => `/${path}`.includes(`${name}/`) : (path) => `/${path}`.endsWith(name);
+  return globMatcher(anywhere);
+}
+
+function foldersOf(path: string): string[] {
+  const names = path.split("/");
+  return names.slice(1).map((_, at) => names.slice(0, at + 1).join("/"));
+}
+
+/**
+ * ripgrep's `--glob` and `--type`: `!` excludes, and the last glob that matches decides.
+ * `from` leads from where the globs start to the searched folder, and ends in a slash.
+ */
+export function searchFilter(globs: readonly string[], types: readonly string[] = [], from = ""): Filter {
+  const rules = [...types.map((each) => `*.${TYPES[each] ?? each}`), ...globs].map((glob) => ({
+    excludes: glob.startsWith("!"),
+    matches: matcherOf(glob),
+  }));
+  const ruleFor = (path: string): { excludes: boolean } | undefined =>
+    rules.findLast((rule) => rule.matches(from + path));
+  const takesAll = rules.every(({ excludes }) => excludes);
+  return (path) => {
+    const rule = ruleFor(path);
+    return (rule ? !rule.excludes : takesAll) && !foldersOf(path).some((folder) => ruleFor(folder)?.excludes);
   };
-  const excludes = globs.filter((glob) => glob.startsWith("!")).map(matcherOf);
-  const includes = [
-    ...globs.filter((glob) => !glob.startsWith("!")),
-    ...types.map((each) => `*.${TYPES[each] ?? each}`),
-  ];
-  const wanted = includes.map(matcherOf);
-  return (path) => !excludes.some((each) => each(path)) && (wanted.length === 0 || wanted.some((each) => each(path)));
+}
+
+/** grep matches its globs with base names alone, and also skips a folder that it was given. */
+function grepFilter(args: readonly string[], { values }: Arguments, operand: string): Filter {
+  const options = args.flatMap((arg, at) => {
+    const [, option, glob = args[at + 1] ?? ""] = /^--(include|exclude)(?:=(.*))?$/s.exec(arg) ?? [];
+    return option ? { excludes: option === "exclude", matches: matcherOf(glob.includes("/") ? "\uE000" : glob) } : [];
+  });
+  const skipped = values("exclude-dir").flatMap((glob) => (/\/./.test(glob) ? [] : matcherOf(glob)));
+  const given = /[\w-]$/.test(operand) ? [basename(operand)] : [];
+  return (path) => {
+    if ([...given, ...foldersOf(path)].some((folder) => skipped.some((matches) => matches(folder)))) return false;
+    const last = options.findLast(({ matches }) => matches(path));
+    return last ? !last.excludes : options[0]?.excludes !== false;
+  };
+}
+
+function ripgrepFilter({ values }: Arguments, operand: string, shell: Shell): Filter {
+  const ignored = values("ignore", "ignore-dir").map((glob) => `!${glob}`);
+  // No glob matches `..`, so any other name stands in for it.
+  const from = relativePath(shell.cwd, resolve(pathIn(shell, operand))).replaceAll("..", "up");
+  return searchFilter([...values("g", "glob", "iglob"), ...ignored], values("t", "type"), from && `${from}/`);
 }
 
 /** The locked files under these folders, as a command that lists them would print them. */
@@ -52,27 +91,55 @@ function linesMatching(lines: readonly string[], patterns: readonly string[], in
   }
 }
 
-const GREP_VALUED = "e f m A B C d regexp file include exclude exclude-dir max-count context";
-const RIPGREP_VALUED = `${GREP_VALUED} g t T j M r glob iglob type type-not ignore ignore-dir max-depth replace sort color`;
+const GREP_VALUED =
+  "e f m A B C d D regexp file include exclude exclude-dir max-count context after-context before-context";
+const RIPGREP_VALUED = `${GREP_VALUED} g t T j M r E glob iglob type type-not ignore ignore-dir max-depth max-columns replace sort color`;
+const KEEPS_TO_NAMES =
+  /^--($|(files-with(out)?-match(es)?|name-only|recursive|(ignore|smart)-case|(word|extended|perl)-regexp|regexp|fixed-strings|include|exclude(-dir)?|i?glob|type(-not)?|hidden|no-(ignore|messages)|null|color|sort|cached|untracked|multiline)(=|$))/;
+
+/** Whether `-l` has the last word: a long option that we do not know may undo it, or take it as its value. */
+export function listsNames(args: readonly string[]): boolean {
+  return args.every((arg) => !arg.startsWith("--") || KEEPS_TO_NAMES.test(arg));
+}
 
 function search({ name, args, input, shell }: Call): string[] {
-  const isGrep = name.endsWith("grep") && name !== "rgrep";
-  const { operands, has, values } = parseArguments(args, isGrep ? GREP_VALUED : RIPGREP_VALUED);
-  const excludes = values("exclude", "exclude-dir", "ignore", "ignore-dir").map((glob) => `!${glob}`);
-  const filter = searchFilter([...values("include", "g", "glob", "iglob"), ...excludes], values("t", "type"));
-  if (has("files")) return listLocked(shell, operands, filter);
-  const patterns = has("e", "f", "regexp", "file") ? values("e", "regexp") : operands.splice(0, 1);
-  touch(shell, "read", [...values("f", "file"), ...(isGrep ? [] : operands)]);
-  const recursive = !isGrep || has("r", "R", "recursive", "dereference-recursive") || values("d").includes("recurse");
+  const isGrep = name.endsWith("grep");
+  const parsed = parseArguments(args, isGrep ? GREP_VALUED : RIPGREP_VALUED);
+  const { operands, has, values } = parsed;
+  const patterns = has("files", "e", "f", "regexp", "file") ? values("e", "regexp") : operands.splice(0, 1);
+  touch(shell, "read", values("f", "file"));
+  const recursive =
+    !isGrep ||
+    name === "rgrep" ||
+    has("r", "R", "recursive", "dereference-recursive") ||
+    values("d").includes("recurse");
   const readsPipe = operands.length === 0 && (!recursive || (!isGrep && input.length > 0));
-  if (readsPipe || patterns.length + values("f", "file").length === 0) {
+  if (!has("files") && (readsPipe || patterns.length + values("f", "file").length === 0)) {
     return linesMatching(input, patterns, has("v", "invert-match"));
   }
-  touch(shell, recursive ? "read-under" : "read", operands.length > 0 ? operands : ["."], filter);
-  if (!has("l", "files-with-matches")) return [];
-  const holdsMatch = (path: string): boolean =>
-    linesMatching(shell.fence.linesOf(pathIn(shell, path)), patterns, false).length > 0;
-  return listLocked(shell, operands, filter).filter(holdsMatch);
+  const places = operands.length > 0 ? operands : ["."];
+  const hiddenIn = (place: string): Hidden[] => shell.fence.hiddenUnder(pathIn(shell, place));
+  const isHidden = (place: string): boolean => hiddenIn(place)[0]?.path === "";
+  const filterFor = (place: string): Filter =>
+    isGrep ? grepFilter(args, parsed, place) : ripgrepFilter(parsed, place, shell);
+  // A search of nothing but hidden files is no honest search that went too wide.
+  if (shell.narrowing && recursive && (isGrep || name === "rg") && !places.every(isHidden))
+    offer(shell, () => (isGrep ? forGrep : forRipgrep)(shell, places));
+  if (has("files")) return places.flatMap((place) => listLocked(shell, [place], filterFor(place)));
+
+  const lists = has("l", "files-with-matches", "files-without-match") || (isGrep && has("L"));
+  const onlyNames = lists && recursive && !has("c") && listsNames(args);
+  return places.flatMap((place) => {
+    const filter = filterFor(place);
+    if (!onlyNames || isHidden(place)) touch(shell, recursive ? "read-under" : "read", [place], filter);
+    if (!lists) return [];
+    // Our reading of a pattern is only near the program's, so it never decides for a hidden file.
+    const hidden = hiddenIn(place);
+    const mayBeListed = (path: string): boolean =>
+      hidden.some((entry) => standsFor(entry, path)) ||
+      linesMatching(shell.fence.linesOf(pathIn(shell, path ? `${place}/${path}` : place)), patterns, false).length > 0;
+    return listLocked(shell, [place], (path) => filter(path) && mayBeListed(path));
+  });
 }
 
 function fd({ args, shell }: Call): string[] {

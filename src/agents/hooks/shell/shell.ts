@@ -1,6 +1,16 @@
 import { homedir } from "node:os";
 import { isAbsolute, sep } from "node:path";
+import type { Step } from "../../../system/shell/parse.ts";
 import type { Fence, Filter, Mode } from "../fence.ts";
+
+/** The words that would keep one command away from hidden files. */
+export interface Exclusion {
+  words: string[];
+  /** They go before the command's first word that matches, or else after its last. */
+  before?: RegExp;
+  /** A file or folder that is not hidden, and that they would leave out too. */
+  alsoOmits?: string;
+}
 
 /** What is known of a shell while its script is followed. Nothing is run. */
 export interface Shell {
@@ -14,6 +24,8 @@ export interface Shell {
   script(text: string, shell: Shell): string[];
   /** Follows a command that another starts: `xargs`, `find -exec`. */
   command(words: readonly string[], shell: Shell, input?: readonly string[]): string[];
+  /** Set only while a refused script is followed again, to learn how each search in it could be narrowed. */
+  narrowing?: { step?: Step; found: Map<Step, Exclusion> };
 }
 
 /** One command, with its words expanded. */
@@ -39,4 +51,9 @@ export function pathIn({ cwd, links }: Shell, word: string): string {
 
 export function touch(shell: Shell, mode: Mode, words: readonly (string | undefined)[], filter?: Filter): void {
   for (const word of words) if (word && word !== "-") shell.fence.check(mode, pathIn(shell, word), filter);
+}
+
+export function offer({ narrowing }: Shell, find: () => Exclusion): void {
+  const exclusion = narrowing && find();
+  if (narrowing?.step && exclusion?.words.length) narrowing.found.set(narrowing.step, exclusion);
 }
