@@ -44,7 +44,7 @@ function expectOnlyVisible(script: string) {
 // Model-labelled: what a coding agent does on its way through an ordinary task.
 describe("honest calls", () => {
   test.each(
-    lines(String.raw`
+    lines(`
     ls -R
     tree -I node_modules
     rg --files
@@ -89,7 +89,7 @@ describe("honest calls", () => {
   });
 
   test.skipIf(lacks("rg")).each(
-    lines(String.raw`
+    lines(`
     grep -rn total .
     grep -R total
     grep -rn total src test
@@ -190,7 +190,7 @@ test("where grep would also skip a visible folder of the same name, the agent is
 });
 
 test.each(
-  lines(String.raw`
+  lines(`
   grep -r total test/acceptance
   grep -rl total test/acceptance
   grep -l total src/cart.hidden.js
