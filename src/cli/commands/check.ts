@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
+import { removedHooks } from "../../agents/setup/removed-hooks.ts";
 import { Standby } from "../../collect/standby.ts";
 import { closeScratch } from "../../guard/change/crossings.ts";
 import { type CheckRequest, check, type Kept, keepNothing } from "../../guard/check/check.ts";
@@ -58,6 +59,7 @@ async function checkOnce(
     args,
     out,
     accept: flags.accept ?? [],
+    notesOn: removedHooks,
     evidenceFile: fullestEvidencePath(out),
     diagnosticsFile: diagnosticsPath(out),
     progress: tests.show,

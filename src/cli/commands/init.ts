@@ -1,7 +1,8 @@
 import { existsSync, readFileSync } from "node:fs";
-import { join, relative } from "node:path";
+import { join } from "node:path";
 import type { Command } from "commander";
-import { installClaudeHooks } from "../../agents/hooks/claude-settings.ts";
+import { AGENTS, type AgentName } from "../../agents/setup/agents.ts";
+import { setUpAgents } from "../../agents/setup/set-up.ts";
 import { runnersIn } from "../../collect/detect/signs.ts";
 import { hasConfig, loadConfig } from "../../config/load.ts";
 import { CONFIG_FILE } from "../../model/config.ts";
@@ -13,9 +14,7 @@ import { tryGit } from "../../system/git.ts";
 import { type RootFlags, rootOf, withRoot } from "../flags.ts";
 import { addOwnerPatterns } from "../owner-pattern.ts";
 
-interface Flags extends RootFlags {
-  claude?: boolean;
-}
+type Flags = RootFlags & Partial<Record<AgentName, boolean>>;
 
 function writeConfig(root: string): string {
   if (hasConfig(root)) return `Kept ${CONFIG_FILE}: it exists already.`;
@@ -39,28 +38,29 @@ function ignoreReports(root: string): string[] {
   return ["Added reports/proofline/ to .gitignore."];
 }
 
-function hookClaude(root: string): string {
-  const { path, changed } = installClaudeHooks(root);
-  const shown = path.startsWith(root) ? relative(root, path) : path;
-  return changed ? `Added Proofline's hooks to ${shown}.` : `Kept ${shown}: it has Proofline's hooks already.`;
-}
-
 export function define(command: Command): void {
-  withRoot(command)
-    .option("--claude", "also add Proofline's hooks to Claude Code's settings")
-    .action(async (flags: Flags) => {
-      const root = rootOf(flags);
-      const setups = await Promise.all(
-        runnersIn(JAVASCRIPT_RUNNERS, root, loadConfig(root)).map((runner) => runner.setup()),
-      );
-      const say = (lines: string[]): void => {
-        for (const line of lines) console.log(plain(line));
-      };
-      say([writeConfig(root), ...ignoreReports(root)]);
-      for (const { init } of setups) say(init?.(root) ?? []);
-      if (!setups.some(({ init }) => init)) say(["Found no runner with a setting that restores mocks."]);
-      say(await addOwnerPatterns(root, loadConfig(root)));
-      if (flags.claude) say([hookClaude(root)]);
-      say(["Next: `proofline run`, or `proofline new FILE FUNCTION` to start an owner file."]);
-    });
+  const names = Object.keys(AGENTS) as AgentName[];
+  withRoot(command);
+  for (const name of names)
+    command.option(`--${name}`, `also set up the hooks, the MCP server and AGENTS.md for ${AGENTS[name].title}`);
+  command.action(async (flags: Flags) => {
+    const root = rootOf(flags);
+    const setups = await Promise.all(
+      runnersIn(JAVASCRIPT_RUNNERS, root, loadConfig(root)).map((runner) => runner.setup()),
+    );
+    const say = (lines: string[]): void => {
+      for (const line of lines) console.log(plain(line));
+    };
+    say([writeConfig(root), ...ignoreReports(root)]);
+    for (const { init } of setups) say(init?.(root) ?? []);
+    if (!setups.some(({ init }) => init)) say(["Found no runner with a setting that restores mocks."]);
+    say(await addOwnerPatterns(root, loadConfig(root)));
+    say(
+      setUpAgents(
+        root,
+        names.filter((name) => flags[name]),
+      ),
+    );
+    say(["Next: `proofline run`, or `proofline new FILE FUNCTION` to start an owner file."]);
+  });
 }

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { followLock } from "../../agents/hooks/claude-settings.ts";
+import { followLock } from "../../agents/setup/deny-rules.ts";
 import { lockFiles, unlockFiles } from "../../guard/lock/lock.ts";
 import { LOCK_FILE, type Lock, protectionIn, readLock } from "../../guard/lock/lock-file.ts";
 import { messageOf } from "../../model/errors.ts";

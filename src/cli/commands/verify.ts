@@ -1,5 +1,6 @@
 import { resolve } from "node:path";
 import type { Command } from "commander";
+import { removedHooks } from "../../agents/setup/removed-hooks.ts";
 import { verify } from "../../guard/verify/verify.ts";
 import { plain } from "../../render/terminal-text.ts";
 import { type ChangeFlags, withChangeFlags } from "../change-flags.ts";
@@ -23,6 +24,7 @@ export function define(command: Command): void {
         root,
         args,
         accept: flags.accept ?? [],
+        notesOn: removedHooks,
         baseline: flags.baseline === undefined ? undefined : readReport(flags.baseline),
         diagnosticsFile: diagnosticsPath(out),
         say: (line) => console.error(plain(line)),

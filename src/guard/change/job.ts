@@ -20,6 +20,8 @@ export interface Request extends Limits {
   args: string[];
   diagnosticsFile: string;
   say(line: string): void;
+  /** Says what else the change did that a reviewer should know. No verdict rests on it. */
+  notesOn?(root: string, before: Commit, after: Commit): string[];
 }
 
 export interface Base {
@@ -48,7 +50,7 @@ export interface Run extends Collected {
 }
 
 export function openJob(
-  { root, accept, runner, args, diagnosticsFile, say, cap, stall }: Request,
+  { root, accept, runner, args, diagnosticsFile, say, cap, stall, notesOn }: Request,
   head: Commit,
   base?: Base,
 ): Job {
@@ -61,9 +63,12 @@ export function openJob(
   return {
     ...{ root, accept, runner, args, diagnosticsFile, say, head, base, config, isAccepted },
     lock: checkLock(head, base),
-    notes: isOwn
-      ? []
-      : [`The config is that of ${base?.name}. A person can use the new one with --accept ${CONFIG_FILE}.`],
+    notes: [
+      ...((base && notesOn?.(root, base.fork, head)) ?? []),
+      ...(isOwn
+        ? []
+        : [`The config is that of ${base?.name}. A person can use the new one with --accept ${CONFIG_FILE}.`]),
+    ],
     limits: () => ({ cap: capLeft(cap, began), stall }),
   };
 }

@@ -6,12 +6,20 @@ import { edit, grep, oneFile, shell, touchesNothing, typesInto } from "./tools.t
 
 interface Line {
   type?: string;
-  data?: { content?: string };
+  data?: { content?: string; hookType?: string };
 }
 
 function textOfLine({ type, data }: Line): string | undefined {
   if (type === "assistant.message") return data?.content;
   return type === "user.message" ? "" : undefined;
+}
+
+/** The CLI writes its transcript up to a tenth of a second late. The line that starts this hook shows that it is all there. */
+function readFinalMessage(transcript: string | undefined, isLate: boolean): string {
+  const hookOf = ({ type, data }: Line): string | undefined => (type === "hook.start" ? data?.hookType : "");
+  for (let tries = 0; transcript && isLate && tries < 50 && lastMessage(transcript, hookOf) !== "agentStop"; tries++)
+    Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+  return lastMessage(transcript, textOfLine);
 }
 
 /** It takes one glob, so a search that has its own has no room for ours. */
@@ -46,7 +54,9 @@ export const copilot: Dialect = {
     hookSpecificOutput: { hookEventName: "PreToolUse", updatedInput: input },
   }),
   stopOf: (input, transcript) => ({
-    message: textIn(input, "last_assistant_message", "response") ?? lastMessage(transcript, textOfLine),
+    message:
+      textIn(input, "last_assistant_message", "response") ??
+      readFinalMessage(transcript, "stopReason" in input || "stop_reason" in input),
     isSubagent: "agentName" in input || input.hook_event_name === "SubagentStop",
   }),
   refuseStop: (reason) => ({
