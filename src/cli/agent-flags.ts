@@ -11,6 +11,7 @@ import { verdictLine } from "../render/terminal.ts";
 import { plain } from "../render/terminal-text.ts";
 import { type LimitFlags, parseCount, type RootFlags, rootOf, withLimits, withRoot } from "./flags.ts";
 import { checkOut, type OutFlags, outOf, withOut } from "./out-folder.ts";
+import { terminalPerson } from "./terminal-person.ts";
 
 export interface AgentFlags extends RootFlags, OutFlags, LimitFlags {
   agent?: string;
@@ -57,9 +58,11 @@ export async function runRecipe<Result>(
   const out = outOf(root, flags);
   checkOut(out);
   const listeners = [tell, ...(recipe.listeners ?? [])];
+  const person =
+    process.stdin.isTTY && process.stderr.isTTY ? terminalPerson(process.stdin, process.stderr) : undefined;
   try {
     return await withRun(
-      { ...recipe, root, out, listeners, prompts: config.prompts, cap: flags.cap, fresh: flags.fresh },
+      { person, ...recipe, root, out, listeners, prompts: config.prompts, cap: flags.cap, fresh: flags.fresh },
       work,
     );
   } catch (error) {

@@ -14,6 +14,10 @@ const agentFields = z.strictObject({
     .optional()
     .describe("A shell command that speaks the Agent Client Protocol, as with --acp."),
   family: z.string().optional().describe("The family of the model behind it. It is recorded in the log."),
+  allow: z
+    .array(z.enum(["execute", "fetch", "other"]))
+    .optional()
+    .describe("The kinds of tool for which an ACP agent gets permission without a person being asked."),
   cap: seconds.optional().describe("Seconds for one task, after which that task has failed. Default: 1800."),
   stall: seconds.optional().describe("Seconds with no sign of life, after which the run stops. Default: 900."),
 });

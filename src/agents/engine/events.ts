@@ -24,6 +24,7 @@ export interface Gate<Facts = unknown> {
 export type Activity =
   | { type: "tool"; id: string; title?: string; kind?: string; status?: string; input?: string; output?: string }
   | { type: "message"; kind: "text" | "thought" | "plan" | "stderr"; text: string }
+  | { type: "permission"; id: string; title: string; allowed: boolean }
   | { type: "file"; action: "read" | "write"; path: string; allowed: boolean };
 
 export type Entry =

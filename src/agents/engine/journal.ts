@@ -23,14 +23,27 @@ export function openJournal(
 ): Journal {
   const last = log.earlier.findLast((event) => event.type === "start" && event.identity === start.identity);
   const its = log.earlier.filter(({ run }) => run === last?.run);
-  const resumed = last !== undefined && !fresh && !its.some(({ type }) => type === "end");
+  const has = (...types: string[]): boolean => its.some(({ type }) => types.includes(type));
+  // Where neither an agent nor a person has done anything yet, to resume could only bring stale facts.
+  const resumed = last !== undefined && !fresh && !has("end") && has("answer", "reply");
   const id = resumed ? last.run : randomUUID();
   const events = resumed ? its : [];
-  const done = new Map(events.flatMap((event) => ("key" in event ? [[`${event.type} ${event.key}`, event]] : [])));
+  const done = new Map<string, AgentEvent>();
+  /** Once a task is given again, all that followed its first answer is about other work. */
+  function forgetSinceAnswer(key: string): void {
+    if (!done.has(`answer ${key}`)) return;
+    const names = [...done.keys()];
+    for (const name of names.slice(names.indexOf(`answer ${key}`))) done.delete(name);
+  }
+  for (const event of events) {
+    if (event.type === "prompt") forgetSinceAnswer(event.key);
+    else if ("key" in event) done.set(`${event.type} ${event.key}`, event);
+  }
 
   function record(entry: Entry): void {
     const event = { ...entry, run: id, at: new Date().toISOString() };
     log.append(event);
+    if (entry.type === "prompt") forgetSinceAnswer(entry.key);
     events.push(event);
     for (const listener of listeners) listener(event);
   }

@@ -18,5 +18,5 @@ export interface Reply {
   note?: string;
 }
 
-/** Undefined means that nobody is there. `signal` withdraws the question. */
-export type Person = (question: Question, signal: AbortSignal) => Promise<Reply | undefined>;
+/** Undefined means that nobody is there. `signal` withdraws the question, and `key` is the one in the log. */
+export type Person = (question: Question, signal: AbortSignal, key: string) => Promise<Reply | undefined>;

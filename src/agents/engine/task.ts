@@ -4,12 +4,12 @@ import { join } from "node:path";
 import type { Agent } from "../../model/agent-config.ts";
 import { describeStop } from "../../system/watchdog.ts";
 import { blindEnvironment, withFullPath } from "../elsewhere.ts";
-import { type Asking, answerForOutside, askPerson } from "./ask-person.ts";
+import { type Asking, answerForOutside, askPerson, keyWithin } from "./ask-person.ts";
 import { driveCommand } from "./drivers/command.ts";
 import type { Driver, McpServer, Said } from "./drivers/driver.ts";
 import type { Turn } from "./events.ts";
 import { RunStopped } from "./stopped.ts";
-import type { Change } from "./workspace/snapshots.ts";
+import { type Change, MOST_MEGABYTES } from "./workspace/snapshots.ts";
 import type { Workspace } from "./workspace/workspace.ts";
 
 export interface Task {
@@ -29,16 +29,23 @@ export interface Setting extends Asking {
 }
 
 const DEFAULT_LIMITS = { cap: 1800, stall: 900 };
-/** The log holds every change, so that a resumed run can make it again. */
-const MOST_CHANGED_MEGABYTES = 32;
 
 async function loadDriver({ acp }: Agent): Promise<Driver> {
-  return acp === undefined ? driveCommand : (await import("./drivers/acp.ts")).driveAcp;
+  return acp === undefined ? driveCommand : (await import("./drivers/acp/acp.ts")).driveAcp;
 }
 
-function whyTooLarge(changes: readonly Change[]): string | undefined {
+/** The log holds every change, so that a resumed run can make it again. */
+function whyNotLoggable(changes: readonly Change[]): string | undefined {
+  const odd = changes.find(({ kind }) => kind === "other");
+  if (odd) return `it left ${odd.path}, which is no readable file of at most ${MOST_MEGABYTES} MB`;
   const size = changes.reduce((sum, { path, text, base64 }) => sum + path.length + (text ?? base64 ?? "").length, 0);
-  return size > MOST_CHANGED_MEGABYTES << 20 ? `its changes exceed ${MOST_CHANGED_MEGABYTES} MB` : undefined;
+  return size > MOST_MEGABYTES << 20 ? `its changes exceed ${MOST_MEGABYTES} MB` : undefined;
+}
+
+/** A script may be named from the project's folder, or from the one in which the command was typed. */
+function commandFor({ acp, command }: Agent, root: string, workspace: Workspace): string {
+  const isThere = (path: string): boolean => existsSync(join(workspace.root, path));
+  return withFullPath(withFullPath(acp ?? command ?? "", root, isThere), process.cwd(), isThere);
 }
 
 export async function giveTask(setting: Setting, key: string, task: Task): Promise<Turn> {
@@ -60,16 +67,23 @@ export async function giveTask(setting: Setting, key: string, task: Task): Promi
   let said: Said;
   try {
     said = await drive({
-      command: withFullPath(agent.acp ?? agent.command ?? "", root, (path) => existsSync(join(workspace.root, path))),
+      command: commandFor(agent, root, workspace),
       prompt,
       cwd: workspace.root,
       top: workspace.top,
       mcpServers: task.mcpServers ?? [],
+      allow: agent.allow ?? [],
       limits,
-      env: blindEnvironment(root, workspace.root),
+      env: { ...blindEnvironment(root, workspace.root), PROOFLINE_TOKEN: undefined, PROOFLINE_ADMIN_TOKEN: undefined },
       report: (activity) => journal.record({ key, ...activity }),
       ask: async (question, withdrawn) =>
-        (await askPerson({ ...setting, signal: AbortSignal.any([signal, withdrawn]) }, key, question)).answer,
+        (
+          await askPerson(
+            { ...setting, signal: AbortSignal.any([signal, withdrawn]) },
+            keyWithin(setting, key),
+            question,
+          )
+        ).answer,
     });
   } finally {
     await answerForOutside(setting, key, changedOutside());
@@ -80,7 +94,7 @@ export async function giveTask(setting: Setting, key: string, task: Task): Promi
     throw new RunStopped(`the agent "${task.agent}" was stopped: ${describeStop(said.stop, limits)}`, said.stop);
   }
   const made = visit.finish();
-  const failure = said.stop ? describeStop(said.stop, limits) : (said.failure ?? whyTooLarge(made));
+  const failure = said.stop ? describeStop(said.stop, limits) : (said.failure ?? whyNotLoggable(made));
   if (failure) visit.undo();
   const turn = { text: said.text, failure, changes: failure ? [] : made };
   journal.record({ type: "answer", key, agent: task.agent, seconds: secondsSince(began), ...turn });

@@ -56,9 +56,9 @@ function replicate(from: string, to: string, moved: (real: string) => string): v
 
 /**
  * Where no package is a link into the working tree, each is lent by one symlink. Otherwise every file is hard-linked:
- * a package is loaded from its real path, and from there it would find the uncommitted workspace.
+ * a package is loaded from its real path, and from there it would find the uncommitted workspace. Gives true then.
  */
-export function lendNodeModules(all: readonly Loan[], workingTree: string, checkout: string): void {
+export function lendNodeModules(all: readonly Loan[], workingTree: string, checkout: string): boolean {
   const loans = all
     .filter(({ to }) => !lstatSync(to, { throwIfNoEntry: false }))
     .map(({ from, to }) => ({ from: realpathSync.native(from), to }));
@@ -75,4 +75,5 @@ export function lendNodeModules(all: readonly Loan[], workingTree: string, check
     if (linksBack) replicate(from, to, moved);
     else for (const entry of entriesOf(from)) makeLink(join(from, entry), join(to, entry));
   }
+  return linksBack;
 }

@@ -2,9 +2,7 @@
 import { StringDecoder } from "node:string_decoder";
 import { watch } from "../../../system/watchdog.ts";
 import { type Call, LONGEST_ANSWER, type Said } from "./driver.ts";
-import { describeEnding } from "./ending.ts";
-
-const LOGGED_STDERR = 20_000;
+import { describeEnding, keepStderr } from "./ending.ts";
 
 /** The form that most agents' own MCP settings have. */
 function mcpConfig({ mcpServers }: Call): string {
@@ -13,8 +11,9 @@ function mcpConfig({ mcpServers }: Call): string {
 }
 
 export async function driveCommand(call: Call): Promise<Said> {
-  const decoders = { stdout: new StringDecoder(), stderr: new StringDecoder() };
-  const output = { stdout: "", stderr: "" };
+  const decoder = new StringDecoder();
+  const stderr = keepStderr(call);
+  let text = "";
   const ended = await watch(call.command, [], {
     ...call.limits,
     shell: true,
@@ -22,11 +21,12 @@ export async function driveCommand(call: Call): Promise<Said> {
     env: { ...call.env, PROOFLINE_MCP_CONFIG: mcpConfig(call) },
     input: call.prompt,
     onOutput(chunk, stream) {
-      output[stream] = (output[stream] + decoders[stream].write(chunk)).slice(-LONGEST_ANSWER);
+      if (stream === "stdout") text = (text + decoder.write(chunk)).slice(-LONGEST_ANSWER);
+      stderr.onOutput(chunk, stream);
     },
   }).done;
-  if (output.stderr.trim()) call.report({ type: "message", kind: "stderr", text: output.stderr.slice(-LOGGED_STDERR) });
+  const lastWords = stderr.finish();
   const { stop, code } = ended;
-  const failure = stop || code === 0 ? undefined : describeEnding(call.command, ended, output.stderr);
-  return { text: output.stdout, failure, stop };
+  const failure = stop || code === 0 ? undefined : describeEnding(call.command, ended, lastWords);
+  return { text, failure, stop };
 }

@@ -18,6 +18,8 @@ export interface Call {
   /** The folder that it must not leave: `cwd`, or one above. */
   top: string;
   mcpServers: readonly McpServer[];
+  /** The kinds of tool that the user allows without being asked. */
+  allow: readonly string[];
   limits: Pick<WatchOptions, "cap" | "stall" | "diagnosticsFile"> & { signal: AbortSignal };
   env: NodeJS.ProcessEnv;
   report(activity: Activity): void;

@@ -8,9 +8,17 @@ import { makeLink } from "../../../system/link.ts";
 import { isInside } from "../../../system/paths.ts";
 import { statsAt, walk } from "./walk.ts";
 
-const INSTALLED = /(^|\/)(node_modules|\.?venv)(\/|$)/;
 const LEFT_BY_TOOLS =
-  /(^|\/)(\.git|__pycache__|\.(pytest|mypy|ruff)_cache|\.nyc_output|\.coverage|\.DS_Store|reports\/proofline)(\/|$)/;
+  /(^|\/)(\.git|__pycache__|\.(pytest|mypy|ruff)_cache|\.hypothesis|\.nyc_output|\.coverage|\.eslintcache|[^/]*\.tsbuildinfo|\.aider\.(chat|input|tags)[^/]*|\.DS_Store|reports\/proofline)(\/|$)/;
+const MANIFESTS = ["package.json", "deno.json", "deno.jsonc"];
+
+/** Packages are lent, not copied. A fixture's folder of the same name is a folder like any other. */
+function isInstalled(top: string, path: string): boolean {
+  const [, folder = "", name] = /^(.*?\/)??(node_modules|\.?venv)(?:\/|$)/.exec(path) ?? [];
+  if (name === undefined) return false;
+  if (name !== "node_modules") return existsSync(join(top, folder, name, "pyvenv.cfg"));
+  return folder === "" || MANIFESTS.some((manifest) => existsSync(join(top, folder, manifest)));
+}
 
 /** What running the tests leaves behind. It is nobody's change, and it is wiped before it can sway a gate. */
 export function isByProduct(path: string): boolean {
@@ -24,11 +32,11 @@ export function listFiles(top: string): string[] {
   if (listed === undefined) {
     walk(top, (path, stats) => {
       if (!stats.isDirectory()) paths.push(path);
-      return !INSTALLED.test(path) && !isByProduct(path);
+      return !isInstalled(top, path) && !isByProduct(path);
     });
   }
   return [...new Set(paths)]
-    .filter((path) => path !== "" && !INSTALLED.test(path) && !isByProduct(path))
+    .filter((path) => path !== "" && !isInstalled(top, path) && !isByProduct(path))
     .flatMap((path) => {
       const stats = statsAt(join(top, path));
       if (stats?.isFile() || stats?.isSymbolicLink()) return path;
@@ -56,6 +64,11 @@ export function copyTree(top: string, copy: string, leavesOut: (path: string) =>
     else if (stats.isSymbolicLink()) {
       const target = targetOf(join(top, path));
       const moved = isInside(top, target) ? join(copy, relative(top, target)) : target;
+      // One to a folder above would lead to all that is left out.
+      if (moved === target && isInside(target, top)) {
+        rmSync(file);
+        return false;
+      }
       if (moved === target) linked.push(target);
       if (moved === resolve(dirname(file), readlinkSync(file))) return false;
       rmSync(file);

@@ -15,6 +15,9 @@ export interface Outside {
   isOurs(path: string): boolean;
 }
 
+/** In one place. A link may lead to a whole disk. */
+const MOST_FILES = 500_000;
+
 export type Stamps = Map<string, string>;
 
 /** Such as the file in `proofline agent write > notes.txt`. */
@@ -35,12 +38,13 @@ export function stampOutside({ top, copied, linked, isOurs }: Outside): Stamps {
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return;
     if (!streams.some(({ ino, dev }) => ino === stats.ino && dev === stats.dev)) stamps.set(path, stampOf(stats));
   }
-  for (const path of [...listFiles(top), ...copied]) if (!isOurs(join(top, path))) note(join(top, path));
-  for (const place of linked) {
+  for (const path of new Set([...listFiles(top), ...copied])) if (!isOurs(join(top, path))) note(join(top, path));
+  for (const place of new Set([...linked, join(top, ".git/hooks")])) {
     note(place);
     const name = place.endsWith("node_modules") ? "node_modules/" : "";
+    let left = MOST_FILES;
     walk(place, (path, stats) => {
-      if (isByProduct(name + path)) return false;
+      if (left-- <= 0 || isByProduct(name + path)) return false;
       note(`${place}/${path}`, stats);
       return !stats.isDirectory() || !isOurs(`${place}/${path}`);
     });

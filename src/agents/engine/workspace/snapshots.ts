@@ -21,7 +21,7 @@ export interface Change {
   /** Relative to the project's folder, with `/`. */
   path: string;
   status: "added" | "changed" | "removed";
-  /** What is there now. `other` is a pipe, a socket, or a file that cannot be read. */
+  /** What is there now. `other` is a pipe, a socket, or a file that is unreadable or too large. */
   kind?: Kind;
   /** The content, or a link's target. */
   text?: string;
@@ -42,6 +42,8 @@ export interface Snapshots {
   restore(snapshot: Snapshot, only?: (path: string) => boolean): void;
 }
 
+export const MOST_MEGABYTES = 32;
+
 export const hashOf = (content: string | Buffer): string => createHash("sha256").update(content).digest("hex");
 /** Within a tick of the file system's clock, a second write leaves the stamp as it was. */
 const TICK_MILLISECONDS = 50;
@@ -53,7 +55,7 @@ function differing(before: Snapshot, after: Snapshot): string[] {
 }
 
 /** Never through a link: what stands in the way of a folder is removed. */
-function makeFolders(top: string, path: string): void {
+export function makeFolders(top: string, path: string): void {
   if (path === ".") return;
   makeFolders(top, dirname(path));
   if (statsAt(join(top, path))?.isDirectory()) return;
@@ -74,6 +76,11 @@ export function writeChanges(top: string, changes: readonly Change[]): void {
   for (const { path, kind } of changes) if (!kind) rmSync(join(top, path), { force: true });
   for (const { path, kind, text, base64 = "" } of changes)
     if (kind) place(top, path, kind, text === undefined ? Buffer.from(base64, "base64") : Buffer.from(text));
+}
+
+/** A folder without its owner's rights could hide files from us, and could not be removed. */
+export function openUp(folder: string, { mode }: Stats): void {
+  if ((mode & 0o700) !== 0o700) chmodSync(folder, mode | 0o700);
 }
 
 function read(file: string, stats: Stats): [Kind, Buffer] {
@@ -113,12 +120,13 @@ export function snapshotsOf(top: string, store: string, skips: (path: string) =>
   }
 
   function take(): Snapshot {
+    // Through a link in its place, we would restore and wipe somebody else's files.
+    if (!statsAt(top)?.isDirectory()) throw new RunStopped("the workspace was removed");
     const snapshot = new Map<string, string>();
     walk(top, (path, stats) => {
       if (skips(path)) return false;
       if (!stats.isDirectory()) snapshot.set(path, identify(path, stats));
-      // A folder without these rights could hide files from us, and could not be removed.
-      else if ((stats.mode & 0o700) !== 0o700) chmodSync(join(top, path), stats.mode | 0o700);
+      else openUp(join(top, path), stats);
       return true;
     });
     return snapshot;
@@ -131,8 +139,10 @@ export function snapshotsOf(top: string, store: string, skips: (path: string) =>
         const id = after.get(path);
         if (id === undefined) return { path, status: "removed", before: before.get(path) };
         const [kind, bytes] = load(path, id);
+        const common = { path, status: before.has(path) ? "changed" : "added", before: before.get(path) } as const;
+        if (bytes.length > MOST_MEGABYTES << 20) return { ...common, kind: "other" };
         const content = isUtf8(bytes) ? { text: bytes.toString() } : { base64: bytes.toString("base64") };
-        return { path, status: before.has(path) ? "changed" : "added", kind, ...content, before: before.get(path) };
+        return { ...common, kind, ...content };
       }),
     restore(snapshot, only = () => true) {
       const now = take();

@@ -1,0 +1,83 @@
+// Puts the project into a scratch folder.
+import { existsSync, mkdirSync, realpathSync } from "node:fs";
+import { join, sep } from "node:path";
+import { layOut } from "../../../guard/checkout/layout.ts";
+import { protectionIn, readLock } from "../../../guard/lock/lock-file.ts";
+import { tryGit } from "../../../system/git.ts";
+import { isInside, relativePath } from "../../../system/paths.ts";
+import { copyTree, isByProduct } from "./copy-tree.ts";
+import { lendPackages } from "./lend-packages.ts";
+import type { Outside } from "./outside.ts";
+import { makeRepository } from "./own-repository.ts";
+import { walk } from "./walk.ts";
+
+export interface WorkspaceOptions {
+  /** By path from the project's folder. Hidden tests are left out in any case. */
+  leaveOut?: (path: string) => boolean;
+  /** It holds nothing of the project, for an agent that must see only its prompt. */
+  empty?: boolean;
+}
+
+export interface Places {
+  project: string;
+  out: string;
+  scratch: string;
+  /** For our own copies, which the agent is not shown. */
+  store: string;
+}
+
+export interface Furnished {
+  root: string;
+  top: string;
+  outside: Outside;
+  /** Folders of packages in the workspace that are watched as the outside is. */
+  replicas: string[];
+  /** By path from the scratch folder. */
+  isWiped(path: string): boolean;
+  resetRepository(): void;
+}
+
+/** By full path. A damaged lock is refused, as nobody could say what it hides. */
+function readHiddenIn(folder: string): (file: string) => boolean {
+  const lock = readLock(folder);
+  const protection = lock && protectionIn(lock);
+  return (file) => protection?.(relativePath(folder, file)) === "hidden";
+}
+
+export function furnish({ project, out, scratch, store }: Places, { empty, leaveOut }: WorkspaceOptions): Furnished {
+  const top = realpathSync.native(tryGit(project, ["rev-parse", "--show-toplevel"]) ?? project);
+  const layout = layOut(top, scratch);
+  const copy = layout.checkout;
+  const prefix = (!empty && relativePath(top, project)) || ".";
+  const root = join(copy, prefix);
+  const ours = [isInside(out, project) ? join(out, "agent") : out, scratch, store];
+  const isOurs = (file: string): boolean => ours.some((folder) => `${file}${sep}`.startsWith(`${folder}${sep}`));
+  mkdirSync(root, { recursive: true });
+  if (empty) {
+    const outside = { top, copied: [], linked: [], isOurs };
+    return { root, top: copy, outside, replicas: [], isWiped: isByProduct, resetRepository: () => {} };
+  }
+
+  const hides = [...new Set([top, project])].map(readHiddenIn);
+  const linked = copyTree(top, copy, (path) => {
+    const file = join(top, path);
+    return isOurs(file) || hides.some((isHidden) => isHidden(file)) || leaveOut?.(relativePath(project, file)) === true;
+  });
+  const copied: string[] = [];
+  walk(copy, (path) => copied.push(path) > 0);
+  const isRepository = existsSync(join(top, ".git"));
+  const resetRepository = isRepository ? makeRepository(copy, store) : () => {};
+  const lent = lendPackages(top, layout, prefix, copied);
+  // A folder of this name may as well be source.
+  const isReport =
+    isRepository && !existsSync(join(root, "coverage")) && tryGit(project, ["check-ignore", "coverage/"]) !== undefined;
+  const report = isReport ? relativePath(scratch, join(root, "coverage")) : undefined;
+  return {
+    root,
+    top: copy,
+    outside: { top, copied, linked: [...linked, ...lent.linked, ...lent.replicas], isOurs },
+    replicas: lent.replicas,
+    isWiped: (path) => path === report || isByProduct(path),
+    resetRepository,
+  };
+}
