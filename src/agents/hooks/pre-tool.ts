@@ -22,9 +22,9 @@ function toolUseOf(event: Fields, dialect: Dialect, cwd: string): ToolUse {
 /** The tool's input for a narrowed call. Several exclusions go into one glob, which is all that some tools take. */
 function inputFor(call: ShellCall | SearchCall, input: Fields): Fields {
   if (call.kind === "shell") return { ...input, [typeof input.command === "string" ? "command" : "cmd"]: call.script };
-  const globs = call.globs.map((glob) => glob.replace(/\s/g, "?"));
-  const canJoin = globs.length > 1 && !input.glob && globs.every((glob) => /^![^{},]*$/.test(glob));
-  return { ...input, glob: canJoin ? `!{${globs.map((glob) => glob.slice(1)).join(",")}}` : globs.join(" ") };
+  const { globs } = call;
+  const canJoin = globs.length > 1 && !input.glob && globs.every((glob) => /^!\*\*\/[^{},]*$/.test(glob));
+  return { ...input, glob: canJoin ? `!**/{${globs.map((glob) => glob.slice(4)).join(",")}}` : globs.join(" ") };
 }
 
 /** Decides on a tool call in any agent's dialect. Throws on input that it cannot understand. */

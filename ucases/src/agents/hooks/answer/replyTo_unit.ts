@@ -14,6 +14,7 @@ const cwd = scratch({
   "src/a.js": "",
   "spec/a.js": "",
   "oracle/a.js": "",
+  "more/secret.js": "",
   "copilot.jsonl": jsonLines(
     { type: "assistant.message", data: { content: CLAIM } },
     { type: "hook.start", data: { hookType: "agentStop" } },
@@ -21,7 +22,7 @@ const cwd = scratch({
   "cursor.jsonl": jsonLines({ role: "assistant", message: { content: [{ type: "text", text: CLAIM }] } }),
 });
 lockFiles(cwd, ["spec"], false);
-lockFiles(cwd, ["oracle"], true);
+lockFiles(cwd, ["oracle", "more/secret.js"], true);
 
 // The fields by which each agent's input is told, as the agent gives them.
 const EVENTS = {
@@ -127,6 +128,9 @@ test("a search is rewritten in each agent's own form, and refused where its tool
   const search = { pattern: "x", output_mode: "content", glob: "*.js" };
   expect(ask("claude", "Grep", search).stdout).toMatchObject({
     hookSpecificOutput: { updatedInput: { ...search, glob: expect.stringMatching(/^\*\.js !.*oracle/) } },
+  });
+  expect(ask("copilot", "grep", { ...search, glob: undefined }).stdout).toMatchObject({
+    modifiedArgs: { glob: "!**/{more/secret.js,oracle/**}" },
   });
   expect([ask("copilot", "grep", search).status, ask("cursor", "Grep", search).status]).toEqual([2, 2]);
 });
