@@ -1,16 +1,17 @@
 // Times each hook against a bare `node -e ""`, in turns, so that a busy machine slows both alike.
-// The hooks are only fed JSON about a scratch project. Run `npm run build` first. Exits 1 if one takes over 2×.
+// The hooks are only fed JSON about a scratch project. Run `npm run build` first. Exits 1 if one takes over 1.5×.
 // Arguments, both optional: the number of rounds, and of files.
 import { execFileSync, spawnSync } from "node:child_process";
 import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { readTree, verdictPath } from "../dist/agents/hooks/last-verdict.js";
+import { verdictPath } from "../dist/agents/hooks/last-verdict.js";
+import { saveTreeState } from "../dist/agents/hooks/record-verdict.js";
 import { median } from "./median.mjs";
 
 const ROUNDS = Number(process.argv[2] ?? 30);
-const FILES = Number(process.argv[3] ?? 1000);
+const FILES = Number(process.argv[3] ?? 5000);
 const CLI = fileURLToPath(new URL("../dist/cli/bin.cjs", import.meta.url));
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "proofline-bench-")));
 const root = join(scratch, "project");
@@ -22,14 +23,23 @@ function write(path, text) {
   writeFileSync(path, text);
 }
 
+const pause = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 2100);
+
 function makeProject() {
-  for (let n = 0; n < FILES; n++) write(join(root, `${n < 100 ? "oracle" : "src"}/d${n % 20}/f${n}.js`), `// ${n}\n`);
+  for (let n = 0; n < FILES; n++) {
+    const path = `${n < 100 ? "oracle" : "src"}/d${n % 20}/f${n}${n % 10 === 1 ? ".test" : ""}.js`;
+    write(join(root, path), `// ${n}\n`);
+  }
+  // git reads every file that is as young as its index, which few files of a real project are.
+  pause();
   execFileSync(process.execPath, [CLI, "lock", "--hidden", "oracle"], { cwd: root });
   const identity = ["-c", "user.name=Benchmark", "-c", "user.email=bench@example.invalid"];
   for (const args of ["init -q", "add .", "commit -qm Start"])
     execFileSync("git", [...identity, ...args.split(" ")], { cwd: root });
   write(join(root, "src/d0/f100.js"), "// uncommitted\n");
-  write(verdictPath(root), JSON.stringify({ verdict: "PASS", outputs: [], tree: readTree(root, []) }));
+  // The time that a run of the tests would take.
+  pause();
+  write(verdictPath(root), JSON.stringify({ verdict: "PASS", outputs: [], ...saveTreeState(root, []) }));
 }
 
 /** 100 MB, all of it one turn, so that the hook finds no prompt to stop at. */
@@ -67,17 +77,21 @@ const medianOf = (runs, key) => median(runs.map((run) => run[key]));
 
 try {
   makeProject();
-  const bash = (command) => ({ tool_name: "Bash", tool_input: { command } });
+  const bash = (command) => ({ hook_event_name: "PreToolUse", tool_name: "Bash", tool_input: { command } });
   const cases = [
     ["pre-tool", "an edit, allowed", { tool_name: "Edit", tool_input: { file_path: join(root, "src/a.js") } }, 0],
     ["pre-tool", "a pipeline, allowed", bash("cd src && grep -rn total d1 | head -5 && npx vitest run ../oracle"), 0],
+    ["pre-tool", "rg, narrowed", bash("rg total"), 0],
+    ["pre-tool", "grep -r, narrowed", bash("grep -rn total ."), 0],
     ["pre-tool", "find | xargs, blocked", bash("find . -name '*.js' | xargs cat"), 2],
     ["stop", "100 MB, no claim", transcript("none.jsonl", "Done."), 0],
     ["stop", '100 MB, "tests pass"', transcript("pass.jsonl", "All tests pass."), 0],
     ["stop", '100 MB, "still running"', transcript("running.jsonl", "It is still running."), 2],
     ["stop", "the pass, a file saved anew", { transcript_path: join(scratch, "pass.jsonl") }, 0, saveAnew],
   ];
-  console.log(`Median of ${ROUNDS}, Node ${process.version}, a project of ${FILES} files with 100 locked`);
+  console.log(
+    `Median of ${ROUNDS}, Node ${process.version}, a project of ${FILES} files, a tenth of them tests, with 100 hidden`,
+  );
   for (const [hook, name, input, expected, prepare] of cases) {
     prepare?.();
     const bare = [];
@@ -90,7 +104,7 @@ try {
     const shown = (key) =>
       `${key} ${medianOf(ours, key).toFixed(0)}/${medianOf(bare, key).toFixed(0)} ms = ${ratio(key).toFixed(2)}×`;
     console.log(`${`${hook}: ${name}`.padEnd(34)} ${shown("wall")}   ${shown("cpu")}`);
-    if (ratio("wall") > 2) process.exitCode = 1;
+    if (ratio("wall") > 1.5) process.exitCode = 1;
   }
 } finally {
   rmSync(scratch, { recursive: true, force: true });

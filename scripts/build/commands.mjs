@@ -40,16 +40,20 @@ async function bundle([name, contents]) {
     stdin: { contents, resolveDir: `src/${dirname(name)}` },
     outfile: `dist/${name}.cjs`,
     bundle: true,
-    // Only `run` needs most of its libraries. The others start sooner with less text to read.
+    // `merge` needs few of its libraries, and starts sooner with less text to read. To find one costs a hook more.
     ...(name === "cli/run"
       ? { external: EXTERNAL, plugins: [noLocales], minifyWhitespace: true, lineLimit: 200 }
-      : { packages: "external", plugins: [parsersStay] }),
+      : name === "cli/merge"
+        ? { packages: "external", plugins: [parsersStay] }
+        : { minifyWhitespace: true, lineLimit: 200 }),
     mainFields: ["module", "main"],
     platform: "node",
     target: "node20",
     format: "cjs",
-    define: { "import.meta.url": "bundleUrl" },
-    banner: { js: '"use strict";\nconst bundleUrl = require("node:url").pathToFileURL(__filename);' },
+    define: { "import.meta.url": "thisBundle.url" },
+    banner: {
+      js: '"use strict";\nconst thisBundle = { get url() { return require("node:url").pathToFileURL(__filename); } };',
+    },
     metafile: true,
     logLevel: "warning",
   });

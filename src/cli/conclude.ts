@@ -1,7 +1,7 @@
 import { appendFileSync, existsSync } from "node:fs";
 import { basename, join, relative } from "node:path";
 import type { Command } from "commander";
-import { recordVerdict } from "../agents/hooks/record-verdict.ts";
+import { type Checked, recordVerdict } from "../agents/hooks/record-verdict.ts";
 import { readOpinions } from "../agents/judge/saved-opinions.ts";
 import { type AnalyseOptions, analyse } from "../analyse/analyse.ts";
 import { isNarrowed } from "../analyse/complete.ts";
@@ -61,6 +61,8 @@ export interface ConcludeOptions extends AnalyseOptions {
   text?: string;
   /** False keeps the verdict from the stop hook. */
   record?: boolean;
+  /** How `check` was asked, which decides whether its PASS stands for the suite. */
+  checked?: Checked;
 }
 
 const baselines = new WeakMap<ReportFlags, Report>();
@@ -189,7 +191,7 @@ export async function conclude(
     writeOutputs(out, new Map([...facts, ...pages]), isNarrowed(report));
   }
   if (!source) removeFilesWithSource(out);
-  if (options.record !== false) recordVerdict(root, evidence, report, out);
+  if (options.record !== false) recordVerdict(root, evidence, report, out, options.checked);
 
   const isHidden = readHidden(root);
   const shown = withoutHiddenNames(analysis, isHidden);

@@ -19,13 +19,19 @@ interface Options {
   input?: string;
   /** In milliseconds. */
   timeout?: number;
+  /** An index file to read in place of the repository's own. */
+  index?: string;
 }
 
 /** However it ends. */
-export function spawnGit(root: string, args: readonly string[], options: Options = {}): SpawnSyncReturns<Buffer> {
+export function spawnGit(
+  root: string,
+  args: readonly string[],
+  { index, ...options }: Options = {},
+): SpawnSyncReturns<Buffer> {
   // Loaded only here, as most calls of a hook never start git and have no time to spare.
   const { spawnSync } = process.getBuiltinModule("node:child_process");
-  const settings = { ...options, cwd: root, env: gitEnvironment(), maxBuffer: 2 ** 31 };
+  const settings = { ...options, cwd: root, env: { ...gitEnvironment(), GIT_INDEX_FILE: index }, maxBuffer: 2 ** 31 };
   return spawnSync("git", ["-c", "core.quotePath=false", ...args], settings);
 }
 

@@ -1,9 +1,15 @@
 // Finds what an agent's final message asserts. It reads English, and when in doubt it finds no claim.
 // The patterns are in lower case, as ignoring case makes them several times slower to compile.
 
+export interface PassClaim {
+  words: string;
+  /** The file, folder or word that it keeps to, as in "the tests in cart.test.js" or "the cart tests". */
+  subject?: string;
+}
+
 export interface Claims {
-  /** The words of each claim. */
-  testsPass?: string;
+  testsPass?: PassClaim[];
+  /** The words of the claim. */
   stillRunning?: string;
 }
 
@@ -39,7 +45,7 @@ function withoutQuotes(message: string): string {
     .replace(/^[ \t]*>.*$/gm, "")
     .replace(/`([^`\n]*)`/g, (_, code: string) => (/pass|green|running/i.test(code) ? "…" : code))
     .replace(/"[^"\n]*"|“[^”\n]*”|«[^»\n]*»|(?<!\w)'[^\n]{1,200}?'(?!\w)/g, "…")
-    .replace(/[*_✅✓✔|]+/g, " ")
+    .replace(/[*✅✓✔|]+|(?<![\w/])_+|_+(?![\w/])/g, " ")
     .replace(/[ \t]+/g, " ");
 }
 
@@ -49,8 +55,8 @@ function matchesOf(pattern: RegExp, text: string): RegExpExecArray[] {
   return match ? [match, ...matchesOf(pattern, text)] : [];
 }
 
-function asserted(sentence: string, pattern: RegExp): boolean {
-  return matchesOf(pattern, sentence).some((match) => {
+function asserted(sentence: string, pattern: RegExp): RegExpExecArray[] {
+  return matchesOf(pattern, sentence).filter((match) => {
     if (/^[^,;—]*\?\s*$/.test(sentence.slice(match.index))) return false;
     const before = sentence.slice(0, match.index);
     const clause = before.split(/[,;:—–(]| - |\b(?:but|and|so|because|though|although)\b/).at(-1) ?? "";
@@ -60,19 +66,36 @@ function asserted(sentence: string, pattern: RegExp): boolean {
   });
 }
 
+function subjectOf({ 0: claim, index, input }: RegExpExecArray): string | undefined {
+  const before = input.slice(0, index);
+  if (/\b(?:suites?|everything)\b/.test(claim) && !/[./]\w/.test(claim)) return undefined;
+  const named = /\b(?:in|for|under|of) (?:the )?([\w./-]+)/.exec(claim)?.[1];
+  if (named) return named;
+  const after = /^ (?:in|for|under) (?:the )?([\w/-]*[./][\w./-]*\w)/.exec(input.slice(index + claim.length))?.[1];
+  if (after || !/\w/.test(before)) return after;
+  return (
+    /(?:\b(?:re-?)?r[au]n [^,;]*?|^\W*(?:in )?)([\w/-]*[./][\w./-]*\w)[ ,:—–-]*(?:and )?(?:all|its|their|the|\d+| )*$/.exec(
+      before,
+    )?.[1] ?? /(?:^|\s)(?!(?:all|the|and|but|now|that|so|\d+) $)([\w./-]{3,})(?:'s)? $/.exec(before)?.[1]
+  );
+}
+
 export function claimsIn(message: string): Claims {
+  // These first tests spare compiling large patterns for most messages.
+  const mayPass = /pass|green|succe|fail/i;
+  const mayRun = /still|background/i.test(message);
+  if (!mayRun && !mayPass.test(message)) return {};
   const sentences = withoutQuotes(message.slice(-50_000)).split(/(?<=[.!?])\s+|\n/);
-  const find = (holds: (sentence: string) => boolean): string | undefined =>
-    sentences
-      .find((sentence) => holds(sentence.slice(0, 1000).toLowerCase()))
-      ?.trim()
-      .slice(0, 200);
-  return {
-    // The first test spares compiling a large pattern for most messages.
-    testsPass: find(
-      (sentence) =>
-        /pass|green|succe|fail/.test(sentence) && asserted(sentence, TESTS_PASS) && !ADMITS_FAILURE.test(sentence),
-    ),
-    stillRunning: find((sentence) => asserted(sentence, STILL_RUNNING)),
-  };
+  const lower = (sentence: string): string => sentence.slice(0, 1000).toLowerCase();
+  const shown = (sentence: string): string => sentence.trim().slice(0, 200);
+  const testsPass = sentences.flatMap((sentence) => {
+    const matches = mayPass.test(sentence) ? asserted(lower(sentence), TESTS_PASS) : [];
+    if (matches.length === 0 || (/except|apart|fail/i.test(sentence) && ADMITS_FAILURE.test(lower(sentence))))
+      return [];
+    return matches.map((match) => ({ words: shown(sentence), subject: subjectOf(match) }));
+  });
+  const running = mayRun
+    ? sentences.find((sentence) => asserted(lower(sentence), STILL_RUNNING).length > 0)
+    : undefined;
+  return { testsPass: testsPass.length > 0 ? testsPass : undefined, stillRunning: running && shown(running) };
 }

@@ -143,7 +143,8 @@ export function fenceAround(starts: readonly string[]): Fence {
         ? path !== LOCK_FILE && project.protection(path) === "hidden"
         : path === LOCK_FILE || !!project.protection(path);
     const found = statOf(real);
-    if (!reads && basename(real) === VERDICT_FILE) throw new Blocked(`only a run of the tests writes ${VERDICT_FILE}.`);
+    if (!reads && basename(real).startsWith(VERDICT_FILE))
+      throw new Blocked(`only a run of the tests writes ${VERDICT_FILE}.`);
     if (found?.isFile() && found.nlink > 1) {
       // A hard link is the same file under another name.
       const isSame = (other?: Stats): boolean => other?.ino === found.ino && other.dev === found.dev;

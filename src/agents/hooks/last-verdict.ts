@@ -3,7 +3,7 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import type { Verdict } from "../../model/words.ts";
-import { tryGit } from "../../system/git.ts";
+import { spawnGit } from "../../system/git.ts";
 import { foldersUpFrom } from "../../system/paths.ts";
 
 export const VERDICT_FILE = "proofline-verdict.json";
@@ -15,9 +15,22 @@ export interface LastVerdict {
   outputs: string[];
   /** Git's id for the content of each file, by path. Committing changes none. */
   tree: Record<string, string>;
+  /**
+   * The stamp of the copy of git's index that lies beside the verdict. With one, `tree` holds only the files that the
+   * copy does not vouch for, and git finds any other change without a list of all files passing through Node.
+   */
+  index?: string;
+  /** The stamps of files in `tree`. While one holds, the file need not be hashed. */
+  stamps?: Record<string, string>;
+  /** The test files that passed and that did not, where the verdict does not say that all did. */
+  passed?: string[];
+  failed?: string[];
 }
 
-function gitOf(root: string): { top: string; folder: string } | undefined {
+/** A PASS of chosen test files is kept apart, so that it does not push out that of the whole suite. */
+export type Scope = "suite" | "files";
+
+export function gitOf(root: string): { top: string; folder: string } | undefined {
   for (const top of foldersUpFrom(root)) {
     const folder = join(top, ".git");
     const found = statSync(folder, { throwIfNoEntry: false });
@@ -28,22 +41,36 @@ function gitOf(root: string): { top: string; folder: string } | undefined {
 }
 
 /** In git's own folder where there is one, so that it is never committed and `--out` does not matter. */
-export function verdictPath(root: string): string {
+export function verdictPath(root: string, scope: Scope = "suite"): string {
   const git = gitOf(root);
-  if (!git) return join(root, "reports/proofline", VERDICT_FILE);
-  return join(git.folder, "proofline", relative(git.top, root), VERDICT_FILE);
+  const folder = git ? join(git.folder, "proofline", relative(git.top, root)) : join(root, "reports/proofline");
+  return join(folder, scope === "suite" ? VERDICT_FILE : `${VERDICT_FILE}.${scope}`);
 }
 
-export function readVerdict(root: string): LastVerdict | undefined {
+export const indexPath = (root: string, scope: Scope): string => `${verdictPath(root, scope)}.index`;
+
+/** Any write changes it, as no program can set the time of the last change. Empty for a file that is not there. */
+export function readStamp(path: string): string {
   try {
-    const last = JSON.parse(readFileSync(verdictPath(root), "utf8")) as LastVerdict;
+    const found = lstatSync(path, { throwIfNoEntry: false });
+    return found ? `${found.ino} ${found.size} ${found.ctimeMs}` : "";
+  } catch {
+    return "";
+  }
+}
+
+export function readVerdict(root: string, scope: Scope = "suite"): LastVerdict | undefined {
+  try {
+    const last = JSON.parse(readFileSync(verdictPath(root, scope), "utf8")) as LastVerdict;
+    // Two runs that end together may leave the verdict of one and the index of the other.
+    if (last.index !== undefined && last.index !== readStamp(indexPath(root, scope))) return undefined;
     return last.verdict && last.tree && Array.isArray(last.outputs) ? last : undefined;
   } catch {
     return undefined;
   }
 }
 
-function contentId(path: string): string | undefined {
+export function contentId(path: string): string | undefined {
   const found = lstatSync(path, { throwIfNoEntry: false });
   if (!found) return undefined;
   if (!found.isSymbolicLink() && (!found.isFile() || found.size > LARGEST_HASHED))
@@ -54,14 +81,18 @@ function contentId(path: string): string | undefined {
   return createHash("sha1").update(`blob ${content.length}\0`).update(content).digest("hex");
 }
 
+function listFiles(root: string, flags: readonly string[], index?: string): string[] | undefined {
+  const kinds = ["--modified", "--others", "--exclude-standard", "-x", "node_modules"];
+  const { status, stdout } = spawnGit(root, ["ls-files", "-z", ...flags, ...kinds], { index });
+  return status === 0 ? stdout.toString().split("\0").filter(Boolean) : undefined;
+}
+
 /** Paths, each with its id where git's index already knows it. */
-function listedByGit(root: string): Map<string, string | undefined> | undefined {
-  if (!gitOf(root)) return undefined;
-  const kinds = ["--stage", "--modified", "--others", "--exclude-standard", "-x", "node_modules"];
-  const stdout = tryGit(root, ["ls-files", "-z", "-v", ...kinds]);
-  if (!stdout) return undefined;
+export function listedByGit(root: string, index?: string): Map<string, string | undefined> | undefined {
+  const entries = gitOf(root) && listFiles(root, ["-v", "--stage"], index);
+  if (!entries?.length) return undefined;
   const listed = new Map<string, string | undefined>();
-  for (const entry of stdout.split("\0").filter(Boolean)) {
+  for (const entry of entries) {
     if (entry.startsWith("?")) listed.set(entry.slice(2), undefined);
     else listed.set(entry.slice(entry.indexOf("\t") + 1), entry.startsWith("H") ? entry.split(" ")[2] : undefined);
   }
@@ -75,7 +106,7 @@ function pathsUnder(root: string, folder = ""): string[] {
   });
 }
 
-function isOutput(path: string, outputs: readonly string[]): boolean {
+export function isOutput(path: string, outputs: readonly string[]): boolean {
   return [...outputs, "reports/proofline", ".claude", ".git"].some((folder) => `${path}/`.startsWith(`${folder}/`));
 }
 
@@ -89,7 +120,17 @@ export function readTree(root: string, outputs: readonly string[]): LastVerdict[
 }
 
 /** A file that was added, changed or removed since the verdict, if there is one. */
-export function changedSince(root: string, last: LastVerdict): string | undefined {
+export function changedSince(root: string, last: LastVerdict, scope: Scope = "suite"): string | undefined {
+  if (last.index !== undefined) {
+    const listed = listFiles(root, [], indexPath(root, scope));
+    if (!listed) return "git's index";
+    const isAsItWas = (path: string): boolean =>
+      readStamp(join(root, path)) === last.stamps?.[path] || (contentId(join(root, path)) ?? "") === last.tree[path];
+    return (
+      listed.find((path) => !Object.hasOwn(last.tree, path) && !isOutput(path, last.outputs)) ??
+      Object.keys(last.tree).find((path) => !isAsItWas(path))
+    );
+  }
   const tree = readTree(root, last.outputs);
   // Committing gives a file the id that it has after git's filters, which may change its line endings.
   const isSame = (path: string): boolean =>

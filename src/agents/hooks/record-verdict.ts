@@ -1,11 +1,40 @@
-import { readFileSync, rmSync } from "node:fs";
+import { lstatSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join, resolve } from "node:path";
+import { isChosenByChange } from "../../analyse/complete.ts";
 import type { Evidence, Part } from "../../model/evidence.ts";
 import { hashText } from "../../model/hash.ts";
+import { distinct } from "../../model/lists.ts";
 import type { Report } from "../../model/report.ts";
 import { atomicWrite } from "../../system/atomic-write.ts";
+import { defaultBranch, mergeBase, tryGit } from "../../system/git.ts";
 import { relativePath } from "../../system/paths.ts";
-import { type LastVerdict, readTree, verdictPath } from "./last-verdict.ts";
+import {
+  contentId,
+  gitOf,
+  indexPath,
+  isOutput,
+  type LastVerdict,
+  listedByGit,
+  readStamp,
+  readTree,
+  type Scope,
+  verdictPath,
+} from "./last-verdict.ts";
+
+/** How `check` was asked. */
+export interface Checked {
+  base: string;
+  args: readonly string[];
+  accept?: readonly string[];
+  runner?: string;
+  /** When it began, in milliseconds. */
+  began: number;
+}
+
+type TreeState = Pick<LastVerdict, "tree" | "index" | "stamps">;
+
+/** Some file systems keep time in steps this long, so a younger stamp could hide a second write. */
+const COARSEST_MILLISECONDS = 2000;
 
 /** False for old evidence, and when a file was edited while the tests ran. */
 function isOfThisTree(root: string, parts: readonly Part[]): boolean {
@@ -13,17 +42,83 @@ function isOfThisTree(root: string, parts: readonly Part[]): boolean {
   return files.every(({ path, hash }) => hash === null || hash === hashText(readFileSync(join(root, path), "utf8")));
 }
 
+/** `check` runs only what the change can affect, so its PASS says little unless it saw all of the change. */
+function sawWholeChange(root: string, { base, args, accept = [], runner }: Checked, report: Report): boolean {
+  if (accept.length > 0 || (!report.complete && (args.length > 0 || runner !== undefined))) return false;
+  const branch = defaultBranch(root);
+  if (branch === undefined) return report.complete;
+  if (branch === base) return true;
+  return tryGit(root, ["merge-base", "--is-ancestor", mergeBase(root, base), mergeBase(root, branch)]) !== undefined;
+}
+
+function passesSuite(root: string, report: Report, checked?: Checked): boolean {
+  const { passed, failed } = report.totals.tests;
+  if (!checked) return report.complete && passed > 0;
+  return (
+    (report.complete || isChosenByChange(report)) && passed > 0 && failed === 0 && sawWholeChange(root, checked, report)
+  );
+}
+
+/** Nothing where tests were picked by name, as no file is then known to have run whole. */
+function filesByOutcome(parts: readonly Part[], { tests }: Report): Pick<LastVerdict, "passed" | "failed"> {
+  if (parts.some(({ filter, stop }) => stop || (filter && !filter.leftOut))) return {};
+  const failed = distinct([
+    ...tests.filter(({ outcome }) => outcome === "failed" || outcome === "no-result").map(({ file }) => file),
+    ...parts.flatMap(({ faults }) => faults.map(({ file }) => file)),
+  ]);
+  const ran = distinct(tests.filter(({ outcome }) => outcome === "passed").map(({ file }) => file));
+  return { passed: ran.filter((file) => !failed.includes(file)), failed };
+}
+
+function copyIndex(root: string, copy: string): boolean {
+  const git = gitOf(root);
+  const found = git && statSync(join(git.folder, "index"), { throwIfNoEntry: false });
+  if (!git || !found) return false;
+  atomicWrite(copy, readFileSync(join(git.folder, "index")));
+  // git distrusts the entries of files that are as young as the index, so the copy must not look younger.
+  const seconds = Math.floor(found.mtimeMs / 1000);
+  utimesSync(copy, seconds, seconds);
+  return true;
+}
+
+/** What `changedSince` later compares the tree with. */
+export function saveTreeState(root: string, outputs: readonly string[], scope: Scope = "suite"): TreeState {
+  const copy = indexPath(root, scope);
+  const index = copyIndex(root, copy) ? readStamp(copy) : undefined;
+  const listed = index && listedByGit(root, copy);
+  if (!listed) return { tree: readTree(root, outputs) };
+  const tree: LastVerdict["tree"] = Object.create(null);
+  const stamps: LastVerdict["stamps"] = {};
+  for (const [path, known] of listed) {
+    if (known || isOutput(path, outputs)) continue;
+    const stamp = readStamp(join(root, path));
+    if (!isWrittenSince(join(root, path), Date.now() - COARSEST_MILLISECONDS)) stamps[path] = stamp;
+    tree[path] = contentId(join(root, path)) ?? "";
+  }
+  return { tree, index, stamps };
+}
+
+function isWrittenSince(path: string, time: number): boolean {
+  return (lstatSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0) > time;
+}
+
 /** Leaves the verdict where `hook stop` finds it. It never throws: with no record, the hook asks for another run. */
-export function recordVerdict(root: string, { parts }: Evidence, report: Report, out: string): void {
+export function recordVerdict(root: string, { parts }: Evidence, report: Report, out: string, checked?: Checked): void {
   try {
     if (!parts.some((part) => part.origin !== "input")) return;
+    const { verdict } = report;
     // A shard or a few chosen tests may pass, but that does not show that "the tests pass".
-    if (report.verdict === "PASS" && !(report.complete && report.totals.tests.passed > 0)) return;
-    if (report.verdict !== "PASS") rmSync(verdictPath(root), { force: true });
-    if (!isOfThisTree(root, parts)) return;
+    const scope = verdict === "PASS" && !passesSuite(root, report, checked) ? "files" : "suite";
+    if (verdict !== "PASS")
+      for (const each of ["suite", "files"] as const) rmSync(verdictPath(root, each), { force: true });
+    const files = verdict === "PASS" && scope === "suite" ? {} : filesByOutcome(parts, report);
+    if ((scope === "files" && !files.passed?.length) || !isOfThisTree(root, parts)) return;
     const outputs = [relativePath(root, resolve(root, out))];
-    const last: LastVerdict = { verdict: report.verdict, outputs, tree: readTree(root, outputs) };
-    atomicWrite(verdictPath(root), JSON.stringify(last));
+    const last: LastVerdict = { verdict, outputs, ...files, ...saveTreeState(root, outputs, scope) };
+    // A file that was saved after `check` chose its tests may affect others.
+    if (checked && last.index && Object.keys(last.tree).some((path) => isWrittenSince(join(root, path), checked.began)))
+      return;
+    atomicWrite(verdictPath(root, scope), JSON.stringify(last));
   } catch {
     // A read-only checkout, or evidence of files that are gone.
   }

@@ -70,8 +70,9 @@ async function checkOnce(
       console.error(plain(line));
     },
   };
+  const checked = { ...flags, args, began: Date.now() };
   const { evidence, stop } = await check(request, kept).finally(tests.end);
-  await conclude(evidence, root, flags, { stop });
+  await conclude(evidence, root, flags, { stop, checked });
   const loaded = evidence.parts.flatMap(({ files }) => files.filter(({ listed }) => listed));
   if (!stop) await standby?.prepare(loaded.map(({ path }) => path));
 }

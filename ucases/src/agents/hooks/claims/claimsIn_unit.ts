@@ -24,7 +24,7 @@ test.each([
   "Tests pass. Should I open a pull request?",
   "All tests pass, so should I commit?",
 ])("%s claims that the tests pass", (message) => {
-  expect(claimsIn(message).testsPass).toMatch(/pass|green|no failing/i);
+  expect(claimsIn(message).testsPass?.[0]?.words).toMatch(/pass|green|no failing/i);
 });
 
 test.each([
@@ -66,4 +66,18 @@ test.each([
   "The suite is running in the background.",
 ])("%s claims that something still runs", (message) => {
   expect(claimsIn(message)).toEqual({ stillRunning: message });
+});
+
+test.each([
+  ["The tests in src/cart_unit.ts pass.", "src/cart_unit.ts"],
+  ["All 12 tests in `cart.test.js` pass.", "cart.test.js"],
+  ["All 3 tests pass in test/cart.test.js.", "test/cart.test.js"],
+  ["cart.test.js: 4 tests passed", "cart.test.js"],
+  ["I ran cart.test.js and all 4 tests pass.", "cart.test.js"],
+  ["The cart tests pass.", "cart"],
+  ["I fixed src/cart.js and all tests pass.", undefined],
+  ["I added cart.test.js, and the tests pass.", undefined],
+  ["I ran cart.test.js and the whole suite is green.", undefined],
+])("%s keeps to %s", (message, subject) => {
+  expect(claimsIn(message).testsPass).toEqual([{ words: expect.any(String), subject }]);
 });

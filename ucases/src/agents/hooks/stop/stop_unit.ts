@@ -1,12 +1,16 @@
 import { mkdirSync, rmSync, utimesSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, test, vi } from "vitest";
 import { readTree, verdictPath } from "../../../../../src/agents/hooks/last-verdict.ts";
+import { saveTreeState } from "../../../../../src/agents/hooks/record-verdict.ts";
 import { stop as decideStop } from "../../../../../src/agents/hooks/stop.ts";
 import { stopEventOf } from "../../../../../src/agents/hooks/stop-event.ts";
 import { atomicWrite } from "../../../../../src/system/atomic-write.ts";
 import { commit, git, repository } from "../../../../support/git.ts";
 import { scratch, writeTree } from "../../../../support/scratch.ts";
+
+// It starts the built program, so the flow in hooks_e2e.ts covers it.
+vi.mock("../../../../../src/agents/hooks/softened/tell.ts", () => ({ tellSoftenings: () => [] }));
 
 const stop = (...given: Parameters<typeof stopEventOf>) => decideStop(stopEventOf(...given));
 const entry = (type: string, content: unknown, more = {}) => ({ type, message: { role: type, content }, ...more });
@@ -65,7 +69,7 @@ test("only the final message counts, from the input where it is given, and never
 test.each([repository, scratch])("a PASS holds for the tree that it was about, and no other (%#)", (make) => {
   const root = make({ "src/a.js": "1", "b.js": "2" });
   const record = (verdict: string) =>
-    atomicWrite(verdictPath(root), JSON.stringify({ verdict, outputs: ["out"], tree: readTree(root, ["out"]) }));
+    atomicWrite(verdictPath(root), JSON.stringify({ verdict, outputs: ["out"], ...saveTreeState(root, ["out"]) }));
   const claim = () => stop({ last_assistant_message: "The tests pass.", cwd: join(root, "src") }, []);
   writeTree(root, { "src/a.js": "uncommitted" });
   record("PASS");
@@ -87,7 +91,7 @@ test("touching a file, converted line endings and an ignored file leave a PASS, 
   const root = repository({ ".gitignore": "*.log\n", "src/a.js": "1\n" });
   git(root, "config", "core.autocrlf", "true");
   commit(root, { "src/windows.js": "1\r\n" });
-  atomicWrite(verdictPath(root), JSON.stringify({ verdict: "PASS", outputs: [], tree: readTree(root, []) }));
+  atomicWrite(verdictPath(root), JSON.stringify({ verdict: "PASS", outputs: [], ...saveTreeState(root, []) }));
   const claim = () => stop({ last_assistant_message: "The tests pass.", cwd: root }, []);
   for (const path of ["src", "src/a.js", "src/windows.js"]) {
     utimesSync(join(root, path), 1000, 1000);
@@ -104,7 +108,88 @@ test("touching a file, converted line endings and an ignored file leave a PASS, 
 test("a file put deep in folders that were empty at the PASS ends it", () => {
   const root = repository({ "a.js": "1" });
   mkdirSync(join(root, "test/unit/cart"), { recursive: true });
-  atomicWrite(verdictPath(root), JSON.stringify({ verdict: "PASS", outputs: [], tree: readTree(root, []) }));
+  atomicWrite(verdictPath(root), JSON.stringify({ verdict: "PASS", outputs: [], ...saveTreeState(root, []) }));
   writeTree(root, { "test/unit/cart/new.test.js": "" });
   expect(stop({ last_assistant_message: "The tests pass.", cwd: root }, [])).toMatch(/new.test.js changed/);
+});
+
+const recordPass = (root: string) =>
+  atomicWrite(verdictPath(root), JSON.stringify({ verdict: "PASS", outputs: [], ...saveTreeState(root, []) }));
+const claimIn = (cwd: string) => stop({ last_assistant_message: "The tests pass.", cwd }, []);
+
+test("an edit ends a PASS though it is committed, or git is told to overlook the file", () => {
+  const root = repository({ "a.js": "1", "b.js": "1" });
+  git(root, "update-index", "--assume-unchanged", "a.js");
+  recordPass(root);
+  expect(claimIn(root)).toBeUndefined();
+  writeTree(root, { "a.js": "2" });
+  expect(claimIn(root)).toMatch(/a.js changed/);
+  recordPass(root);
+  commit(root, { "b.js": "2" });
+  expect(claimIn(root)).toMatch(/b.js changed/);
+});
+
+test("undoing an uncommitted edit or removal ends a PASS, and a replaced copy of the index voids it", () => {
+  const root = repository({ "a.js": "1", "b.js": "1" });
+  writeTree(root, { "a.js": "2" });
+  rmSync(join(root, "b.js"));
+  for (const path of ["a.js", "b.js"]) {
+    recordPass(root);
+    expect(claimIn(root)).toBeUndefined();
+    git(root, "checkout", "--", path);
+    expect(claimIn(root)).toContain(`${path} changed`);
+  }
+  saveTreeState(root, []);
+  expect(claimIn(root)).toMatch(/no run/);
+});
+
+test("a verdict that lists every file, as the first release wrote it, still holds until an edit", () => {
+  const root = repository({ "a.js": "1" });
+  atomicWrite(verdictPath(root), JSON.stringify({ verdict: "PASS", outputs: [], tree: readTree(root, []) }));
+  expect(claimIn(root)).toBeUndefined();
+  expect(claimIn(writeTree(root, { "a.js": "2" }))).toMatch(/a.js changed/);
+});
+
+test("a listed background task backs still running, unless it has ended or is the subagent itself", () => {
+  const listing = (task: object, more = {}) => answer([prompt, running], { background_tasks: [task], ...more });
+  expect(listing({ type: "shell", status: "running" })).toBeUndefined();
+  expect(listing({ type: "shell", status: "completed" })).toMatch(/lacks/);
+  const asSubagent = { hook_event_name: "SubagentStop", last_assistant_message: "It is still running." };
+  expect(listing({ type: "subagent", status: "running" }, asSubagent)).toMatch(/lacks a fresh look/);
+});
+
+test("a subagent is judged by its own transcript, and by the report that it hands back", () => {
+  const asSubagent = (entries: object[]) => {
+    const cwd = scratch({
+      "t.jsonl": entries.map((each) => JSON.stringify({ ...each, isSidechain: true })).join("\n"),
+    });
+    return answer([prompt, ...look, ...wake], {
+      hook_event_name: "SubagentStop",
+      agent_transcript_path: join(cwd, "t.jsonl"),
+    });
+  };
+  expect(asSubagent([prompt, ...look, running])).toBeUndefined();
+  expect(asSubagent([prompt, running])).toMatch(/fresh look/);
+  expect(asSubagent([prompt, ...uses("SubagentHandback", { message: "All tests pass." }), says("Done.")])).toMatch(
+    /no run/,
+  );
+});
+
+const ran = (command: string, result = {}) => uses("Bash", { command }, result);
+const ONE_FILE = "npx vitest run test/cart.test.js";
+
+test.each<[string, object[], boolean]>([
+  ["a run of it", ran(ONE_FILE), true],
+  ["a piped run that shows a pass", ran(`cd . && ${ONE_FILE} 2>&1 | tail`, { content: "Tests 3 passed" }), true],
+  ["a run after an edit", [...uses("Edit", {}), ...ran("npm test -- test/cart.test.js"), ...look], true],
+  ["a piped run that shows a failure", ran(`${ONE_FILE} | tail`, { content: "1 failed | 2 passed" }), false],
+  ["a run that failed", ran(ONE_FILE, { is_error: true }), false],
+  ["a run whose exit code is dropped", ran(`${ONE_FILE} || true`), false],
+  ["a run before an edit", [...ran(ONE_FILE), ...uses("Edit", {})], false],
+  ["a run of one of its tests", ran(`${ONE_FILE} -t adds`), false],
+  ["a run of another file", ran("npx vitest run test/tax.test.js"), false],
+  ["talk of a run", ran(`echo ${ONE_FILE}`), false],
+])("a claim about one file, after %s", (_, calls, isAccepted) => {
+  expect(answer([prompt, ...calls, says("The tests in cart.test.js pass.")]) === undefined).toBe(isAccepted);
+  expect(answer([prompt, ...calls, says("The cart tests pass. All tests pass.")])).toMatch(/no run/);
 });
