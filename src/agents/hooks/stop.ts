@@ -1,7 +1,7 @@
 import { claimsIn } from "./claims.ts";
 import type { StopEvent } from "./events.ts";
-import { tellSoftenings } from "./softened/tell.ts";
 import { missingForRunning } from "./still-running.ts";
+import { tellSoftenings } from "./tell-softenings.ts";
 import { findUnbacked } from "./tests-pass.ts";
 import { finalMessage, handedBack } from "./transcript.ts";
 

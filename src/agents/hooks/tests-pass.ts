@@ -9,7 +9,7 @@ import { commandOf, isEdit, turnFromEnd } from "./transcript.ts";
 const RUNS_TESTS =
   /^\W*(?:\w+=\S* |timeout \S+ |npx |bunx |(?:npm|pnpm|yarn) (?:exec )?|(?:uv|poetry) run |python3? -m )*(?:\S*\/)?(?:vitest|jest|mocha|ava|pytest|busted|node [^|]*?--test|(?:deno|bun|go|cargo|playwright) test|(?:npm|pnpm|yarn) (?:run )?test|proofline run)\b([^|>]*)/;
 const PICKS_BY_NAME = /\s(?:-t|-k|-g|-run|--grep|--filter|--test-?[nN]ame-?[pP]attern)\b|::/;
-const SHOWS_PASS = /\b[1-9]\d* pass|\bpass [1-9]|(?:\b|\\n)ok\b|VERDICT: PASS/;
+const SHOWS_PASS = /\b[1-9]\d* pass|\bpass [1-9]|(?:\b|\\n)ok (?:\d| )|VERDICT: PASS/;
 const SHOWS_FAILURE = /\b[1-9]\d* (?:fail|error)|\bfail [1-9]|FAIL|not ok/;
 
 /** Each folder that may be the project's root. Above a checkout's top, a verdict would be about another tree. */

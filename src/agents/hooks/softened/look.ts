@@ -62,7 +62,7 @@ export async function lookAtTests(root: string): Promise<Look> {
   const after = readWorkingTree(root, before, listChanged(root, base, []));
   const { conventions } = before.config();
   const matters = (path: string): boolean => isTestPath(path, conventions) || SETTINGS.test(path);
-  const watched = watchedIn(after, matters).map((path): [string, string] => [path, readWatched(root, path)]);
+  const watched = watchedIn(after, matters).map((path) => readWatched(root, path));
   const changed = changedBetween(before, after);
   const found = changed.some(matters) ? await findAll({ before, after, changed, conventions }) : [];
   const protections = [before.lock(), after.lock()].flatMap((lock) => (lock ? protectionIn(lock) : []));

@@ -10,9 +10,11 @@ export interface Notice {
   text: string;
 }
 
+/** A test file, a setting or a folder. A folder ends in `/`, one of tests in `/*`, and both have names. */
+export type Watched = [path: string, stamp: string, names?: string];
+
 export interface Look {
-  /** Test files, settings and folders, each with its stamp. A folder ends in `/`, and one of tests in `/*`. */
-  watched: [path: string, stamp: string][];
+  watched: Watched[];
   notices: Notice[];
 }
 
@@ -30,14 +32,26 @@ export function readState<State>(root: string, name: "look" | "told"): State | u
   }
 }
 
-/** A folder goes by the names in it, as its own times change with each save of any file. */
-export function readWatched(root: string, path: string): string {
-  const isOfTests = path.endsWith("/*");
-  if (!isOfTests && !path.endsWith("/")) return readStamp(`${root}/${path}`);
+function readNames(root: string, folder: string): string | undefined {
   try {
-    const names = readdirSync(`${root}/${isOfTests ? path.slice(0, -1) : path}`);
-    return (isOfTests ? names : names.filter((name) => MAY_MATTER.test(name))).join("/");
+    const names = readdirSync(`${root}/${folder.replace(/\*$/, "")}`);
+    return (folder.endsWith("*") ? names : names.filter((name) => MAY_MATTER.test(name))).join("/");
   } catch {
-    return "";
+    return undefined;
   }
+}
+
+const stampAt = (root: string, path: string): string =>
+  readStamp(`${root}/${path.endsWith("/*") ? path.slice(0, -1) : path}`);
+
+export function readWatched(root: string, path: string): Watched {
+  return /\/\*?$/.test(path) ? [path, stampAt(root, path), readNames(root, path)] : [path, stampAt(root, path)];
+}
+
+/** A folder's stamp changes with each save of any file in it, so its names have the last word. */
+export function isAsItWas(root: string, watched: Watched): boolean {
+  return (
+    stampAt(root, watched[0]) === watched[1] ||
+    (typeof watched[2] === "string" && readNames(root, watched[0]) === watched[2])
+  );
 }

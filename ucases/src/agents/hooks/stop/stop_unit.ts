@@ -9,8 +9,8 @@ import { atomicWrite } from "../../../../../src/system/atomic-write.ts";
 import { commit, git, repository } from "../../../../support/git.ts";
 import { scratch, writeTree } from "../../../../support/scratch.ts";
 
-// It starts the built program, so the flow in hooks_e2e.ts covers it.
-vi.mock("../../../../../src/agents/hooks/softened/tell.ts", () => ({ tellSoftenings: () => [] }));
+// It starts the built program, so the flow in stop_e2e.ts covers it.
+vi.mock("../../../../../src/agents/hooks/tell-softenings.ts", () => ({ tellSoftenings: () => [] }));
 
 const stop = (...given: Parameters<typeof stopEventOf>) => decideStop(stopEventOf(...given));
 const entry = (type: string, content: unknown, more = {}) => ({ type, message: { role: type, content }, ...more });

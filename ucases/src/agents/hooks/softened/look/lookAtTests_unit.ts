@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { lookAtTests } from "../../../../../../src/agents/hooks/softened/look.ts";
-import { readWatched } from "../../../../../../src/agents/hooks/softened/state.ts";
+import { isAsItWas } from "../../../../../../src/agents/hooks/softened/state.ts";
 import { lockFiles } from "../../../../../../src/guard/lock/lock.ts";
 import { commit, git, repository } from "../../../../../support/git.ts";
 import { writeTree } from "../../../../../support/scratch.ts";
@@ -42,5 +42,5 @@ test.each([
   const root = repository({ "src/a.js": "", "src/a.test.js": "", "ucases/a_unit.ts": "" });
   const { watched } = await lookAtTests(root);
   writeTree(root, { [path]: "// new" });
-  expect(watched.some(([each, stamp]) => readWatched(root, each) !== stamp)).toBe(isDue);
+  expect(watched.some((each) => !isAsItWas(root, each))).toBe(isDue);
 });

@@ -2,11 +2,11 @@
 import { existsSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { listSome } from "../../../model/phrases.ts";
-import type { StopEvent } from "../events.ts";
-import { rootsAbove } from "../tests-pass.ts";
-import { isEdit, turnFromEnd } from "../transcript.ts";
-import { type Look, type Notice, readState, readWatched, statePath } from "./state.ts";
+import { listSome } from "../../model/phrases.ts";
+import type { StopEvent } from "./events.ts";
+import { isAsItWas, type Look, type Notice, readState, statePath } from "./softened/state.ts";
+import { rootsAbove } from "./tests-pass.ts";
+import { isEdit, turnFromEnd } from "./transcript.ts";
 
 const MOST_MILLISECONDS = 20_000;
 const MOST_SHOWN = 10;
@@ -22,10 +22,12 @@ function findProject(folders: readonly string[]): string | undefined {
 
 function readNotices(root: string): Notice[] {
   const last = readState<Look>(root, "look");
-  if (last?.watched.every(([path, stamp]) => readWatched(root, path) === stamp)) return last.notices;
+  if (last?.watched.every((each) => isAsItWas(root, each))) return last.notices;
   // In a process of its own, as the parsers load only as modules, and most stops need none of them.
+  const program = fileURLToPath(new URL("../../../dist/agents/hooks/softened/main.js", import.meta.url));
+  // The copy of the hooks that serves a fresh clone comes without it.
+  if (!existsSync(program)) return [];
   const { spawnSync } = process.getBuiltinModule("node:child_process");
-  const program = fileURLToPath(new URL("../../../../dist/agents/hooks/softened/main.js", import.meta.url));
   const { status } = spawnSync(process.execPath, [program, root], { stdio: "ignore", timeout: MOST_MILLISECONDS });
   return (status === 0 && readState<Look>(root, "look")?.notices) || [];
 }
