@@ -1,4 +1,5 @@
 // How each program that searches is told to leave the hidden files out.
+import { statSync } from "node:fs";
 import { basename, isAbsolute, join, posix, resolve } from "node:path";
 import { isInside, relativePath } from "../../../system/paths.ts";
 import type { Fence, Hidden } from "../fence.ts";
@@ -21,7 +22,10 @@ export function standsFor({ kind, path }: Hidden, file: string): boolean {
 function findNamesake(top: string, hidden: readonly Hidden[], endings: readonly string[]): string | undefined {
   const names = new Set(endings.map((ending) => basename(ending)));
   const folders = names.size > 0 ? [""] : [];
+  const wantsFolders = hidden.length > 0 && hidden.every(({ kind }) => kind !== "file");
   for (const folder of folders) {
+    // As `find` knows, a folder with two links has no folder in it. That spares listing most files.
+    if (wantsFolders && folder && statSync(join(top, folder), { throwIfNoEntry: false })?.nlink === 2) continue;
     for (const entry of entriesOf(join(top, folder))) {
       if (!entry.isDirectory() && !names.has(entry.name)) continue;
       const path = folder + entry.name;

@@ -59,7 +59,7 @@ export function narrowScript(
   }
   const steps = parse(script);
   const found = new Map<Step, Exclusion>();
-  followScript(steps, cwd, { ...fence, check() {} }, { found });
+  followScript(steps, cwd, { ...fence, check() {}, linesOf: () => [] }, { found });
   if ([...found.values()].some(({ words }) => words.length > MOST_WORDS)) return undefined;
   const placed = new Set(placedSteps(steps, !/`|<</.test(script)));
   let edits = [...found].filter(([step]) => placed.has(step));
