@@ -7,6 +7,7 @@ import { CLI, proofline, userEnvironment } from "../support/cli.ts";
 import { commit, repository } from "../support/git.ts";
 import { connect } from "../support/mcp.ts";
 import { scratch, writeTree } from "../support/scratch.ts";
+import { vitestProject } from "../support/vitest-project.ts";
 
 const HEAD = `import assert from "node:assert/strict";
 import { test } from "node:test";
@@ -151,6 +152,13 @@ test("SECRET-name passes", () => assert.ok(total("SECRET-", 1)));\n`;
 
   writeTree(root, { "proofline.lock": "{" });
   expect(await call("next")).toMatchObject({ isError: true, text: expect.stringContaining("Restore it from git") });
+});
+
+test("one file of a Vitest suite does not pass for the whole", async () => {
+  const passing = 'import { test } from "vitest";\ntest("passes", () => {});\n';
+  const { call } = await connect(vitestProject({ "a.test.js": passing, "b.test.js": passing }));
+  const { result } = await call("run", { files: ["a.test.js"] });
+  expect(result).toMatchObject({ verdict: "PASS", incomplete: "A filter left out 1 test file (b.test.js)" });
 });
 
 function isRunning(pid: number): boolean {

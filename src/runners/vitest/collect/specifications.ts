@@ -1,4 +1,4 @@
-import { join, relative } from "node:path";
+import { join, normalize, relative } from "node:path";
 import picomatch from "picomatch";
 import type { Log } from "../../../collect/log-writer.ts";
 import type { Spec } from "../../../collect/records.ts";
@@ -49,7 +49,9 @@ export function chooseSpecifications(
     const known = await glob();
     await ready();
     const { script } = settings;
-    const theirs = filters.filter((filter) => !script || script.given.includes(filter));
+    // Vitest has normalized its filters, so `./a.test.ts` arrives as `a.test.ts`.
+    const given = script?.given.map(normalize);
+    const theirs = filters.filter((filter) => !given || given.includes(normalize(filter)));
     const ofScript = filters.filter((filter) => !theirs.includes(filter));
     const scripted = ofScript.length > 0 ? await glob(ofScript) : known;
     const owners = new Set(settings.ownerFiles);
