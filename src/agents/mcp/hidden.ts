@@ -46,6 +46,15 @@ const UNPLACED = "An error was thrown outside the tests. It may come from a hidd
 /** Enough of an error to know it again in a sentence that was shortened. */
 const KNOWN_BY = 60;
 
+/** Where a path ends that is followed by more than the rest of a list: by a test's name, or an error. */
+function endOfMention(text: string, path: string): number | undefined {
+  for (let at = text.indexOf(path); at >= 0; at = text.indexOf(path, at + 1)) {
+    const end = at + path.length;
+    if (at === 0 || !/^(, | and |\. |\.?$|\))/.test(text.slice(end))) return end;
+  }
+  return undefined;
+}
+
 /** Gives a function that cuts from a reason, note or message whatever may quote a hidden test. */
 export function censorFor({ isHidden, files }: Hidden, evidence: Evidence | undefined): (text: string) => string {
   const parts = evidence?.parts ?? [];
@@ -60,11 +69,7 @@ export function censorFor({ isHidden, files }: Hidden, evidence: Evidence | unde
 
   return (text) => {
     if (unplaced.some((start) => text.includes(start))) return UNPLACED;
-    // What follows a path is a test's name or its error, unless the path is only one of a list.
-    const ends = paths.flatMap((path) => {
-      const follows = [":", " >", "\n"].map((mark) => text.indexOf(path + mark));
-      return [...follows, text.startsWith(path) ? 0 : -1].filter((at) => at >= 0).map((at) => at + path.length);
-    });
+    const ends = paths.flatMap((path) => endOfMention(text, path) ?? []);
     if (ends.length > 0) return `${text.slice(0, Math.min(...ends))}: ${HIDDEN_FAILURE}`;
     // The note on a common excuse gives a test as its example, without its file.
     return text.replace(/^(One excuse, .*?) For example, .*/s, "$1");

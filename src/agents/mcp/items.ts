@@ -37,7 +37,7 @@ export function showing(hidden: Hidden | undefined, evidence: Evidence | undefin
   }
   return {
     items: (work) => workList(work, { limit: Infinity, isHidden: hidden?.isHidden }).items.map(shown),
-    sentences: (all) => all.slice(0, MOST_SENTENCES).map((each) => plain(censor(each), LONGEST_SENTENCE)),
+    sentences: (all) => [...new Set(all.map((each) => plain(censor(each), LONGEST_SENTENCE)))].slice(0, MOST_SENTENCES),
   };
 }
 

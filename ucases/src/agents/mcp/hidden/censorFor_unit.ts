@@ -14,6 +14,7 @@ test.each([
   "acceptance/new.test.js could not load SECRET",
   "Passed only on a retry: test/b.test.js > adds, acceptance/a.test.js > SECRET.",
   "One excuse, reads-export, covers 9 tests. For example, (hidden): it reads SECRET.",
+  "`tsc` failed. Its last output: acceptance/a.test.js(3,4): 'SECRET' is no number",
   "Unhandled: bad input SECRET",
 ])("what may quote a hidden test is cut from: %s", (text) => {
   expect(censorFor(hidden, evidence)(text)).not.toContain("SECRET");
