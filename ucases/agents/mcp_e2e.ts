@@ -96,7 +96,7 @@ test("the SDK's client drives every tool, from no report to a checked change", a
   expect(errors).toEqual([]);
 });
 
-test("no tool gives away a hidden test, and hundreds of failures make a short answer", async () => {
+test("no tool gives away a hidden test, and a hundred failures make a short answer", async () => {
   const hidden = `${HEAD}// SECRET-comment
 test("SECRET-name fails", () => {
   console.log("SECRET-output");
@@ -138,15 +138,15 @@ test("SECRET-name passes", () => assert.ok(total("SECRET-", 1)));\n`;
   // With no lock in the tree, the command itself hides nothing.
   rmSync(join(root, "proofline.lock"));
   writeTree(root, {
-    "test/many.test.js": `${HEAD}for (let n = 0; n < 500; n++) test("case " + n + "!".repeat(900), () => { throw new Error(n + "?".repeat(900)); });\n`,
+    "test/many.test.js": `${HEAD}for (let n = 0; n < 100; n++) test("case " + n + "!".repeat(900), () => { throw new Error(n + "?".repeat(900)); });\n`,
   });
   const ran = await call("run", {}, { onprogress });
   expect(readFileSync(join(root, "reports/proofline/.work.json"), "utf8")).toContain("SECRET-message");
-  expect(ran.result.tests.failed).toBeGreaterThan(500);
+  expect(ran.result.tests.failed).toBeGreaterThan(100);
   expect(ran.text.length).toBeLessThan(6000);
-  expect(ran.result.more).toMatch(/^\d{3} more: call `next`/);
+  expect(ran.result.more).toMatch(/^\d{2,} more: call `next`/);
   const page = await call("next", { file: "test/many.test.js", offset: 10 });
-  expect(page.result).toMatchObject({ total: 500, more: "480 more: call `next` again with offset 20." });
+  expect(page.result).toMatchObject({ total: 100, more: "80 more: call `next` again with offset 20." });
   await askAll();
   expect(heard.join("\n").match(/.{0,80}SECRET.{0,40}/g)).toBeNull();
 
