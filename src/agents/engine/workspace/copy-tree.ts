@@ -9,7 +9,7 @@ import { isInside } from "../../../system/paths.ts";
 import { statsAt, walk } from "./walk.ts";
 
 const LEFT_BY_TOOLS =
-  /(^|\/)(\.git|__pycache__|\.(pytest|mypy|ruff)_cache|\.hypothesis|\.nyc_output|\.coverage|\.eslintcache|[^/]*\.tsbuildinfo|\.aider\.(chat|input|tags)[^/]*|\.DS_Store|reports\/proofline)(\/|$)/;
+  /(^|\/)(\.git|__pycache__|\.(pytest|mypy|ruff)_cache|\.hypothesis|\.nyc_output|\.coverage|\.eslintcache|[^/]*\.tsbuildinfo|\.aider\.(chat|input|tags)[^/]*|\.DS_Store|reports\/proofline|agent\/(events\.jsonl|\.running-[^/]+))(\/|$)/;
 const MANIFESTS = ["package.json", "deno.json", "deno.jsonc"];
 
 /** Packages are lent, not copied. A fixture's folder of the same name is a folder like any other. */
@@ -27,8 +27,12 @@ export function isByProduct(path: string): boolean {
 
 /** Tracked or not, but not ignored, submodules' files included. Outside git, all files. */
 export function listFiles(top: string): string[] {
-  const listed = tryGit(top, ["ls-files", "--cached", "--others", "--exclude-standard", "-z"]);
-  const paths = listed?.split("\0").map((path) => path.replace(/\/$/, "")) ?? [];
+  const listed = tryGit(top, ["ls-files", "--cached", "--others", "--exclude-standard", "-t", "-z"])?.split("\0");
+  // Another run's report is no part of the project. Git marks what is untracked with "? ".
+  const reports = listed?.flatMap((entry) => /^(\? .+\/)agent\/events\.jsonl$/.exec(entry)?.[1] ?? []) ?? [];
+  const paths = (listed ?? [])
+    .filter((entry) => !reports.some((folder) => entry.startsWith(folder)))
+    .map((entry) => entry.slice(2).replace(/\/$/, ""));
   if (listed === undefined) {
     walk(top, (path, stats) => {
       if (!stats.isDirectory()) paths.push(path);

@@ -18,6 +18,9 @@ export interface Outside {
 /** In one place. A link may lead to a whole disk. */
 const MOST_FILES = 500_000;
 
+/** Written by `tee`, `nohup` or an open editor, and read by no test. */
+const NOISE = /(\.(log|out|sw[po])|~|(^|\/)(log|out)[^/]*\.txt)$/;
+
 export type Stamps = Map<string, string>;
 
 /** Such as the file in `proofline agent write > notes.txt`. */
@@ -38,7 +41,8 @@ export function stampOutside({ top, copied, linked, isOurs }: Outside): Stamps {
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return;
     if (!streams.some(({ ino, dev }) => ino === stats.ino && dev === stats.dev)) stamps.set(path, stampOf(stats));
   }
-  for (const path of new Set([...listFiles(top), ...copied])) if (!isOurs(join(top, path))) note(join(top, path));
+  for (const path of new Set([...listFiles(top), ...copied]))
+    if (!NOISE.test(path) && !isOurs(join(top, path))) note(join(top, path));
   for (const place of new Set([...linked, join(top, ".git/hooks")])) {
     note(place);
     const name = place.endsWith("node_modules") ? "node_modules/" : "";

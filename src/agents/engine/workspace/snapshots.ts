@@ -98,17 +98,19 @@ export function snapshotsOf(top: string, store: string, skips: (path: string) =>
   const known = new Map<string, { stamp: string; id: string }>();
   const stored = new Set<string>();
 
-  function identify(path: string, stats: Stats): string {
+  function identify(path: string, stats: Stats, keeps: boolean): string {
     const stamp = `${stampOf(stats)} ${stats.ctimeMs}`;
     const last = known.get(path);
     if (last?.stamp === stamp) return last.id;
     const isSettled = Date.now() - stats.ctimeMs > TICK_MILLISECONDS;
     const [kind, bytes] = read(join(top, path), stats);
     const hash = hashOf(bytes);
-    if (!stored.has(hash)) writeFileSync(join(store, hash), bytes);
-    stored.add(hash);
     const id = `${kind} ${hash}`;
-    if (isSettled) known.set(path, { stamp, id });
+    if (keeps && !stored.has(hash)) {
+      writeFileSync(join(store, hash), bytes);
+      stored.add(hash);
+    }
+    if (isSettled && stored.has(hash)) known.set(path, { stamp, id });
     return id;
   }
 
@@ -119,13 +121,13 @@ export function snapshotsOf(top: string, store: string, skips: (path: string) =>
     return [kind, bytes];
   }
 
-  function take(): Snapshot {
+  function take(keeps = true): Snapshot {
     // Through a link in its place, we would restore and wipe somebody else's files.
     if (!statsAt(top)?.isDirectory()) throw new RunStopped("the workspace was removed");
     const snapshot = new Map<string, string>();
     walk(top, (path, stats) => {
       if (skips(path)) return false;
-      if (!stats.isDirectory()) snapshot.set(path, identify(path, stats));
+      if (!stats.isDirectory()) snapshot.set(path, identify(path, stats, keeps));
       else openUp(join(top, path), stats);
       return true;
     });
@@ -145,7 +147,8 @@ export function snapshotsOf(top: string, store: string, skips: (path: string) =>
         return { ...common, kind, ...content };
       }),
     restore(snapshot, only = () => true) {
-      const now = take();
+      // What is about to go leaves no copy: a gate may have brought hidden tests in.
+      const now = take(false);
       const paths = differing(snapshot, now).filter(only);
       for (const path of paths) if (now.has(path)) rmSync(join(top, path), { force: true });
       for (const path of paths) {

@@ -104,6 +104,15 @@ test("in a monorepo, a package leads to the copy of its neighbour, and a write t
   expect(changedOutside()).toContain("../node_modules/p/i.js");
 });
 
+test("another run's report and a log of our output are no change outside, while a new file and a git hook are", () => {
+  const root = writeTree(repository({ "a.js": "1" }), { "runs/b/agent/events.jsonl": "", "runs/b/report.json": "" });
+  const workspace = open(root);
+  const changedOutside = workspace.visit().watchOutside();
+  writeTree(root, { "runs/b/agent/events.jsonl": "{}", "runs/b/index.html": "", "run.log": "" });
+  writeTree(root, { "b.js": "", ".git/hooks/pre-commit": "" });
+  expect([workspace.sh("ls"), changedOutside()]).toEqual(["a.js", [".git/hooks/pre-commit", "b.js"]]);
+});
+
 test("a workspace that was swapped for a link to the project is undone without harm to the project", () => {
   const root = repository({ "a.js": "1" });
   const head = git(root, "rev-parse", "HEAD");
