@@ -1,4 +1,5 @@
 import type { ComponentChildren, VNode } from "preact";
+import type { Subject } from "../../src/model/judgments.ts";
 import { linkTo, linkToFile, linkToFinding, linkToTest, placeText } from "../../src/render/links.ts";
 import { dateText } from "../parts/labels.tsx";
 import type { Placed } from "./placing.ts";
@@ -10,6 +11,10 @@ const STATUS_WORDS = {
   unchecked: "Whether it has changed is not known.",
   unplaced: "Nothing in this report is surely what was marked.",
 };
+
+function isOnChange(subject: Subject): boolean {
+  return subject.kind === "edit" || (subject.kind === "finding" && subject.code === "behaviour-changed");
+}
 
 function linkToTarget(target: Target): string {
   if (target.kind === "test") return linkToTest(target.test);
@@ -48,6 +53,9 @@ export function MarkItem({
       <p class="message">
         {by && `${by}, `}
         {dateText(at)}. {status && STATUS_WORDS[status]}
+        {status === "unplaced" &&
+          isOnChange(subject) &&
+          " It was made on a change, so only the report of that change shows it."}
         {!target && subject.line !== undefined && ` It was on line ${subject.line}`}
         {!target && subject.kind === "line" && subject.excerpt ? (
           <>

@@ -30,9 +30,12 @@ export function sidesOfDiff(diff: string, expectedSign: "+" | "-", margin: numbe
 
 /** Node's `assert` and Chai leave the values on the error. Two texts are shown as they are, as runners show them. */
 export function comparedIn(thrown: unknown): Compared | undefined {
-  const { expected, actual, code, operator, showDiff } = Object(thrown) as Record<string, unknown>;
+  const { expected, actual, code, operator, showDiff, message } = Object(thrown) as Record<string, unknown>;
   const isNode = code === "ERR_ASSERTION";
   if (isNode && !EQUALITIES.includes(String(operator))) return undefined;
   if (typeof expected === "string" && typeof actual === "string") return { expected, actual };
+  // Supertest compares a text with the response's text, and then leaves the parsed body as the actual value.
+  const isText = typeof expected === "string" || expected instanceof RegExp;
+  if (isText && typeof message === "string" && / response body, got |^expected body /.test(message)) return undefined;
   return isNode || showDiff === true ? inspectBoth(expected, actual) : undefined;
 }
