@@ -7,6 +7,8 @@ import { readNotices } from "../notices.mjs";
 const UNLINTED =
   "/* eslint-disable */\n// biome-ignore-all lint: generated\n// biome-ignore-all format: generated\n// deno-lint-ignore-file\n";
 
+const INSTALLED = "node_modules/proofline/dist/agents/hooks/stop.cjs";
+
 const { metafile, outputFiles } = await build({
   stdin: {
     contents: `import { answerPreTool } from "./pre-tool.ts"; import { answerStop } from "./stop-event.ts";
@@ -19,8 +21,11 @@ const { metafile, outputFiles } = await build({
   platform: "node",
   target: "node20",
   format: "cjs",
-  define: { "import.meta.url": "bundleUrl" },
-  banner: { js: '"use strict";\nconst bundleUrl = require("node:url").pathToFileURL(__filename);' },
+  // The hooks find the package's other files from their own place. The copy must not look above the project for them.
+  define: { "import.meta.url": "installedUrl" },
+  banner: {
+    js: `"use strict";\nconst installedUrl = require("node:url").pathToFileURL(__dirname + "/../${INSTALLED}");`,
+  },
   metafile: true,
   write: false,
   logLevel: "warning",
