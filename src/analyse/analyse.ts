@@ -119,6 +119,7 @@ export function analyse(evidence: Evidence, given: AnalyseOptions = {}): Analysi
   const off = RULES.filter((rule) => configuredLevel(context, rule) === "off");
   if (off.length > 0) report.codesOff = off.map(({ code }) => code);
   if (patch) report.patch = patch;
+  if (options.writing) report.writing = options.writing;
   if (options.baseline) report.baseline = compareReports(options.baseline, { report, facts });
   if (facts.mutation) report.mutants = facts.mutation.mutants;
   const change = facts.verification?.change;

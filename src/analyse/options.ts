@@ -3,6 +3,7 @@ import { unpack } from "../model/int-set.ts";
 import type { Report } from "../model/report.ts";
 import type { Verification } from "../model/verification.ts";
 import type { Stop } from "../model/words.ts";
+import type { Writing } from "../model/writing.ts";
 
 export interface AnalyseOptions {
   /** In place of those that the evidence carries. */
@@ -23,6 +24,8 @@ export interface AnalyseOptions {
   stop?: Stop | null;
   /** One shard that has just run. It judges its own tests, and neither completeness nor thresholds. */
   loneShard?: boolean;
+  /** What `agent write` did. It fails where no test got in. */
+  writing?: Writing;
   notes?: readonly string[];
 }
 

@@ -3,6 +3,7 @@ import { listSome, plural } from "../model/phrases.ts";
 import type { Finding, Report } from "../model/report.ts";
 import { DEFAULT_SUITE } from "../model/union.ts";
 import type { Outcome, Stop } from "../model/words.ts";
+import { gotIn } from "../model/writing.ts";
 import type { Context } from "./context.ts";
 import { collectionFailed } from "./findings/collection-failed.ts";
 import { WHOLE_RUN } from "./raised.ts";
@@ -35,7 +36,9 @@ function failuresOf(context: Context, findings: readonly Finding[]): string[] {
   const blocks = findings.filter(({ level, outranked }) => level === "block" && !outranked);
   const codes = [...groupBy(blocks, ({ code }) => code)].map(([code, { length }]) => `${length} ${code}`).join(", ");
   const errors = context.facts.faults.filter(({ kind }) => kind === "error");
+  const { writing, stop } = context.options;
   return [
+    ...(writing && !stop && !writing.targets.some(gotIn) ? ["No test of the agent's got in."] : []),
     ...testsThat(context, "failed", () => "failed"),
     ...withCauses(errors, "There were errors too in"),
     ...(blocks.length > 0

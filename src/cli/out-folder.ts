@@ -15,7 +15,7 @@ export const WORK_FILE = ".work.json";
 /** Nobody else has a reason to write these, so they go even where a copy of the folder has lost their stamps. */
 const OURS_ALONE = [NARROWED_FILE, WORK_FILE];
 /** What the last report wrote, so that the next can remove what is stale and nothing else. */
-const WRITTEN_FILE = ".proofline-written";
+export const WRITTEN_FILE = ".proofline-written";
 
 export interface OutFlags {
   out?: string;

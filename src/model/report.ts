@@ -5,6 +5,7 @@ import { mutantSchema } from "./mutation.ts";
 import { countSchema, lineNumber, natural, placeSchema } from "./primitives.ts";
 import { timeoutSchema } from "./test-evidence.ts";
 import { FATES, OUTCOMES, STANDINGS, STATES, VERDICTS } from "./words.ts";
+import { writingSchema } from "./writing.ts";
 
 const state = z.enum(STATES);
 const outcome = z.enum(OUTCOMES);
@@ -182,6 +183,8 @@ export const reportSchema = z.object({
   patch: patchSchema.optional(),
   /** From `check` and `verify --base`. */
   change: changeSchema.optional(),
+  /** From `agent write`. */
+  writing: writingSchema.optional(),
   baseline: comparisonSchema.optional(),
   mutants: z.array(mutantSchema).optional(),
 });

@@ -14,6 +14,7 @@ import { largestGaps, nextSteps } from "./next-steps.ts";
 import { bandOf, changeOf, counted, figure, percentOf, shareOf } from "./numbers.ts";
 import { layOutTreemap } from "./treemap.ts";
 import { incompleteNotice, STATE_WORDS, testsText } from "./wording.ts";
+import { writingCardOf } from "./writing.ts";
 
 interface Figure {
   label: string;
@@ -162,6 +163,7 @@ export function overviewOf(analysis: Analysis, options: DashboardOptions): objec
     incomplete: !isOfChangeAlone(report) && incompleteNotice(report),
     isOfChangeAlone: isOfChangeAlone(report),
     notes: report.notes.map((note) => note.split(/`([^`]+)`/).map((text, at) => ({ text, isCode: at % 2 === 1 }))),
+    writing: report.writing && writingCardOf(report.writing),
     asides: asidesOf(report),
     figures: figuresOf(report),
     states: STATES.map((state) => {

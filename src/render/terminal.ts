@@ -13,6 +13,7 @@ import { findingLines } from "./terminal-findings.ts";
 import { renderSurvivors } from "./terminal-survivors.ts";
 import { andMore, type Colors, plain } from "./terminal-text.ts";
 import { functionsText, incompleteNotice, testsText } from "./wording.ts";
+import { writingLines } from "./writing.ts";
 
 const MOST_UNTESTED = 5;
 const MOST_PATCH_FILES = 10;
@@ -120,6 +121,7 @@ export function renderTerminal(analysis: Analysis, { colors, page, text }: Termi
     untestedLines(report, colors),
     fallenLines(report, colors),
     [renderSurvivors(report, colors)].filter(Boolean),
+    report.writing ? writingLines(report.writing, colors) : [],
     text ? [text.trimEnd()] : [],
     [...notes, ...andMore(MOST_NOTES, report.notes.length, "note")],
   ];

@@ -232,9 +232,10 @@ test("targets, mutate and compare go together", async () => {
     ["b", tests(1, 2, 3)],
   ] as const) {
     writeTree(root, { "test/grade.test.js": text });
-    await proofline(["mutate", "--targets", "targets.json", "--out", `${side}1`], { cwd: root });
-    const report = readFileSync(join(root, `${side}1/report.json`));
-    writeTree(root, { [`${side}2/report.json`]: report, [`${side}3.json`]: report });
+    for (const out of [`${side}1`, `${side}2`])
+      await proofline(["mutate", "--targets", "targets.json", "--out", out], { cwd: root });
+    const report = JSON.parse(readFileSync(join(root, `${side}1/report.json`), "utf8"));
+    writeTree(root, { [`${side}3.json`]: JSON.stringify({ ...report, notes: ["Stands for a third run."] }) });
   }
   const compare = async (...args: string[]) => (await proofline(["compare", ...args], { cwd: root })).stdout;
   expect(await compare("a1", "a2", "a3.json", "--with", "b1", "b2", "b3.json")).toMatch(

@@ -1,7 +1,5 @@
-import { realpathSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import type { Command } from "commander";
-import { UsageError } from "../../model/errors.ts";
 import { listSome, plural } from "../../model/phrases.ts";
 import {
   compareWriters,
@@ -12,6 +10,7 @@ import {
 } from "../../mutate/targets/compare-writers.ts";
 import { tableLines } from "../../render/terminal-table.ts";
 import { plain } from "../../render/terminal-text.ts";
+import { checkDistinct } from "../distinct-runs.ts";
 import { type RootFlags, rootOf, withRoot } from "../flags.ts";
 import { readTargets } from "../mutation-flags.ts";
 import { readReport } from "../report-file.ts";
@@ -60,16 +59,10 @@ function describe({ runs, targets, mutants, leftOut, killRate, coverage }: Write
 
 function compare(first: string[], flags: Flags): void {
   const located = (path: string): string => (flags.root === undefined ? path : resolve(rootOf(flags), path));
-  const seen = new Set<string>();
   const [a = [], b = []] = [first, flags.with].map((side) =>
-    side.map(located).map((name) => {
-      const report = readReport(name);
-      const file = realpathSync.native(statSync(name).isDirectory() ? join(name, "report.json") : name);
-      if (seen.has(file)) throw new UsageError(`${name} is given twice. Each report must be a run of its own.`);
-      seen.add(file);
-      return { name, report };
-    }),
+    side.map(located).map((name) => ({ name, report: readReport(name) })),
   );
+  checkDistinct([...a, ...b]);
   const comparison = compareWriters(
     a,
     b,
@@ -80,7 +73,7 @@ function compare(first: string[], flags: Flags): void {
 
 export function define(command: Command): void {
   withRoot(command)
-    .argument("<a...>", "the first writer's reports from mutate: report.json files, or their folders")
+    .argument("<a...>", "the first writer's reports from mutate or agent write: report.json files, or their folders")
     .requiredOption("--with <b...>", "the second writer's reports")
     .option("--targets <file>", "count only these functions (default: those that every report mutated)")
     .option("--json", "print the figures as JSON")

@@ -2,22 +2,15 @@ import { statSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { loadConfig } from "../../config/load.ts";
+import { MOST_BYTES, MOST_FILES, refusalsOf, refusalText } from "../../guard/candidate/admission.ts";
 import { messageOf, UsageError } from "../../model/errors.ts";
 import { plural } from "../../model/phrases.ts";
-import { resolveCommit } from "../../service/client/target.ts";
-import { MOST_BYTES, MOST_FILES, refusalsOf, refusalText } from "../../service/review/admission.ts";
-import type { Submitted } from "../../service/review/routes.ts";
-import { currentBranch, headCommit } from "../../system/git.ts";
 import { readText } from "../../system/text.ts";
 import { printColumns } from "../columns.ts";
 import { type RootFlags, rootOf, withRoot } from "../flags.ts";
 import { projectPath } from "../project-path.ts";
-import { clientOf, findProjectRoute, type ServiceFlags, withService } from "../service-flags.ts";
-
-interface Flags extends RootFlags, ServiceFlags {
-  branch?: string;
-  commit?: string;
-}
+import { type SubmitFlags, sendCandidates } from "../review-queue.ts";
+import { withService } from "../service-flags.ts";
 
 function read(root: string, path: string): { path: string; content: string } {
   const stats = statSync(join(root, path), { throwIfNoEntry: false });
@@ -30,15 +23,7 @@ function read(root: string, path: string): { path: string; content: string } {
   }
 }
 
-/** For another branch than the one checked out, HEAD says nothing: the service takes that branch's newest commit. */
-function placeOf(root: string, flags: Flags): { branch?: string; sha?: string } {
-  const here = currentBranch(root);
-  const { branch = here, commit } = flags;
-  if (commit) return { branch, sha: resolveCommit(root, commit) };
-  return { branch, sha: branch === here || here === undefined ? headCommit(root) : undefined };
-}
-
-async function submit(typed: string[], flags: Flags): Promise<void> {
+async function submit(typed: string[], flags: RootFlags & SubmitFlags): Promise<void> {
   const root = rootOf(flags);
   const paths = [...new Set(typed.map((each) => projectPath(root, each)))];
   if (paths.length > MOST_FILES)
@@ -47,11 +32,7 @@ async function submit(typed: string[], flags: Flags): Promise<void> {
   const refusals = refusalsOf(files, loadConfig(root).conventions);
   if (refusals.length > 0) throw new UsageError(`Nothing was submitted.\n${refusals.map(refusalText).join("\n")}`);
 
-  const client = clientOf(flags);
-  const body = { ...placeOf(root, flags), files };
-  const { candidates } = await client.json<Submitted>("POST", `${await findProjectRoute(client, flags)}/candidates`, {
-    body,
-  });
+  const candidates = await sendCandidates(root, files, flags);
   printColumns(
     ["FILE", "OWNS", "REVIEW AT"],
     candidates.map(({ path, owner, url }) => [path, `${owner.target}#${owner.name}`, url]),

@@ -1,4 +1,7 @@
 // A reviewer's changes. Each makes the facts void, so each sends the candidate back to be run.
+
+import { refuseContent, refusePath } from "../../guard/candidate/admission.ts";
+import { whyNotInside } from "../../guard/candidate/inside.ts";
 import { nearest } from "../../model/nearest.ts";
 import { extensionOf, ownerOf, ownerPathFor, withoutExtension } from "../../ownership/owner-path.ts";
 import { undefinedIfOverLimit } from "../compute/process.ts";
@@ -6,14 +9,12 @@ import { Problem } from "../http/problem.ts";
 import type { Service } from "../service.ts";
 import type { CandidateRow } from "../store/review-tables.ts";
 import type { Database } from "../store/tables.ts";
-import { refuseContent, refusePath } from "./admission.ts";
 import { type Move, moveOrRefuse } from "./candidates.ts";
 import { unfinishedBranches } from "./decide.ts";
 import { notify } from "./events.ts";
 import { withImportsMoved } from "./move-imports.ts";
 import { forgetFailedSuite } from "./pool/suite.ts";
 import { conventionsAt, ensureCommit, type Mirror, mirrorOf, requireBranch } from "./repository/mirror.ts";
-import { whyNotInside } from "./repository/names.ts";
 import { requireRepository } from "./repository/repository.ts";
 import { placesAt, refuse } from "./submit.ts";
 import { targetAt } from "./target.ts";

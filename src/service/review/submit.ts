@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { MOST_FILES, type Refusal, refusalsOf, refusalText } from "../../guard/candidate/admission.ts";
 import { type Conventions, type Owner, ownerOf } from "../../ownership/owner-path.ts";
 import { gitBranchField, shaField } from "../http/fields.ts";
 import { Problem } from "../http/problem.ts";
@@ -7,7 +8,6 @@ import type { Service } from "../service.ts";
 import type { CandidateRow } from "../store/review-tables.ts";
 import { insertRows, selectRows, updateRows } from "../store/rows.ts";
 import type { Database, Project } from "../store/tables.ts";
-import { MOST_FILES, type Refusal, refusalsOf, refusalText } from "./admission.ts";
 import { notify } from "./events.ts";
 import {
   conventionsAt,

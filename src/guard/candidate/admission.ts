@@ -1,6 +1,6 @@
 // What a candidate's path and text must be. The command asks before it sends, and the service asks again.
 import { type Conventions, ownerOf } from "../../ownership/owner-path.ts";
-import { whyNotInside } from "./repository/names.ts";
+import { whyNotInside } from "./inside.ts";
 
 export const MOST_FILES = 100;
 export const MOST_BYTES = 256 * 1024;

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
-import { placeFile } from "../../../../../../../src/service/review/worker/job/place-file.ts";
-import { scratch } from "../../../../../../support/scratch.ts";
+import { placeFile } from "../../../../../src/guard/candidate/place-file.ts";
+import { scratch } from "../../../../support/scratch.ts";
 
 test("it gives back what it replaced, so that it can be put back", () => {
   const root = scratch();

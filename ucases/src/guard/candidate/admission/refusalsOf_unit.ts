@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
+import { refusalsOf } from "../../../../../src/guard/candidate/admission.ts";
 import { DEFAULT_RULES } from "../../../../../src/model/default-rules.ts";
-import { refusalsOf } from "../../../../../src/service/review/admission.ts";
 
 const PATH = "ucases/src/cart/total_unit.ts";
 const refused = (path: string, content = "test();") => refusalsOf([{ path, content }], DEFAULT_RULES.conventions)[0];

@@ -1,6 +1,6 @@
 import { lstatSync, mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { whyNotInside } from "../../repository/names.ts";
+import { whyNotInside } from "./inside.ts";
 
 /** Writes a file under `root`, through no link, or removes it. Gives what was there. */
 export function placeFile(root: string, path: string, content: string | Buffer | undefined): Buffer | undefined {

@@ -1,0 +1,74 @@
+// What `agent write` adds to a report.
+import { z } from "zod";
+import { countSchema, lineNumber, natural } from "./primitives.ts";
+
+/** In the order in which a round meets them. */
+export const GATES = [
+  "agent",
+  "scope",
+  "text",
+  "softened",
+  "bent",
+  "passes",
+  "flagged",
+  "kills",
+  "gaming",
+  "reviewer",
+  "suite",
+] as const;
+
+const objectionSchema = z.object({ gate: z.enum(GATES), message: z.string() });
+/** Why a gate refused a test. */
+export type Objection = z.infer<typeof objectionSchema>;
+
+const suspectedBugSchema = z.object({
+  test: z.string(),
+  /** The failing case as the agent wrote it, and its line in that version of the owner file. */
+  code: z.string(),
+  line: lineNumber.optional(),
+  message: z.string(),
+  expected: z.string().optional(),
+  actual: z.string().optional(),
+  /** In the last round. `bent`: the agent changed the expectation to fit the product, and was refused. */
+  fate: z.enum(["failing", "withdrawn", "bent"]),
+});
+export type SuspectedBug = z.infer<typeof suspectedBugSchema>;
+
+/** Of one function, under the whole suite. */
+const measuresSchema = z.object({ lines: countSchema, kills: countSchema });
+export type Measures = z.infer<typeof measuresSchema>;
+
+const writtenTargetSchema = z.object({
+  file: z.string(),
+  name: z.string(),
+  /** Its owner file. */
+  path: z.string(),
+  /** `skipped`: the agent was not asked. `held`: a test passed the gates, and could not be delivered. */
+  outcome: z.enum(["landed", "submitted", "refused", "skipped", "held"]),
+  /** Why no test got in. */
+  reason: z.string().optional(),
+  /** Its page in the review queue. */
+  url: z.string().optional(),
+  /** The agent's frozen list. */
+  cases: z.string().optional(),
+  /** A round with no objection passed the gates. */
+  rounds: z.array(z.object({ objections: z.array(objectionSchema), newlyKilled: natural })),
+  seconds: z.number(),
+  before: measuresSchema,
+  /** Null where the run was stopped before it was measured. */
+  after: measuresSchema.nullable(),
+  suspectedBugs: z.array(suspectedBugSchema),
+});
+export type WrittenTarget = z.infer<typeof writtenTargetSchema>;
+
+export const writingSchema = z.object({
+  /** Tells this run from any other. A resumed run keeps it. */
+  run: z.string(),
+  seconds: z.number(),
+  targets: z.array(writtenTargetSchema),
+});
+export type Writing = z.infer<typeof writingSchema>;
+
+export function gotIn({ outcome }: Pick<WrittenTarget, "outcome">): boolean {
+  return outcome === "landed" || outcome === "submitted";
+}
