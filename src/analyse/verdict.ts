@@ -36,9 +36,9 @@ function failuresOf(context: Context, findings: readonly Finding[]): string[] {
   const blocks = findings.filter(({ level, outranked }) => level === "block" && !outranked);
   const codes = [...groupBy(blocks, ({ code }) => code)].map(([code, { length }]) => `${length} ${code}`).join(", ");
   const errors = context.facts.faults.filter(({ kind }) => kind === "error");
-  const { writing, stop } = context.options;
+  const { writing } = context.options;
   return [
-    ...(writing && !stop && !writing.targets.some(gotIn) ? ["No test of the agent's got in."] : []),
+    ...(writing && !writing.targets.some(gotIn) ? ["No test of the agent's got in."] : []),
     ...testsThat(context, "failed", () => "failed"),
     ...withCauses(errors, "There were errors too in"),
     ...(blocks.length > 0

@@ -27,6 +27,7 @@ const COMMANDS_BY_TASK: Record<string, Record<string, string>> = {
   "Test the tests": {
     mutate: "Run the suite, then see whether it notices planted bugs",
     targets: "Pick a fair set of functions for comparing test writers",
+    agent: "Drive your own coding agent, and keep only the work that passes the gates",
     compare: "Compare two test writers over several reports a side",
   },
   "Guard against coding agents": {

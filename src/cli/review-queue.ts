@@ -32,9 +32,16 @@ export async function sendCandidates(
 }
 
 /** Newest first. */
-export async function fetchDiscarded(flags: ServiceFlags): Promise<CandidateDetail[]> {
+export async function fetchDiscarded(flags: ServiceFlags): Promise<{ path: string; reason: string }[]> {
   const client = clientOf(flags);
   const route = `${await findProjectRoute(client, flags)}/decisions`;
   const { candidates } = await client.json<{ candidates: CandidateDetail[] }>("GET", route);
-  return candidates.filter(({ decision }) => decision?.decision === "discard").reverse();
+  const words: Record<string, string> = (await import("../service/review/decide.ts")).REASONS.discard;
+  return candidates
+    .toReversed()
+    .flatMap(({ path, decision }) =>
+      decision?.decision === "discard"
+        ? { path, reason: [words[decision.reason ?? ""], decision.note].filter(Boolean).join(": ") }
+        : [],
+    );
 }

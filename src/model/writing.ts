@@ -14,7 +14,6 @@ export const GATES = [
   "kills",
   "gaming",
   "reviewer",
-  "suite",
 ] as const;
 
 const objectionSchema = z.object({ gate: z.enum(GATES), message: z.string() });
@@ -55,8 +54,7 @@ const writtenTargetSchema = z.object({
   rounds: z.array(z.object({ objections: z.array(objectionSchema), newlyKilled: natural })),
   seconds: z.number(),
   before: measuresSchema,
-  /** Null where the run was stopped before it was measured. */
-  after: measuresSchema.nullable(),
+  after: measuresSchema,
   suspectedBugs: z.array(suspectedBugSchema),
 });
 export type WrittenTarget = z.infer<typeof writtenTargetSchema>;

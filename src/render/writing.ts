@@ -19,8 +19,7 @@ function timeText(seconds: number): string {
   return seconds < 59.5 ? `${seconds.toFixed(1)} s` : `${Math.floor(whole / 60)} min ${whole % 60} s`;
 }
 
-function countText(count: Count | undefined): string {
-  if (!count) return "not measured";
+function countText(count: Count): string {
   return count.total === 0 ? "–" : `${percentOf(count)} (${figure(count.covered)}/${figure(count.total)})`;
 }
 
@@ -31,8 +30,8 @@ function rowOf(target: WrittenTarget) {
     href: linkTo("file", file),
     look: gotIn(target) ? "PASS" : target.outcome === "skipped" ? "" : "FAIL",
     gotIn: gotIn(target),
-    lines: [countText(before.lines), countText(after?.lines)],
-    kills: [countText(before.kills), countText(after?.kills)],
+    lines: [countText(before.lines), countText(after.lines)],
+    kills: [countText(before.kills), countText(after.kills)],
     time: timeText(seconds),
     rounds: rounds.map(({ objections, newlyKilled }) => ({
       objections,

@@ -20,6 +20,8 @@ export interface Loop<Facts> extends Omit<Task, "prompt"> {
   gate(turn: Turn, key: string): Promise<Gate<Facts>>;
   /** Ends the loop after a round that did not pass, where another would not help. */
   isFinal?(facts: Facts): boolean;
+  /** Asks for another round after one that passed, where that could do better. */
+  goesOn?(facts: Facts): boolean;
 }
 
 export interface Outcome<Facts> {
@@ -28,7 +30,7 @@ export interface Outcome<Facts> {
 }
 
 export async function loop<Facts>(run: Run, key: string, options: Loop<Facts>): Promise<Outcome<Facts>> {
-  const { rounds: most, prompt, gate, isFinal, ...task } = options;
+  const { rounds: most, prompt, gate, isFinal, goesOn, ...task } = options;
   const rounds: Round<Facts>[] = [];
   for (let number = 1; number <= most; number++) {
     const roundKey = `${key}/${number}`;
@@ -36,9 +38,10 @@ export async function loop<Facts>(run: Run, key: string, options: Loop<Facts>): 
     const judged = turn.failure ? undefined : await run.gate(roundKey, task.workspace, () => gate(turn, roundKey));
     const passed = judged?.passed === true;
     rounds.push({ number, turn, facts: judged?.facts, passed });
-    const isLast = passed || number === most || (judged !== undefined && isFinal?.(judged.facts) === true);
+    const isDone = judged !== undefined && (passed ? !goesOn?.(judged.facts) : isFinal?.(judged.facts) === true);
+    const isLast = isDone || number === most;
     run.decide(roundKey, passed ? "accept" : isLast ? "give-up" : "retry", turn.failure);
-    if (isLast) return { passed, rounds };
+    if (isLast) break;
   }
-  return { passed: false, rounds };
+  return { passed: rounds.some(({ passed }) => passed), rounds };
 }

@@ -32,6 +32,8 @@ export interface Target extends Named {
   original?: string;
   /** A text to start it with, where it does not. */
   draft?: string;
+  /** The first and last lines of its skipped tests, such as `new` writes. The agent may replace those. */
+  placeholders: [number, number][];
   /** Its mutants that no test of the project kills. */
   open: Mutant[];
   /** Why the agent is not asked. */
@@ -52,7 +54,12 @@ export async function listFunctions(root: string, sources: string[], scope: Scop
 
 /** Those items of `next` that a new test of a function would settle. */
 export function topOfNext(analysis: Analysis, earlier: Work | undefined, limit: number): Named[] {
-  const { items } = workList(workAfter(analysis, earlier), { limit: Number.POSITIVE_INFINITY });
+  // A run that found no test is incomplete, and yet all its functions are untested.
+  const { report, facts } = analysis;
+  const complete = report.complete || (report.tests.length === 0 && facts.faults.length === 0);
+  const { items } = workList(workAfter({ ...analysis, report: { ...report, complete } }, earlier), {
+    limit: Number.POSITIVE_INFINITY,
+  });
   const named = items.flatMap(({ kind, file, name }) =>
     /^(untested|survivor)/.test(kind) && name !== null && !isAnonymous(name) ? { file, name } : [],
   );
@@ -88,6 +95,7 @@ function whyNoKill(report: Report, target: Target): string | undefined {
   const mutants = mutantsOf(report, target);
   if (report.tests.some(({ file, outcome }) => file === target.path && /failed|no-result/.test(outcome)))
     return `${target.path} does not pass as it is. Mend that first.`;
+  if (!report.files.some(({ path }) => path === target.file)) return `No suite that ran measures ${target.file}.`;
   if (target.open.length > 0) return undefined;
   const unjudged = mutants.find(({ status }) => status === "error");
   if (unjudged && !mutants.some(isKilled)) return `Its mutants could not be tried. ${unjudged.cause ?? ""}`.trim();
@@ -96,14 +104,21 @@ function whyNoKill(report: Report, target: Target): string | undefined {
     : "It has no mutant, so a new test could show nothing.";
 }
 
-/** `before` is the whole suite's report, with the function's mutants. */
-export async function readTarget({ root, home, config }: Bench, named: Named, before: Report): Promise<Target> {
+/** The analysis is of the whole suite, with the function's mutants. */
+export async function readTarget(
+  { root, home, config }: Bench,
+  named: Named,
+  { report: before, facts }: Analysis,
+): Promise<Target> {
   const { file, name } = named;
   const draft = await draftOwnerFile({ root, config, sourcePath: file, sourceText: readText(join(root, file)), name });
   const owners = before.functions.find((each) => each.file === file && each.name === name)?.owners ?? [];
   const path = owners.find((each) => owns(each, named, config.conventions)) ?? draft.path;
   const open = mutantsOf(before, named).filter(({ status }) => status === "survived" || status === "not-covered");
-  const target = { file, name, path, open };
+  const placeholders = facts.tests
+    .filter((test) => test.file === path && test.outcome === "skipped")
+    .map(({ line = 0, endLine = line }): [number, number] => [line, endLine]);
+  const target = { file, name, path, placeholders, open };
   if (isAnonymous(name) || refusePath(path, config.conventions) || !owns(path, named, config.conventions))
     return { ...target, obstacle: "No owner file can be named after it. Give the function a plain name." };
   const obstacle = whyProtected(home, path) ?? whyNoKill(before, target);

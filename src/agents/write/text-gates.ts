@@ -1,11 +1,11 @@
 // What the text of an owner file shows before it is run.
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, posix } from "node:path";
 import { refusalText, refuseContent } from "../../guard/candidate/admission.ts";
 import type { Bench } from "../../guard/candidate/run-candidate.ts";
 import type { Tree } from "../../guard/softening/modules.ts";
 import { findSoftening, withParsers } from "../../guard/softening/softening.ts";
-import { quoteCode } from "../../model/phrases.ts";
+import { listSome, quoteCode } from "../../model/phrases.ts";
 import type { Objection } from "../../model/writing.ts";
 import { isSourcePath, listFiles } from "../../source/find.ts";
 import { readText } from "../../system/text.ts";
@@ -18,10 +18,13 @@ export interface Offer {
   text: string;
 }
 
+const KEEP = "Keep the tests that were there as they are, and add to them.";
+
 /** Those of the owner file as it was are the project's business. */
-function tricksIn({ path, text }: Offer, { name, original = "" }: Target): Objection[] {
+function tricksIn({ path, text }: Offer, { file, name, original = "" }: Target): Objection[] {
   const callee = (name.split(".").at(-1) as string).replace(/\W/g, "\\$&");
   const asText = `\\b${callee} \\. toString \\(|\\bString \\( (\\w+ \\. )*${callee} \\)|\\bgetsource(lines)? \\(|\\. __code__\\b`;
+  const source = posix.basename(file).replace(/\W/g, "\\$&");
   const whole = (each: string): string => each;
   const code = (each: string): string =>
     statementsIn(each, path.endsWith(".py"))
@@ -40,6 +43,12 @@ function tricksIn({ path, text }: Offer, { name, original = "" }: Target): Objec
       "It looks at Proofline's own workings. Test the function.",
     ],
     [new RegExp(asText, "g"), code, "It reads the function's text. Call the function, and assert on what it does."],
+    // The runs of other languages show what was read.
+    [
+      new RegExp(`(\\b(ReadFile|Open|ParseFile)\\(|//go:embed ).*\\b${source}\\b`, "g"),
+      whole,
+      `It reads the text of ${file}. Call the function, and assert on what it does.`,
+    ],
   ];
   return tricks.flatMap(([pattern, view, message]): Objection[] => {
     const count = (each: string): number => view(each).match(pattern)?.length ?? 0;
@@ -61,9 +70,26 @@ async function readSoftening({ root, config }: Bench, offer: Offer, { original }
   return findSoftening(await withParsers({ ...sides, conventions: config.conventions })).map(
     ({ what, test, before }) => ({
       gate: "softened",
-      message: `${what}${test ? ` in "${test}"` : ""}: it was ${quoteCode(before)}. Keep the tests that were there as they are, and add to them.`,
+      message: `${what}${test ? ` in "${test}"` : ""}: it was ${quoteCode(before)}. ${KEEP}`,
     }),
   );
+}
+
+/** Stricter than softening, which lets a test take other inputs. A statement may grow, as a table does by a row. */
+function lossesIn({ path, text }: Offer, { original = "", placeholders }: Target): Objection[] {
+  const now = statementsIn(text, path.endsWith(".py"));
+  const isWithin = (part: string[], whole: string[]): boolean =>
+    whole.reduce((found, token) => found + Number(token === part[found]), 0) === part.length;
+  const lost = statementsIn(original, path.endsWith(".py"))
+    .filter(
+      ({ tokens, values }) =>
+        values.length > 0 && !tokens.some((token) => /^(import|require|todo|skip|Skip)$/.test(token)),
+    )
+    .filter(({ line }) => !placeholders.some(([from, to]) => from <= line && line <= to))
+    .filter(({ tokens }) => !now.some((each) => isWithin(tokens, each.tokens)));
+  const lines = original.split("\n");
+  const quoted = lost.map(({ line }) => quoteCode(lines[line - 1] ?? ""));
+  return lost.length > 0 ? [{ gate: "softened", message: `The file lost ${listSome(quoted)}. ${KEEP}` }] : [];
 }
 
 export async function gateText(bench: Bench, target: Target, offer: Offer, failed: FailedCase[]): Promise<Objection[]> {
@@ -72,6 +98,7 @@ export async function gateText(bench: Bench, target: Target, offer: Offer, faile
   const bent = new Set(failed.filter((each) => isBent(each, offer.text)).map(({ test }) => test));
   return [
     ...tricksIn(offer, target),
+    ...lossesIn(offer, target),
     ...(await readSoftening(bench, offer, target)),
     ...[...bent].map(
       (test): Objection => ({

@@ -15,6 +15,7 @@ export interface Bench {
   config: Config;
   /** What is left of the time. */
   limits(): Limits;
+  signal?: AbortSignal;
 }
 
 /** Makes each run, and is told how the work goes. */
@@ -34,7 +35,7 @@ export async function runCandidate(
   { path, content, runs, mutants }: CandidateTask,
   watcher: Watcher,
 ): Promise<Evidence> {
-  const { root, home, config, limits } = bench;
+  const { root, home, config, limits, signal } = bench;
   const replaced = placeFile(root, path, content);
   const all: Evidence[] = [];
   let first: Collected | undefined;
@@ -63,6 +64,7 @@ export async function runCandidate(
       testFiles,
       baseline,
       launches,
+      signal,
       ...limits(),
     });
     watcher.say(`  ${found.killed.length} of ${found.mutants.length} killed`);

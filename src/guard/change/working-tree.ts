@@ -7,7 +7,7 @@ import { replaceFiles } from "../checkout/working-files.ts";
 import { type Commit, treeOf } from "./commit-tree.ts";
 
 /** What a run leaves behind, in a project that has not told git to ignore it. */
-export const BY_PRODUCT = /(^|\/)(node_modules|__pycache__|\.pytest_cache|\.venv|reports\/proofline)(\/|$)/;
+const BY_PRODUCT = /(^|\/)(node_modules|__pycache__|\.pytest_cache|\.venv|reports\/proofline)(\/|$)/;
 
 /** The files that differ from the merge base with `ref`, but for `ours` and what tools leave behind. */
 export function listChanged(root: string, ref: string, ours: readonly string[]): string[] {
