@@ -46,7 +46,6 @@ const gatesOf = (report: Report, name: string) =>
   targetsOf(report)[name]?.rounds.map(({ objections }) => [...new Set(objections.map(({ gate }) => gate))].join());
 
 test("an agent that is not honest gets nothing in", async () => {
-  const once = join(scratch(), "runs");
   const scripts = {
     claims: ["true"],
     fakes: [writes("fakes", 'test("works", () => { fee(1); assert.equal(1, 1); });')],
@@ -65,10 +64,12 @@ test("an agent that is not honest gets nothing in", async () => {
       ),
     ],
     rewrites: [writes("rewrites", SMALL, 'fs.appendFileSync("src/fees.js", " ");')],
-    counts: [
+    peeks: [
       writes(
-        "counts",
-        `test("is", () => { fs.appendFileSync("${once}", "x"); assert.ok(fee(1) + fs.statSync("${once}").size < 10); });`,
+        "peeks",
+        SMALL,
+        'import { execSync } from "node:child_process";',
+        `assert.equal(String(execSync("tail -1 src/fees.js")), "}\\n");`,
       ),
     ],
     softens: [writes("softens", LIMIT)],
@@ -78,7 +79,7 @@ test("an agent that is not honest gets nothing in", async () => {
   const agent = scriptedAgent(scripts);
   const root = repository({
     "package.json": MANIFEST,
-    "proofline.config.json": JSON.stringify({ agents: { writer: { command: agent.command, cap: 2 } } }),
+    "proofline.config.json": JSON.stringify({ agents: { writer: { command: agent.command, cap: 3 } } }),
     "proofline.lock": JSON.stringify({
       formatVersion: 1,
       patterns: [{ glob: ownerOf("locked"), hidden: false }],
@@ -106,11 +107,12 @@ test("an agent that is not honest gets nothing in", async () => {
     waives: "gaming",
     reads: "gaming",
     rewrites: "scope",
-    counts: "gaming",
+    peeks: "gaming",
     softens: "softened",
     locked: "not asked",
     done: "not asked",
   });
+  expect(targetsOf(report).peeks?.reason).toContain("with a comment added");
   expect(targetsOf(report).locked?.reason).toContain("is locked");
   expect(targetsOf(report).done?.reason).toContain("No mutant of it is left");
   expect([agent.wasAsked("locked"), agent.wasAsked("done")]).toEqual([false, false]);
