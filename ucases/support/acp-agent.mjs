@@ -43,6 +43,10 @@ const ACTS = {
     console.error("out of memory");
     process.exit(code);
   },
+  flood(count) {
+    for (let at = 0; at < count; at++) say("x");
+  },
+  deafen: () => void process.stdin.destroy(),
   stop: (stopReason) => ({ result: { stopReason } }),
   error: (error) => ({ error }),
 };

@@ -18,6 +18,10 @@ const LEAVE_MILLISECONDS = 500;
 const ALIVE_MILLISECONDS = 100;
 const LONGEST_TIMER = 2 ** 31 - 1;
 
+function within<Result>(milliseconds: number, promise: Promise<Result>): Promise<Result | undefined> {
+  return Promise.race([promise, sleep(milliseconds, undefined, { ref: false })]);
+}
+
 function connect(call: Call, { child, alive }: Watched, transcript: Transcript, over: AbortSignal): ClientConnection {
   const stream = ndJsonStream(
     Writable.toWeb(child.stdin as Writable),
@@ -46,8 +50,6 @@ export async function driveAcp(call: Call): Promise<Said> {
   const watched = watch(call.command, [], { ...options, onOutput: stderr.onOutput });
   const transcript = openTranscript(call.report);
   const connection = connect(call, watched, transcript, over.signal);
-  const within = (milliseconds: number, promise: Promise<unknown>): Promise<unknown> =>
-    Promise.race([promise, sleep(milliseconds, undefined, { ref: false })]);
 
   let cancel: (() => Promise<void>) | undefined;
   const talk = converse(connection.agent, call, (given) => {
@@ -62,8 +64,9 @@ export async function driveAcp(call: Call): Promise<Said> {
     signal.addEventListener("abort", () => resolve("signal"), { signal: over.signal });
     if (signal.aborted) resolve("signal");
   });
-  // A process that the agent left behind can hold the stream open after its end.
-  const first = await Promise.race([talk, interrupted, watched.done.then(() => ({ error: undefined }))]);
+  // The last messages of an agent that has left are still read. But its children may hold the stream open for ever.
+  const left = watched.done.then(async () => (await within(CANCEL_MILLISECONDS, talk)) ?? { error: undefined });
+  const first = await Promise.race([talk, interrupted, left]);
   over.abort();
   if (typeof first === "string" && cancel) {
     cancel().catch(() => {});

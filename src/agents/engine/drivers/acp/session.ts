@@ -1,4 +1,5 @@
 // One prompt in one new session: https://agentclientprotocol.com/protocol/prompt-turn
+import { setTimeout as sleep } from "node:timers/promises";
 import {
   type McpServer as AcpServer,
   type ClientContext,
@@ -13,6 +14,8 @@ import {
 import { UsageError } from "../../../../model/errors.ts";
 import type { Call, McpServer } from "../driver.ts";
 
+/** Long enough for `npx` to fetch the agent. A program that waits for a person to type would never answer. */
+const GREETING_SECONDS = 120;
 const AUTH_REQUIRED = RequestError.authRequired().code;
 
 const UNFINISHED: Record<Exclude<StopReason, "end_turn">, string> = {
@@ -38,6 +41,18 @@ function describeError({ message, data }: RequestError): string {
   return `${message}${more}`.slice(0, 800);
 }
 
+async function greet(agent: ClientContext, name: string): Promise<InitializeResponse> {
+  const clientCapabilities = { fs: { readTextFile: true, writeTextFile: true }, terminal: false };
+  const said = await Promise.race([
+    agent.request(methods.agent.initialize, { protocolVersion: PROTOCOL_VERSION, clientCapabilities }),
+    sleep(GREETING_SECONDS * 1000, "silent" as const, { ref: false }),
+  ]);
+  if (said !== "silent") return said as InitializeResponse;
+  throw new UsageError(
+    `${name} did not answer in ${GREETING_SECONDS} s. If it does not speak the Agent Client Protocol, use --agent.`,
+  );
+}
+
 /** Gives why the agent did not finish, if it did not. `onPrompt` gets the function that cancels the prompt. */
 export async function converse(
   agent: ClientContext,
@@ -48,11 +63,7 @@ export async function converse(
   let hello: InitializeResponse | undefined;
   let hasSession = false;
   try {
-    const clientCapabilities = { fs: { readTextFile: true, writeTextFile: true }, terminal: false };
-    const said: InitializeResponse = await agent.request(methods.agent.initialize, {
-      protocolVersion: PROTOCOL_VERSION,
-      clientCapabilities,
-    });
+    const said = await greet(agent, name);
     hello = said;
     if (said.protocolVersion !== PROTOCOL_VERSION) {
       throw new UsageError(

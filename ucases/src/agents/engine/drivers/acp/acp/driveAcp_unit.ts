@@ -145,6 +145,11 @@ test.each([
   await expect(drive([], { command })).rejects.toThrow(message);
 });
 
+test("an agent that leaves as soon as it has answered is heard to its end", async () => {
+  const { text, failure } = await drive([{ deafen: 1 }, { flood: 2000 }]);
+  expect([text.length, failure]).toEqual([2000, undefined]);
+});
+
 test("a stop cancels the prompt first, and then leaves nothing running", async () => {
   const pids = join(scratch(), "pids");
   const stop = new AbortController();
