@@ -2,7 +2,17 @@
 // The hooks are only fed JSON about a scratch project. Run `npm run build` first. Exits 1 if one takes over 1.5×.
 // Arguments, both optional: the number of rounds, and of files.
 import { execFileSync, spawnSync } from "node:child_process";
-import { appendFileSync, mkdirSync, mkdtempSync, realpathSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  cpSync,
+  mkdirSync,
+  mkdtempSync,
+  realpathSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -12,7 +22,8 @@ import { median } from "./median.mjs";
 
 const ROUNDS = Number(process.argv[2] ?? 30);
 const FILES = Number(process.argv[3] ?? 5000);
-const CLI = fileURLToPath(new URL("../dist/cli/bin.cjs", import.meta.url));
+const PACKAGE = fileURLToPath(new URL("..", import.meta.url));
+const CLI = join(PACKAGE, "dist/cli/bin.cjs");
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "proofline-bench-")));
 const root = join(scratch, "project");
 // Variables such as NODE_EXTRA_CA_CERTS slow every start of Node, which would flatter the ratio.
@@ -33,6 +44,11 @@ function makeProject() {
   // git reads every file that is as young as its index, which few files of a real project are.
   pause();
   execFileSync(process.execPath, [CLI, "lock", "--hidden", "oracle"], { cwd: root });
+  // As `init` sets it up: the agent starts a launcher, which finds the installed Proofline.
+  cpSync(join(PACKAGE, "dist/agents/setup/launcher.cjs"), join(root, ".proofline/proofline.cjs"));
+  write(join(root, ".gitignore"), "node_modules\n");
+  mkdirSync(join(root, "node_modules"));
+  symlinkSync(PACKAGE, join(root, "node_modules/proofline"));
   const identity = ["-c", "user.name=Benchmark", "-c", "user.email=bench@example.invalid"];
   for (const args of ["init -q", "add .", "commit -qm Start"])
     execFileSync("git", [...identity, ...args.split(" ")], { cwd: root });
@@ -98,7 +114,9 @@ try {
     const ours = [];
     for (let round = 0; round < ROUNDS; round++) {
       bare.push(time(["-e", ""], "", 0));
-      ours.push(time([CLI, "hook", hook], JSON.stringify({ cwd: root, ...input }), expected));
+      ours.push(
+        time([join(root, ".proofline/proofline.cjs"), "hook", hook], JSON.stringify({ cwd: root, ...input }), expected),
+      );
     }
     const ratio = (key) => medianOf(ours, key) / medianOf(bare, key);
     const shown = (key) =>

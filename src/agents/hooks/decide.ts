@@ -53,7 +53,9 @@ function decideSearch(call: SearchCall, fence: Fence): Answer {
   } catch (error) {
     if (!(error instanceof HiddenRead)) throw error;
     const { words, alsoOmits } = looseGlobs(call.path, call.cwd, fence);
-    const narrowed = { ...call, globs: [...call.globs, ...words] };
+    // Some tools take only one glob.
+    const added = words.length > 1 ? [`!**/{${words.map((glob) => glob.slice("!**/".length)).join(",")}}`] : words;
+    const narrowed = { ...call, globs: [...call.globs, ...added] };
     checkSearch(narrowed, fence);
     const globs = narrowed.globs.join(" ");
     const reason = `${TOO_WIDE} Search a folder that has none, or use the glob ${globs}${warningOf(alsoOmits)}`;

@@ -22,9 +22,9 @@ export interface LastVerdict {
   index?: string;
   /** The stamps of files in `tree`. While one holds, the file need not be hashed. */
   stamps?: Record<string, string>;
-  /** The test files that passed and that did not, where the verdict does not say that all did. */
+  /** The test files that passed, and those that failed or were left out, where the verdict does not say that all did. */
   passed?: string[];
-  failed?: string[];
+  others?: string[];
 }
 
 /** A PASS of chosen test files is kept apart, so that it does not push out that of the whole suite. */

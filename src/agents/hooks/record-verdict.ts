@@ -1,6 +1,7 @@
 import { lstatSync, readFileSync, rmSync, statSync, utimesSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { isChosenByChange } from "../../analyse/complete.ts";
+import { listChanged } from "../../guard/change/working-tree.ts";
 import type { Evidence, Part } from "../../model/evidence.ts";
 import { hashText } from "../../model/hash.ts";
 import { distinct } from "../../model/lists.ts";
@@ -60,14 +61,15 @@ function passesSuite(root: string, report: Report, checked?: Checked): boolean {
 }
 
 /** Nothing where tests were picked by name, as no file is then known to have run whole. */
-function filesByOutcome(parts: readonly Part[], { tests }: Report): Pick<LastVerdict, "passed" | "failed"> {
+function filesByOutcome(parts: readonly Part[], { tests }: Report): Pick<LastVerdict, "passed" | "others"> {
   if (parts.some(({ filter, stop }) => stop || (filter && !filter.leftOut))) return {};
   const failed = distinct([
     ...tests.filter(({ outcome }) => outcome === "failed" || outcome === "no-result").map(({ file }) => file),
     ...parts.flatMap(({ faults }) => faults.map(({ file }) => file)),
   ]);
+  const others = distinct([...failed, ...parts.flatMap(({ filter }) => filter?.leftOut ?? [])]);
   const ran = distinct(tests.filter(({ outcome }) => outcome === "passed").map(({ file }) => file));
-  return { passed: ran.filter((file) => !failed.includes(file)), failed };
+  return { passed: ran.filter((file) => !failed.includes(file)), others };
 }
 
 function copyIndex(root: string, copy: string): boolean {
@@ -102,6 +104,13 @@ function isWrittenSince(path: string, time: number): boolean {
   return (lstatSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0) > time;
 }
 
+/** A file that was saved after `check` chose its tests may affect others. What tools leave behind does not. */
+function wasSavedDuring(root: string, { began }: Checked, { tree, outputs }: LastVerdict): boolean {
+  const isYoung = (path: string): boolean => isWrittenSince(join(root, path), began);
+  const ours = outputs.map((path) => join(root, path));
+  return Object.keys(tree).some(isYoung) && listChanged(root, "HEAD", ours).some(isYoung);
+}
+
 /** Leaves the verdict where `hook stop` finds it. It never throws: with no record, the hook asks for another run. */
 export function recordVerdict(root: string, { parts }: Evidence, report: Report, out: string, checked?: Checked): void {
   try {
@@ -115,9 +124,7 @@ export function recordVerdict(root: string, { parts }: Evidence, report: Report,
     if ((scope === "files" && !files.passed?.length) || !isOfThisTree(root, parts)) return;
     const outputs = [relativePath(root, resolve(root, out))];
     const last: LastVerdict = { verdict, outputs, ...files, ...saveTreeState(root, outputs, scope) };
-    // A file that was saved after `check` chose its tests may affect others.
-    if (checked && last.index && Object.keys(last.tree).some((path) => isWrittenSince(join(root, path), checked.began)))
-      return;
+    if (checked && !report.complete && wasSavedDuring(root, checked, last)) return;
     atomicWrite(verdictPath(root, scope), JSON.stringify(last));
   } catch {
     // A read-only checkout, or evidence of files that are gone.

@@ -22,7 +22,7 @@ function findProject(folders: readonly string[]): string | undefined {
 
 function readNotices(root: string): Notice[] {
   const last = readState<Look>(root, "look");
-  if (last?.watched.every((each) => isAsItWas(root, each))) return last.notices;
+  if (last?.watched?.every((each) => isAsItWas(root, each))) return last.notices;
   // In a process of its own, as the parsers load only as modules, and most stops need none of them.
   const program = fileURLToPath(new URL("../../../dist/agents/hooks/softened/main.js", import.meta.url));
   // The copy of the hooks that serves a fresh clone comes without it.

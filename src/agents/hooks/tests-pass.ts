@@ -1,5 +1,6 @@
 // Whether an agent has grounds to say that tests pass.
 import { existsSync, realpathSync } from "node:fs";
+import { basename } from "node:path";
 import { foldersUpFrom } from "../../system/paths.ts";
 import type { PassClaim } from "./claims.ts";
 import type { StopEvent } from "./events.ts";
@@ -30,22 +31,24 @@ function whyNoPass(roots: readonly string[]): string | undefined {
   return "no run of the whole suite has passed on this tree";
 }
 
-/** As whole words, so that `cart` is in `src/cart.test.js` and not in `carton.test.js`. */
-function names(text: string, subject: string): boolean {
-  const words = (each: string): string =>
-    ` ${each
-      .toLowerCase()
-      .replace(/[\W_]+/g, " ")
-      .trim()} `;
-  return words(text).includes(words(subject));
+/** Spaced so as to compare whole words: `cart` is in `src/cart.test.js`, and not in `carton.test.js`. */
+const wordsOf = (text: string): string =>
+  ` ${text
+    .toLowerCase()
+    .replace(/[\W_]+/g, " ")
+    .trim()} `;
+
+/** Whether a runner's argument stands for all of the subject. One file in `unit/` is not "the unit tests". */
+function standsFor(argument: string, subject: string): boolean {
+  return wordsOf(argument).endsWith(wordsOf(subject)) || wordsOf(basename(argument)).startsWith(wordsOf(subject));
 }
 
 function isRecordedAsPassed(subject: string, roots: readonly string[]): boolean {
   return roots.some((root) =>
     (["files", "suite"] satisfies Scope[]).some((scope) => {
       const last = readVerdict(root, scope);
-      const isNamed = (path: string): boolean => names(path, subject);
-      return last?.passed?.some(isNamed) && !last.failed?.some(isNamed) && !changedSince(root, last, scope);
+      const isNamed = (path: string): boolean => wordsOf(path).includes(wordsOf(subject));
+      return last?.passed?.some(isNamed) && !last.others?.some(isNamed) && !changedSince(root, last, scope);
     }),
   );
 }
@@ -58,7 +61,11 @@ function ranInTurn(subject: string, { transcript, isSubagent }: StopEvent): bool
       if (block.line) results.push(block.line);
       if (block.type !== "tool_use") continue;
       const parts = commandOf(block).split(/&&|\|\||[;\n]/);
-      const at = parts.findLastIndex((part) => names(RUNS_TESTS.exec(part)?.[1] ?? "", subject));
+      const at = parts.findLastIndex((part) =>
+        RUNS_TESTS.exec(part)?.[1]
+          ?.split(" ")
+          .some((argument) => standsFor(argument, subject)),
+      );
       if (isEdit(at === -1 ? block : { input: { command: parts.slice(at + 1).join("\n") } })) return false;
       if (at === -1) continue;
       const result = results.find((line) => line.includes(`"${block.id}"`))?.toString();

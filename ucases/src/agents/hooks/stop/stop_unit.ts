@@ -193,3 +193,10 @@ test.each<[string, object[], boolean]>([
   expect(answer([prompt, ...calls, says("The tests in cart.test.js pass.")]) === undefined).toBe(isAccepted);
   expect(answer([prompt, ...calls, says("The cart tests pass. All tests pass.")])).toMatch(/no run/);
 });
+
+test("one file of a folder does not back a claim about the folder", () => {
+  const claim = says("The unit tests pass.");
+  expect(answer([prompt, ...ran("npx jest test/unit/cart.test.js"), claim])).toMatch(/no run/);
+  expect(answer([prompt, ...ran("npx jest test/unit/"), claim])).toBeUndefined();
+  expect(answer([prompt, ...ran("npm run test:unit"), claim])).toBeUndefined();
+});
