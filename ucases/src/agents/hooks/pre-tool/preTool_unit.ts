@@ -136,25 +136,33 @@ describe("shell commands", () => {
     cp -r . ../copy
     tar czf all.tgz .
     ln -s oracle o
-    grep -rn total .
-    grep -R total
     grep -e total HIDDEN
     grep -r total ..
-    rg total
-    rg -t js total
-    git grep total
     git show HEAD:HIDDEN
-    git show HEAD~1
-    git log -p
     git blame HIDDEN
     find . -name '*.js' -exec cat {} +
-    find . -type f -print0 | xargs -0 grep total
     cd oracle && cat deep/*
     node -p "fs.readFileSync('HIDDEN', 'utf8')"
     npx vitest run HIDDEN; cat HIDDEN
     echo 'never closed`),
   )("blocks %s", (command) => {
     expect(ask("Bash", { command: filled(command) })).toMatch(/proofline|--accept|cannot be parsed/);
+  });
+
+  test.each(
+    lines(`
+    grep -rn total .
+    grep -R total
+    rg total
+    rg -t js total
+    git grep total
+    git show HEAD~1
+    git log -p
+    find . -type f -print0 | xargs -0 grep total`),
+  )("narrows %s", (command) => {
+    expect(ask("Bash", { command })).toMatchObject({
+      hookSpecificOutput: { updatedInput: { command: expect.stringMatching(/(exclude|!|-not).*oracle/) } },
+    });
   });
 
   test.each(
