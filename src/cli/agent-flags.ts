@@ -43,6 +43,8 @@ export function agentFor(name: string, { agent, acp, stall }: AgentFlags, { agen
 
 function tell(event: AgentEvent): void {
   if (event.type === "resume") console.error("Resuming the stopped run. To start anew, give --fresh.");
+  if (event.type === "permission" && !event.allowed)
+    console.error(`Not permitted: ${plain(event.title)}. The agent's "allow" in ${CONFIG_FILE} permits kinds of tool.`);
 }
 
 export type Recipe = Pick<RunOptions, "recipe" | "inputs" | "agents" | "person" | "listeners" | "signal">;

@@ -1,4 +1,4 @@
-import type { Journal } from "./journal.ts";
+import { type Journal, keyWithin } from "./journal.ts";
 import type { Person, Question, Reply } from "./person.ts";
 import { RunStopped } from "./stopped.ts";
 
@@ -31,9 +31,6 @@ export async function askPerson({ journal, person, signal }: Asking, key: string
   return reply;
 }
 
-/** For a question that comes up during a task or a gate. It is never replayed. */
-export const keyWithin = ({ journal }: Asking, key: string): string => `${key}?${journal.events.length}`;
-
 const NAMED = 10;
 
 /** We see that files changed, but not who changed them. Only a person can say, and we undo nothing that may be theirs. */
@@ -41,10 +38,16 @@ export async function answerForOutside(asking: Asking, key: string, paths: reado
   if (paths.length === 0) return;
   const more = paths.length > NAMED ? ` and ${paths.length - NAMED} more` : "";
   const fact = `files outside the workspace changed while the agent or its code ran: ${paths.slice(0, NAMED).join(", ")}${more}`;
-  asking.journal.record({ type: "decision", key: keyWithin(asking, key), decision: "outside-change", reason: fact });
+  asking.journal.record({
+    type: "decision",
+    key: keyWithin(asking.journal, key),
+    decision: "outside-change",
+    reason: fact,
+  });
   const text = `These ${fact}. Were these changes all yours?`;
   const question = { kind: "outside-change", text, choices: ["yes", "no"], fallback: "no", detail: paths };
-  if (!asking.signal.aborted && (await askPerson(asking, keyWithin(asking, key), question)).answer === "yes") return;
+  if (!asking.signal.aborted && (await askPerson(asking, keyWithin(asking.journal, key), question)).answer === "yes")
+    return;
   const next = "If they are not your changes, restore them, and reinstall any package among them";
   throw new RunStopped(`${fact}. ${next}`, (asking.signal.reason as RunStopped | undefined)?.stop, "FAIL");
 }

@@ -5,6 +5,11 @@ import type { Log } from "./log.ts";
 
 type Keyed = Extract<Entry, { key: string }>;
 
+const WITHIN = /\?\d+$/;
+
+/** For a question that comes up during a task or a gate. Its reply is never replayed. */
+export const keyWithin = ({ events }: Journal, key: string): string => `${key}?${events.length}`;
+
 export interface Journal {
   id: string;
   resumed: boolean;
@@ -23,9 +28,10 @@ export function openJournal(
 ): Journal {
   const last = log.earlier.findLast((event) => event.type === "start" && event.identity === start.identity);
   const its = log.earlier.filter(({ run }) => run === last?.run);
-  const has = (...types: string[]): boolean => its.some(({ type }) => types.includes(type));
+  const hasEnded = its.some(({ type }) => type === "end");
+  const hasWork = its.some((event) => event.type === "answer" || (event.type === "reply" && !WITHIN.test(event.key)));
   // Where neither an agent nor a person has done anything yet, to resume could only bring stale facts.
-  const resumed = last !== undefined && !fresh && !has("end") && has("answer", "reply");
+  const resumed = last !== undefined && !fresh && !hasEnded && hasWork;
   const id = resumed ? last.run : randomUUID();
   const events = resumed ? its : [];
   const done = new Map<string, AgentEvent>();

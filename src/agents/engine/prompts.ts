@@ -1,5 +1,5 @@
 // Prompts are Handlebars templates: `templates/prompts/<name>.hbs`, or the project's own of the same name.
-import { existsSync } from "node:fs";
+import { existsSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { globSync } from "glob";
 import Handlebars from "handlebars";
@@ -56,7 +56,7 @@ function templatesIn(folder: string): [string, string][] {
 /** Every template is also a partial. A wrong one of the project's is refused here, before an agent has worked. */
 export function loadPrompts(root: string, folder?: string): Prompts {
   const own = resolve(root, folder ?? DEFAULT_FOLDER);
-  if (folder !== undefined && !existsSync(own))
+  if (folder !== undefined && !(existsSync(own) && statSync(own).isDirectory()))
     throw new UsageError(`There is no folder ${own}. Create it, or correct "prompts" in the config.`);
   const paths = new Map(templatesIn(distPath("prompts")));
   const refuse = (name: string, error: unknown): UsageError =>
@@ -69,6 +69,7 @@ export function loadPrompts(root: string, folder?: string): Prompts {
       throw new UsageError(`${path} replaces no prompt. The prompts are ${[...paths.keys()].sort().join(", ")}.`);
     paths.set(name, path);
     try {
+      if (readText(path).trim() === "") throw new Error("it is empty.");
       handlebars.precompile(readText(path), { ...options });
     } catch (error) {
       throw refuse(name, error);

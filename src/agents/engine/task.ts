@@ -4,10 +4,11 @@ import { join } from "node:path";
 import type { Agent } from "../../model/agent-config.ts";
 import { describeStop } from "../../system/watchdog.ts";
 import { blindEnvironment, withFullPath } from "../elsewhere.ts";
-import { type Asking, answerForOutside, askPerson, keyWithin } from "./ask-person.ts";
+import { type Asking, answerForOutside, askPerson } from "./ask-person.ts";
 import { driveCommand } from "./drivers/command.ts";
 import type { Driver, McpServer, Said } from "./drivers/driver.ts";
 import type { Turn } from "./events.ts";
+import { keyWithin } from "./journal.ts";
 import { RunStopped } from "./stopped.ts";
 import { type Change, MOST_MEGABYTES } from "./workspace/snapshots.ts";
 import type { Workspace } from "./workspace/workspace.ts";
@@ -80,7 +81,7 @@ export async function giveTask(setting: Setting, key: string, task: Task): Promi
         (
           await askPerson(
             { ...setting, signal: AbortSignal.any([signal, withdrawn]) },
-            keyWithin(setting, key),
+            keyWithin(journal, key),
             question,
           )
         ).answer,
@@ -89,7 +90,6 @@ export async function giveTask(setting: Setting, key: string, task: Task): Promi
     await answerForOutside(setting, key, changedOutside());
   }
   if (said.stop && said.stop !== "cap") {
-    if (said.text) journal.record({ type: "message", key, kind: "text", text: said.text });
     signal.throwIfAborted();
     throw new RunStopped(`the agent "${task.agent}" was stopped: ${describeStop(said.stop, limits)}`, said.stop);
   }

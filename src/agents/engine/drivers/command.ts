@@ -27,6 +27,8 @@ export async function driveCommand(call: Call): Promise<Said> {
   }).done;
   const lastWords = stderr.finish();
   const { stop, code } = ended;
+  // A stopped task may have no answer in the log.
+  if (stop && text) call.report({ type: "message", kind: "text", text });
   const failure = stop || code === 0 ? undefined : describeEnding(call.command, ended, lastWords);
   return { text, failure, stop };
 }

@@ -22,6 +22,7 @@ test("quoted text cannot close its fence, and text of several lines is fenced ev
 test("a wrong template, name or folder is refused with its path", () => {
   expect(() => replaced("{{#if a}}")).toThrow(/prompts\/quoted\.hbs cannot be used: Parse error/);
   expect(() => replaced("{{fense a}}")).toThrow(/quoted\.hbs cannot be used.*fense/);
+  expect(() => replaced(" ")).toThrow("it is empty");
   expect(() => replaced("", "qoted")).toThrow(/qoted\.hbs replaces no prompt\. The prompts are .*quoted/);
   expect(() => loadPrompts(scratch(), "absent")).toThrow(/no folder .*absent/);
 });

@@ -1,6 +1,6 @@
 import { appendFileSync, existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { type Run, type RunOptions, withRun } from "../../../../../src/agents/engine/run.ts";
 import { RunStopped } from "../../../../../src/agents/engine/stopped.ts";
 import { eventsIn, runOptions, stillRunning } from "../../../../support/engine.ts";
@@ -104,6 +104,21 @@ test("a crash fails the task and undoes its changes, and a command that does not
   });
   expect(await ask(root, "mkfifo pipe")).toMatchObject({ failure: expect.stringContaining("it left pipe"), left: [] });
   await expect(ask(root, "", { agents: { sh: { command: "no-such-agent" } } })).rejects.toThrow("could not be started");
+});
+
+test("each named agent gets its own task, with the MCP servers and without the service's token", async () => {
+  vi.stubEnv("PROOFLINE_TOKEN", "secret");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const agents = { builder: { command: "cat" }, critic: { command: 'echo "$PROOFLINE_TOKEN$PROOFLINE_MCP_CONFIG"' } };
+  const mcpServers = [{ name: "browser", command: "browse" }];
+  const [built, judged] = await withRun(runOptions(scratch(), { agents }), (run) =>
+    run.inWorkspace({ empty: true }, async (workspace) => [
+      await run.askAgent("build", { agent: "builder", prompt: "Build it.", workspace }),
+      await run.askAgent("judge", { agent: "critic", prompt: "Use it.", workspace, mcpServers }),
+    ]),
+  );
+  expect(built?.text).toBe("Build it.");
+  expect(JSON.parse(judged?.text ?? "")).toEqual({ mcpServers: { browser: { type: "stdio", command: "browse" } } });
 });
 
 test("a signal stops the run, ends what the agent started, and removes the workspace", async () => {
