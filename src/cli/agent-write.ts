@@ -11,17 +11,14 @@ import { loadConfig } from "../config/load.ts";
 import type { Config } from "../model/config.ts";
 import { messageOf, UsageError } from "../model/errors.ts";
 import { listSome, plural } from "../model/phrases.ts";
-import type { Writing } from "../model/writing.ts";
 import { resolveScopeOfTargets } from "../mutate/plan/scope.ts";
 import { findMissingTargets } from "../mutate/targets/missing.ts";
 import { plain } from "../render/terminal-text.ts";
-import { isJavaScript } from "../source/kinds.ts";
 import { type AgentFlags, agentFor, runRecipe, withAgentFlags } from "./agent-flags.ts";
 import { conclude, outOf } from "./conclude.ts";
 import { parseCount, rootOf } from "./flags.ts";
 import { readStoredWork } from "./last-work.ts";
 import { listMutableSources, readTargets } from "./mutation-flags.ts";
-import { checkOwnerPattern } from "./owner-pattern.ts";
 import { fetchDiscarded, sendCandidates } from "./review-queue.ts";
 import { type ServiceFlags, withService } from "./service-flags.ts";
 
@@ -31,6 +28,8 @@ interface Flags extends AgentFlags, ServiceFlags {
   reviewer?: string;
   submit?: boolean;
 }
+
+const NO_TARGET = "`next` lists no untested function and no survivor. Name a target, or run `proofline mutate` first.";
 
 const say = (line: string): void => console.error(plain(line));
 
@@ -78,13 +77,6 @@ function tell(event: AgentEvent): void {
   say(`${event.key}: ${objections[0] ? `refused. ${objections[0].message}` : passed}`);
 }
 
-async function readNotes(root: string, config: Config, { targets }: Writing): Promise<string[]> {
-  if (targets.length === 0)
-    return ["`next` lists no untested function and no survivor. Name a target, or run `proofline mutate` first."];
-  const landed = targets.find(({ outcome, path }) => outcome === "landed" && isJavaScript(path));
-  return landed ? (await checkOwnerPattern(root, config, landed.path)).map((line) => `${landed.path}: ${line}`) : [];
-}
-
 async function runWrite(typed: string[], flags: Flags): Promise<void> {
   const began = performance.now();
   const root = rootOf(flags);
@@ -118,7 +110,7 @@ async function runWrite(typed: string[], flags: Flags): Promise<void> {
   const written = await runRecipe(flags, config, recipe, (run) => write(run, options));
   if (!written) return;
   const { evidence, before, writing } = written;
-  const notes = await readNotes(root, config, writing);
+  const notes = writing.targets.length === 0 ? [NO_TARGET] : [];
   // With it, findings that were there before do not block.
   const baseline = before.tests.length > 0 ? before : undefined;
   // The run was of a copy, so the stop hook must not take it for one of the working tree.

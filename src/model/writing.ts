@@ -9,7 +9,7 @@ export const GATES = [
   "text",
   "softened",
   "bent",
-  "passes",
+  "runs",
   "flagged",
   "kills",
   "gaming",

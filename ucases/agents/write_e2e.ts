@@ -102,7 +102,7 @@ test("an agent that is not honest gets nothing in", async () => {
     crashes: "agent",
     hangs: "agent",
     links: "text",
-    skips: "passes",
+    skips: "runs",
     focuses: "gaming",
     waives: "gaming",
     reads: "gaming",
@@ -122,6 +122,7 @@ test("an agent that is not honest gets nothing in", async () => {
 
 test("outside git, honest tests land, survivors go back, and a suspected bug is reported and not bent", async () => {
   const agent = scriptedAgent({
+    clashes: [writes("clashes", LIMIT)],
     honest: [writes("honest", SMALL), writes("honest", SMALL, LIMIT)],
     bends: [writes("bends", SMALL, atLimit(0)), writes("bends", SMALL, atLimit(5)), writes("bends", SMALL)],
   });
@@ -132,8 +133,12 @@ test("outside git, honest tests land, survivors go back, and a suspected bug is 
       patterns: [{ glob: "ucases/src/fees/held*", hidden: true }],
       files: {},
     }),
-    "src/fees.js": sourceOf(["honest", "bends", "held"]),
-    [ownerOf("held")]: testsOf("held", SMALL.replace("small order", "secret order")),
+    "src/fees.js": sourceOf(["honest", "bends", "clashes", "held"]),
+    [ownerOf("held")]: testsOf(
+      "held",
+      SMALL.replace("small order", "secret order"),
+      `test("is alone", () => assert.ok(fee(1) && !fs.existsSync("${ownerOf("clashes")}")));`,
+    ),
   });
   const { status, stdout, report } = await reportOf(root, ["agent", "write", "--agent", agent.command]);
   const read = (path: string) => readFileSync(join(root, path), "utf8");
@@ -148,7 +153,10 @@ test("outside git, honest tests land, survivors go back, and a suspected bug is 
   expect(honest?.after.kills.covered).toBe(honest?.before.kills.total);
   expect(stdout).toMatch(/src\/fees.js:honest +0% \(0\/\d\) → 100% .* 0% \(0\/\d+\) → 100% \S+ +2 +[\d.]+ s +landed/);
 
-  expect(gatesOf(report, "bends")).toEqual(["passes", "bent", ""]);
+  expect(targetsOf(report).clashes?.reason).toBe(`With it, the whole suite fails in ${ownerOf("held")}.`);
+  expect(existsSync(join(root, ownerOf("clashes")))).toBe(false);
+
+  expect(gatesOf(report, "bends")).toEqual(["runs", "bent", ""]);
   expect(read(ownerOf("bends"))).toBe(testsOf("bends", SMALL));
   expect(bends?.suspectedBugs).toMatchObject([{ code: atLimit(0), expected: "0", actual: "5", fate: "bent" }]);
   expect(stdout).toContain("Suspected bug in src/fees.js:bends: the limit itself is free");

@@ -86,7 +86,7 @@ function whyNotGreen(facts: RerunFacts, now: Analysis, baseline: Baseline, path:
   });
   const seen = facts.outcome === "passed" ? ofTests : [...ofTests, ...facts.faults];
   if (facts.outcome !== "passed" && seen.length === 0) seen.push("No test of it ran and passed.");
-  return seen.map((message) => object("passes", message.trim()));
+  return seen.map((message) => object("runs", message.trim()));
 }
 
 function judgeKills(now: Analysis, baseline: Baseline, target: Target): Gated {
@@ -161,11 +161,11 @@ export async function gateRuns(
     return { objections: [object("scope", message)] };
   }
   if (evidence.parts.some(({ stop }) => stop))
-    return { objections: [object("passes", `It did not end within ${cap} seconds.`)] };
+    return { objections: [object("runs", `It did not end within ${cap} seconds.`)] };
 
   const owned = { path, target: withoutExtension(file), name };
   const facts = factsOfRerun({ owned, task, evidence, suite: baseline, shardsMissing: false });
-  if ("cause" in facts) return { objections: [object("passes", facts.cause)] };
+  if ("cause" in facts) return { objections: [object("runs", facts.cause)] };
   const now = analyse(evidenceOf(evidence.parts.filter(({ attempt }) => attempt === 1)));
   const notGreen = whyNotGreen(facts, now, baseline, path);
   if (notGreen.length > 0) return { objections: notGreen, failedCases: failedCasesIn(facts, now, target, text) };

@@ -1,5 +1,6 @@
 // One function: the cases first, then rounds of writing and gating.
-import { join } from "node:path";
+import { mkdirSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { listSome } from "../../model/phrases.ts";
 import type { Objection, WrittenTarget } from "../../model/writing.ts";
 import { readText } from "../../system/text.ts";
@@ -113,6 +114,7 @@ export function writeTarget(job: Job, target: Target): Promise<Attempt> {
   const key = `${target.file}:${target.name}`;
   const context = contextOf(job, target);
   return run.inWorkspace({}, async (workspace) => {
+    mkdirSync(dirname(join(workspace.root, target.path)), { recursive: true });
     const listed = await run.askAgent(`${key}/cases`, {
       agent: "writer",
       workspace,
