@@ -32,3 +32,6 @@ export const TIMEOUT_WORDS: Record<Timeout["kind"], string> = {
 
 export const HIDDEN_NAME = "(hidden)";
 export const HIDDEN_FAILURE = "It is hidden, so its error is not shown. Work from the requirements.";
+
+export const HIDDEN_UNPLACED =
+  "An error was thrown outside the tests. It may come from a hidden one, so it is not shown.";

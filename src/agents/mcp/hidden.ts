@@ -3,7 +3,7 @@ import { realpathSync } from "node:fs";
 import { join } from "node:path";
 import { LOCK_FILE, type Lock, parseLock, protectionIn, readLock } from "../../guard/lock/lock-file.ts";
 import type { Evidence } from "../../model/evidence.ts";
-import { HIDDEN_FAILURE } from "../../model/phrases.ts";
+import { HIDDEN_FAILURE, HIDDEN_UNPLACED } from "../../model/phrases.ts";
 import { defaultBranch, fileAt, headCommit } from "../../system/git.ts";
 import { foldersUpFrom, relativePath } from "../../system/paths.ts";
 
@@ -42,7 +42,6 @@ export function readHiddenTests(given: string): Hidden | undefined {
   return { isHidden, files: [...new Set(listed)].filter(isHidden) };
 }
 
-const UNPLACED = "An error was thrown outside the tests. It may come from a hidden one, so it is not shown.";
 /** Enough of an error to know it again in a sentence that was shortened. */
 const KNOWN_BY = 60;
 
@@ -68,7 +67,7 @@ export function censorFor({ isHidden, files }: Hidden, evidence: Evidence | unde
     .filter(Boolean);
 
   return (text) => {
-    if (unplaced.some((start) => text.includes(start))) return UNPLACED;
+    if (unplaced.some((start) => text.includes(start))) return HIDDEN_UNPLACED;
     const ends = paths.flatMap((path) => endOfMention(text, path) ?? []);
     if (ends.length > 0) return `${text.slice(0, Math.min(...ends))}: ${HIDDEN_FAILURE}`;
     // The note on a common excuse gives a test as its example, without its file.

@@ -1,7 +1,7 @@
 // Keeps from a report what the hook keeps from the implementer: the text of hidden tests, and the values in it.
 import type { ChangedFile, Diff } from "../../model/diff.ts";
 import type { Evidence, Fault, Part } from "../../model/evidence.ts";
-import { HIDDEN_FAILURE, HIDDEN_NAME } from "../../model/phrases.ts";
+import { HIDDEN_FAILURE, HIDDEN_NAME, HIDDEN_UNPLACED } from "../../model/phrases.ts";
 import type { Analysis } from "../../model/report.ts";
 import type { TestEvidence, Waiver } from "../../model/test-evidence.ts";
 import { evidenceOf, sealPart } from "../../model/union.ts";
@@ -47,8 +47,11 @@ export function withoutHidden(evidence: Evidence, root: string): Evidence {
     .flatMap((part) => [...part.files, ...part.testFiles])
     .filter(({ path }) => isHidden(path));
   const hashes = new Set(files.map(({ hash }) => hash));
+  const testFiles = new Set(evidence.parts.flatMap((part) => part.testFiles.map(({ path }) => path)));
   const redactedFault = (fault: Fault): Fault => {
     if (isHidden(fault.file)) return { ...fault, message: `It failed outside its tests. ${HIDDEN_FAILURE}` };
+    // An unhandled rejection belongs to no file, so any test may have worded it.
+    if (fault.kind === "error" && !testFiles.has(fault.file)) return { ...fault, message: HIDDEN_UNPLACED };
     // Below its first line, a fault quotes the runner, which may quote a test.
     const isQuoted = files.some(({ path }) => fault.message.includes(path));
     return isQuoted ? { ...fault, message: fault.message.split("\n", 1)[0] as string } : fault;

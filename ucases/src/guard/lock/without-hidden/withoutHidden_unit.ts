@@ -27,6 +27,9 @@ const collected = evidence({
   faults: [
     { kind: "test-file", file, message: "SyntaxError near SECRET" },
     { kind: "run", file: ".", message: `It crashed. Its last words:\n${file}: SECRET` },
+    { kind: "error", file: ".", message: `An error was not handled (${file}:3): SECRET` },
+    { kind: "error", file: ".", message: "An error was not handled (src/cart.ts:3): no item SECRET" },
+    { kind: "error", file: "b.test.ts", message: "A hook failed in plain sight" },
   ],
   notes: ['Red or flaky: "its NAME".'],
 });
@@ -35,6 +38,7 @@ test("takes a hidden test's values and errors out of the evidence, and leaves th
   const text = JSON.stringify(withoutHidden(collected, root));
   expect(text).not.toContain("SECRET");
   expect(text).toContain("in the open");
+  expect(text).toContain("in plain sight");
 });
 
 test("what a command prints has a hidden test's place, but not its name", () => {
