@@ -4,10 +4,10 @@ import { unpack } from "../../model/int-set.ts";
 import { groupBy } from "../../model/lists.ts";
 import { baselineReach } from "../plan/baseline-reach.ts";
 import type { PlannedMutant } from "../plan/mutant.ts";
-import { functionsIn, holderKey } from "../plan/test-files.ts";
+import { functionsIn, holderKey, type TestFile, touchesOf } from "../plan/test-files.ts";
 import type { Pair } from "../results/kill-matrix.ts";
 import { type DryRun, hasSwitch } from "./dry-run.ts";
-import { type MutantResult, OUT_OF_REACH } from "./try-mutant.ts";
+import { type MutantResult, OUT_OF_REACH, UNLOADED } from "./try-mutant.ts";
 
 export interface Settled {
   results: [pair: Pair, result: MutantResult, reachedBy: string[]][];
@@ -38,6 +38,18 @@ export function settler(facts: Combined, mutants: PlannedMutant[]): Settle {
     return new Set(unseen);
   }
 
+  /**
+   * Where test files share a process, as Mocha's do, the baseline has each load all that any of them loaded. Gives
+   * whether that alone may be why this one is said to load a file: it ran none of it, and started no process.
+   */
+  function sharedLoadsOf({ path, tests }: TestFile): (file: string) => boolean {
+    const { sharedProcess, read } = facts.testFiles.find((each) => each.path === path) ?? {};
+    if (!sharedProcess || read === undefined) return () => false;
+    const touches = tests.flatMap(({ evidence }) => touchesOf(facts, evidence));
+    const touched = new Set(touches.map(({ file }) => facts.files[file]?.path));
+    return (file) => !touched.has(file);
+  }
+
   return (dryRun, pairs) => {
     const settled: Settled = { results: [], unswitched: new Map() };
     const idle = pairs.filter(
@@ -46,14 +58,18 @@ export function settler(facts: Combined, mutants: PlannedMutant[]): Settle {
     if (idle.length === 0) return settled;
     const unseen = unseenIn(dryRun);
     const testsOnLineOf = baselineReach(facts, dryRun.testFile);
+    const isSharedLoad = sharedLoadsOf(dryRun.testFile);
     for (const pair of idle) {
       const { number, file, line, coveredWith } = pair.mutant;
       const isMissed = missed.get(file)?.has(line) === true;
       if (!hasSwitch(dryRun, pair.mutant)) {
-        const wasLoaded = dryRun.testFile.isLoadedKnown || dryRun.scripts.some((url) => url.includes(`/${file}`));
+        const hasRun = dryRun.scripts.some((url) => url.includes(`/${file}`));
+        const wasLoaded = dryRun.testFile.isLoadedKnown || hasRun;
         const tests = dryRun.readers.get(number) ?? (isMissed || !wasLoaded ? [] : testsOnLineOf(pair.mutant));
-        if (tests.length > 0) settled.unswitched.set(pair, tests);
-        else settled.results.push([pair, { status: "passed" }, []]);
+        const isUnloaded = !hasRun && !dryRun.readers.has(number) && isSharedLoad(file);
+        if (tests.length === 0) settled.results.push([pair, { status: "passed" }, []]);
+        else if (isUnloaded) settled.results.push([pair, UNLOADED, []]);
+        else settled.unswitched.set(pair, tests);
       } else if (unseen.has(holderKey(pair.mutant)) && !isMissed) {
         settled.results.push([pair, OUT_OF_REACH, []]);
       } else {

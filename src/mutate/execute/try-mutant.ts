@@ -7,13 +7,17 @@ import type { TrialResult } from "./worker/protocol.ts";
 import type { WorkerSlot } from "./worker-slot.ts";
 
 export type MutantResult =
-  { status: "passed" } | { status: "killed" | "timeout"; by: string[] } | { status: "error"; cause: string };
+  | { status: "passed" }
+  | { status: "killed" | "timeout"; by: string[] }
+  | { status: "error"; cause: string; isUnloaded?: true };
 type Kill = Extract<MutantResult, { by: string[] }>;
 
-export const OUT_OF_REACH: MutantResult = {
+export const OUT_OF_REACH = {
   status: "error",
   cause: "A test runs it where no mutant can be put in: in a child process, or past the runner's own loader.",
-};
+} satisfies MutantResult;
+/** Alone, the test file did not load the mutant's file. That is a doubt only if no other test file reached the mutant. */
+export const UNLOADED: MutantResult = { ...OUT_OF_REACH, isUnloaded: true };
 const PASSED: MutantResult = { status: "passed" };
 /** A search only names a suspect, so it need not wait out the whole step budget. */
 const SEARCH_BUDGET_SHARE = 10;

@@ -13,6 +13,7 @@ export interface Result {
   reachedBy: BaselineTest[];
   killedBy: BaselineTest[];
   cause?: string;
+  isUnloaded?: true;
 }
 
 /** One mutant and one test file. */

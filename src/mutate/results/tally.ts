@@ -18,7 +18,8 @@ export function tally(matrix: KillMatrix, indexOf: (test: BaselineTest) => numbe
   return [...matrix.pairsOfMutant].map(([mutant, pairs]): Mutant => {
     const kills = pairs.filter(isKill).sort((a, b) => Number(b.owned) - Number(a.owned));
     const reachedBy = reachersOf(pairs);
-    const doubt = pairs.some(isOpen) ? unfinished : pairs.find(({ result }) => result?.cause)?.result?.cause;
+    const doubted = pairs.find(({ result }) => result?.cause && !(result.isUnloaded && reachedBy.length > 0));
+    const doubt = pairs.some(isOpen) ? unfinished : doubted?.result?.cause;
     const cause = kills.length > 0 ? undefined : doubt;
     const unkilled = cause ? "error" : reachedBy.length > 0 ? "survived" : "not-covered";
     const status = (kills[0]?.result?.status as "killed" | "timeout" | undefined) ?? unkilled;
