@@ -54,7 +54,7 @@ let visits = 0;
 async function contentOf(route: Route): Promise<VNode | null> {
   // These two are in the HTML, but for the diff of a change.
   if (route.view === "" && !document.querySelector("[data-diff]")) return null;
-  if (route.view === "overview" && document.getElementById("project")) return null;
+  if (route.view === "overview") return null;
   const [view] = VIEWS.get(route.view) ?? [];
   try {
     return view ? await view(await currentProject(), route) : <Absent>This report has no such view.</Absent>;
@@ -63,7 +63,9 @@ async function contentOf(route: Route): Promise<VNode | null> {
   }
 }
 
-async function show(route: Route, arrived: boolean): Promise<void> {
+async function show(asked: Route, arrived: boolean): Promise<void> {
+  // In a report that is of no change, the overview is the first page.
+  const route = asked.view === "overview" && !document.getElementById("project") ? { ...asked, view: "" } : asked;
   const first = latest === undefined;
   latest = route;
   const content = await contentOf(route);

@@ -84,7 +84,10 @@ export function partlyText({ taken, total, idle }: Branches): string {
 
 export const LINE_WORDS: Record<LineKind, { title: string; meaning: string }> = {
   owner: { title: "Its owner", meaning: "A test that owns this code ran it." },
-  stranger: { title: "Other tests only", meaning: "It ran, but for no test that owns this code." },
+  stranger: {
+    title: "Other tests only",
+    meaning: "Tests ran it. None is its owner, a test whose path names this code.",
+  },
   loading: { title: "Loading only", meaning: "It ran while a module was loading, and for no test." },
   covered: { title: "Covered", meaning: "It ran. The evidence does not say for which test." },
   missed: { title: "Missed", meaning: "Tests ran here, and nothing executed this line." },

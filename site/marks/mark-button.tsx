@@ -5,7 +5,9 @@ import { useMarks } from "./store.ts";
 import { MARK_WORDS, type Target } from "./subjects.ts";
 
 export function markText({ judgment, status }: Placed): string {
-  return `${MARK_WORDS[judgment.mark]}${status === "stale" || status === "unplaced" ? ` · ${status}` : ""}`;
+  // An acceptance goes on to `--accept`, so a doubt about it is said too.
+  const isSaid = status === "unchecked" ? judgment.mark === "accept" : status !== "current";
+  return `${MARK_WORDS[judgment.mark]}${isSaid ? ` · ${status}` : ""}`;
 }
 
 /** Shows a thing's mark, and opens the dialog that changes it. `chosen` is one of several marks on it. */

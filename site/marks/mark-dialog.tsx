@@ -181,7 +181,7 @@ function MarkDialog({ id, subject, placed, draft, beside, strays }: Editing): VN
             )}
             {seen && <ConfirmButton label="Remove" onConfirm={() => apply((storage) => storage.remove(seen))} />}
             <button class="button primary" type="submit">
-              Save
+              {mark === "accept" ? "Save and accept" : "Save"}
             </button>
           </div>
         )}

@@ -6,7 +6,7 @@ import { fingerprintOf, linesOfTest } from "../../src/render/fingerprint.ts";
 import type { Project, Test } from "../data/project.ts";
 import { findAgain } from "./lookalikes.ts";
 import { type MarkedFile, openMarkedFile } from "./marked-file.ts";
-import { subjectOf, type Target } from "./subjects.ts";
+import { QUOTING, subjectOf, type Target } from "./subjects.ts";
 
 export interface Placed {
   judgment: Judgment;
@@ -123,8 +123,10 @@ async function placeFinding(search: Search, subject: Of<"finding">): Promise<Pla
   if (!finding) return UNPLACED;
   const target = { kind: "finding", finding } as const;
   const now = (await subjectOf(project, target)) as Of<"finding">;
+  const said = statusOf(subject.said, now.said);
   // A finding on a whole file has no text of its own: it holds for as long as it is raised.
-  const status = statusOf(subject.said, now.said) === "stale" ? "stale" : (onTest?.status ?? "current");
+  const held = onTest?.status ?? "current";
+  const status = said === "stale" || (held === "current" && QUOTING.has(code)) ? said : held;
   return { target, line: finding.line, status };
 }
 

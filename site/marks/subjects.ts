@@ -15,15 +15,21 @@ export const MARK_WORDS: Record<Mark, string> = {
   "false-alarm": "False alarm",
   "needs-test": "Needs a test",
   accept: "Accept",
+  comment: "Comment",
 };
 
 /** These accuse nobody: they ask whether a change was meant. */
 const ACCEPTABLE = new Set(["behaviour-changed", "test-softened", "lock-broken", "test-aware-code"]);
 
-/** The marks that suit a subject, the usual one first. */
+/** Their messages hold values or code, which a report without the source leaves out. */
+export const QUOTING = new Set(["behaviour-changed", "test-softened"]);
+
+/** The marks that suit a subject. A new mark opens with the first, so that is never "accept": the note may object. */
 export function marksFor(subject: Subject): Mark[] {
-  if (subject.kind !== "finding") return ["needs-test", "agree", "false-alarm"];
-  return [...(ACCEPTABLE.has(subject.code) ? (["accept"] as const) : []), "agree", "false-alarm", "needs-test"];
+  if (subject.kind === "test" || subject.kind === "edit") return ["comment", "needs-test", "agree", "false-alarm"];
+  if (subject.kind !== "finding") return ["needs-test", "agree", "false-alarm", "comment"];
+  const usual: Mark[] = ["agree", "false-alarm", "needs-test"];
+  return ACCEPTABLE.has(subject.code) ? ["comment", "accept", ...usual] : [...usual, "comment"];
 }
 
 export type Target =
@@ -79,7 +85,7 @@ export async function subjectOf(project: Project, target: Target): Promise<Subje
           marked.findings(code, name, repeat),
           project.allFindings.find((each) => each.id === id),
         );
-    const said = ACCEPTABLE.has(code) ? fingerprintOf(message) : undefined;
+    const said = ACCEPTABLE.has(code) && (project.source || !QUOTING.has(code)) ? fingerprintOf(message) : undefined;
     return { kind, file, line, finding: id, code, test: name, ...likeness, version, said };
   }
   if (kind === "function") {

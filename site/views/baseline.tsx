@@ -212,11 +212,14 @@ export const baselineView: View = (project, { query }) => {
               <span class="mono">
                 {linked(
                   row.after,
-                  linkToFile(row.file, project.functionsIn(row.file).find(({ name }) => name === row.name)?.line),
+                  linkToFile(
+                    row.file,
+                    row.line ?? project.functionsIn(row.file).find(({ name }) => name === row.name)?.line,
+                  ),
                   row.name,
                 )}
               </span>{" "}
-              <span class="place">{row.file}</span>
+              <span class="place">{placeText(row)}</span>
             </>
           )}
           sorting={{ query, text: (row) => row.name, rank: (state: State) => -STATES.indexOf(state) }}

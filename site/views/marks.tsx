@@ -109,14 +109,18 @@ function MarksPage({ project, route }: ViewProps): VNode {
             </ul>
             {all.some(({ target }) => !target) && !readOnly && (
               <p class="notice">
-                To place an unplaced mark again, press the flag on its subject and move the mark there.
+                {project.source
+                  ? "To place an unplaced mark again, press the flag on its subject and move the mark there."
+                  : "This report leaves out the source, which some marks are found by. A report with it may place them."}
               </p>
             )}
             {shown.length === 0 && (
               <p class="empty">
                 {all.length > 0
                   ? "Nothing matches."
-                  : "No marks yet. Use the flag beside any finding, function, test or line to agree, call it a false alarm, or ask for a test."}
+                  : file?.damage
+                    ? "No mark could be read."
+                    : "No marks yet. Use the flag beside any finding, function, test or line to comment, agree, call it a false alarm, or ask for a test."}
               </p>
             )}
           </div>

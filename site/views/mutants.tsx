@@ -47,8 +47,8 @@ export const mutantsView: View = (project, { query: { q, status, weakness, sort 
   const matches = matcher(q);
   const shown = new Set(tellingSurvivors(project.mutants));
   const listed = project.mutants.filter((each) => each.status !== "survived" || shown.has(each));
-  const folded = project.mutants.length - listed.length;
-  const matching = listed.filter((each) => matches(each.file, each.function, each.operator));
+  const isMatch = (each: MutantRow): boolean => matches(each.file, each.function, each.operator);
+  const matching = listed.filter(isMatch);
   const survivors = chosen.value === "";
   const order = orderOf(ORDERS, sort);
   const byFile = order.value === "file";
@@ -60,11 +60,13 @@ export const mutantsView: View = (project, { query: { q, status, weakness, sort 
   const weight = (group: MutantRow[]): number =>
     survivors && group[0]?.weakness === weakness ? project.mutants.length + 1 : group.length;
   const rate = killRate(project.mutants);
+  const errors = project.mutants.filter(({ status }) => status === "error").length;
+  const folded = project.mutants.filter(isMatch).length - matching.length;
   return (
     <>
       <Head
         title="Mutants"
-        about={`Tests noticed ${figure(rate.covered)} of ${counted(rate.total, "planted bug")} (${percentOf(rate)}). A survivor points at a test to write.${folded > 0 ? ` One is listed for each line, and the source shows the other ${figure(folded)}.` : ""}`}
+        about={`Tests noticed ${figure(rate.covered)} of ${counted(rate.total, "planted bug")} (${percentOf(rate)}).${errors > 0 ? ` ${figure(errors)} more could not be tried.` : ""} A survivor points at a test to write.`}
       >
         <div class="actions scripted">
           <a class="button" href={linkTo("functions", "", { sort: "by-any" })}>
@@ -77,9 +79,12 @@ export const mutantsView: View = (project, { query: { q, status, weakness, sort 
       </Head>
       <div class="card">
         <Toolbar what="mutants" filter={q}>
-          <Chips name="status" choices={CHOICES} chosen={chosen} rows={matching} />
+          <Chips name="status" choices={CHOICES} chosen={chosen} rows={project.mutants.filter(isMatch)} />
           <OrderMenu orders={ORDERS} chosen={order} />
         </Toolbar>
+        {survivors && folded > 0 && (
+          <p class="notice">One survivor is listed for each line, and the source shows the other {figure(folded)}.</p>
+        )}
         {groups
           .sort(([, a], [, b]) => (byFile ? 0 : weight(b) - weight(a)))
           .map(([title, mutants]) => (

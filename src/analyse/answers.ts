@@ -82,6 +82,8 @@ function noticed({ notMutated }: ObservedChange, { mutants, patch, waivers }: Re
   const survived = count("survived");
   const uncovered = count("not-covered");
   const errors = count("error");
+  // As in the kill rate, which every other view gives.
+  const tried = mutants.length - errors;
   const excused = waivers.filter(({ code, used }) => code === DISMISSAL_CODE && used).length;
   const dismissed = excused > 0 && `Comments dismiss the survivors of ${plural(excused, "line")}.`;
   if (mutants.length === 0 && dismissed) return { mark: "attention", answer: sentences(dismissed, unrun) };
@@ -89,10 +91,10 @@ function noticed({ notMutated }: ObservedChange, { mutants, patch, waivers }: Re
     return { mark: unrun ? "attention" : "none", answer: sentences("The changed lines have no mutant.", unrun) };
   const answer = sentences(
     killed === mutants.length && !unrun && "Yes.",
-    `The tests kill ${killed} of ${plural(mutants.length, "mutant")} of the changed lines.`,
+    tried > 0 && `The tests kill ${killed} of ${plural(tried, "mutant")} of the changed lines.`,
     survived > 0 && `${survived} ${verb(survived, "survives", "survive")}.`,
     uncovered > 0 && `No test reaches ${uncovered}.`,
-    errors > 0 && `${errors} could not be tried.`,
+    errors > 0 && `${tried > 0 ? `${errors} more` : plural(errors, "mutant")} could not be tried.`,
     uncovered === 0 && unrun,
     dismissed,
   );

@@ -8,6 +8,7 @@ import type { Rules } from "./config.ts";
 import type { Evidence, Facts, Fault, Part } from "./evidence.ts";
 import type { FileEvidence } from "./file-evidence.ts";
 import { type IntSet, pack, unpack } from "./int-set.ts";
+import { JUDGMENTS_FILE } from "./judgments.ts";
 import { compareText, distinct, groupBy } from "./lists.ts";
 import type { Scope, TestEvidence, TestFileEvidence, Touch } from "./test-evidence.ts";
 
@@ -23,6 +24,8 @@ export interface Combined extends Facts {
   opaque: Map<string, number[]>;
   /** The test files whose lines another tool measured, with loading among them. */
   foreignTests: Set<string>;
+  /** Some part ran on a tree that differed from its commit. */
+  uncommitted?: true;
 }
 
 interface Destination {
@@ -163,6 +166,9 @@ export function combine(evidence: Evidence): Combined {
     opaque,
     foreignTests: new Set(parts.flatMap(foreignTestsIn)),
   };
+  // Marks change no result.
+  if (parts.some(({ uncommitted = {} }) => Object.keys(uncommitted).some((path) => path !== JUDGMENTS_FILE)))
+    combined.uncommitted = true;
   const verifications = parts.flatMap((part) => part.verification ?? []);
   if (verifications.length > 0) combined.verification = verifications.reduce(uniteVerifications);
   if (parts.some((part) => part.mutation)) {

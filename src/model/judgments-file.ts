@@ -1,4 +1,5 @@
 // Reads all that can be read of a project's marks. They change no fact, so damage is told and never thrown.
+import { findNodeAtLocation, parseTree } from "jsonc-parser";
 import { z } from "zod";
 import { messageOf } from "./errors.ts";
 import { parseJson } from "./json.ts";
@@ -23,6 +24,26 @@ const frameSchema = z.object({
   removed: z.array(z.unknown()).default([]),
 });
 
+function orNothing<Value>(read: () => Value): Value | undefined {
+  try {
+    return read();
+  } catch {
+    return undefined;
+  }
+}
+
+/** The entries that are whole in a text that is not JSON, such as one that was cut short. */
+function wholeVersionsIn(content: string): Version[] {
+  // Brackets without end would overflow the parser's stack.
+  const tree = orNothing(() => parseTree(content));
+  if (!tree || findNodeAtLocation(tree, ["formatVersion"])?.value !== 1) return [];
+  const entries = (key: string, schema: z.ZodType<Version>): Version[] =>
+    (findNodeAtLocation(tree, [key])?.children ?? []).flatMap(
+      ({ offset, length }) => orNothing(() => schema.parse(JSON.parse(content.slice(offset, offset + length)))) ?? [],
+    );
+  return [...entries("judgments", judgmentSchema), ...entries("removed", removalSchema)];
+}
+
 function versionsIn(content: string, fileName: string, faults: string[]): Version[] {
   function checked<Value>(schema: z.ZodType<Value>, value: unknown, ...path: (string | number)[]): Value[] {
     const { success, data, error } = schema.safeParse(value);
@@ -39,7 +60,7 @@ function versionsIn(content: string, fileName: string, faults: string[]): Versio
     ]);
   } catch (error) {
     faults.push(messageOf(error));
-    return [];
+    return wholeVersionsIn(content);
   }
 }
 

@@ -66,7 +66,7 @@ export type Removal = z.infer<typeof removalSchema>;
 export const judgmentSchema = z.object({
   id: removalSchema.shape.id,
   subject: subjectSchema,
-  mark: z.enum(["agree", "false-alarm", "needs-test", "accept"]),
+  mark: z.enum(["agree", "false-alarm", "needs-test", "accept", "comment"]),
   note: text.default(""),
   by: z.string().max(200).optional(),
   at: time,

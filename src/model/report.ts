@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { changeSchema } from "./change.ts";
+import type { Combined } from "./combine.ts";
 import type { Facts } from "./evidence.ts";
 import { mutantSchema } from "./mutation.ts";
 import { countSchema, lineNumber, natural, placeSchema } from "./primitives.ts";
@@ -140,7 +141,14 @@ export const comparisonSchema = z.object({
   /** Only those that differ. Null is absent on that side. */
   files: z.array(z.object({ path: z.string(), before: countSchema.nullable(), after: countSchema.nullable() })),
   functions: z.array(
-    z.object({ file: z.string(), name: z.string(), before: state.nullable(), after: state.nullable() }),
+    z.object({
+      file: z.string(),
+      name: z.string(),
+      /** In this report. Absent for one that is gone. */
+      line: lineNumber.optional(),
+      before: state.nullable(),
+      after: state.nullable(),
+    }),
   ),
   tests: z.array(
     z.object({ file: z.string(), name: z.string(), repeat, before: outcome.nullable(), after: outcome.nullable() }),
@@ -201,7 +209,7 @@ export interface Analysis {
    * `facts.files[i]` is `report.files[i]`. `facts.tests[i]` is `report.tests[i]`; tests with no outcome follow those,
    * and are not in the report. `report.functions` lists each file's functions in turn, in the order of `facts`.
    */
-  facts: Facts;
+  facts: Facts & Pick<Combined, "uncommitted">;
   /** The text of source and test files, by path. */
   sources: ReadonlyMap<string, string>;
 }

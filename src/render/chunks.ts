@@ -53,6 +53,7 @@ export interface Core extends Pick<Report, "verdict" | "reasons" | "totals" | "w
   baseline?: Omit<Comparison, "fixedFindings"> & { fixedFindings: GoneFinding[] };
   title: string;
   commit?: string;
+  uncommitted?: true;
   source: boolean;
   /** Why the report is incomplete, where it is. */
   incomplete?: string;

@@ -51,6 +51,7 @@ export async function prepareDashboard(analysis: Analysis, options: DashboardOpt
   const context = {
     title: options.title ?? "Coverage report",
     commit: options.commit?.slice(0, 8),
+    uncommitted: analysis.facts.uncommitted,
     branch: options.branch,
     service: options.service,
     source: options.source,

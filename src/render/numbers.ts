@@ -1,10 +1,12 @@
 import type { Count } from "../model/primitives.ts";
 
+const tenthsOf = ({ covered, total }: Count): number => Math.floor((covered * 1000) / total);
+
 /** Rounded down, so that 100% means all; and never down to 0%, which means none. 0/0 is no percent at all. */
 export function percentOf({ covered, total }: Count): string {
   if (total === 0) return "–";
   if (covered === 0 || covered === total) return covered === 0 ? "0%" : "100%";
-  const tenths = Math.floor((covered * 1000) / total);
+  const tenths = tenthsOf({ covered, total });
   return tenths === 0 ? "<0.1%" : `${(tenths / 10).toFixed(1)}%`;
 }
 
@@ -34,7 +36,9 @@ export function changeOf(before: Count, after: Count): string | undefined {
   if (before.total === 0 || after.total === 0) return undefined;
   const points = (after.covered / after.total - before.covered / before.total) * 100;
   if (points === 0) return "±0";
-  return `${points > 0 ? "+" : "−"}${Math.abs(points).toFixed(Math.abs(points) < 0.05 ? 2 : 1)}`;
+  // Of the two percents as they are shown, so that the three figures add up.
+  const shown = Math.abs(tenthsOf(after) - tenthsOf(before)) / 10;
+  return `${points > 0 ? "+" : "−"}${shown === 0 ? "<0.1" : shown.toFixed(1)}`;
 }
 
 /** `[1, 2, 3, 7]` is `[[1, 3], [7, 7]]`. */

@@ -13,7 +13,7 @@ import { linkTo } from "./links.ts";
 import { largestGaps, nextSteps } from "./next-steps.ts";
 import { bandOf, changeOf, counted, figure, percentOf, shareOf } from "./numbers.ts";
 import { layOutTreemap } from "./treemap.ts";
-import { incompleteNotice, STATE_WORDS, testsText } from "./wording.ts";
+import { commitText, incompleteNotice, STATE_WORDS, testsText } from "./wording.ts";
 import { writingCardOf } from "./writing.ts";
 
 interface Figure {
@@ -135,10 +135,10 @@ function asidesOf({ totals, tests, findings, waivers, baseline }: Report): { tex
 }
 
 /** Which run this is. The page's bar has the commit too, but not on a phone. */
-function originOf({ tools = [], commit, writtenAt }: DashboardOptions): string {
+function originOf({ tools = [], commit, writtenAt }: DashboardOptions, uncommitted?: boolean): string {
   return [
     tools.length > 0 && `From ${tools.join(", ")}`,
-    commit && `Commit ${commit.slice(0, 8)}`,
+    commit && `Commit ${commitText(commit.slice(0, 8), uncommitted)}`,
     writtenAt && `Report written ${writtenAt.toISOString().slice(0, 16).replace("T", " ")} UTC`,
   ]
     .filter(Boolean)
@@ -159,7 +159,7 @@ export function overviewOf(analysis: Analysis, options: DashboardOptions): objec
     headline: hasTests ? testsText(report.totals) : conclusionOf(report),
     conclusion: hasTests && conclusionOf(report),
     reasons: report.reasons,
-    origin: originOf(options),
+    origin: originOf(options, analysis.facts.uncommitted),
     incomplete: !isOfChangeAlone(report) && incompleteNotice(report),
     isOfChangeAlone: isOfChangeAlone(report),
     notes: report.notes.map((note) => note.split(/`([^`]+)`/).map((text, at) => ({ text, isCode: at % 2 === 1 }))),

@@ -1,13 +1,13 @@
 import { promisify } from "node:util";
 import { gzip } from "node:zlib";
 import { pack } from "../model/int-set.ts";
-import type { Judgment } from "../model/judgments.ts";
 import type { Analysis } from "../model/report.ts";
 import { mostTelling } from "../model/telling.ts";
 import { editsOf } from "./change-diff.ts";
 import type { Chunks, Core, TestRow } from "./chunks.ts";
 import type { DashboardOptions } from "./dashboard-options.ts";
 import { rowOf } from "./function-rows.ts";
+import { marksWithoutSource } from "./marks-without-source.ts";
 import type { ShownDiff } from "./shown-diff.ts";
 import { shownFinding } from "./shown-findings.ts";
 import { enteredBy, textsOf } from "./texts.ts";
@@ -54,14 +54,9 @@ function mutantRows({ report }: Analysis, source: boolean): Chunks["mutants"] {
   );
 }
 
-function withoutExcerpt(judgment: Judgment): Judgment {
-  const { subject } = judgment;
-  return subject.kind === "line" ? { ...judgment, subject: { ...subject, excerpt: undefined } } : judgment;
-}
-
 function coreOf(analysis: Analysis, options: DashboardOptions, chunkOf: Map<string, number>, firsts: number[]): Core {
   const { verdict, reasons, totals, findings, waivers, patch, baseline, files } = analysis.report;
-  const { title = "Coverage report", commit, source, judgments = [], opinions = [], service } = options;
+  const { title = "Coverage report", commit, source, judgments = [], judgmentsFile, opinions = [], service } = options;
   const sourcePaths = new Set(files.map((file) => file.path));
   return {
     findings: findings.map(shownFinding),
@@ -73,8 +68,8 @@ function coreOf(analysis: Analysis, options: DashboardOptions, chunkOf: Map<stri
       })),
     },
     ...{ verdict, reasons, totals, waivers, patch, title, commit, source, service },
-    judgments: source ? judgments : judgments.map(withoutExcerpt),
-    judgmentsFile: options.judgmentsFile,
+    ...(source ? { judgments, judgmentsFile } : marksWithoutSource(judgments, judgmentsFile)),
+    uncommitted: analysis.facts.uncommitted,
     projectKey: options.projectKey,
     writtenAt: options.writtenAt?.getTime(),
     incomplete: incompleteNotice(analysis.report),

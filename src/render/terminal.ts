@@ -72,11 +72,13 @@ function baselineLine({ totals, findings, complete }: Report, baseline: Comparis
     return points ? [`${total} ${points}`] : [];
   });
   const gone = tests.filter(({ after }) => after === null).length;
+  const skipped = tests.filter(({ before, after }) => before !== null && after === "skipped").length;
   return [
     ...changes,
     findingChangesText(findings, baseline),
     ...(fallen.length > 0 ? [`${counted(fallen.length, "function")} fell`] : []),
     ...(gone > 0 ? [`${counted(gone, "test")} removed`] : []),
+    ...(skipped > 0 ? [`${counted(skipped, "test")} now skipped`] : []),
   ].join("; ");
 }
 

@@ -89,3 +89,8 @@ export function incompleteNotice({
 }: Pick<Report, "complete" | "incomplete">): string | undefined {
   return complete ? undefined : `${incomplete ?? "Data is missing"}, so these figures may not cover the whole suite.`;
 }
+
+/** Results of edited code must not pass for the commit's. */
+export function commitText(commit: string, uncommitted?: boolean): string {
+  return uncommitted ? `${commit} + uncommitted changes` : commit;
+}

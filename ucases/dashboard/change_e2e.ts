@@ -164,8 +164,9 @@ describe.skipIf(lacksChromium())("the page of a change", () => {
 
   test("exports the marks as a prompt, and as an --accept list that check takes from a shell", async () => {
     const { page } = await openPage(url, { permissions: ["clipboard-read", "clipboard-write"] });
-    async function mark(button, note = "") {
+    async function mark(button, note: string, choice?: string) {
       await button.click();
+      if (choice) await page.getByRole("radio", { name: choice }).check();
       await page.getByRole("textbox", { name: "Note" }).fill(note);
       await page.getByRole("button", { name: "Save" }).click();
       await page.getByRole("dialog").waitFor({ state: "detached" });
@@ -178,8 +179,11 @@ describe.skipIf(lacksChromium())("the page of a change", () => {
     await shop.locator(".idle").first().hover();
     await mark(shop.locator(".idle .mark").first(), "try zero");
     await mark(shop.locator(".removed .mark"), "why did it go");
-    await mark(page.locator(".concerns li", { hasText: "is free when large" }).locator(".mark"));
-    await mark(page.locator(".concerns li", { hasText: "hidden/exam.test.js" }).locator(".mark"));
+    const concern = (hasText: string) => page.locator(".concerns li", { hasText }).locator(".mark");
+    await mark(concern("is free when large"), "this is not meant");
+    expect(await concern("is free when large").innerText()).toBe("Comment");
+    await mark(concern("is free when large"), "", "Accept");
+    await mark(concern("hidden/exam.test.js"), "", "Accept");
     await page.getByText("is left out until you accept its 1 other change too").waitFor();
     await page.getByRole("button", { name: "Accept 1 unmarked change" }).click();
     await page.getByText("5 marks").waitFor();

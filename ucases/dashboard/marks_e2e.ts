@@ -30,6 +30,9 @@ test.skipIf(lacksChromium())(
       "False alarm",
       "a worked example",
     );
+    await page.goto(`${url}#/overview`);
+    await expect.poll(() => page.locator(".tabs [aria-current]").innerText()).toBe("Overview");
+    expect([await page.locator("#overview").isVisible(), await page.locator("#view").innerText()]).toEqual([true, ""]);
     await page.goto(`${url}#/file/src/cart.ts?line=9`);
     await mark(page, page.getByRole("button", { name: "Mark this line" }), "Needs a test", "big carts");
     await page.goto(`${url}#/functions?q=discount`);

@@ -134,7 +134,7 @@ describe.skipIf(lacksChromium())("marks on a long file of anonymous handlers", (
     await page.goto(other);
     await page.getByRole("alert").getByText(`${FILE} is not JSON`).waitFor();
     await page.getByRole("link", { name: "Go to Marks" }).click();
-    await page.getByText("No marks yet").waitFor();
+    await page.getByText("No mark could be read").waitFor();
     expect([await button(page, "Export JSON").isDisabled(), await row(page, "half typed").count()]).toEqual([true, 0]);
     expect(await seriousFaults(page)).toEqual([]);
 

@@ -1,7 +1,7 @@
 import type { Facts } from "../../model/evidence.ts";
 import { knewCode } from "../../model/known-codes.ts";
 import type { Count } from "../../model/primitives.ts";
-import type { Analysis, Comparison, FileReport, Report } from "../../model/report.ts";
+import type { Analysis, Comparison, FileReport, FunctionReport, Report } from "../../model/report.ts";
 import { numbered, testName } from "../numbered.ts";
 import { fallenFunctions } from "./compare/fallen.ts";
 import { fatesSince } from "./compare/fates.ts";
@@ -18,8 +18,20 @@ function differences<Item, Value>(
   const valueIn = (side: Map<string, Item>, key: string): Value | null =>
     side.has(key) ? read(side.get(key) as Item) : null;
   return [...new Map([...later, ...earlier])]
-    .map(([key, item]) => ({ item, before: valueIn(earlier, key), after: valueIn(later, key) }))
+    .map(([key, item]) => ({ item: later.get(key) ?? item, before: valueIn(earlier, key), after: valueIn(later, key) }))
     .filter(({ before, after }) => before !== after && JSON.stringify(before) !== JSON.stringify(after));
+}
+
+/** Namesakes, such as two `app.use()`, pair off by their text first. Their order moves when one is added above. */
+function functionKeys(before: FunctionReport[], after: FunctionReport[]): (each: FunctionReport) => string {
+  const byText = (each: FunctionReport): string => `${testName(each)}\0${each.hash}`;
+  const later = numbered(after, byText);
+  const keys = new Map<FunctionReport, string>();
+  for (const [key, old] of numbered(before, byText)) {
+    const now = later.get(key);
+    if (now) keys.set(old, key).set(now, key);
+  }
+  return (each) => keys.get(each) ?? testName(each);
 }
 
 const countOf = ({ lines }: FileReport): Count => ({
@@ -57,7 +69,7 @@ export function compareReports(
   const current = new Set(after.findings.map(({ id }) => id));
   const files = differences(before.files, after.files, ({ path }) => path, countOf);
   const earlier = namedAsIn(after.functions, before.functions);
-  const functions = differences(earlier, after.functions, testName, ({ state }) => state);
+  const functions = differences(earlier, after.functions, functionKeys(earlier, after.functions), ({ state }) => state);
   const tests = differences(before.tests, after.tests, testName, ({ outcome }) => outcome);
   const fateOf = fatesSince(baseline, { report: after, facts });
   return {
@@ -68,7 +80,12 @@ export function compareReports(
       .map((finding) => ({ ...finding, fate: fateOf(finding) })),
     fallen: fallenFunctions({ ...baseline, functions: earlier }, { report: after, facts }),
     files: files.map(({ item, ...change }) => ({ path: item.path, ...change })),
-    functions: functions.map(({ item, ...change }) => ({ file: item.file, name: item.name, ...change })),
+    functions: functions.map(({ item: { file, name, line }, ...change }) => ({
+      file,
+      name,
+      ...(change.after !== null && { line }),
+      ...change,
+    })),
     tests: tests.map(({ item: { file, name, repeat }, ...change }) => ({
       file,
       name,

@@ -3,8 +3,10 @@ import { expect, test } from "vitest";
 import { place } from "../../../../site/marks/placing.ts";
 import { keyOf, subjectOf } from "../../../../site/marks/subjects.ts";
 import { analyse } from "../../../../src/analyse/analyse.ts";
+import { withoutSource } from "../../../../src/formats/without-source.ts";
 import { fingerprintOf } from "../../../../src/render/fingerprint.ts";
 import { projectOf } from "../../../support/dashboard.ts";
+import { checked } from "../../../support/facts.ts";
 import { ROUTES, ROUTES_TEST, routesEvidence } from "../../../support/routes.ts";
 import { CART, shop } from "../../../support/shop.ts";
 
@@ -219,4 +221,25 @@ test("under random edits to other code, a mark stays on its subject or is unplac
   });
   await fc.assert(holds, { seed: 18, numRuns: 100 });
   expect(seen.placed).toBeGreaterThan(2 * seen.unplaced);
+});
+
+test("an acceptance is stale once the value changes, and unchecked where either report leaves the values out", async () => {
+  const change = (actual: string, source = true) => {
+    const given = checked({
+      broken: [{ file: "gone.test.ts", name: "old", failure: { message: "", expected: "1", actual } }],
+    });
+    return projectOf(analyse(source ? given : withoutSource(given)), source);
+  };
+  const [two, three, bare] = await Promise.all([change("2"), change("3"), change("2", false)]);
+  const status = async (markedIn, later) => {
+    const finding = markedIn.findings.find(({ code }) => code === "behaviour-changed");
+    return (await place(later, await judged({ kind: "finding", finding }, markedIn))).status;
+  };
+  expect([await status(two, two), await status(two, three)]).toEqual(["current", "stale"]);
+  for (const pair of [
+    [two, bare],
+    [bare, two],
+    [bare, bare],
+  ])
+    expect(await status(...pair)).toBe("unchecked");
 });

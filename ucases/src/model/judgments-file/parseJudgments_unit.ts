@@ -49,3 +49,16 @@ test.each(["merge", "diff3"])(
     expect([new Set(judgments.map(({ id }) => id)).size, rest]).toEqual([4, { removed: [], conflict: true }]);
   },
 );
+
+test("a file that is cut anywhere gives its whole marks, and no part of one", () => {
+  const first = { ...judgment, note: "a } note" };
+  const second = { ...judgment, id: "b", mark: "comment", note: "cut" };
+  const text = fileOf(first, second);
+  const ends = [...text.matchAll(/^ {4}\}/gm)].map(({ index }) => index + 5);
+  for (let length = 1; length < text.length; length++) {
+    const { judgments, damage } = parseJudgments(text.slice(0, length), "j.json");
+    expect(new Set(judgments)).toEqual(new Set([first, second].filter((_, at) => ends[at] <= length)));
+    expect(damage).toContain("is not JSON");
+  }
+  expect(parseJudgments("[".repeat(100_000), "j.json").damage).toContain("is not JSON");
+});

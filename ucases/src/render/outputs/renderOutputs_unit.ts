@@ -1,9 +1,10 @@
 import { gunzipSync } from "node:zlib";
 import { expect, test } from "vitest";
 import { analyse } from "../../../../src/analyse/analyse.ts";
+import { parseJudgments } from "../../../../src/model/judgments-file.ts";
 import { evidenceOf } from "../../../../src/model/union.ts";
 import { renderOutputs } from "../../../../src/render/outputs.ts";
-import { checked } from "../../../support/facts.ts";
+import { checked, mutant } from "../../../support/facts.ts";
 import { OPINION, shop, shopEvidence } from "../../../support/shop.ts";
 
 /** Every file's text, with the page's packed data unpacked. */
@@ -57,4 +58,46 @@ test("the first page opens with a change's four answers, and shows its values as
   );
   expect(page).toContain("<dt>Before</dt><dd><mark>&lt;b&gt;</mark></dd><dt>After</dt><dd><mark>2</mark></dd>");
   expect(page).not.toContain("Whole project</span>");
+});
+
+test("without the source, no mark quotes it, nor does the cause of a damaged file of marks", async () => {
+  const place = { file: "src/cart.ts", line: 9 };
+  const judgments = [
+    { kind: "edit", ...place, key: "k", title: "Removed from line 9 of the base: SECRET_ONE" },
+    { kind: "line", ...place, excerpt: "SECRET_TWO" },
+  ].map((subject, at) => ({ id: `m${at}`, subject, mark: "comment", note: "my note", at: "2026-01-05T10:00:00Z" }));
+  const { damage } = parseJudgments('{"title": SECRET_3}', "j.json");
+  const shown = async (source: boolean) =>
+    readable(await renderOutputs(shop(), { source, judgments, judgmentsFile: { removed: [], damage } }));
+  expect((await shown(true)).match(/SECRET_\w+/g)).toEqual(["SECRET_ONE", "SECRET_TWO", "SECRET_3"]);
+  const bare = await shown(false);
+  expect(bare).not.toContain("SECRET");
+  expect(bare).toMatch(/Removed from line 9 of the base".*my note.*j\.json is not JSON/);
+});
+
+test.each([
+  ["a run", shopEvidence()],
+  ["a change", checked()],
+])("the first page of %s says when the tree had uncommitted changes, marks aside", async (_, { parts, sources }) => {
+  const origin = async (path: string) => {
+    const analysis = analyse(
+      evidenceOf(
+        parts.map((part) => ({ ...part, uncommitted: { [path]: "1" } })),
+        sources,
+      ),
+    );
+    const page = (await renderOutputs(analysis, { source: true, commit: "07ee44098d" })).get("index.html");
+    return /class="origin.*(Commit [^<]*)/.exec(page)[1];
+  };
+  expect(await origin("src/cart.ts")).toBe("Commit 07ee4409 + uncommitted changes");
+  expect(await origin("proofline.judgments.json")).toBe("Commit 07ee4409");
+});
+
+test("a change counts its mutants as the kill rate does, without those that could not be tried", async () => {
+  const mutants = ["killed", "survived", "error"].map((status) => mutant({ id: status, status }));
+  const parts = checked().parts.map((part) =>
+    part.mutation ? { ...part, mutation: { ...part.mutation, mutants } } : part,
+  );
+  const page = (await renderOutputs(analyse(evidenceOf(parts)), { source: true })).get("index.html");
+  expect(page).toContain("kill 1 of 2 mutants of the changed lines. 1 survives. 1 more could not be tried.");
 });

@@ -119,3 +119,10 @@ test("says which changed lines ran only in part", () => {
   );
   expect(text).toMatch(/1 covered \(1 only in part\), 1 missed.*\n +src\/cart.ts {2}missed 12 {2}partly run 11/);
 });
+
+test("says how many tests that ran in the baseline are now skipped", () => {
+  const tests = (...outcomes: string[]) => outcomes.map((outcome) => ({ file: TOTAL, calls: ["total"], outcome }));
+  const { report: baseline } = of({ tests: tests("passed", "passed", "skipped") });
+  const now = evidence({ tests: tests("passed", "skipped", "skipped", "skipped") });
+  expect(renderTerminal(analyse(now, { baseline }), options)).toMatch(/Baseline .*; 1 test now skipped/);
+});

@@ -3,7 +3,7 @@ import { analyse } from "../../../../../src/analyse/analyse.ts";
 import { compareReports } from "../../../../../src/analyse/queries/compare.ts";
 import { DEFAULT_RULES } from "../../../../../src/model/default-rules.ts";
 import { pack } from "../../../../../src/model/int-set.ts";
-import { CART, DISCOUNT, evidence, listed, reportFrom, TOTAL } from "../../../../support/facts.ts";
+import { CART, DISCOUNT, evidence, listed, reportFrom, source, TOTAL } from "../../../../support/facts.ts";
 
 test("lists only the files, functions and tests that differ", () => {
   const kept = { file: TOTAL, name: "kept", calls: ["total"] };
@@ -156,4 +156,18 @@ test("under the baseline's own filter, a missing test was deleted, and its funct
   const fake = expect.objectContaining({ test: "fake", fate: "deleted" });
   expect(since(filter)).toMatchObject({ fallen: [{ name: "discount" }], fixedFindings: [fake] });
   expect(since({ args: ["-k", "kept"] })).toMatchObject({ fallen: [], fixedFindings: [{ fate: "not-checked" }] });
+});
+
+test("of namesakes, lists the one that is new, with its line", () => {
+  const withHandlers = (...hashes: string[]) => {
+    const file = source(
+      "src/app.ts",
+      hashes.map(() => "app.use()"),
+    );
+    return analyse(
+      evidence({ files: [{ ...file, functions: file.functions.map((each, at) => ({ ...each, hash: hashes[at] })) }] }),
+    );
+  };
+  const { functions } = compareReports(withHandlers("a", "b").report, withHandlers("new", "a", "b"));
+  expect(functions).toMatchObject([{ name: "app.use()", line: 10, before: null }]);
 });
