@@ -1,5 +1,6 @@
 // Which test files a change can affect, by what they did in the last run. When unsure, it takes more.
 
+import { isByProduct } from "../../model/by-product.ts";
 import { combine } from "../../model/combine.ts";
 import type { Rules } from "../../model/config.ts";
 import type { Evidence } from "../../model/evidence.ts";
@@ -24,9 +25,6 @@ export interface Choosing {
   /** Whether the file has anywhere to keep a value from one test to the next. With it, tests are chosen by case. */
   holdsState?(path: string): boolean;
 }
-
-/** What a run leaves behind, in a project that has not told git to ignore it. */
-const BY_PRODUCT = /(^|\/)(node_modules|__pycache__|reports\/proofline)(\/|$)/;
 
 export function everything(why: string): Affected {
   return { files: "all", reasons: [`Taking every test file, as ${why}.`] };
@@ -56,7 +54,7 @@ export function affectedBy(
     if (reason && paths.length > 0) reasons.add(reason);
   }
   for (const path of new Set([...tree.changed, ...since.changed])) {
-    if (tree.isOutput(path) || BY_PRODUCT.test(path) || path === JUDGMENTS_FILE) continue;
+    if (tree.isOutput(path) || isByProduct(path) || path === JUDGMENTS_FILE) continue;
     const reached = selector.reachedBy(path);
     if (typeof reached !== "string") {
       add(reached.whole);

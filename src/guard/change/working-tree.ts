@@ -1,19 +1,17 @@
 import { lstatSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { isByProduct } from "../../model/by-product.ts";
 import { changedFiles } from "../../system/git.ts";
 import { relativePath } from "../../system/paths.ts";
 import { stampFile } from "../../system/uncommitted.ts";
 import { replaceFiles } from "../checkout/working-files.ts";
 import { type Commit, treeOf } from "./commit-tree.ts";
 
-/** What a run leaves behind, in a project that has not told git to ignore it. */
-const BY_PRODUCT = /(^|\/)(node_modules|__pycache__|\.pytest_cache|\.venv|reports\/proofline)(\/|$)/;
-
 /** The files that differ from the merge base with `ref`, but for `ours` and what tools leave behind. */
 export function listChanged(root: string, ref: string, ours: readonly string[]): string[] {
   const places = ours.map((path) => `${relativePath(root, path)}/`);
   const isOurs = (path: string): boolean => places.some((place) => `${path}/`.startsWith(place));
-  return changedFiles(root, ref).filter((path) => !isOurs(path) && !BY_PRODUCT.test(path));
+  return changedFiles(root, ref).filter((path) => !isOurs(path) && !isByProduct(path));
 }
 
 /** The working tree as a commit would hold it, untracked files included. `changed` are those that differ from `fork`. */
