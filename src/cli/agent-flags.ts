@@ -1,8 +1,11 @@
 // What the `agent` commands share: their flags, the choice of agents, and how a stopped run ends.
 import { type Command, Option } from "commander";
 import type { AgentEvent } from "../agents/engine/events.ts";
+import { notesIn } from "../agents/engine/notes.ts";
 import { type Run, type RunOptions, withRun } from "../agents/engine/run.ts";
 import { RunStopped } from "../agents/engine/stopped.ts";
+import { Inbox } from "../agents/ui/inbox.ts";
+import type { Page } from "../agents/ui/serve.ts";
 import type { Agent } from "../model/agent-config.ts";
 import { CONFIG_FILE, type Config } from "../model/config.ts";
 import { UsageError } from "../model/errors.ts";
@@ -11,13 +14,14 @@ import { verdictLine } from "../render/terminal.ts";
 import { plain } from "../render/terminal-text.ts";
 import { type LimitFlags, parseCount, type RootFlags, rootOf, withLimits, withRoot } from "./flags.ts";
 import { checkOut, type OutFlags, outOf, withOut } from "./out-folder.ts";
-import { terminalPerson } from "./terminal-person.ts";
+import { attendAtTerminal } from "./terminal-person.ts";
 
 export interface AgentFlags extends RootFlags, OutFlags, LimitFlags {
   agent?: string;
   acp?: string;
   rounds: number;
   fresh?: boolean;
+  ui?: boolean;
 }
 
 export function withAgentFlags(command: Command): Command {
@@ -27,7 +31,8 @@ export function withAgentFlags(command: Command): Command {
       new Option("--acp <command>", "a shell command that speaks the Agent Client Protocol").conflicts("agent"),
     )
     .option("--rounds <n>", "how often the agent may try each task", parseCount, 3)
-    .option("--fresh", "start anew, even where a stopped run could be resumed");
+    .option("--fresh", "start anew, even where a stopped run could be resumed")
+    .option("--ui", "serve a page on this machine, on which to watch the run, answer it and annotate its documents");
 }
 
 /** The flags' agent, or else the config's of this name, or else the config's "default". */
@@ -59,13 +64,30 @@ export async function runRecipe<Result>(
   const root = rootOf(flags);
   const out = outOf(root, flags);
   checkOut(out);
-  const listeners = [tell, ...(recipe.listeners ?? [])];
-  const person =
-    process.stdin.isTTY && process.stderr.isTTY ? terminalPerson(process.stdin, process.stderr) : undefined;
+  const inbox = new Inbox();
+  const listeners = [tell, inbox.hear, ...(recipe.listeners ?? [])];
+  const signal = AbortSignal.any([inbox.signal, ...(recipe.signal ? [recipe.signal] : [])]);
+  const person = recipe.person ?? inbox.ask;
+  let page: Page | undefined;
+  let leaveTerminal: (() => void) | undefined;
+  /** Only once the run holds the folder's lock, as the page keeps files there. */
+  async function attended(run: Run): Promise<Result> {
+    inbox.open(run);
+    if (flags.ui) {
+      page = await (await import("../agents/ui/serve.ts")).servePage(inbox);
+      console.error(`Watch and answer the run at ${page.link}`);
+    }
+    if (process.stdin.isTTY && process.stderr.isTTY)
+      leaveTerminal = attendAtTerminal(inbox, process.stdin, process.stderr);
+    const result = await work(run);
+    for (const { text } of notesIn(run.events).filter(({ task }) => !task))
+      console.error(`No prompt followed this note, so it is only in the log: ${plain(text)}`);
+    return result;
+  }
   try {
     return await withRun(
-      { person, ...recipe, root, out, listeners, prompts: config.prompts, cap: flags.cap, fresh: flags.fresh },
-      work,
+      { ...recipe, person, signal, root, out, listeners, prompts: config.prompts, cap: flags.cap, fresh: flags.fresh },
+      attended,
     );
   } catch (error) {
     if (!(error instanceof RunStopped)) throw error;
@@ -73,5 +95,8 @@ export async function runRecipe<Result>(
     process.stdout.write(verdictLine(error.verdict));
     process.exitCode = EXIT[error.stop ?? error.verdict];
     return undefined;
+  } finally {
+    leaveTerminal?.();
+    await page?.close();
   }
 }

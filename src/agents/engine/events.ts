@@ -33,7 +33,9 @@ export type Entry =
   | { type: "stop"; stop: Stop | null; reason: string }
   | { type: "end" }
   | { type: "step"; key: string; value?: unknown }
-  | { type: "prompt"; key: string; agent: string; text: string }
+  | { type: "note"; id: string; text: string }
+  /** `notes` has the ids of a person's notes that are in the text. */
+  | { type: "prompt"; key: string; agent: string; text: string; notes?: string[] }
   | ({ key: string } & Activity)
   | ({ type: "answer"; key: string; agent: string; seconds: number } & Turn)
   | ({ type: "gate"; key: string; tree: string; seconds: number } & Gate)

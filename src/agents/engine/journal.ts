@@ -29,7 +29,9 @@ export function openJournal(
   const last = log.earlier.findLast((event) => event.type === "start" && event.identity === start.identity);
   const its = log.earlier.filter(({ run }) => run === last?.run);
   const hasEnded = its.some(({ type }) => type === "end");
-  const hasWork = its.some((event) => event.type === "answer" || (event.type === "reply" && !WITHIN.test(event.key)));
+  const hasWork = its.some(
+    (event) => event.type === "answer" || event.type === "note" || (event.type === "reply" && !WITHIN.test(event.key)),
+  );
   // Where neither an agent nor a person has done anything yet, to resume could only bring stale facts.
   const resumed = last !== undefined && !fresh && !hasEnded && hasWork;
   const id = resumed ? last.run : randomUUID();

@@ -14,7 +14,7 @@ export interface Log {
 
 const NEWLINE = 10;
 /** These cost an agent's work or a person's, so they must outlast a power cut. */
-const COSTLY = new Set(["answer", "reply", "end"]);
+const COSTLY = new Set(["answer", "reply", "note", "end"]);
 
 export const logPath = (out: string): string => join(out, "agent/events.jsonl");
 

@@ -31,7 +31,7 @@ export interface RunOptions {
   fresh?: boolean;
   person?: Person;
   listeners?: readonly Listener[];
-  /** Aborting stops the run as a signal to this process does. */
+  /** Aborting stops the run as a signal to this process does, or with its reason, if that is a RunStopped. */
   signal?: AbortSignal;
 }
 
@@ -56,6 +56,8 @@ export interface Run {
   gate<Facts>(key: string, workspace: Workspace, judge: () => Promise<Gate<Facts>>): Promise<Gate<Facts>>;
   decide(key: string, decision: string, reason?: string): void;
   askPerson(key: string, question: Question): Promise<Reply>;
+  /** Logs what a person says unasked, for the next prompt. */
+  note(id: string, text: string): void;
 }
 
 const SIGNALS = ["SIGTERM", "SIGINT", "SIGHUP"] as const;
@@ -122,10 +124,13 @@ function runOf(setting: Setting, out: string, prompt: Prompts): Run {
       if (journal.recall("decision", key)?.decision !== decision)
         journal.record({ type: "decision", key, decision, reason });
     },
+    note: (id, text) => journal.record({ type: "note", id, text }),
     async askPerson(key, question) {
       await begin("question", key);
       const earlier = journal.recall("reply", key);
-      return earlier ? { answer: earlier.answer, note: earlier.note } : askPerson(setting, key, question);
+      return earlier
+        ? { answer: earlier.answer, note: earlier.note, notes: earlier.notes }
+        : askPerson(setting, key, question);
     },
   };
 }
@@ -135,7 +140,8 @@ function listenForStop(options: RunOptions): [AbortSignal, () => void] {
   const { cap, signal } = options;
   const controller = new AbortController();
   const stop = (why: Stop): void => controller.abort(new RunStopped(describeStop(why, options), why));
-  const onSignal = (): void => stop("signal");
+  const onSignal = (): void =>
+    signal?.reason instanceof RunStopped ? controller.abort(signal.reason) : stop("signal");
   const timer = cap === undefined ? undefined : setTimeout(stop, Math.min(cap * 1000, LONGEST_TIMER), "cap");
   for (const name of SIGNALS) process.once(name, onSignal);
   signal?.addEventListener("abort", onSignal);
@@ -161,7 +167,9 @@ export async function withRun<Result>(options: RunOptions, recipe: (run: Run) =>
     const journal = openJournal(log, { type: "start", recipe: options.recipe, identity, inputs, agents }, options);
     const diagnosticsFile = join(out, "agent/diagnostics.txt");
     try {
-      const result = await recipe(runOf({ root, agents, journal, person, signal, diagnosticsFile }, out, prompts));
+      const result = await recipe(
+        runOf({ root, agents, journal, person, signal, diagnosticsFile, prompts }, out, prompts),
+      );
       journal.record({ type: "end" });
       return result;
     } catch (thrown) {

@@ -9,6 +9,8 @@ import { driveCommand } from "./drivers/command.ts";
 import type { Driver, McpServer, Said } from "./drivers/driver.ts";
 import type { Turn } from "./events.ts";
 import { keyWithin } from "./journal.ts";
+import { notesFor } from "./notes.ts";
+import type { Prompts } from "./prompts.ts";
 import { RunStopped } from "./stopped.ts";
 import { type Change, MOST_MEGABYTES } from "./workspace/snapshots.ts";
 import type { Workspace } from "./workspace/workspace.ts";
@@ -27,6 +29,7 @@ export interface Setting extends Asking {
   root: string;
   agents: Record<string, Agent>;
   diagnosticsFile: string;
+  prompts: Prompts;
 }
 
 const DEFAULT_LIMITS = { cap: 1800, stall: 900 };
@@ -51,7 +54,7 @@ function commandFor({ acp, command }: Agent, root: string, workspace: Workspace)
 
 export async function giveTask(setting: Setting, key: string, task: Task): Promise<Turn> {
   const { root, journal, signal, diagnosticsFile } = setting;
-  const { workspace, prompt } = task;
+  const { workspace } = task;
   const agent = setting.agents[task.agent];
   if (!agent) throw new Error(`The run has no agent named ${task.agent}.`);
   const visit = workspace.visit();
@@ -64,7 +67,10 @@ export async function giveTask(setting: Setting, key: string, task: Task): Promi
   const limits = { cap, stall: agent.stall ?? DEFAULT_LIMITS.stall, signal, diagnosticsFile };
   const changedOutside = visit.watchOutside();
   const began = performance.now();
-  journal.record({ type: "prompt", key, agent: task.agent, text: prompt });
+  const notes = notesFor(journal.events, key, task.agent);
+  const ids = notes.length > 0 ? notes.map(({ id }) => id) : undefined;
+  const prompt = ids ? `${task.prompt.trimEnd()}\n\n${setting.prompts("notes", { notes })}` : task.prompt;
+  journal.record({ type: "prompt", key, agent: task.agent, text: prompt, notes: ids });
   let said: Said;
   try {
     said = await drive({

@@ -1,0 +1,37 @@
+// Which of a person's notes an agent has had. The log alone says so, and a resumed run finds the same.
+import type { AgentEvent } from "./events.ts";
+import type { Note } from "./person.ts";
+
+export interface SentNote extends Note {
+  /** The task whose prompt has it. */
+  task?: { key: string; agent: string };
+}
+
+/** A task that failed or was cut short has done nothing about its notes, so they wait again. */
+export function notesIn(events: readonly AgentEvent[]): SentNote[] {
+  const notes = new Map<string, SentNote>();
+  const unanswered = new Set<string>();
+  function release(key: string): void {
+    for (const note of notes.values()) if (note.task?.key === key) note.task = undefined;
+  }
+  for (const event of events) {
+    if (event.type === "note") notes.set(event.id, { id: event.id, text: event.text });
+    if (event.type === "reply") for (const note of event.notes ?? []) notes.set(note.id, { ...note });
+    if (event.type === "prompt") {
+      unanswered.add(event.key);
+      for (const note of notes.values())
+        if (event.notes?.includes(note.id)) note.task = { key: event.key, agent: event.agent };
+    }
+    if (event.type === "answer") {
+      unanswered.delete(event.key);
+      if (event.failure) release(event.key);
+    }
+    if (event.type === "resume" || event.type === "stop") for (const key of unanswered) release(key);
+  }
+  return [...notes.values()];
+}
+
+/** A task that is given again gets again what it had, as its first work is gone. */
+export function notesFor(events: readonly AgentEvent[], key: string, agent: string): Note[] {
+  return notesIn(events).filter(({ task, onlyFor = agent }) => onlyFor === agent && (task?.key ?? key) === key);
+}
