@@ -1,8 +1,8 @@
 // A document whose passages take notes: a whole block by its button, or any words by selecting them.
 import type { ComponentChildren, VNode } from "preact";
-import { useEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Document, Note } from "../../src/agents/engine/person.ts";
-import { parseMarkdown, renderMarkdown } from "./markdown.tsx";
+import { Markdown } from "./markdown.tsx";
 
 export type Place = NonNullable<Note["on"]>;
 
@@ -24,7 +24,6 @@ function selectedIn(article: HTMLElement | null): Omit<Place, "document"> | unde
 }
 
 export function Annotated({ document: { title, markdown, onlyFor }, notes, onPick, under }: Props): VNode {
-  const tokens = useMemo(() => parseMarkdown(markdown), [markdown]);
   const article = useRef<HTMLElement>(null);
   const [selected, setSelected] = useState<Omit<Place, "document">>();
   useEffect(() => {
@@ -71,7 +70,9 @@ export function Annotated({ document: { title, markdown, onlyFor }, notes, onPic
           {onlyFor ? `Notes on this go only to the ${onlyFor}` : "Select words or press + to add a note"}
         </p>
       </div>
-      <div class="card-body prose">{renderMarkdown(tokens, passage)}</div>
+      <div class="card-body">
+        <Markdown text={markdown} wrap={passage} />
+      </div>
     </article>
   );
 }

@@ -1,6 +1,7 @@
 // Marked only parses. We make the elements from its tokens, so no text of an agent's is ever read as HTML.
 import { lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import { type ComponentChild, type ComponentChildren, h, type VNode } from "preact";
+import { useMemo } from "preact/hooks";
 
 /** Wraps each block that can take a note. They are numbered in order, from 0. */
 export type Passage = (number: number, content: VNode) => VNode;
@@ -62,7 +63,7 @@ function table({ header, rows }: Tokens.Table): VNode {
   );
 }
 
-export function parseMarkdown(markdown: string): Token[] {
+function parse(markdown: string): Token[] {
   try {
     return lexer(markdown);
   } catch {
@@ -71,7 +72,8 @@ export function parseMarkdown(markdown: string): Token[] {
   }
 }
 
-export function renderMarkdown(all: Token[], wrap: Passage = (_, content) => content): ComponentChildren {
+export function Markdown({ text, wrap = (_, content) => content }: { text: string; wrap?: Passage }): VNode {
+  const all = useMemo(() => parse(text), [text]);
   let count = 0;
   function block(token: MarkedToken, at: number, siblings: MarkedToken[]): ComponentChild {
     switch (token.type) {
@@ -102,5 +104,5 @@ export function renderMarkdown(all: Token[], wrap: Passage = (_, content) => con
     }
   }
   const blocks = (tokens: Token[]): ComponentChildren => (tokens as MarkedToken[]).map(block);
-  return blocks(all);
+  return <div class="prose">{blocks(all)}</div>;
 }

@@ -5,7 +5,7 @@ import { useView } from "./connection.ts";
 import { OpenQuestion } from "./question.tsx";
 import { Say } from "./say.tsx";
 import { StandingCard } from "./standing.tsx";
-import { Timeline } from "./timeline.tsx";
+import { Shown, Timeline } from "./timeline.tsx";
 
 function Page(): VNode {
   const { view, link } = useView();
@@ -25,6 +25,9 @@ function Page(): VNode {
       <StandingCard view={view} link={link} />
       {view?.pending.map((pending) => (
         <OpenQuestion key={pending.id} pending={pending} />
+      ))}
+      {view?.documents.map((document) => (
+        <Shown key={document.title} document={document} />
       ))}
       {view && (
         <div class="rest">

@@ -1,24 +1,28 @@
 import type { VNode } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useState } from "preact/hooks";
+import type { Document } from "../../src/agents/engine/person.ts";
 import type { Body, Row, View } from "../../src/agents/ui/view.ts";
 import { plural } from "../../src/model/phrases.ts";
 import { call, useAction } from "./connection.ts";
-import { parseMarkdown, renderMarkdown } from "./markdown.tsx";
+import { Markdown } from "./markdown.tsx";
 import { Problem } from "./text-box.tsx";
+
+export function Shown({ document: { title, markdown } }: { document: Document }): VNode {
+  return (
+    <article class="card" aria-label={title}>
+      <div class="card-head">
+        <h2>{title}</h2>
+      </div>
+      <div class="card-body">
+        <Markdown text={markdown} />
+      </div>
+    </article>
+  );
+}
 
 function Line({ row }: { row: Row }): VNode {
   const [body, setBody] = useState<Body>();
   const action = useAction();
-  const documents = useMemo(
-    () =>
-      body?.documents?.map(({ title, markdown }) => (
-        <div key={title} class="prose block">
-          <h3>{title}</h3>
-          {renderMarkdown(parseMarkdown(markdown))}
-        </div>
-      )),
-    [body],
-  );
   const words = (
     <>
       <time class="muted" dateTime={row.at}>
@@ -39,7 +43,9 @@ function Line({ row }: { row: Row }): VNode {
       <summary class="event">{words}</summary>
       <div class="card-body stack">
         {body && <pre class="block">{body.text || "It has no text."}</pre>}
-        {documents}
+        {body?.documents?.map((document) => (
+          <Shown key={document.title} document={document} />
+        ))}
         <Problem action={action} />
       </div>
     </details>

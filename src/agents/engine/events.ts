@@ -1,7 +1,7 @@
 // What `agent/events.jsonl` holds. A reader skips a type that it does not know.
 import type { Agent } from "../../model/agent-config.ts";
 import type { Stop } from "../../model/words.ts";
-import type { Question, Reply } from "./person.ts";
+import type { Document, Question, Reply } from "./person.ts";
 import type { Change } from "./workspace/snapshots.ts";
 
 /** What came of one task. */
@@ -33,6 +33,7 @@ export type Entry =
   | { type: "stop"; stop: Stop | null; reason: string }
   | { type: "end" }
   | { type: "step"; key: string; value?: unknown }
+  | ({ type: "document"; key: string } & Document)
   | { type: "note"; id: string; text: string }
   /** `notes` has the ids of a person's notes that are in the text. */
   | { type: "prompt"; key: string; agent: string; text: string; notes?: string[] }

@@ -9,7 +9,7 @@ import { answerForOutside, askPerson } from "./ask-person.ts";
 import type { AgentEvent, Gate, Listener, Turn } from "./events.ts";
 import { openJournal } from "./journal.ts";
 import { openLog } from "./log.ts";
-import type { Person, Question, Reply } from "./person.ts";
+import type { Document, Person, Question, Reply } from "./person.ts";
 import { loadPrompts, type Prompts } from "./prompts.ts";
 import { RunStopped } from "./stopped.ts";
 import { giveTask, type Setting, secondsSince, type Task } from "./task.ts";
@@ -58,6 +58,8 @@ export interface Run {
   askPerson(key: string, question: Question): Promise<Reply>;
   /** Logs what a person says unasked, for the next prompt. */
   note(id: string, text: string): void;
+  /** Puts a document on the page without asking anything. A later one of the same key replaces it. */
+  show(key: string, document: Document): void;
 }
 
 const SIGNALS = ["SIGTERM", "SIGINT", "SIGHUP"] as const;
@@ -124,6 +126,7 @@ function runOf(setting: Setting, out: string, prompt: Prompts): Run {
       if (journal.recall("decision", key)?.decision !== decision)
         journal.record({ type: "decision", key, decision, reason });
     },
+    show: (key, document) => journal.record({ type: "document", key, ...document }),
     note: (id, text) => journal.record({ type: "note", id, text }),
     async askPerson(key, question) {
       await begin("question", key);

@@ -38,6 +38,7 @@ export function viewOf(inbox: Inbox): View {
   const gates = [
     ...new Map(events.flatMap((event) => (event.type === "gate" ? [[event.key, event.passed]] : []))).values(),
   ];
+  const shown = new Map(events.flatMap((event) => (event.type === "document" ? [[event.key, event]] : [])));
   const passed = gates.filter(Boolean).length;
   return {
     ...standingOf(inbox),
@@ -45,6 +46,7 @@ export function viewOf(inbox: Inbox): View {
     project: basename(root),
     counts: { tasks: tasks.size, passed, failed: gates.length - passed },
     pending: inbox.pending,
+    documents: [...shown.values()],
     sent: notesIn(events),
     rows: rows.slice(-MOST_ROWS).reverse(),
     earlier: Math.max(0, rows.length - MOST_ROWS),

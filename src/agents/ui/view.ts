@@ -44,6 +44,8 @@ export interface View extends Standing {
   project: string;
   counts: { tasks: number; passed: number; failed: number };
   pending: Pending[];
+  /** Those that are only to be read. */
+  documents: Document[];
   sent: (Note & { task?: { key: string; agent: string } })[];
   /** The newest first. */
   rows: Row[];

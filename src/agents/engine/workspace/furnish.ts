@@ -7,9 +7,9 @@ import { tryGit } from "../../../system/git.ts";
 import { isInside, relativePath } from "../../../system/paths.ts";
 import { copyTree, isByProduct } from "./copy-tree.ts";
 import { lendPackages } from "./lend-packages.ts";
-import type { Outside } from "./outside.ts";
+import { type Outside, ownStreams } from "./outside.ts";
 import { makeRepository } from "./own-repository.ts";
-import { walk } from "./walk.ts";
+import { statsAt, walk } from "./walk.ts";
 
 export interface WorkspaceOptions {
   /** By path from the project's folder. Hidden tests are left out in any case. */
@@ -59,8 +59,11 @@ export function furnish({ project, out, scratch, store }: Places, { empty, leave
   }
 
   const hides = [...new Set([top, project])].map(readHiddenIn);
+  const isOwnStream = ownStreams();
   const linked = copyTree(top, copy, (path) => {
     const file = join(top, path);
+    // It may hold the link to the page.
+    if (isOwnStream(statsAt(file))) return true;
     return isOurs(file) || hides.some((isHidden) => isHidden(file)) || leaveOut?.(relativePath(project, file)) === true;
   });
   const copied: string[] = [];

@@ -23,23 +23,24 @@ const NOISE = /(\.(log|out|sw[po])|~|(^|\/)(log|out)[^/]*\.txt)$/;
 
 export type Stamps = Map<string, string>;
 
-/** Such as the file in `proofline agent write > notes.txt`. */
-function ownStreams(): Stats[] {
-  return [1, 2].flatMap((descriptor) => {
+/** Tells the files that we print to, such as the one in `proofline agent write > notes.txt`. */
+export function ownStreams(): (stats: Stats | undefined) => boolean {
+  const streams = [1, 2].flatMap((descriptor) => {
     try {
       return fstatSync(descriptor);
     } catch {
       return [];
     }
   });
+  return (stats) => streams.some(({ ino, dev }) => ino === stats?.ino && dev === stats.dev);
 }
 
 export function stampOutside({ top, copied, linked, isOurs }: Outside): Stamps {
   const stamps: Stamps = new Map();
-  const streams = ownStreams();
+  const isOwnStream = ownStreams();
   function note(path: string, stats = statsAt(path)): void {
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return;
-    if (!streams.some(({ ino, dev }) => ino === stats.ino && dev === stats.dev)) stamps.set(path, stampOf(stats));
+    if (!isOwnStream(stats)) stamps.set(path, stampOf(stats));
   }
   for (const path of new Set([...listFiles(top), ...copied]))
     if (!NOISE.test(path) && !isOurs(join(top, path))) note(join(top, path));
