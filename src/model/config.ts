@@ -93,6 +93,11 @@ export const configSchema = rulesSchema.extend({
     .record(z.string().regex(/^[\w-]+$/), agentSchema)
     .optional()
     .describe("The agents that `agent` drives, by role. The one named `default` takes any role that has none."),
+  checklist: z
+    .string()
+    .min(1)
+    .optional()
+    .describe("The Markdown list that `agent assess change` screens a change against."),
   prompts: z
     .string()
     .optional()

@@ -28,8 +28,8 @@ function oneLine(text: string, limit: number): string {
 }
 
 /** Prose that stays text. The word joiner keeps GitHub from making a mention, an issue link or an emoji of it. */
-function prose(text: string): string {
-  return oneLine(text, 300)
+export function prose(text: string, most = 300): string {
+  return oneLine(text, most)
     .replace(/[\\`*_[\]<>|~&$!]|^[-+#]/g, "\\$&")
     .replace(/^(\d+)([.)]) /, "$1\\$2 ")
     .replace(/[@#](?=\w)|:(?=\/\/|\w+:)|www(?=\.)/g, "$&\u2060");
@@ -90,7 +90,7 @@ function baselineBlocks({ fallen = [], fixedFindings }: Comparison, rows: number
   return [
     ...listing(rows, "Functions that fell", ["Function", "Before", "Now"], fallen, (each) => [
       testCell(each),
-      ...fallTexts(each).map(prose),
+      ...fallTexts(each).map((text) => prose(text)),
     ]),
     ...listing(rows, "Findings that are gone, but not fixed", ["Was", "On", "Why"], unfixed, (each) => [
       code(each.code),
@@ -149,7 +149,10 @@ export interface SummaryOptions {
 
 function summaryOf(report: Report, { title, url, source = true }: SummaryOptions, rows: number): string {
   const bullets = (texts: string[]): string =>
-    [...texts.slice(0, rows).map(prose), ...(texts.length > rows ? [`And ${texts.length - rows} more.`] : [])]
+    [
+      ...texts.slice(0, rows).map((text) => prose(text)),
+      ...(texts.length > rows ? [`And ${texts.length - rows} more.`] : []),
+    ]
       .map((text) => `- ${text}`)
       .join("\n");
   const failed = report.tests.filter((test) => test.outcome === "failed");

@@ -6,13 +6,12 @@ import { Standby } from "../../collect/standby.ts";
 import { closeScratch } from "../../guard/change/crossings.ts";
 import { type CheckRequest, check, type Kept, keepNothing } from "../../guard/check/check.ts";
 import { stampTree, waitForChange } from "../../guard/check/watch-tree.ts";
-import { messageOf, UsageError } from "../../model/errors.ts";
+import { messageOf } from "../../model/errors.ts";
 import { describeProgress } from "../../mutate/execute/progress.ts";
 import type { MutationSession } from "../../mutate/execute/session.ts";
 import { plain } from "../../render/terminal-text.ts";
 import { atomicWrite } from "../../system/atomic-write.ts";
-import { defaultBranch, git } from "../../system/git.ts";
-import { type ChangeFlags, withChangeFlags } from "../change-flags.ts";
+import { type ChangeFlags, findBase, withChangeFlags } from "../change-flags.ts";
 import { conclude, outOf } from "../conclude.ts";
 import { firstSignal } from "../first-signal.ts";
 import { rootOf } from "../flags.ts";
@@ -33,14 +32,6 @@ interface Warm extends Pick<CheckRequest, "standby"> {
 
 /** Its own file, so that a few mutants do not push out those of a whole `mutate`. */
 const CACHE_FILE = ".check-cache.jsonl";
-
-function findBase(root: string): string {
-  git(root, ["rev-parse", "--git-dir"]);
-  const base = defaultBranch(root);
-  if (base === undefined)
-    throw new UsageError("No default branch was found. Give --base the branch or commit that the change starts from.");
-  return base;
-}
 
 async function checkOnce(
   args: string[],

@@ -53,7 +53,7 @@ export interface Kept extends Pick<Scratch, "checkouts" | "runs"> {
 
 export const keepNothing = (): Kept => ({ checkouts: new Map(), runs: new Map() });
 
-const SETS_CHECKOUTS_UP = /(^|\/)(package\.json|[^/]*[.-]lock\w*(\.\w+)?|proofline\.config\.json)$/;
+export const SETS_CHECKOUTS_UP = /(^|\/)(package\.json|[^/]*[.-]lock\w*(\.\w+)?|proofline\.config\.json)$/;
 
 function chooseTests(request: CheckRequest, job: Job, changedOutside: number): Selection {
   const { root, base, all, evidenceFile } = request;
