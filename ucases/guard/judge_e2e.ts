@@ -78,3 +78,8 @@ test("a missing artifact or judge is a usage error, and saves nothing", async ()
   expect(await judged(root)).toMatchObject({ status: 2, stderr: expect.stringMatching(/absent/), opinion: undefined });
   expect(await judged(root, "other")).toMatchObject({ status: 2, stderr: expect.stringMatching(/name one of look/) });
 });
+
+test("a review that leaves out one of the rubric's criteria is no verdict", async () => {
+  const root = project({ reviewer: "echo SCORE legible: 9", mark: 8 }, { "rubric.md": "- legible: yes\n- tidy: very" });
+  expect(await judged(root)).toMatchObject({ status: 3, stdout: expect.stringContaining('no score for "tidy"') });
+});

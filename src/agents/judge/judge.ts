@@ -1,14 +1,17 @@
 import { join, resolve } from "node:path";
 import { messageOf, UsageError } from "../../model/errors.ts";
 import { hashText } from "../../model/hash.ts";
-import type { Judge } from "../../model/judge-config.ts";
+import { budgetOf, type Judge } from "../../model/judge-config.ts";
 import type { Opinion, Round } from "../../model/opinion.ts";
+import { listSome, plural } from "../../model/phrases.ts";
 import type { Stop, Verdict } from "../../model/words.ts";
 import { headCommit } from "../../system/git.ts";
 import { readText } from "../../system/text.ts";
 import { describeStop, watch } from "../../system/watchdog.ts";
+import type { Bar } from "./answer.ts";
 import { listOf, readArtifacts } from "./artifacts.ts";
-import { type Request, type Review, review } from "./review.ts";
+import { criteriaFor } from "./criteria.ts";
+import { type Ask, type Request, type Review, review } from "./review.ts";
 import { opinionsFolder, saveOpinion } from "./saved-opinions.ts";
 
 export interface Session {
@@ -16,6 +19,8 @@ export interface Session {
   out: string;
   name: string;
   judge: Judge;
+  /** The folder of the project's own prompts. */
+  prompts?: string;
   /** Told of each step as it happens. */
   say(line: string): void;
 }
@@ -28,37 +33,39 @@ function readRubric({ root, judge }: Session): Opinion["rubric"] {
     throw new UsageError(`The rubric ${judge.rubric} cannot be read (${messageOf(error)}). Write it before judging.`);
   }
   if (text.trim() === "") throw new UsageError(`The rubric ${judge.rubric} is empty. Write what the work must meet.`);
-  return { text, hash: hashText(`mark ${judge.mark}\nstreak ${judge.streak}\n${text}`) };
+  const criteria = judge.criteria ? `criteria ${JSON.stringify(judge.criteria)}\n` : "";
+  return { text, hash: hashText(`mark ${judge.mark}\nstreak ${judge.streak}\n${criteria}${text}`) };
 }
 
 /** The first reviewer that gives a verdict. One that says FAIL is never replaced by another. */
 async function askInTurn(
+  ask: Ask,
   request: Request,
   say: Session["say"],
 ): Promise<Review & Pick<Round, "reviewer" | "fallback">> {
-  let reviewer = request.judge.reviewer;
-  let answer = await review(reviewer, request);
+  let reviewer = request.judge.acp ?? request.judge.reviewer ?? "";
+  let answer = await ask(reviewer, request, 0);
   let fallback = false;
-  for (const next of request.judge.fallback) {
+  for (const [at, next] of request.judge.fallback.entries()) {
     if (answer.verdict !== "INCONCLUSIVE" || answer.stop === "signal") break;
     say(`No verdict from \`${reviewer}\`: ${answer.reason}. Asking the fallback reviewer \`${next}\`.`);
     reviewer = next;
     fallback = true;
-    answer = await review(reviewer, request);
+    answer = await ask(reviewer, request, at + 1);
   }
   return { ...answer, reviewer, fallback };
 }
 
 type Ending = [verdict: Verdict, reason: string, stop?: Stop | null];
 
-async function playRounds(session: Session, opinion: Opinion): Promise<Ending> {
+async function playRounds(session: Session, opinion: Opinion, bar: Bar, ask: Ask): Promise<Ending> {
   const { root, out, judge, say } = session;
   const diagnosticsFile = join(opinionsFolder(out), `${session.name}-diagnostics.txt`);
   for (let streak = 0, repairs = 0; ; ) {
-    const artifacts = readArtifacts(root, judge.artifacts, opinionsFolder(out));
-    const request = { root, judge, rubric: opinion.rubric.text, artifacts, diagnosticsFile };
-    const { stop, ...answer } = await askInTurn(request, say);
+    const artifacts = readArtifacts(root, judge.artifacts ?? [], opinionsFolder(out));
     const number = opinion.rounds.length + 1;
+    const request = { root, judge, round: number, rubric: opinion.rubric.text, bar, artifacts, diagnosticsFile };
+    const { stop, ...answer } = await askInTurn(ask, request, say);
     const round = {
       round: number,
       at: new Date().toISOString(),
@@ -71,6 +78,11 @@ async function playRounds(session: Session, opinion: Opinion): Promise<Ending> {
     say(
       `Round ${number}: ${round.verdict} from \`${round.reviewer}\`${round.fallback ? " (fallback)" : ""}: ${round.reason}.`,
     );
+    if (round.browser) {
+      const { actions, blocked } = round.browser;
+      const kept = blocked.length > 0 ? ` The page was kept from ${listSome(blocked)}.` : "";
+      say(`  ${plural(actions.length, "browser action")}.${kept}`);
+    }
 
     if (readRubric(session).hash !== opinion.rubric.hash)
       return ["INCONCLUSIVE", `${judge.rubric} was changed during the review`];
@@ -106,22 +118,36 @@ async function playRounds(session: Session, opinion: Opinion): Promise<Ending> {
 /** Runs rounds until the work passes, or a person must look. Each round is saved as it ends. */
 export async function runJudge(session: Session): Promise<{ opinion: Opinion; stop: Stop | null }> {
   const { root, out, name, judge } = session;
+  const rubric = readRubric(session);
+  const bar = { mark: judge.mark, criteria: criteriaFor(judge, rubric.text) };
+  const criteria = bar.criteria.map((each) => each.name);
   const opinion: Opinion = {
     format: "proofline-opinion",
     formatVersion: 1,
     name,
     commit: headCommit(root),
-    rubric: readRubric(session),
+    rubric,
+    criteria,
+    product: judge.url === undefined ? undefined : { url: judge.url, budget: budgetOf(judge) },
     mark: judge.mark ?? null,
     streak: judge.streak,
     verdict: "INCONCLUSIVE",
     reason: "the review has not finished",
     rounds: [],
   };
-  const bar = judge.mark === undefined ? "the reviewer's verdict" : `mark ${judge.mark}`;
-  session.say(`Judge ${name}: rubric ${judge.rubric}, ${bar}, ${judge.streak} running, hash ${opinion.rubric.hash}`);
-  const [verdict, reason, stop = null] = await playRounds(session, opinion).catch((error): Ending => {
-    // Before the first round, it is the user's mistake. Later, a repair has removed the rubric or an artifact.
+  const goal = judge.mark === undefined ? "the reviewer's verdict" : `mark ${judge.mark}`;
+  session.say(`Judge ${name}: rubric ${judge.rubric}, ${goal}, ${judge.streak} running, hash ${rubric.hash}`);
+  if (criteria.length > 0) session.say(`Criteria: ${criteria.join(", ")}`);
+  else if (judge.mark !== undefined && !judge.criteria)
+    session.say('The rubric names no criteria, so a review may skip one unseen. List them as "- name: what to judge".');
+  const play = (ask: Ask): Promise<Ending> => playRounds(session, opinion, bar, ask);
+  const { start, url } = judge;
+  const played =
+    start === undefined || url === undefined
+      ? play(review)
+      : (await import("./critic/critic.ts")).withCritics({ ...session, start, url }, play);
+  const [verdict, reason, stop = null] = await played.catch((error): Ending => {
+    // Before the first round, it is the user's mistake. Later, a repair has removed a file or broken the product.
     if (opinion.rounds.length === 0 || !(error instanceof UsageError)) throw error;
     return ["INCONCLUSIVE", error.message.replace(/\.$/, "")];
   });

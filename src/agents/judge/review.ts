@@ -1,13 +1,14 @@
 import { rmSync } from "node:fs";
 import type { Judge } from "../../model/judge-config.ts";
+import type { Round } from "../../model/opinion.ts";
 import type { Stop } from "../../model/words.ts";
 import { makeTemporaryFolder } from "../../system/temporary.ts";
 import { describeStop, watch } from "../../system/watchdog.ts";
 import { blindEnvironment, withFullPath } from "../elsewhere.ts";
-import { type Answer, promptFor, readAnswer } from "./answer.ts";
+import { type Answer, type Bar, promptFor, readAnswer } from "./answer.ts";
 import { type Artifacts, writeArtifacts } from "./artifacts.ts";
 
-export interface Review extends Answer {
+export interface Review extends Answer, Pick<Round, "browser"> {
   output: string;
   stop: Stop | null;
 }
@@ -15,19 +16,44 @@ export interface Review extends Answer {
 export interface Request {
   root: string;
   judge: Judge;
+  round: number;
   rubric: string;
+  bar: Bar;
   artifacts: Artifacts;
   diagnosticsFile: string;
+}
+
+/** `turn` is 0 for the first reviewer of a round, and counts its fallbacks. */
+export type Ask = (reviewer: string, request: Request, turn: number) => Promise<Review>;
+
+export interface Reply {
+  prompt: string;
+  text: string;
+  /** Shown where there is no text. */
+  lastOutput?: string;
+  /** Why it did not end well. */
+  failure?: string;
+  stop: Stop | null;
 }
 
 const KEPT_BYTES = 1 << 20;
 const SHOWN_CHARACTERS = 20_000;
 
+export function readReply({ prompt, text, lastOutput = "", failure, stop }: Reply, bar: Bar): Review {
+  // Some tools echo their prompt, and a rubric may hold an example answer.
+  const said = text.replace(prompt.trim(), "");
+  const answer = readAnswer(said, bar.mark, bar.criteria);
+  const output = (said.trim() || lastOutput).slice(-SHOWN_CHARACTERS);
+  // A script may exit 1 to say FAIL. But a pass from a reviewer that did not finish well is no pass.
+  if (failure === undefined || (!stop && answer.verdict === "FAIL")) return { ...answer, output, stop };
+  return { verdict: "INCONCLUSIVE", reason: failure, scores: [], output, stop };
+}
+
 /** Asks one reviewer, in a new folder that holds the artifacts and nothing else. */
 export async function review(reviewer: string, request: Request): Promise<Review> {
-  const { root, judge, rubric, artifacts, diagnosticsFile } = request;
+  const { root, judge, rubric, bar, artifacts, diagnosticsFile } = request;
   const folder = makeTemporaryFolder("review");
-  const input = promptFor(rubric, [...artifacts.keys()], judge.mark !== undefined);
+  const input = promptFor(rubric, [...artifacts.keys()], bar);
   let stdout: Buffer = Buffer.alloc(0);
   try {
     writeArtifacts(folder, artifacts);
@@ -47,14 +73,9 @@ export async function review(reviewer: string, request: Request): Promise<Review
         },
       },
     ).done;
-    // Some tools echo their prompt, and a rubric may hold an example answer.
-    const said = stdout.toString().replace(input.trim(), "");
-    const answer = readAnswer(said, judge.mark);
-    const output = (said.trim() || lastOutput).slice(-SHOWN_CHARACTERS);
-    // A script may exit 1 to say FAIL. But a pass from a reviewer that did not finish well is no pass.
-    if (!stop && (code === 0 || answer.verdict === "FAIL")) return { ...answer, output, stop };
-    const reason = stop ? `it was stopped: ${describeStop(stop, judge)}` : `it ended with ${signal ?? `exit ${code}`}`;
-    return { verdict: "INCONCLUSIVE", reason, scores: [], output, stop };
+    const ending = code === 0 ? undefined : `it ended with ${signal ?? `exit ${code}`}`;
+    const failure = stop ? `it was stopped: ${describeStop(stop, judge)}` : ending;
+    return readReply({ prompt: input, text: stdout.toString(), lastOutput, failure, stop }, bar);
   } finally {
     rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
   }

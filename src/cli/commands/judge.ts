@@ -1,16 +1,18 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
 import { runJudge } from "../../agents/judge/judge.ts";
 import { opinionsFolder, readOpinions } from "../../agents/judge/saved-opinions.ts";
 import { loadConfig } from "../../config/load.ts";
-import { CONFIG_FILE } from "../../model/config.ts";
+import { CONFIG_FILE, type Config } from "../../model/config.ts";
 import { messageOf, UsageError } from "../../model/errors.ts";
 import { type Judge, judgeSchema } from "../../model/judge-config.ts";
 import type { Opinion } from "../../model/opinion.ts";
 import { EXIT } from "../../model/words.ts";
+import { scoreRows } from "../../render/score-rows.ts";
 import { plain } from "../../render/terminal-text.ts";
-import { parseCount, type RootFlags, rootOf, withLimits, withRoot } from "../flags.ts";
+import { printColumns } from "../columns.ts";
+import { parseCount, parseSeconds, type RootFlags, rootOf, withLimits, withRoot } from "../flags.ts";
 import { checkOut, EVIDENCE_FILE, type OutFlags, outOf, withOut } from "../out-folder.ts";
 
 type Flags = RootFlags & OutFlags & Partial<Judge>;
@@ -20,21 +22,31 @@ const parseNumber = (text: string): number => (text.trim() === "" ? Number.NaN :
 
 /** A judge of the config, with the flags laid over it. */
 function judgeFor(
-  root: string,
+  config: Config,
   asked: string | undefined,
   { root: _root, out: _out, ...flags }: Flags,
 ): [string, Judge] {
-  const judges = new Map(Object.entries(loadConfig(root).judges ?? {}));
+  const judges = new Map(Object.entries(config.judges ?? {}));
   const names = [...judges.keys()];
   const name = asked ?? (names.length === 1 ? names[0] : undefined) ?? "review";
   if (!/^[\w-]{1,100}$/.test(name))
     throw new UsageError(`"${name}" cannot name a judge. Use letters, digits, - and _.`);
-  const { data, error } = judgeSchema.safeParse({ ...judges.get(name), ...flags });
+  // A reviewer on the command line replaces the config's, of either kind.
+  const replaced = (flags.reviewer ?? flags.acp) === undefined ? {} : { reviewer: undefined, acp: undefined };
+  const { data, error } = judgeSchema.safeParse({ ...judges.get(name), ...replaced, ...flags });
   if (data) return [name, data];
   const flag = String(error.issues[0]?.path[0]);
-  if (flag in flags) throw new UsageError(`--${flag}: ${error.issues[0]?.message}.`);
+  if (flag in flags || !["rubric", "artifacts", "reviewer"].includes(flag))
+    throw new UsageError(`--${flag}: ${error.issues[0]?.message}.`);
   const known = names.length > 0 ? `name one of ${names.join(", ")}` : `add one under "judges" in ${CONFIG_FILE}`;
-  throw new UsageError(`The judge "${name}" has no ${flag}. Give --rubric, --artifacts and --reviewer, or ${known}.`);
+  throw new UsageError(
+    `The judge "${name}" has no ${flag}. Give --rubric, --reviewer, and --artifacts or --start, or ${known}.`,
+  );
+}
+
+function printScores(opinion: Opinion): void {
+  const rows = scoreRows(opinion).map(({ name, cells }) => [plain(name, 40), ...cells.map(({ text }) => text)]);
+  if (rows.length > 0) printColumns(["Scores", ...opinion.rounds.map(({ round }) => `Round ${round}`)], rows);
 }
 
 function printBanner({ rounds, verdict, reason }: Opinion): void {
@@ -65,8 +77,23 @@ export function define(command: Command): void {
     .option("--rubric <file>", "what to judge, written beforehand")
     .option("--artifacts <path...>", "files, folders or globs: all that the reviewer is given")
     .option("--reviewer <command>", "the shell command that reviews; the prompt comes on its standard input")
+    .option("--start <command>", "a shell command that runs the product, for the reviewer to use in a browser")
+    .option("--url <address>", "where the product then answers, on this machine")
+    .addOption(
+      new Option("--acp <command>", "with --start, a reviewer that speaks the Agent Client Protocol").conflicts(
+        "reviewer",
+      ),
+    )
+    .option(
+      "--budget <seconds>",
+      "how long each reviewer has the browser (default: 300, or half the cap)",
+      parseSeconds,
+    )
+    .option("--ready <seconds>", "how long the product may take to answer (default: 60)", parseSeconds)
+    .option("--browser <path>", "Chromium or Chrome (default: PROOFLINE_CHROMIUM, or the one installed)")
     .option("--fallback <command...>", "reviewers to ask in turn when the one before gives no verdict")
     .option("--mark <score>", "the least passing score (default: the reviewer's last line decides)", parseNumber)
+    .option("--criteria <name...>", "what must each have a score (default: those that the rubric lists)")
     .option("--streak <n>", "how many rounds running must pass (default: 1)", parseCount)
     .option("--repair <command>", "a shell command to run after a failed round; the review comes on its input")
     .option("--repairs <n>", "how often the repair may run (default: 3)", parseNumber)
@@ -74,15 +101,17 @@ export function define(command: Command): void {
       const root = rootOf(flags);
       const out = outOf(root, flags);
       checkOut(out);
-      const [name, judge] = judgeFor(root, asked, flags);
+      const config = loadConfig(root);
+      const [name, judge] = judgeFor(config, asked, flags);
       const earlier = readOpinions(out).find((each) => each.name === name);
-      const { opinion, stop } = await runJudge({ root, out, name, judge, say });
+      const { opinion, stop } = await runJudge({ root, out, name, judge, prompts: config.prompts, say });
       await showInDashboard(root, out);
       if (earlier && earlier.rubric.hash !== opinion.rubric.hash) {
         say(
-          `The rubric, mark or streak differs from the last review's (hash ${earlier.rubric.hash}, ${earlier.verdict}).`,
+          `The rubric, criteria, mark or streak differs from the last review's (hash ${earlier.rubric.hash}, ${earlier.verdict}).`,
         );
       }
+      printScores(opinion);
       printBanner(opinion);
       say(`Rounds: ${relative(process.cwd(), join(opinionsFolder(out), `${name}.json`))}`);
       console.log(`VERDICT: ${opinion.verdict}`);
