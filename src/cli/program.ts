@@ -36,7 +36,7 @@ const COMMANDS_BY_TASK: Record<string, Record<string, string>> = {
     mcp: "Give a coding agent these facts as an MCP server, on standard input and output",
     hook: "Answer a coding agent's hook",
     watchdog: "Run a command under a time cap and a silence limit",
-    judge: "Have a blind reviewer judge artifacts against a rubric",
+    judge: "Have a blind reviewer judge files or the running product against a rubric",
   },
   "Work with the service": {
     serve: "Start the coverage service",

@@ -24,7 +24,7 @@ export async function openTab(browser: Browser, home: URL): Promise<Tab> {
   const note = (text: string): unknown => notes.size < MOST_NOTES && notes.add(text.slice(0, 500));
   const isHome = (url: string): boolean => URL.canParse(url) && new URL(url).origin === home.origin;
   function noteRequest(url: string): void {
-    if (!/^(http|ws)s?:/.test(url) || isHome(url.replace(/^ws/, "http"))) return;
+    if (!/^https?:/.test(url) || isHome(url)) return;
     const { origin } = new URL(url);
     if (blocked.size < MOST_NOTES) blocked.add(origin);
     note(`A request to ${origin} was blocked, as the browser stays on the product.`);
@@ -39,7 +39,7 @@ export async function openTab(browser: Browser, home: URL): Promise<Tab> {
     dialog.accept(dialog.defaultValue()).catch(() => {});
   });
   context.on("page", (page) => {
-    page.on("websocket", (socket) => noteRequest(socket.url()));
+    page.on("websocket", (socket) => noteRequest(socket.url().replace(/^ws/, "http")));
     page.on("download", (download) => note(`A download of ${download.suggestedFilename()} began, and was not kept.`));
     page.on("filechooser", () => note("The page asked for a file. There is none to give."));
   });
