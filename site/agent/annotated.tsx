@@ -14,6 +14,9 @@ interface Props {
   under(passage: number): ComponentChildren;
 }
 
+/** Characters on each side of selected words, so that an agent can find them. */
+const AROUND = 200;
+
 function selectedIn(article: HTMLElement | null): Omit<Place, "document"> | undefined {
   const selection = getSelection();
   const quote = selection?.toString().trim();
@@ -38,7 +41,11 @@ export function Annotated({ document: { title, markdown, onlyFor }, notes, onPic
     function pick(): void {
       // biome-ignore lint/performance/useDomNodeTextContent: textContent would run a table's cells together
       const quote = article.current?.querySelectorAll<HTMLElement>(".words")[number]?.innerText.trim() ?? "";
-      onPick({ document: title, passage: number, quote: isSelected ? selected.quote : quote });
+      const part = isSelected ? selected.quote : quote;
+      const at = quote.indexOf(part);
+      const around =
+        at === -1 || part === quote ? undefined : quote.slice(Math.max(0, at - AROUND), at + part.length + AROUND);
+      onPick({ document: title, passage: number, quote: part, around });
     }
     return (
       <div class={`passage${own.length > 0 ? " noted" : ""}`}>

@@ -2,6 +2,7 @@
 import { lexer, type MarkedToken, type Token, type Tokens } from "marked";
 import { type ComponentChild, type ComponentChildren, h, type VNode } from "preact";
 import { useMemo } from "preact/hooks";
+import { inOrder } from "./in-order.ts";
 
 /** Wraps each block that can take a note. They are numbered in order, from 0. */
 export type Passage = (number: number, content: VNode) => VNode;
@@ -73,7 +74,7 @@ function parse(markdown: string): Token[] {
 }
 
 export function Markdown({ text, wrap = (_, content) => content }: { text: string; wrap?: Passage }): VNode {
-  const all = useMemo(() => parse(text), [text]);
+  const all = useMemo(() => parse(inOrder(text)), [text]);
   let count = 0;
   function block(token: MarkedToken, at: number, siblings: MarkedToken[]): ComponentChild {
     switch (token.type) {

@@ -1,6 +1,5 @@
 // The page of `proofline agent … --ui`.
 import { render, type VNode } from "preact";
-import { useEffect } from "preact/hooks";
 import { useView } from "./connection.ts";
 import { OpenQuestion } from "./question.tsx";
 import { Say } from "./say.tsx";
@@ -9,17 +8,6 @@ import { Shown, Timeline } from "./timeline.tsx";
 
 function Page(): VNode {
   const { view, link } = useView();
-  const { project, recipe } = view ?? {};
-  useEffect(() => {
-    if (project === undefined) return;
-    const names = (
-      <p class="project">
-        <strong>{project}</strong>
-        <span class="mono muted">agent {recipe}</span>
-      </p>
-    );
-    render(names, document.getElementById("bar") as HTMLElement);
-  }, [project, recipe]);
   return (
     <div class="stack">
       <StandingCard view={view} link={link} />

@@ -5,6 +5,7 @@ import type { Pending } from "../../src/agents/ui/view.ts";
 import { Annotated, type Place } from "./annotated.tsx";
 import { call, useAction } from "./connection.ts";
 import { useDraft } from "./draft.ts";
+import { inOrder } from "./in-order.ts";
 import { Problem, TextBox } from "./text-box.tsx";
 
 interface Editing {
@@ -70,8 +71,8 @@ export function OpenQuestion({ pending: { id, about, question, notes } }: { pend
     <div class={documents.length > 0 ? "question with-documents" : "question"}>
       <section class="card asked" aria-label="Question">
         <div class="card-body stack">
-          <h2 class="lines">{question.text}</h2>
-          {detail && <pre class="block">{detail}</pre>}
+          <h2 class="lines">{inOrder(question.text)}</h2>
+          {detail && <pre class="block">{inOrder(detail)}</pre>}
           {notes.length > 0 && (
             <ul class="note-list" aria-label="Notes that go with your answer">
               {notes.map(({ id, text, on }) => (

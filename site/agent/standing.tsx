@@ -1,4 +1,4 @@
-import type { VNode } from "preact";
+import { render, type VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
 import type { View } from "../../src/agents/ui/view.ts";
 import { plural } from "../../src/model/phrases.ts";
@@ -19,6 +19,8 @@ const WITHOUT_RUN = {
   },
 };
 
+const TONES: Record<string, string> = { waiting: "warn", lost: "lost" };
+
 function Elapsed({ since }: { since: string }): VNode {
   const [, setTick] = useState(0);
   useEffect(() => {
@@ -37,11 +39,22 @@ export function StandingCard({ view, link }: { view?: View; link: Link }): VNode
   const isRunning = state === "working" || state === "waiting";
   useEffect(() => {
     document.title = [headline, view?.project, "Proofline"].filter(Boolean).join(" · ");
-  }, [headline, view?.project]);
+    // The bar stays in sight while a long document is read.
+    const names = view && (
+      <p class="project">
+        <strong>{view.project}</strong>
+        <span class="mono muted wide">agent {view.recipe}</span>
+        <span class={`tag wide ${TONES[state] ?? ""}`}>{headline}</span>
+      </p>
+    );
+    render(names, document.getElementById("bar") as HTMLElement);
+  });
   return (
     <section class={`card standing ${state}`} aria-label="Where the run stands">
       <div role="status">
-        <h1>{headline}</h1>
+        <h1>
+          {headline} {view?.verdict && <span class={`tag ${view.verdict}`}>{view.verdict}</span>}
+        </h1>
         <p class="muted">{detail}</p>
       </div>
       {view && (

@@ -14,6 +14,7 @@ import { verdictLine } from "../render/terminal.ts";
 import { plain } from "../render/terminal-text.ts";
 import { type LimitFlags, parseCount, type RootFlags, rootOf, withLimits, withRoot } from "./flags.ts";
 import { checkOut, type OutFlags, outOf, withOut } from "./out-folder.ts";
+import { watchForVerdict } from "./report-file.ts";
 import { attendAtTerminal } from "./terminal-person.ts";
 
 export interface AgentFlags extends RootFlags, OutFlags, LimitFlags {
@@ -97,6 +98,7 @@ export async function runRecipe<Result>(
     return undefined;
   } finally {
     leaveTerminal?.();
-    await page?.close();
+    if (page && inbox.run.events.at(-1)?.type === "end") page.closeAtExit(watchForVerdict(out));
+    else await page?.close();
   }
 }

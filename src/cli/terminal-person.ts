@@ -13,7 +13,8 @@ const HELP = `CHOICE [COMMENT]   answer the question, such as: revise Keep the o
 /notes             list those notes
 /drop 1            remove one
 /say TEXT          say something to the agent, in its next prompt
-/stop              stop the run; the same command resumes it`;
+/stop              stop the run; the same command resumes it
+To go on in a new line, end a line with \\`;
 
 const whole = (line: string): string => plain(line.replaceAll("\t", "  "), Number.POSITIVE_INFINITY);
 
@@ -50,7 +51,7 @@ function read({ question }: Pending): string {
 }
 
 function annotate(inbox: Inbox, { id, question }: Pending, typed: string): string {
-  const [, from = "0", to = from, text = ""] = /^(\d+)(?:-(\d+))?\s+(.*)$/.exec(typed) ?? [];
+  const [, from = "0", to = from, text = ""] = /^(\d+)(?:-(\d+))?\s+(.*)$/s.exec(typed) ?? [];
   const all = linesOf(question);
   const lines = all.slice(Number(from) - 1, Number(to));
   const document = lines[0]?.document;
@@ -64,7 +65,7 @@ function annotate(inbox: Inbox, { id, question }: Pending, typed: string): strin
 function answer(inbox: Inbox, { id, question: { choices } }: Pending, typed: string): string | undefined {
   if (!choices) return void inbox.answer(id, typed);
   const lower = typed.toLowerCase();
-  const named = choices.filter((choice) => `${lower} `.startsWith(`${choice.toLowerCase()} `));
+  const named = choices.filter((choice) => `${lower.replace(/\s/g, " ")} `.startsWith(`${choice.toLowerCase()} `));
   const begun = choices.filter((choice) => choice.toLowerCase().startsWith(lower));
   const choice = named.sort((a, b) => b.length - a.length)[0] ?? (begun.length === 1 ? begun[0] : undefined);
   if (choice === undefined) return "That is none of the choices. /help has more.";
@@ -73,7 +74,7 @@ function answer(inbox: Inbox, { id, question: { choices } }: Pending, typed: str
 
 /** Gives what to print. */
 function obey(inbox: Inbox, typed: string): string | undefined {
-  const [, command, rest = ""] = /^\/([a-z]+)(?:\s+(.*))?$/.exec(typed) ?? [];
+  const [, command, rest = ""] = /^\/([a-z]+)(?:\s+(.*))?$/s.exec(typed) ?? [];
   if (command === "stop") return void inbox.stop();
   if (command === "say") {
     inbox.say(randomUUID(), rest);
@@ -117,7 +118,12 @@ export function attendAtTerminal(
   }
   const onChange = (): void => show();
   inbox.on("change", onChange);
-  lines.on("line", (line) => {
+  output.write("Type /say TEXT to tell the agent something, or /help.\n");
+  let begun = "";
+  lines.on("line", (last) => {
+    const line = begun + last;
+    begun = line.endsWith("\\") ? `${line.slice(0, -1).trimEnd()}\n` : "";
+    if (begun) return;
     isObeying = true;
     try {
       const said = line.trim() && obey(inbox, line.trim());

@@ -23,8 +23,8 @@ export interface Document {
 export interface Note {
   id: string;
   text: string;
-  /** `passage` counts the document's blocks on the page. */
-  on?: { document: string; quote: string; passage?: number };
+  /** `passage` counts the document's blocks on the page. `around` is that block, where `quote` is only a part of it. */
+  on?: { document: string; quote: string; passage?: number; around?: string };
   onlyFor?: string;
 }
 

@@ -7,6 +7,7 @@ import { secureHeaders } from "hono/secure-headers";
 import { stream } from "hono/streaming";
 import { z } from "zod";
 import { messageOf, UsageError } from "../../model/errors.ts";
+import type { Verdict } from "../../model/words.ts";
 import { renderTemplate } from "../../render/template.ts";
 import { distPath } from "../../system/package-files.ts";
 import { type Inbox, noteSchema } from "./inbox.ts";
@@ -19,6 +20,7 @@ export interface Door {
   isToken(token: string): boolean;
   /** Once it is aborted, each open page gets the last view. */
   closing: AbortSignal;
+  verdict(): Verdict | undefined;
 }
 
 const MOST_BYTES = 1 << 20;
@@ -39,7 +41,7 @@ const POLICY = {
 };
 
 /** A line of JSON now, and one after each change. */
-function streamViews(c: Context, inbox: Inbox, closing: AbortSignal): Response {
+function streamViews(c: Context, inbox: Inbox, { closing, verdict }: Door): Response {
   c.header("Content-Type", "application/x-ndjson");
   return stream(c, async (out) => {
     let isStale = true;
@@ -49,12 +51,12 @@ function streamViews(c: Context, inbox: Inbox, closing: AbortSignal): Response {
     inbox.on("change", onChange);
     while (!out.aborted) {
       const isLast = closing.aborted;
-      if (isStale) {
+      if (isStale || isLast) {
         isStale = false;
-        await out.writeln(JSON.stringify(viewOf(inbox)));
+        await out.writeln(JSON.stringify({ ...viewOf(inbox), verdict: verdict() }));
       }
       if (isLast) break;
-      await sleep(PAUSE_MILLISECONDS);
+      await sleep(PAUSE_MILLISECONDS, undefined, { ref: false });
     }
     inbox.off("change", onChange);
   });
@@ -90,7 +92,7 @@ export function createApp(inbox: Inbox, door: Door): Hono {
   app.get("/", (c) => c.html(renderTemplate("agent/page", {})));
   app.get("/page.js", (c) => c.body(readSite("page.js"), 200, { "Content-Type": "text/javascript; charset=utf-8" }));
   app.get("/page.css", (c) => c.body(readSite("page.css"), 200, { "Content-Type": "text/css; charset=utf-8" }));
-  app.get("/api/views", (c) => streamViews(c, inbox, door.closing));
+  app.get("/api/views", (c) => streamViews(c, inbox, door));
   app.get("/api/events/:index", (c) => {
     const event = inbox.run.events[Number(c.req.param("index"))];
     return event ? c.json(bodyOf(event)) : c.notFound();

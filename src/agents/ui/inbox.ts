@@ -14,7 +14,7 @@ import { LONGEST_TEXT, type Pending } from "./view.ts";
 export const noteSchema = z.object({
   id: z.string().min(1).max(64),
   text: z.string(),
-  on: z.object({ document: z.string(), quote: z.string(), passage: z.int().optional() }),
+  on: z.object({ document: z.string(), quote: z.string(), passage: z.int().optional(), around: z.string().optional() }),
 });
 const unsentSchema = z.array(noteSchema.extend({ about: z.string(), onlyFor: z.string().optional() }));
 type Unsent = z.infer<typeof unsentSchema>;

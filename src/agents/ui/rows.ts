@@ -70,7 +70,13 @@ export function rowsOf(events: readonly AgentEvent[]): Row[] {
     const words = activity ?? wordsFor(event);
     if (!words) continue;
     const text = words.text.length > LONGEST_ROW ? `${words.text.slice(0, LONGEST_ROW)}…` : words.text;
-    rows.push({ ...words, text, index, at: event.at, key: "key" in event ? event.key : undefined });
+    rows.push({
+      ...words,
+      text,
+      index,
+      at: event.at,
+      key: "key" in event ? event.key.replace(/\?\d+$/, "") : undefined,
+    });
   }
   return rows.reverse();
 }

@@ -3,10 +3,11 @@
 import { createHash, randomBytes } from "node:crypto";
 import { once } from "node:events";
 import type { Server } from "node:http";
-import type { AddressInfo } from "node:net";
+import type { AddressInfo, Socket } from "node:net";
 import { createAdaptorServer } from "@hono/node-server";
 import { z } from "zod";
 import { messageOf, UsageError } from "../../model/errors.ts";
+import type { Verdict } from "../../model/words.ts";
 import { createApp } from "./app.ts";
 import type { Inbox } from "./inbox.ts";
 import { keptIn } from "./kept.ts";
@@ -14,7 +15,10 @@ import { keptIn } from "./kept.ts";
 export interface Page {
   /** The token is its fragment, which a browser puts in no address that it asks for. */
   link: string;
+  /** Its link works again when the run is resumed. */
   close(): Promise<void>;
+  /** For a run that has ended. The command has yet to write its report, and an open page waits for that verdict. */
+  closeAtExit(readVerdict: () => Verdict | undefined): void;
 }
 
 const HOST = "127.0.0.1";
@@ -41,12 +45,16 @@ export async function servePage(inbox: Inbox): Promise<Page> {
   const earlier = kept.read();
   const token = randomBytes(24).toString("base64url");
   const closing = new AbortController();
+  let verdict: Verdict | undefined;
   const app = createApp(inbox, {
     isOwnHost: (host) => host === `${HOST}:${port}` || host === `localhost:${port}`,
     isToken: (given) => hashes.includes(hashOf(given)),
     closing: closing.signal,
+    verdict: () => verdict,
   });
   const server = createAdaptorServer({ fetch: app.fetch, overrideGlobalObjects: false }) as Server;
+  const sockets = new Set<Socket>();
+  server.on("connection", (socket) => sockets.add(socket.once("close", () => sockets.delete(socket))));
   const port = await listen(server, earlier?.port ?? 0);
   // If another program has the old port, an open tab has been sending its token there.
   const hashes = [...(port === earlier?.port ? earlier.hashes : []), hashOf(token)].slice(-MOST_LINKS);
@@ -57,15 +65,21 @@ export async function servePage(inbox: Inbox): Promise<Page> {
     throw error;
   }
   const leave = inbox.attend();
-  return {
-    link: `http://${HOST}:${port}/#${token}`,
-    async close() {
-      leave();
-      closing.abort();
-      const cut = setTimeout(() => server.closeAllConnections(), LAST_VIEW_MILLISECONDS);
-      await new Promise((resolve) => server.close(resolve));
-      clearTimeout(cut);
-      if (inbox.run.events.at(-1)?.type === "end") kept.write(undefined);
-    },
-  };
+  async function close(): Promise<void> {
+    leave();
+    closing.abort();
+    const cut = setTimeout(() => server.closeAllConnections(), LAST_VIEW_MILLISECONDS);
+    await new Promise((resolve) => server.close(resolve));
+    clearTimeout(cut);
+  }
+  function closeAtExit(readVerdict: () => Verdict | undefined): void {
+    kept.write(undefined);
+    server.unref().on("connection", (socket) => socket.unref());
+    for (const socket of sockets) socket.unref();
+    process.once("beforeExit", () => {
+      verdict = readVerdict();
+      void close();
+    });
+  }
+  return { link: `http://${HOST}:${port}/#${token}`, close, closeAtExit };
 }

@@ -1,4 +1,5 @@
 // What the server tells the page. The page's code imports this file, so it needs nothing of Node's.
+import type { Verdict } from "../../model/words.ts";
 import type { Document, Note, Question } from "../engine/person.ts";
 
 /** Of a note, a comment or an answer, in characters. */
@@ -40,6 +41,8 @@ export interface Standing {
 }
 
 export interface View extends Standing {
+  /** Of the report that the command wrote once the run had finished. */
+  verdict?: Verdict;
   recipe: string;
   project: string;
   counts: { tasks: number; passed: number; failed: number };

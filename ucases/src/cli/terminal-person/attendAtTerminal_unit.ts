@@ -30,12 +30,12 @@ test("it asks until a choice is typed: a bare Enter chooses nothing, nor does a 
 test("a person reads the documents, puts notes on lines, drops one, says something and answers with a comment", async () => {
   const root = scratch();
   const notes = ["/note 3-4 Use cents", "/note 1 Oops", "/note 4-5 Across", "/note 9 Beyond", "/drop 2", "/notes"];
-  const { reply, printed } = await typing(GATE, ["/read", ...notes, "/say Be brief", "revise Start over"], root);
+  const { reply, printed } = await typing(GATE, ["/read", ...notes, "/say Be brief", "revise Start \\", "over"], root);
   expect(printed).toContain("   3  Prices are floats.\n   4  Tax comes last.\n\nHidden tests\n   5  expect");
   expect(printed.match(/Give lines of one document/g)).toHaveLength(2);
   expect(reply).toMatchObject({
     answer: "revise",
-    note: "Start over",
+    note: "Start\nover",
     notes: [{ text: "Use cents", on: { document: "Design", quote: "Prices are floats.\nTax comes last." } }],
   });
   expect(eventsIn(root).filter(({ type }) => type === "note")).toMatchObject([{ text: "Be brief" }]);

@@ -26,7 +26,7 @@ test("notes are in the next prompt only, and one on a document for the director 
     inbox.annotate(id, { id: "2", text: "Why 42?", on: { document: "Hidden tests", quote: "toBe(42)" } });
     inbox.answer(id, "approve");
     await asked;
-    inbox.say("3", "Be brief");
+    inbox.say("3", "Be brief,\nplease");
     return run.inWorkspace({}, async (workspace) => {
       const texts = [];
       for (const [at, agent] of ["builder", "builder", "director"].entries())
@@ -35,7 +35,7 @@ test("notes are in the next prompt only, and one on a document for the director 
     });
   });
   expect(heard[0]).toContain(
-    '"Design":\n````quoted\n```\nfloats\n````\nThe person says: Use cents\n\nThe person says: Be brief',
+    '"Design":\n````quoted\n```\nfloats\n````\nThe person says: Use cents\n\nThe person says: Be brief,\nplease',
   );
   expect(heard[0]).not.toContain("42");
   expect(heard[1]).toBe("Work");
