@@ -64,6 +64,13 @@ function table({ header, rows }: Tokens.Table): VNode {
   );
 }
 
+const DIFF_LINES: Record<string, string> = { "+": "added", "-": "removed", d: "file" };
+
+function code({ lang, text }: Pick<Tokens.Code, "lang" | "text">): ComponentChildren {
+  if (lang !== "diff") return text;
+  return text.split(/(?<=\n)/).map((line) => h("span", { class: DIFF_LINES[line.charAt(0)] }, line));
+}
+
 function parse(markdown: string): Token[] {
   try {
     return lexer(markdown);
@@ -101,7 +108,7 @@ export function Markdown({ text, wrap = (_, content) => content }: { text: strin
         return wrap(count++, table(token));
       default:
         // Raw HTML, comments and definitions too: what is approved must not hold words that nobody saw.
-        return wrap(count++, <pre>{token.type === "code" ? token.text : token.raw.trimEnd()}</pre>);
+        return wrap(count++, <pre>{token.type === "code" ? code(token) : token.raw.trimEnd()}</pre>);
     }
   }
   const blocks = (tokens: Token[]): ComponentChildren => (tokens as MarkedToken[]).map(block);

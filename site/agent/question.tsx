@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import { documentsOf } from "../../src/agents/engine/person.ts";
+import { type Document, documentsOf } from "../../src/agents/engine/person.ts";
 import type { Pending } from "../../src/agents/ui/view.ts";
 import { Annotated, type Place } from "./annotated.tsx";
 import { call, useAction } from "./connection.ts";
@@ -17,6 +17,21 @@ interface Editing {
 }
 
 const capital = (word: string): string => word.charAt(0).toUpperCase() + word.slice(1);
+
+/** Buttons, as a link within the page would put its name in the token's place. */
+function Contents({ documents }: { documents: Document[] }): VNode {
+  const goTo = (title: string): void =>
+    document.querySelector(`.documents > [aria-label="${CSS.escape(title)}"]`)?.scrollIntoView();
+  return (
+    <nav class="contents" aria-label="Documents">
+      {documents.map(({ title }) => (
+        <button key={title} class="button quiet" type="button" onClick={() => goTo(title)}>
+          {title}
+        </button>
+      ))}
+    </nav>
+  );
+}
 
 export function OpenQuestion({ pending: { id, about, question, notes } }: { pending: Pending }): VNode {
   const [typed = "", setTyped] = useDraft<string>(`answer:${about}`);
@@ -72,6 +87,7 @@ export function OpenQuestion({ pending: { id, about, question, notes } }: { pend
       <section class="card asked" aria-label="Question">
         <div class="card-body stack">
           <h2 class="lines">{inOrder(question.text)}</h2>
+          {documents.length > 1 && <Contents documents={documents} />}
           {detail && <pre class="block">{inOrder(detail)}</pre>}
           {notes.length > 0 && (
             <ul class="note-list" aria-label="Notes that go with your answer">

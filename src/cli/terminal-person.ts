@@ -103,6 +103,8 @@ export function attendAtTerminal(
   input: NodeJS.ReadableStream,
   output: NodeJS.WritableStream,
 ): () => void {
+  // The command may have read it to its end.
+  if (!input.readable) return () => {};
   // Not as a terminal, so that Ctrl-C stays a signal.
   const lines = createInterface({ input, terminal: false });
   const leave = inbox.attend();

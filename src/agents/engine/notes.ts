@@ -5,18 +5,23 @@ import type { Note } from "./person.ts";
 export interface SentNote extends Note {
   /** The task whose prompt has it. */
   task?: { key: string; agent: string };
+  /** The recipe's own prompt has it. */
+  isPassedOn?: boolean;
 }
 
 /** A task that failed or was cut short has done nothing about its notes, so they wait again. */
 export function notesIn(events: readonly AgentEvent[]): SentNote[] {
   const notes = new Map<string, SentNote>();
   const unanswered = new Set<string>();
+  const passesOn = new Set<string>();
   function release(key: string): void {
     for (const note of notes.values()) if (note.task?.key === key) note.task = undefined;
   }
   for (const event of events) {
     if (event.type === "note") notes.set(event.id, { id: event.id, text: event.text });
-    if (event.type === "reply") for (const note of event.notes ?? []) notes.set(note.id, { ...note });
+    if (event.type === "question" && event.passesOnNotes) passesOn.add(event.key);
+    if (event.type === "reply")
+      for (const note of event.notes ?? []) notes.set(note.id, { ...note, isPassedOn: passesOn.has(event.key) });
     if (event.type === "prompt") {
       unanswered.add(event.key);
       for (const note of notes.values())
@@ -32,6 +37,6 @@ export function notesIn(events: readonly AgentEvent[]): SentNote[] {
 }
 
 /** A task that is given again gets again what it had, as its first work is gone. */
-export function notesFor(events: readonly AgentEvent[], key: string, agent: string): Note[] {
+export function notesFor(events: readonly AgentEvent[], key: string, agent: string): SentNote[] {
   return notesIn(events).filter(({ task, onlyFor = agent }) => onlyFor === agent && (task?.key ?? key) === key);
 }

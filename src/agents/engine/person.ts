@@ -10,6 +10,8 @@ export interface Question {
   fallback?: string;
   /** More to show. `{ documents: Document[] }` can be read and annotated, and anything else is shown as JSON. */
   detail?: unknown;
+  /** The recipe puts the reply's `notes` into its prompts itself, so the engine adds none of them. */
+  passesOnNotes?: boolean;
 }
 
 export interface Document {

@@ -9,8 +9,7 @@ import { driveCommand } from "./drivers/command.ts";
 import type { Driver, McpServer, Said } from "./drivers/driver.ts";
 import type { Turn } from "./events.ts";
 import { keyWithin } from "./journal.ts";
-import { notesFor } from "./notes.ts";
-import type { Note } from "./person.ts";
+import { notesFor, type SentNote } from "./notes.ts";
 import type { Prompts } from "./prompts.ts";
 import { RunStopped } from "./stopped.ts";
 import { type Change, MOST_MEGABYTES } from "./workspace/snapshots.ts";
@@ -53,8 +52,11 @@ function commandFor({ acp, command }: Agent, root: string, workspace: Workspace)
   return withFullPath(withFullPath(acp ?? command ?? "", root, isThere), process.cwd(), isThere);
 }
 
-/** Text of several lines would be fenced as data, and a person's own words are to be followed. */
-const inLines = (note: Note): object => ({ ...note, lines: note.text.split(/\r?\n/) });
+function withNotes(prompt: string, all: readonly SentNote[], prompts: Prompts): string {
+  // Text of several lines would be fenced as data, and a person's own words are to be followed.
+  const notes = all.flatMap((note) => (note.isPassedOn ? [] : { ...note, lines: note.text.split(/\r?\n/) }));
+  return notes.length > 0 ? `${prompt.trimEnd()}\n\n${prompts("notes", { notes })}` : prompt;
+}
 
 export async function giveTask(setting: Setting, key: string, task: Task): Promise<Turn> {
   const { root, journal, signal, diagnosticsFile } = setting;
@@ -73,9 +75,7 @@ export async function giveTask(setting: Setting, key: string, task: Task): Promi
   const began = performance.now();
   const notes = notesFor(journal.events, key, task.agent);
   const ids = notes.length > 0 ? notes.map(({ id }) => id) : undefined;
-  const prompt = ids
-    ? `${task.prompt.trimEnd()}\n\n${setting.prompts("notes", { notes: notes.map(inLines) })}`
-    : task.prompt;
+  const prompt = withNotes(task.prompt, notes, setting.prompts);
   journal.record({ type: "prompt", key, agent: task.agent, text: prompt, notes: ids });
   let said: Said;
   try {

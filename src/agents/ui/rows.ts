@@ -10,6 +10,13 @@ const LONGEST_ROW = 240;
 const LONGEST_BODY = 200_000;
 const MOST_ACTIVITIES = 8;
 
+/** Facts are a recipe's own, but these are the names that ours give to what stands against the work. */
+function objectionIn(facts: unknown): string | undefined {
+  const { objections, faults } = (facts ?? {}) as Record<string, (string | { message?: string })[] | undefined>;
+  const first = (objections ?? faults)?.[0];
+  return typeof first === "string" ? first : first?.message;
+}
+
 function wordsFor(event: AgentEvent): Words | undefined {
   switch (event.type) {
     case "start":
@@ -32,7 +39,7 @@ function wordsFor(event: AgentEvent): Words | undefined {
     case "gate":
       return event.passed
         ? { label: "Passed", tone: "good", text: "Proofline's check passed", opens: true }
-        : { label: "Failed", tone: "bad", text: "Proofline's check failed", opens: true };
+        : { label: "Failed", tone: "bad", text: objectionIn(event.facts) ?? "Proofline's check failed", opens: true };
     case "decision":
       return { label: "Decision", text: [event.decision, event.reason].filter(Boolean).join(": ") };
     case "question":

@@ -53,6 +53,14 @@ test("/stop stops the run, and once the input has ended nobody is there", async 
   expect((await typing(permission, [])).reply).toEqual({ answer: "reject" });
 });
 
+test("an input that the command has already read to its end is nobody", () =>
+  withInbox(scratch(), async (run, inbox) => {
+    const input = new PassThrough().end();
+    await input.toArray();
+    attendAtTerminal(inbox, input, new PassThrough());
+    expect(await run.askPerson("a", permission)).toEqual({ answer: "reject" });
+  }));
+
 test("beside a page, a question outlasts the terminal's input, and one that is withdrawn or answered there is closed", () =>
   withInbox(scratch(), async (run, inbox) => {
     const input = new PassThrough();
