@@ -35,8 +35,8 @@ export function spawnGit(
   return spawnSync("git", ["-c", "core.quotePath=false", ...args], settings);
 }
 
-function gitBytes(root: string, args: readonly string[], input?: string): Buffer {
-  const { status, stdout, stderr, error } = spawnGit(root, args, { input });
+function gitBytes(root: string, args: readonly string[], input?: string, index?: string): Buffer {
+  const { status, stdout, stderr, error } = spawnGit(root, args, { input, index });
   if (error && !stderr) throw new UsageError(`git could not be started (${error.message}). Install git.`);
   if (status === 0) return stdout;
   if (/not a git repository/i.test(stderr.toString())) {
@@ -46,8 +46,8 @@ function gitBytes(root: string, args: readonly string[], input?: string): Buffer
 }
 
 /** Its output without the last newline. Throws a UsageError with git's own words when it fails. */
-export function git(root: string, args: readonly string[]): string {
-  return gitBytes(root, args).toString().replace(/\n$/, "");
+export function git(root: string, args: readonly string[], { input, index }: Omit<Options, "timeout"> = {}): string {
+  return gitBytes(root, args, input, index).toString().replace(/\n$/, "");
 }
 
 export function tryGit(root: string, args: readonly string[]): string | undefined {
@@ -75,8 +75,8 @@ export function commitOf(root: string, ref: string): string {
   throw new UsageError(`git knows no commit "${ref}". Check the name, or fetch it (in CI, check out with full depth).`);
 }
 
-export function mergeBase(root: string, ref: string): string {
-  const base = tryGit(root, ["merge-base", commitOf(root, ref), "HEAD"]);
+export function mergeBase(root: string, ref: string, head = "HEAD"): string {
+  const base = tryGit(root, ["merge-base", commitOf(root, ref), head]);
   if (base) return base;
   throw new UsageError(`"${ref}" and HEAD have no common commit. In a shallow clone, run git fetch --unshallow.`);
 }

@@ -52,6 +52,7 @@ export function openJournal(
     const event = { ...entry, run: id, at: new Date().toISOString() };
     log.append(event);
     if (entry.type === "prompt") forgetSinceAnswer(entry.key);
+    if (entry.type === "reply") done.set(`reply ${entry.key}`, event);
     events.push(event);
     for (const listener of listeners) listener(event);
   }

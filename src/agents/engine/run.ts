@@ -2,12 +2,12 @@
 // the log has a result for, under the same key, gives that result at once.
 import { join } from "node:path";
 import type { Agent } from "../../model/agent-config.ts";
-import { messageOf } from "../../model/errors.ts";
+import { messageOf, UsageError } from "../../model/errors.ts";
 import type { Stop } from "../../model/words.ts";
 import { describeStop } from "../../system/watchdog.ts";
 import { answerForOutside, askPerson } from "./ask-person.ts";
 import type { AgentEvent, Gate, Listener, Turn } from "./events.ts";
-import { openJournal } from "./journal.ts";
+import { type Journal, openJournal } from "./journal.ts";
 import { openLog } from "./log.ts";
 import type { Document, Person, Question, Reply } from "./person.ts";
 import { loadPrompts, type Prompts } from "./prompts.ts";
@@ -30,6 +30,8 @@ export interface RunOptions {
   /** Starts anew, even where a stopped run could be resumed. */
   fresh?: boolean;
   person?: Person;
+  /** Answers the question at which the run had stopped. */
+  reply?: Reply;
   listeners?: readonly Listener[];
   /** Aborting stops the run as a signal to this process does, or with its reason, if that is a RunStopped. */
   signal?: AbortSignal;
@@ -138,6 +140,15 @@ function runOf(setting: Setting, out: string, prompt: Prompts): Run {
   };
 }
 
+/** Logs a reply that was given with the command, so that the recipe finds its question answered. */
+function answerWaiting(journal: Journal, reply: Reply): void {
+  const last = journal.events.findLast(({ type }) => type !== "stop" && type !== "resume");
+  if (last?.type !== "question") throw new UsageError("No stopped run waits for an answer. Leave out --answer.");
+  if (last.choices?.includes(reply.answer) === false)
+    throw new UsageError(`The answer must be one of: ${last.choices?.join(", ")}. The question is: ${last.text}`);
+  journal.record({ type: "reply", key: last.key, by: "person", ...reply });
+}
+
 /** Gives the signal that the cap, a signal to this process or the caller aborts, and the function that stops listening. */
 function listenForStop(options: RunOptions): [AbortSignal, () => void] {
   const { cap, signal } = options;
@@ -170,6 +181,7 @@ export async function withRun<Result>(options: RunOptions, recipe: (run: Run) =>
     const journal = openJournal(log, { type: "start", recipe: options.recipe, identity, inputs, agents }, options);
     const diagnosticsFile = join(out, "agent/diagnostics.txt");
     try {
+      if (options.reply) answerWaiting(journal, options.reply);
       const result = await recipe(
         runOf({ root, agents, journal, person, signal, diagnosticsFile, prompts }, out, prompts),
       );

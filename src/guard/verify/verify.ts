@@ -18,6 +18,8 @@ import { readGivenEvidence } from "./given-evidence.ts";
 
 export interface VerifyRequest extends Request {
   base?: string;
+  /** The id of a commit to verify in place of HEAD. */
+  commit?: string;
   /** The base's facts, for softening. */
   baseline?: Report;
   /** Files that stand in for the re-run. */
@@ -35,8 +37,8 @@ export interface Verified {
   isClean: boolean;
 }
 
-function readBase(root: string, name: string): Base {
-  const id = mergeBase(root, name);
+function readBase(root: string, name: string, head: string): Base {
+  const id = mergeBase(root, name, head);
   return { name, id, fork: readCommit(root, id), tip: readCommit(root, name) };
 }
 
@@ -50,10 +52,10 @@ function mutateForGate(job: Job, run: Run, root: string): MutatedLines | Promise
 export async function verify(request: VerifyRequest): Promise<Verified> {
   const { root, baseline, strict, say } = request;
   git(root, ["rev-parse", "--git-dir"]);
-  const commit = headCommit(root);
+  const commit = request.commit ?? headCommit(root);
   if (!commit) throw new UsageError(`${root} has no commit yet. Commit the work, then verify it.`);
-  const base = request.base === undefined ? undefined : readBase(root, request.base);
-  const job = openJob(request, readCommit(root, "HEAD"), base);
+  const base = request.base === undefined ? undefined : readBase(root, request.base, commit);
+  const job = openJob(request, readCommit(root, request.commit ?? "HEAD"), base);
   const name = `HEAD (${commit.slice(0, 10)})`;
 
   async function finish({ run, notMutated }: MutatedLines, how: string, observing: Observing): Promise<Verified> {

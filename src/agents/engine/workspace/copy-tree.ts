@@ -6,6 +6,7 @@ import { copyIgnored, replaceFiles } from "../../../guard/checkout/working-files
 import { tryGit } from "../../../system/git.ts";
 import { makeLink } from "../../../system/link.ts";
 import { isInside } from "../../../system/paths.ts";
+import { exportCommit } from "./commits.ts";
 import { statsAt, walk } from "./walk.ts";
 
 const LEFT_BY_TOOLS =
@@ -49,15 +50,22 @@ export function listFiles(top: string): string[] {
     });
 }
 
-function targetOf(link: string): string {
-  return existsSync(link) ? realpathSync.native(link) : resolve(dirname(link), readlinkSync(link));
+/** Where the copied link would lead from its place in the working tree. */
+function targetOf(place: string, copied: string): string {
+  const target = resolve(dirname(place), readlinkSync(copied));
+  return existsSync(target) ? realpathSync.native(target) : target;
 }
 
-/** Gives the places outside `top` to which links of the copy lead. One into the working tree now leads into the copy. */
-export function copyTree(top: string, copy: string, leavesOut: (path: string) => boolean): string[] {
+/**
+ * Gives the places outside `top` to which links of the copy lead. One into the working tree now leads into the copy.
+ * With a `commit`, its files stand in for all but the ignored ones and those of submodules.
+ */
+export function copyTree(top: string, copy: string, leavesOut: (path: string) => boolean, commit?: string): string[] {
+  const submodules = commit === undefined ? undefined : exportCommit(top, commit, copy, leavesOut);
+  const isWanted = (path: string): boolean => submodules?.some((folder) => path.startsWith(`${folder}/`)) ?? true;
   replaceFiles(
     top,
-    listFiles(top).filter((path) => !leavesOut(path)),
+    listFiles(top).filter((path) => isWanted(path) && !leavesOut(path)),
     copy,
   );
   if (existsSync(join(top, ".git"))) copyIgnored(top, copy, true);
@@ -66,7 +74,7 @@ export function copyTree(top: string, copy: string, leavesOut: (path: string) =>
     const file = join(copy, path);
     if (isByProduct(path) || (!stats.isDirectory() && leavesOut(path))) rmSync(file, { recursive: true, force: true });
     else if (stats.isSymbolicLink()) {
-      const target = targetOf(join(top, path));
+      const target = targetOf(join(top, path), file);
       const moved = isInside(top, target) ? join(copy, relative(top, target)) : target;
       // One to a folder above would lead to all that is left out.
       if (moved === target && isInside(target, top)) {

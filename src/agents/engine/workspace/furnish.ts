@@ -2,8 +2,8 @@
 import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { join, sep } from "node:path";
 import { layOut } from "../../../guard/checkout/layout.ts";
-import { protectionIn, readLock } from "../../../guard/lock/lock-file.ts";
-import { tryGit } from "../../../system/git.ts";
+import { LOCK_FILE, parseLock, protectionIn, readLock } from "../../../guard/lock/lock-file.ts";
+import { fileAt, tryGit } from "../../../system/git.ts";
 import { isInside, relativePath } from "../../../system/paths.ts";
 import { copyTree, isByProduct } from "./copy-tree.ts";
 import { lendPackages } from "./lend-packages.ts";
@@ -16,6 +16,8 @@ export interface WorkspaceOptions {
   leaveOut?: (path: string) => boolean;
   /** It holds nothing of the project, for an agent that must see only its prompt. */
   empty?: boolean;
+  /** It holds this commit's files in place of the working tree's, less what the commit's own lock hides. */
+  commit?: string;
 }
 
 export interface Places {
@@ -38,13 +40,15 @@ export interface Furnished {
 }
 
 /** By full path. A damaged lock is refused, as nobody could say what it hides. */
-function readHiddenIn(folder: string): (file: string) => boolean {
-  const lock = readLock(folder);
+export function readHiddenAt(folder: string, commit?: string): (file: string) => boolean {
+  const text = commit && fileAt(folder, commit, LOCK_FILE);
+  const lock = text === undefined ? readLock(folder) : parseLock(text, LOCK_FILE);
   const protection = lock && protectionIn(lock);
   return (file) => protection?.(relativePath(folder, file)) === "hidden";
 }
 
-export function furnish({ project, out, scratch, store }: Places, { empty, leaveOut }: WorkspaceOptions): Furnished {
+export function furnish({ project, out, scratch, store }: Places, options: WorkspaceOptions): Furnished {
+  const { empty, leaveOut, commit } = options;
   const top = realpathSync.native(tryGit(project, ["rev-parse", "--show-toplevel"]) ?? project);
   const layout = layOut(top, scratch);
   const copy = layout.checkout;
@@ -58,14 +62,15 @@ export function furnish({ project, out, scratch, store }: Places, { empty, leave
     return { root, top: copy, outside, replicas: [], isWiped: isByProduct, resetRepository: () => {} };
   }
 
-  const hides = [...new Set([top, project])].map(readHiddenIn);
+  const hides = [...new Set([top, project])].map((folder) => readHiddenAt(folder, commit));
   const isOwnStream = ownStreams();
-  const linked = copyTree(top, copy, (path) => {
+  const leavesOut = (path: string): boolean => {
     const file = join(top, path);
     // It may hold the link to the page.
     if (isOwnStream(statsAt(file))) return true;
     return isOurs(file) || hides.some((isHidden) => isHidden(file)) || leaveOut?.(relativePath(project, file)) === true;
-  });
+  };
+  const linked = copyTree(top, copy, leavesOut, commit);
   const copied: string[] = [];
   walk(copy, (path) => copied.push(path) > 0);
   const isRepository = existsSync(join(top, ".git"));

@@ -1,0 +1,87 @@
+// What goes back to the director. Each function gives its objections.
+import { readCommit } from "../../guard/change/commit-tree.ts";
+import { LOCK_FILE } from "../../guard/lock/lock-file.ts";
+import { testsIn } from "../../guard/softening/softening.ts";
+import { CONFIG_FILE } from "../../model/config.ts";
+import type { Analysis } from "../../model/report.ts";
+import { isTestPath } from "../../source/kinds.ts";
+import type { Change } from "../engine/workspace/snapshots.ts";
+import type { AcceptanceTest, Job, Step } from "./job.ts";
+import { idsIn, type Requirement } from "./requirements.ts";
+
+export const DESIGN_FILE = "proofline-design.md";
+
+/** From lines such as "STEP: Add the prices (R1, R2)". */
+export function parseSteps(design: string, requirements: readonly Requirement[]): Step[] {
+  return [...design.matchAll(/^[-*#\d. ]*STEP[ \d]*:\**(.+)\((.*)\)[*. \r]*$/gm)].map(([, title = "", ids = ""]) => ({
+    title: title.trim(),
+    requirements: idsIn(ids, requirements),
+  }));
+}
+
+export function objectToDesign({ requirements, config }: Job, design: string, stubs: Change[]): string[] {
+  if (design.trim() === "") return [`There is no ${DESIGN_FILE}, or it is empty.`];
+  const steps = parseSteps(design, requirements);
+  const named = steps.flatMap((step) => step.requirements);
+  const isGuarded = (path: string): boolean =>
+    path === LOCK_FILE || path === CONFIG_FILE || isTestPath(path, config.conventions);
+  return [
+    ...steps.filter((step) => step.requirements.length === 0).map(({ title }) => `"${title}" names no requirement.`),
+    ...requirements.flatMap(({ id }) => {
+      const count = named.filter((each) => each === id).length;
+      return count === 1 ? [] : `${id} is in ${count} STEP lines, and must be in exactly one.`;
+    }),
+    ...stubs.filter(({ path }) => isGuarded(path)).map(({ path }) => `Leave ${path} as it was.`),
+  ];
+}
+
+export function objectToFiles({ config }: Job, design: string, changes: Change[]): string[] {
+  if (changes.length === 0) return ["No test was written."];
+  return changes.flatMap(({ path, status, kind, text }) => {
+    const isNewText = status === "added" && kind !== "link" && text !== undefined;
+    if (!isNewText || path.startsWith("../") || !isTestPath(path, config.conventions))
+      return `${path}: only new text files among the tests may be written. This change was undone.`;
+    const given = text.split("\n").find((line) => /\b(assert|expect)\b.*\(.{8}/.test(line) && design.includes(line.trim()));
+    return given ? `${path}: builders read the design, which holds this line. Check another case: ${given.trim()}` : [];
+  });
+}
+
+export interface Tried {
+  objections: string[];
+  tests: AcceptanceTest[];
+  red: string[];
+}
+
+/** `paths` are the new files of `commit`, and `analysis` is our run of it. */
+export function objectToRun(job: Job, paths: string[], commit: string, { report, facts }: Analysis): Tried {
+  const tree = readCommit(job.run.root, commit);
+  const objections = [
+    ...(facts.verification?.missing ?? []),
+    ...(facts.verification?.breaches ?? []).map(({ file, how }) => `${file} is locked, and ${how}.`),
+    ...facts.faults
+      .filter(({ file }) => paths.includes(file))
+      .map(({ file, message }) => `${file} must load, so that each test fails by itself: ${message}`),
+    ...paths.flatMap((path) =>
+      (testsIn(path, tree) ?? [])
+        .filter(({ assertions }) => assertions.length === 0)
+        .map(({ name }) => `${path}: "${name}" asserts nothing.`),
+    ),
+  ];
+  const tests: AcceptanceTest[] = [];
+  for (const [at, { file, name, repeat, line, outcome }] of report.tests.entries()) {
+    if (!paths.includes(file) || facts.tests[at]?.subtest) continue;
+    const [requirement] = idsIn(name, job.requirements);
+    const checks = facts.tests[at]?.checks ?? [];
+    const object = (fault: string): number => objections.push(`${file}: "${name}" ${fault}.`);
+    if (requirement) tests.push({ requirement, file, name, repeat, line });
+    else object("has no requirement's id in its name");
+    if (outcome === "passed") object("passes before any code exists");
+    else if (outcome !== "failed") object("did not run to its end");
+    else if (checks.length > 0 && checks.every(({ compares }) => compares !== "values"))
+      object("compares only literals, or a value with itself");
+  }
+  if (tests.length + objections.length === 0)
+    objections.push("The runner found no test in the new files.", ...report.reasons);
+  const red = report.tests.filter(({ file, outcome }) => outcome === "failed" && !paths.includes(file));
+  return { objections, tests, red: [...new Set(red.map(({ file }) => file))] };
+}

@@ -1,0 +1,49 @@
+import type { BuildReport, BuiltRequirement } from "../../model/build-report.ts";
+import { listSome } from "../../model/phrases.ts";
+import type { RunStopped } from "../engine/stopped.ts";
+import type { Progress } from "./job.ts";
+import type { Requirement } from "./requirements.ts";
+
+const WORST_FIRST = ["failed", "no-result", "fake", "not-built", "passed"] as const;
+
+function tieToTests({ id, text }: Requirement, { plan, steps }: Progress): BuiltRequirement {
+  const step = (plan?.steps.findIndex(({ requirements }) => requirements.includes(id)) ?? -1) + 1;
+  const ran = steps.findLastIndex(({ judged }) => judged?.results);
+  const results = step <= ran + 1 ? steps[ran]?.judged?.results : undefined;
+  const tests = (plan?.tests ?? []).flatMap(({ requirement, file, name, line }, at) =>
+    requirement === id ? { file, name, line, result: results?.[at] ?? ("not-built" as const) } : [],
+  );
+  const worst = WORST_FIRST.find((word) => tests.some(({ result }) => result === word));
+  return { id, text, step: step || undefined, result: worst ?? (plan ? "no-test" : "not-built"), tests };
+}
+
+/** `stopped` is why the run did not reach its end. */
+export function reportOn(
+  asked: readonly Requirement[],
+  progress: Progress,
+  stopped?: Pick<RunStopped, "message" | "verdict">,
+  warnings: string[] = [],
+): BuildReport {
+  const { base, branch, plan, gates, failure } = progress;
+  const requirements = asked.map((each) => tieToTests(each, progress));
+  const steps = (plan?.steps ?? []).map(({ title, requirements }, at): BuildReport["steps"][number] => {
+    const { outcome = "not-built", repairs = 0, revisions = 0, judged } = progress.steps[at] ?? {};
+    const commit = outcome === "failed" ? undefined : judged?.commit;
+    const isUnjudged = outcome === "failed" && !judged && !failure;
+    const objections = judged?.objections ?? [];
+    return { title, requirements, outcome: isUnjudged ? "not-built" : outcome, repairs, revisions, commit, objections };
+  });
+  function saying(result: BuiltRequirement["result"], words: string): string[] {
+    const ids = requirements.filter((each) => each.result === result).map(({ id }) => id);
+    return ids.length > 0 ? [`${words} ${listSome(ids, ids.length)}.`] : [];
+  }
+  const reasons = [
+    ...(failure ? [failure] : []),
+    ...(stopped ? [`Stopped: ${stopped.message}`] : []),
+    ...saying("no-test", "There is no acceptance test for"),
+    ...saying("fake", "An acceptance test proves nothing for"),
+  ];
+  const isProven = !stopped && requirements.every(({ result }) => result === "passed");
+  const verdict = failure ? "FAIL" : (stopped?.verdict ?? (isProven ? "PASS" : "INCONCLUSIVE"));
+  return { formatVersion: 1, verdict, reasons, warnings, base, branch, requirements, steps, gates };
+}

@@ -1,0 +1,120 @@
+// One step: a builder works, we verify, a reviewer reads, and a person decides once the rounds are used up.
+import { git, treeAt } from "../../system/git.ts";
+import { loop } from "../engine/loop.ts";
+import { commitChanges } from "../engine/workspace/commits.ts";
+import type { Workspace } from "../engine/workspace/workspace.ts";
+import { readAnswer } from "../judge/answer.ts";
+import { ask, codeBlock, type Document, keepNote } from "./ask.ts";
+import { objectionsOf } from "./direct.ts";
+import { type Built, type Job, type Judged, type Plan, verifyCommit } from "./job.ts";
+import { judgeStep } from "./step-gates.ts";
+import { readHiddenAt } from "../engine/workspace/furnish.ts";
+import { join } from "node:path";
+
+export interface Work {
+  key: string;
+  plan: Plan;
+  /** From 0. */
+  step: number;
+  parent: string;
+  /** It is counted up as the work goes on. */
+  built: Built;
+}
+
+const MOST_DIFF = 200_000;
+
+/** Without hidden files: a builder that guesses the path of one would otherwise find its text among the removed lines. */
+export function readDiff(root: string, from: string, to: string): string {
+  const isHidden = readHiddenAt(root, from);
+  const diff = ["diff", "--relative", "--no-color", "--no-ext-diff", "--no-textconv", "--no-renames", from, to];
+  const hidden = git(root, [...diff, "--name-only", "-z"])
+    .split("\0")
+    .filter((path) => path !== "" && isHidden(join(root, path)));
+  const text = git(root, [...diff, "--", ".", ...hidden.map((path) => `:(exclude,literal)${path}`)]);
+  return text.length > MOST_DIFF ? `${text.slice(0, MOST_DIFF)}\n(The rest is cut off.)` : text;
+}
+
+function contextOf({ page, answers, notes }: Job, { plan, step, built }: Work): object {
+  const { title, requirements, revisions } = built;
+  return { page, answers, notes, design: plan.design, number: step + 1, title, requirements, revisions };
+}
+
+async function judge(job: Job, work: Work, workspace: Workspace, key: string): Promise<Judged> {
+  const { run } = job;
+  const { plan, step, parent, built } = work;
+  const message = `${built.revisions ? "Revise step" : "Step"} ${step + 1}: ${built.title}\n\nRequirements: ${built.requirements.join(", ")}`;
+  const commit = commitChanges(run.root, workspace, parent, message);
+  if (commit === parent) return { commit, objections: ["No file was changed."], reasons: [], canAccept: built.revisions > 0 };
+  const paths = treeAt(run.root, commit);
+  const isHidden = readHiddenAt(run.root, parent);
+  const isVisible = (path: string): boolean => paths.has(path) && !isHidden(join(run.root, path));
+  const judged = { commit, ...judgeStep(await verifyCommit(job, commit, parent), { plan, step, isVisible }) };
+  if (judged.objections.length > 0) return judged;
+
+  // The reviewer sees no hidden test either, so its words can go to the builder.
+  const prompt = run.prompt("build/review", { ...contextOf(job, work), diff: readDiff(run.root, parent, commit) });
+  const { text, failure } = await run.inWorkspace({ commit }, (copy) =>
+    run.askAgent(`${key}/review`, { agent: "reviewer", prompt, workspace: copy }),
+  );
+  const verdict = failure ? "INCONCLUSIVE" : readAnswer(text, undefined).verdict;
+  const objection = verdict === "FAIL" ? "The reviewer did not pass it." : "The reviewer gave no verdict.";
+  return { ...judged, review: text, objections: verdict === "PASS" ? [] : [objection] };
+}
+
+function describeStuck({ run }: Job, { parent }: Work, objections: string[], judged?: Judged): Document[] {
+  const reasons = judged?.reasons.join("\n");
+  return [
+    { title: "What stands against it", markdown: codeBlock(objections.join("\n")) },
+    ...(reasons ? [{ title: "What verify said, later steps included", markdown: codeBlock(reasons), onlyFor: "director" }] : []),
+    ...(judged?.review ? [{ title: "The reviewer's opinion", markdown: judged.review }] : []),
+    ...(judged ? [{ title: "Diff", markdown: codeBlock(readDiff(run.root, parent, judged.commit), "diff") }] : []),
+  ];
+}
+
+async function attempt(job: Job, work: Work, workspace: Workspace): Promise<void> {
+  const { run, rounds } = job;
+  const { built } = work;
+  let told: { objections?: string[]; review?: string } = {};
+  for (let turn = 1; ; turn++) {
+    const key = turn === 1 ? work.key : `${work.key}-retry-${turn - 1}`;
+    const outcome = await loop<Judged>(run, key, {
+      agent: "builder",
+      workspace,
+      rounds,
+      prompt(earlier) {
+        const last = earlier.at(-1);
+        if (last) told = { objections: objectionsOf(last), review: last.facts?.review };
+        if (told.objections) built.repairs++;
+        return run.prompt("build/step", { ...contextOf(job, work), ...told });
+      },
+      async gate(_, round) {
+        const facts = await judge(job, work, workspace, round);
+        return { passed: facts.objections.length === 0, facts };
+      },
+    });
+    const last = outcome.rounds.at(-1);
+    const judged = last?.facts;
+    built.judged = judged && { ...judged, results: judged.results ?? built.judged?.results };
+    built.outcome = outcome.passed ? "passed" : "failed";
+    if (outcome.passed) return;
+
+    const objections = objectionsOf(last);
+    told = { objections, review: judged?.review };
+    const text = `Step ${work.step + 1} has used up its rounds. ${objections.join(" ")}`;
+    const question = { kind: "stuck", text, choices: ["retry", ...(judged?.canAccept ? ["accept"] : []), "stop"] };
+    const { answer, note } = await ask(job, `${key}/stuck`, question, describeStuck(job, work, objections, judged));
+    keepNote(job, work.plan, note);
+    if (answer === "accept") built.outcome = "accepted";
+    if (answer !== "retry") return;
+  }
+}
+
+/** A resumed run takes a finished step from the log, and opens no workspace for it. */
+export async function buildStep(job: Job, work: Work): Promise<void> {
+  const { built, notes } = await job.run.step(work.key, async () => {
+    await job.run.inWorkspace({ commit: work.parent }, (workspace) => attempt(job, work, workspace));
+    return { built: work.built, notes: job.notes };
+  });
+  Object.assign(work.built, built);
+  job.notes = [...notes];
+}

@@ -1,0 +1,37 @@
+// agent/build.json, the report of `agent build`.
+import type { Verdict } from "./words.ts";
+
+/** A `fake` passed, and proves nothing. A test is `not-built` until its requirement's step has been verified. */
+export type TestResult = "passed" | "failed" | "no-result" | "fake" | "not-built";
+
+export interface BuiltRequirement {
+  id: string;
+  text: string;
+  /** From 1. */
+  step?: number;
+  /** The worst of its tests'. */
+  result: TestResult | "no-test";
+  tests: { file: string; name: string; line?: number; result: TestResult }[];
+}
+
+export interface BuildReport {
+  formatVersion: 1;
+  verdict: Verdict;
+  reasons: string[];
+  warnings: string[];
+  /** The commit from which the run started, and the branch that has its commits. */
+  base?: string;
+  branch?: string;
+  requirements: BuiltRequirement[];
+  steps: {
+    title: string;
+    requirements: string[];
+    /** `accepted`: a person let it in over the objections. */
+    outcome: "passed" | "accepted" | "failed" | "not-built";
+    repairs: number;
+    revisions: number;
+    commit?: string;
+    objections: string[];
+  }[];
+  gates: { gate: string; answer: string; by: "person" | "unattended" }[];
+}
