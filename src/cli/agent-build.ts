@@ -42,7 +42,9 @@ function readPage(file: string): string {
   const stats = statSync(file, { throwIfNoEntry: false });
   if (!stats?.isFile()) throw new UsageError(`There is no file ${file}. Name the file that holds the requirements.`);
   if (stats.size <= MOST_KILOBYTES << 10) return readText(file);
-  throw new UsageError(`${file} is over ${MOST_KILOBYTES} KB, and goes into every prompt. Split it into several builds.`);
+  throw new UsageError(
+    `${file} is over ${MOST_KILOBYTES} KB, and goes into every prompt. Split it into several builds.`,
+  );
 }
 
 function warnOfFamily(builder: Agent, reviewer: Agent): string[] {

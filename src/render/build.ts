@@ -32,7 +32,14 @@ export function renderBuildText({ requirements, steps, gates, branch, warnings, 
     return [`Step ${at + 1} ${facts}: ${title} (${requirements.join(", ")})`, ...objections.map((each) => `  ${each}`)];
   });
   const place = branch ? [`The commits are on the branch ${branch}. To take them: git merge ${branch}`] : [];
-  return [ofRequirements, ofSteps, gates.map(describeGate), place, warnings, reasons.flatMap((each) => each.split("\n"))]
+  return [
+    ofRequirements,
+    ofSteps,
+    gates.map(describeGate),
+    place,
+    warnings,
+    reasons.flatMap((each) => each.split("\n")),
+  ]
     .filter((lines) => lines.length > 0)
     .map((lines) => lines.map((line) => `${/^ */.exec(line)?.[0]}${plain(line.trim(), 2000)}\n`).join(""))
     .join("\n");

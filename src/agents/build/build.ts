@@ -16,7 +16,9 @@ function advanceBranch({ run, progress }: Job, commit: string): Promise<void> {
     const tip = tryGit(run.root, ["rev-parse", "--verify", "--quiet", `refs/heads/${branch}`]);
     if (tip === commit) return;
     if (tip && tryGit(run.root, ["merge-base", "--is-ancestor", tip, commit]) === undefined)
-      throw new RunStopped(`${branch} has commits that are not this run's. Keep them with git branch -m ${branch} NAME`);
+      throw new RunStopped(
+        `${branch} has commits that are not this run's. Keep them with git branch -m ${branch} NAME`,
+      );
     if (git(run.root, ["worktree", "list", "--porcelain"]).split("\n").includes(`branch refs/heads/${branch}`))
       throw new RunStopped(`${branch} is checked out, so it cannot take the next commit. Switch to another branch`);
     git(run.root, ["update-ref", "-m", "proofline agent build", `refs/heads/${branch}`, commit, tip ?? ""]);
@@ -44,12 +46,18 @@ async function finishStep(job: Job, plan: Plan, step: number, built: Built, star
   for (let parent = start; ; built.revisions++) {
     const key = `step-${step + 1}${built.revisions ? `-revision-${built.revisions}` : ""}`;
     await buildStep(job, { key, plan, step, parent, built });
-    if (built.outcome === "failed" || !built.judged) throw new GivenUp(`Step ${step + 1} did not pass, and a person stopped it.`);
+    if (built.outcome === "failed" || !built.judged)
+      throw new GivenUp(`Step ${step + 1} did not pass, and a person stopped it.`);
     const { commit } = built.judged;
     if (commit !== parent) await advanceBranch(job, commit);
     if (!gate) return commit;
-    const text = gate === "B" ? "The first step is built. Shall the rest go on like it?" : "All steps are built. Do you accept the work?";
-    const { answer, note } = await askAtGate(job, gate, built.revisions + 1, text, () => describeWork(job, plan, commit));
+    const text =
+      gate === "B"
+        ? "The first step is built. Shall the rest go on like it?"
+        : "All steps are built. Do you accept the work?";
+    const { answer, note } = await askAtGate(job, gate, built.revisions + 1, text, () =>
+      describeWork(job, plan, commit),
+    );
     keepNote(job, plan, note);
     if (answer === "approve") return commit;
     parent = commit;

@@ -41,7 +41,9 @@ export function objectToFiles({ config }: Job, design: string, changes: Change[]
     const isNewText = status === "added" && kind !== "link" && text !== undefined;
     if (!isNewText || path.startsWith("../") || !isTestPath(path, config.conventions))
       return `${path}: only new text files among the tests may be written. This change was undone.`;
-    const given = text.split("\n").find((line) => /\b(assert|expect)\b.*\(.{8}/.test(line) && design.includes(line.trim()));
+    const given = text
+      .split("\n")
+      .find((line) => /\b(assert|expect)\b.*\(.{8}/.test(line) && design.includes(line.trim()));
     return given ? `${path}: builders read the design, which holds this line. Check another case: ${given.trim()}` : [];
   });
 }

@@ -1,15 +1,16 @@
 // One step: a builder works, we verify, a reviewer reads, and a person decides once the rounds are used up.
+
+import { join } from "node:path";
 import { git, treeAt } from "../../system/git.ts";
 import { loop } from "../engine/loop.ts";
 import { commitChanges } from "../engine/workspace/commits.ts";
+import { readHiddenAt } from "../engine/workspace/furnish.ts";
 import type { Workspace } from "../engine/workspace/workspace.ts";
 import { readAnswer } from "../judge/answer.ts";
 import { ask, codeBlock, type Document, keepNote } from "./ask.ts";
 import { objectionsOf } from "./direct.ts";
 import { type Built, type Job, type Judged, type Plan, verifyCommit } from "./job.ts";
 import { judgeStep } from "./step-gates.ts";
-import { readHiddenAt } from "../engine/workspace/furnish.ts";
-import { join } from "node:path";
 
 export interface Work {
   key: string;
@@ -44,7 +45,8 @@ async function judge(job: Job, work: Work, workspace: Workspace, key: string): P
   const { plan, step, parent, built } = work;
   const message = `${built.revisions ? "Revise step" : "Step"} ${step + 1}: ${built.title}\n\nRequirements: ${built.requirements.join(", ")}`;
   const commit = commitChanges(run.root, workspace, parent, message);
-  if (commit === parent) return { commit, objections: ["No file was changed."], reasons: [], canAccept: built.revisions > 0 };
+  if (commit === parent)
+    return { commit, objections: ["No file was changed."], reasons: [], canAccept: built.revisions > 0 };
   const paths = treeAt(run.root, commit);
   const isHidden = readHiddenAt(run.root, parent);
   const isVisible = (path: string): boolean => paths.has(path) && !isHidden(join(run.root, path));
@@ -65,7 +67,9 @@ function describeStuck({ run }: Job, { parent }: Work, objections: string[], jud
   const reasons = judged?.reasons.join("\n");
   return [
     { title: "What stands against it", markdown: codeBlock(objections.join("\n")) },
-    ...(reasons ? [{ title: "What verify said, later steps included", markdown: codeBlock(reasons), onlyFor: "director" }] : []),
+    ...(reasons
+      ? [{ title: "What verify said, later steps included", markdown: codeBlock(reasons), onlyFor: "director" }]
+      : []),
     ...(judged?.review ? [{ title: "The reviewer's opinion", markdown: judged.review }] : []),
     ...(judged ? [{ title: "Diff", markdown: codeBlock(readDiff(run.root, parent, judged.commit), "diff") }] : []),
   ];

@@ -16,6 +16,8 @@ export interface WorkspaceOptions {
   leaveOut?: (path: string) => boolean;
   /** It holds nothing of the project, for an agent that must see only its prompt. */
   empty?: boolean;
+  /** Changes outside it are not looked for, as where a running product writes its own files there. */
+  unwatched?: boolean;
   /** It holds this commit's files in place of the working tree's, less what the commit's own lock hides. */
   commit?: string;
 }

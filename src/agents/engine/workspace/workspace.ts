@@ -74,6 +74,7 @@ function workspaceIn(places: Places, options: WorkspaceOptions): Omit<Workspace,
         return fits;
       },
       watchOutside() {
+        if (options.unwatched) return () => [];
         const stamps = stampOutside(outside);
         return () => changedOutside(stamps, stampOutside(outside)).map((path) => relativePath(project, path));
       },
