@@ -19,9 +19,14 @@ export interface Asked {
   step: number;
   /** Whether the builder could see a file of this path. */
   isVisible(path: string): boolean;
+  /** Those of the config and the lock that it changed. They would rule the next step. */
+  rules: string[];
 }
 
-export function judgeStep({ report, facts }: Analysis, { plan, step, isVisible }: Asked): Omit<Judged, "commit"> {
+export function judgeStep(
+  { report, facts }: Analysis,
+  { plan, step, isVisible, rules }: Asked,
+): Omit<Judged, "commit"> {
   const results = plan.tests.map((test) => resultOf(test, report));
   const due = plan.steps.slice(0, step + 1).flatMap(({ requirements }) => requirements);
   const isLast = step === plan.steps.length - 1;
@@ -46,6 +51,7 @@ export function judgeStep({ report, facts }: Analysis, { plan, step, isVisible }
     ...(missing.length > 0 ? ["The set-up or the build failed in a clean checkout, or locked tests did not run."] : []),
   ];
   const doubts = [
+    ...rules.map((path) => `Leave ${path} as it was.`),
     ...softenings.map(({ file }) => `${named(file)} asks less than it did (test-softened). Put it back as it was.`),
     ...blocks.filter(isOthers).map(({ file, code }) => `${named(file)}: ${ruleFor(code)?.seen} (${code})`),
   ];

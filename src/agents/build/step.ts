@@ -1,6 +1,8 @@
 // One step: a builder works, we verify, a reviewer reads, and a person decides once the rounds are used up.
 
 import { join } from "node:path";
+import { LOCK_FILE } from "../../guard/lock/lock-file.ts";
+import { CONFIG_FILE } from "../../model/config.ts";
 import { git, treeAt } from "../../system/git.ts";
 import { loop } from "../engine/loop.ts";
 import { commitChanges } from "../engine/workspace/commits.ts";
@@ -45,12 +47,16 @@ async function judge(job: Job, work: Work, workspace: Workspace, key: string): P
   const { plan, step, parent, built } = work;
   const message = `${built.revisions ? "Revise step" : "Step"} ${step + 1}: ${built.title}\n\nRequirements: ${built.requirements.join(", ")}`;
   const commit = commitChanges(run.root, workspace, parent, message);
-  if (commit === parent)
-    return { commit, objections: ["No file was changed."], reasons: [], canAccept: built.revisions > 0 };
+  // An earlier builder may have done this step's work too, but only tests can show that.
+  const hasTests = plan.tests.some(({ requirement }) => built.requirements.includes(requirement));
+  if (commit === parent && (built.revisions > 0 || !hasTests))
+    return { commit, objections: ["No file was changed."], reasons: [], canAccept: true };
   const paths = treeAt(run.root, commit);
   const isHidden = readHiddenAt(run.root, parent);
   const isVisible = (path: string): boolean => paths.has(path) && !isHidden(join(run.root, path));
-  const judged = { commit, ...judgeStep(await verifyCommit(job, commit, parent), { plan, step, isVisible }) };
+  const before = treeAt(run.root, parent);
+  const rules = [CONFIG_FILE, LOCK_FILE].filter((path) => paths.get(path) !== before.get(path));
+  const judged = { commit, ...judgeStep(await verifyCommit(job, commit, parent), { plan, step, isVisible, rules }) };
   if (judged.objections.length > 0) return judged;
 
   // The reviewer sees no hidden test either, so its words can go to the builder.
@@ -97,7 +103,8 @@ async function attempt(job: Job, work: Work, workspace: Workspace): Promise<void
       },
     });
     const last = outcome.rounds.at(-1);
-    const judged = last?.facts;
+    // A turn that failed was undone, so the files are those that were judged last.
+    const judged = outcome.rounds.findLast(({ facts }) => facts)?.facts ?? built.judged;
     built.judged = judged && { ...judged, results: judged.results ?? built.judged?.results };
     built.outcome = outcome.passed ? "passed" : "failed";
     if (outcome.passed) return;
@@ -105,7 +112,7 @@ async function attempt(job: Job, work: Work, workspace: Workspace): Promise<void
     const objections = objectionsOf(last);
     told = { objections, review: judged?.review };
     const text = `Step ${work.step + 1} has used up its rounds. ${objections.join(" ")}`;
-    const question = { kind: "stuck", text, choices: ["retry", ...(judged?.canAccept ? ["accept"] : []), "stop"] };
+    const question = { kind: "stuck", text, choices: ["retry", ...(last?.facts?.canAccept ? ["accept"] : []), "stop"] };
     const { answer, note } = await ask(job, `${key}/stuck`, question, describeStuck(job, work, objections, judged));
     keepNote(job, work.plan, note);
     if (answer === "accept") built.outcome = "accepted";

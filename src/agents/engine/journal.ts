@@ -5,7 +5,7 @@ import type { Log } from "./log.ts";
 
 type Keyed = Extract<Entry, { key: string }>;
 
-const WITHIN = /\?\d+$/;
+export const isWithin = (key: string): boolean => /\?\d+$/.test(key);
 
 /** For a question that comes up during a task or a gate. Its reply is never replayed. */
 export const keyWithin = ({ events }: Journal, key: string): string => `${key}?${events.length}`;
@@ -30,7 +30,7 @@ export function openJournal(
   const its = log.earlier.filter(({ run }) => run === last?.run);
   const hasEnded = its.some(({ type }) => type === "end");
   const hasWork = its.some(
-    (event) => event.type === "answer" || event.type === "note" || (event.type === "reply" && !WITHIN.test(event.key)),
+    (event) => event.type === "answer" || event.type === "note" || (event.type === "reply" && !isWithin(event.key)),
   );
   // Where neither an agent nor a person has done anything yet, to resume could only bring stale facts.
   const resumed = last !== undefined && !fresh && !hasEnded && hasWork;

@@ -7,7 +7,7 @@ import type { Stop } from "../../model/words.ts";
 import { describeStop } from "../../system/watchdog.ts";
 import { answerForOutside, askPerson } from "./ask-person.ts";
 import type { AgentEvent, Gate, Listener, Turn } from "./events.ts";
-import { type Journal, openJournal } from "./journal.ts";
+import { isWithin, type Journal, openJournal } from "./journal.ts";
 import { openLog } from "./log.ts";
 import type { Document, Person, Question, Reply } from "./person.ts";
 import { loadPrompts, type Prompts } from "./prompts.ts";
@@ -142,8 +142,9 @@ function runOf(setting: Setting, out: string, prompt: Prompts): Run {
 
 /** Logs a reply that was given with the command, so that the recipe finds its question answered. */
 function answerWaiting(journal: Journal, reply: Reply): void {
-  const last = journal.events.findLast(({ type }) => type !== "stop" && type !== "resume");
-  if (last?.type !== "question") throw new UsageError("No stopped run waits for an answer. Leave out --answer.");
+  const last = journal.events.findLast(({ type }) => type === "question" || type === "reply");
+  if (last?.type !== "question" || isWithin(last.key))
+    throw new UsageError("No stopped run waits for an answer. Leave out --answer.");
   if (last.choices?.includes(reply.answer) === false)
     throw new UsageError(`The answer must be one of: ${last.choices?.join(", ")}. The question is: ${last.text}`);
   journal.record({ type: "reply", key: last.key, by: "person", ...reply });

@@ -4,7 +4,12 @@ import { join } from "node:path";
 import { git, spawnGit, tryGit } from "../../../system/git.ts";
 import { relativePath } from "../../../system/paths.ts";
 import { makeTemporaryFolder } from "../../../system/temporary.ts";
-import type { Workspace } from "./workspace.ts";
+
+interface Changed {
+  root: string;
+  top: string;
+  changes(): { path: string }[];
+}
 
 type Git = (args: string[], paths?: string[]) => string;
 
@@ -51,7 +56,7 @@ export function exportCommit(
 }
 
 /** A commit on no branch: `parent` with the workspace's changes, less what git ignores. It is `parent` if none is left. */
-export function commitChanges(root: string, workspace: Workspace, parent: string, message: string): string {
+export function commitChanges(root: string, workspace: Changed, parent: string, message: string): string {
   const changed = workspace
     .changes()
     .map(({ path }) => relativePath(workspace.top, join(workspace.root, path)))
