@@ -110,6 +110,8 @@ test("tests that pass, prove nothing or name no requirement go back to the direc
         'test("R1 exists", () => {\n  assert.equal(typeof double, "function");\n});',
         'test("R2 calls", () => {\n  half(2);\n});',
         'test("R2 is true", () => {\n  half(2);\n  assert.ok(true);\n});',
+        'test("R2 sets", () => {\n  let got = 0;\n  [2].forEach((n) => {\n    got = half(n);\n  });\n  assert.equal(got, 1);\n});',
+        'test("R2 refuses", () => {\n  try {\n    half();\n    assert.fail();\n  } catch (error) {\n    assert.ok(error instanceof RangeError);\n  }\n});',
         'test.skip("R2 later", () => {\n  assert.equal(half(2), 1);\n});',
         'test("R9 halves", () => {\n  assert.equal(half(2), 1);\n});',
       ),

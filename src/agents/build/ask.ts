@@ -1,16 +1,9 @@
 // Where the run turns to a person.
 import { join } from "node:path";
 import { atomicWrite } from "../../system/atomic-write.ts";
-import type { Question, Reply } from "../engine/person.ts";
+import type { Document, Question, Reply } from "../engine/person.ts";
 import { fence } from "../engine/prompts.ts";
 import type { Job, Plan } from "./job.ts";
-
-export interface Document {
-  title: string;
-  markdown: string;
-  /** The one agent that may hear a note on a passage of it. */
-  onlyFor?: string;
-}
 
 export const codeBlock = (text: string, language = ""): string => fence(text).replace("quoted", language);
 
@@ -71,6 +64,14 @@ export function withoutTests(note: string, { files, tests, design }: Omit<Plan, 
     .join("\n");
 }
 
-export function keepNote(job: Job, plan: Plan, note: string | undefined): void {
-  if (note?.trim()) job.notes.push(withoutTests(note, plan, job.page));
+/** The engine gives a note on a passage to one prompt. Here each later task needs it too, as its agent is a new one. */
+export function notesOf({ note, notes = [] }: Reply, agent: string): string[] {
+  const onPassages = notes
+    .filter(({ onlyFor = agent }) => onlyFor === agent)
+    .map(({ on, text }) => `${on?.quote.replace(/^/gm, "> ") ?? ""}\n${text}`);
+  return [note ?? "", ...onPassages].map((text) => text.trim()).filter(Boolean);
+}
+
+export function keepNotes(job: Job, plan: Plan, reply: Reply): void {
+  job.notes.push(...notesOf(reply, "builder").map((note) => withoutTests(note, plan, job.page)));
 }

@@ -2,7 +2,7 @@
 import { commitOf, git, tryGit } from "../../system/git.ts";
 import type { Run } from "../engine/run.ts";
 import { RunStopped } from "../engine/stopped.ts";
-import { askAtGate, keepNote } from "./ask.ts";
+import { askAtGate, keepNotes, notesOf } from "./ask.ts";
 import { audit, GivenUp, makePlan } from "./direct.ts";
 import { describePlan, describeWork } from "./documents.ts";
 import type { BuildOptions, Built, Job, Plan, Progress } from "./job.ts";
@@ -31,12 +31,12 @@ async function agreeOnPlan(job: Job, base: string): Promise<Plan> {
     const plan = await makePlan(job, base, turn, notes, job.progress.plan);
     job.progress.plan = plan;
     const text = "Are the design, the steps and the acceptance tests right?";
-    const { answer, note } = await askAtGate(job, "A", turn, text, () => describePlan(job, plan, base));
-    if (answer === "approve") {
-      keepNote(job, plan, note);
+    const reply = await askAtGate(job, "A", turn, text, () => describePlan(job, plan, base));
+    if (reply.answer === "approve") {
+      keepNotes(job, plan, reply);
       return plan;
     }
-    if (note) notes.push(note);
+    notes.push(...notesOf(reply, "director"));
   }
 }
 
@@ -55,11 +55,9 @@ async function finishStep(job: Job, plan: Plan, step: number, built: Built, star
       gate === "B"
         ? "The first step is built. Shall the rest go on like it?"
         : "All steps are built. Do you accept the work?";
-    const { answer, note } = await askAtGate(job, gate, built.revisions + 1, text, () =>
-      describeWork(job, plan, commit),
-    );
-    keepNote(job, plan, note);
-    if (answer === "approve") return commit;
+    const reply = await askAtGate(job, gate, built.revisions + 1, text, () => describeWork(job, plan, commit));
+    keepNotes(job, plan, reply);
+    if (reply.answer === "approve") return commit;
     parent = commit;
   }
 }

@@ -6,7 +6,7 @@ import { tryGit } from "../../system/git.ts";
 import { loop, type Outcome, type Round } from "../engine/loop.ts";
 import { commitChanges } from "../engine/workspace/commits.ts";
 import type { Workspace } from "../engine/workspace/workspace.ts";
-import { ask } from "./ask.ts";
+import { ask, notesOf } from "./ask.ts";
 import { type Job, type Plan, verifyCommit } from "./job.ts";
 import { DESIGN_FILE, objectToDesign, objectToFiles, objectToRun, parseSteps } from "./plan-gates.ts";
 
@@ -71,8 +71,8 @@ export async function audit(job: Job, commit: string): Promise<void> {
     if (found.questions.length === 0) return;
     const questions = found.questions.map((text, at) => `${at + 1}. ${text}`).join("\n");
     const question = { kind: "open-questions", text: `The director asks:\n${questions}` };
-    const { answer, note } = await ask(job, key, question, [{ title: "Requirements", markdown: job.page }]);
-    job.answers.push({ questions, answer: [answer, note].filter(Boolean).join("\n") });
+    const reply = await ask(job, key, question, [{ title: "Requirements", markdown: job.page }]);
+    job.answers.push({ questions, answer: [reply.answer, ...notesOf(reply, "director")].join("\n") });
   }
 }
 

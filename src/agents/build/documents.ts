@@ -1,7 +1,8 @@
 // What a person reads at a gate.
 import { extname } from "node:path";
 import { renderBuildText } from "../../render/build.ts";
-import { codeBlock, type Document } from "./ask.ts";
+import type { Document } from "../engine/person.ts";
+import { codeBlock } from "./ask.ts";
 import type { Job, Plan } from "./job.ts";
 import { reportOn } from "./report.ts";
 import { readDiff } from "./step.ts";

@@ -1,6 +1,7 @@
 // What goes back to the director. Each function gives its objections.
 import { readCommit } from "../../guard/change/commit-tree.ts";
 import { LOCK_FILE } from "../../guard/lock/lock-file.ts";
+import type { Assertion, Test } from "../../guard/softening/read-tests.ts";
 import { testsIn } from "../../guard/softening/softening.ts";
 import { CONFIG_FILE } from "../../model/config.ts";
 import type { Analysis } from "../../model/report.ts";
@@ -48,6 +49,14 @@ export function objectToFiles({ config }: Job, design: string, changes: Change[]
   });
 }
 
+/** A stub throws before most assertions are reached, so only the text can tell what they would compare. */
+function objectToText({ file, name, assertions }: Test): string[] {
+  if (assertions.length === 0) return [`${file}: "${name}" asserts nothing.`];
+  const isFixed = ({ subject, expected = subject, guards, caught }: Assertion): boolean =>
+    subject.kind === "value" && expected.kind === "value" && guards.length === 0 && !caught;
+  return assertions.every(isFixed) ? [`${file}: "${name}" compares only literals.`] : [];
+}
+
 export interface Tried {
   objections: string[];
   tests: AcceptanceTest[];
@@ -63,14 +72,10 @@ export function objectToRun(job: Job, paths: string[], commit: string, { report,
     ...facts.faults
       .filter(({ file }) => paths.includes(file))
       .map(({ file, message }) => `${file} must load, so that each test fails by itself: ${message}`),
-    ...paths.flatMap((path) =>
-      (testsIn(path, tree) ?? [])
-        .filter(({ assertions }) => assertions.length === 0)
-        .map(({ name }) => `${path}: "${name}" asserts nothing.`),
-    ),
+    ...paths.flatMap((path) => testsIn(path, tree) ?? []).flatMap(objectToText),
   ];
   const tests: AcceptanceTest[] = [];
-  for (const [at, { file, name, repeat, line, outcome }] of report.tests.entries()) {
+  for (const [at, { file, name, repeat, line, outcome, entered }] of report.tests.entries()) {
     if (!paths.includes(file) || facts.tests[at]?.subtest) continue;
     const [requirement] = idsIn(name, job.requirements);
     const checks = facts.tests[at]?.checks ?? [];
@@ -79,8 +84,8 @@ export function objectToRun(job: Job, paths: string[], commit: string, { report,
     else object("has no requirement's id in its name");
     if (outcome === "passed") object("passes before any code exists");
     else if (outcome !== "failed") object("did not run to its end");
-    else if (checks.length > 0 && checks.every(({ compares }) => compares !== "values"))
-      object("compares only literals, or a value with itself");
+    else if (entered.length === 0 && checks.length > 0 && checks.every(({ compares }) => compares !== "values"))
+      object("fails whatever the code does");
   }
   if (tests.length + objections.length === 0)
     objections.push("The runner found no test in the new files.", ...report.reasons);

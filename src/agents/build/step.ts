@@ -5,11 +5,12 @@ import { LOCK_FILE } from "../../guard/lock/lock-file.ts";
 import { CONFIG_FILE } from "../../model/config.ts";
 import { git, treeAt } from "../../system/git.ts";
 import { loop } from "../engine/loop.ts";
+import type { Document } from "../engine/person.ts";
 import { commitChanges } from "../engine/workspace/commits.ts";
 import { readHiddenAt } from "../engine/workspace/furnish.ts";
 import type { Workspace } from "../engine/workspace/workspace.ts";
 import { readAnswer } from "../judge/answer.ts";
-import { ask, codeBlock, type Document, keepNote } from "./ask.ts";
+import { ask, codeBlock, keepNotes } from "./ask.ts";
 import { objectionsOf } from "./direct.ts";
 import { type Built, type Job, type Judged, type Plan, verifyCommit } from "./job.ts";
 import { judgeStep } from "./step-gates.ts";
@@ -113,10 +114,10 @@ async function attempt(job: Job, work: Work, workspace: Workspace): Promise<void
     told = { objections, review: judged?.review };
     const text = `Step ${work.step + 1} has used up its rounds. ${objections.join(" ")}`;
     const question = { kind: "stuck", text, choices: ["retry", ...(last?.facts?.canAccept ? ["accept"] : []), "stop"] };
-    const { answer, note } = await ask(job, `${key}/stuck`, question, describeStuck(job, work, objections, judged));
-    keepNote(job, work.plan, note);
-    if (answer === "accept") built.outcome = "accepted";
-    if (answer !== "retry") return;
+    const reply = await ask(job, `${key}/stuck`, question, describeStuck(job, work, objections, judged));
+    keepNotes(job, work.plan, reply);
+    if (reply.answer === "accept") built.outcome = "accepted";
+    if (reply.answer !== "retry") return;
   }
 }
 
