@@ -9,6 +9,7 @@ import { type Accuracy, accuracyOf, findGuess, scoreGuess } from "../agents/asse
 import { accuracySection, scoreSection, sectionsOf } from "../agents/assess/sections.ts";
 import { readGuesses, saveAssessment } from "../agents/assess/store.ts";
 import type { AgentEvent } from "../agents/engine/events.ts";
+import type { Run } from "../agents/engine/run.ts";
 import { removedHooks } from "../agents/setup/removed-hooks.ts";
 import { capLeft } from "../collect/ending.ts";
 import { methodOf } from "../collect/method.ts";
@@ -91,9 +92,11 @@ interface Saved {
   accuracy?: Accuracy;
 }
 
-function save(out: string, assessment: Assessment, accuracy?: Accuracy): Saved {
+function save(run: Run, assessment: Assessment, accuracy?: Accuracy): Saved {
   const sections = [...sectionsOf(assessment), ...(accuracy ? [accuracySection(accuracy)] : [])];
-  return { assessment, accuracy, markdown: saveAssessment(out, assessment, renderMarkdown(assessment, sections)) };
+  const markdown = renderMarkdown(assessment, sections);
+  run.show("assessment", { title: "Assessment", markdown });
+  return { assessment, accuracy, markdown: saveAssessment(run.out, assessment, markdown) };
 }
 
 function print({ assessment, markdown, accuracy }: Saved, { json }: Flags): void {
@@ -122,7 +125,7 @@ async function runScore(file: string, fixedBy: string, flags: Flags, limits: Ass
   const recipe = { recipe: "assess-score", inputs: { id: guess.id, fix, before }, agents: {} };
   return runRecipe(flags, loadConfig(root), recipe, async (run) => {
     guess.score = await run.step("score", () => scoreGuess(guess, { root, fix, before, limits, signal: run.signal }));
-    return save(out, guess, accuracyOf(guesses));
+    return save(run, guess, accuracyOf(guesses));
   });
 }
 
@@ -137,7 +140,7 @@ async function runAgent(kind: Kind, file: string, flags: Flags, limits: AssessOp
   const inputs = { kind, input, base: change?.request.base, checklist: change?.checklist };
   return runRecipe(flags, config, { recipe: "assess", inputs, agents, listeners: [tell] }, async (run) => {
     say("Measuring the project");
-    return save(run.out, await assess(run, { kind, input, config, change, rounds: flags.rounds, limits }));
+    return save(run, await assess(run, { kind, input, config, change, rounds: flags.rounds, limits }));
   });
 }
 

@@ -75,7 +75,9 @@ test("a requirement's answer is asked for until it is valid, and its places are 
   expect(silent.stdout).toContain("No answer was valid in 1 round. The answer holds no JSON object.");
   expect([silent.stdout.match(/^VERDICT.*/gm), silent.status]).toEqual([["VERDICT: INCONCLUSIVE"], 3]);
   expect(readdirSync(join(root, "reports/proofline/assessments"))).toHaveLength(2);
-  expect(readFileSync(join(root, "reports/proofline/agent/events.jsonl"), "utf8")).toContain('"decision":"give-up"');
+  const log = readFileSync(join(root, "reports/proofline/agent/events.jsonl"), "utf8");
+  expect(log).toContain('"decision":"give-up"');
+  expect(log).toContain(JSON.stringify(markdown));
 });
 
 test("a bug's test counts only where the product fails it, and the fix scores the guess", async () => {
@@ -94,6 +96,7 @@ test("a bug's test counts only where the product fails it, and the fix scores th
     testOf("only fails", "assert.equal(1, 2);"),
     testOf("fails whatever it gets", "fees.shipping(100);\n  assert.equal(1, 2);"),
     testOf("gives up", "fees.shipping(100);\n  assert.fail('it is broken');"),
+    'test("holds a fake", async (t) => {\n  assert.ok(fees.shipping(1));\n  await t.test("inner", () => assert.equal(1, 2));\n});',
     testOf("throws", "fees.shipping(100);\n  throw new Error('it is broken');"),
     testOf("misspells", "assert.equal(fees.shipping(1), 5);\n  assert.equal(fees.shiping(100), 0);"),
   ];

@@ -2,16 +2,16 @@
 import { resolve } from "node:path";
 import { readCommit } from "../../guard/change/commit-tree.ts";
 import { messageOf, UsageError } from "../../model/errors.ts";
-import { fileAt, git } from "../../system/git.ts";
+import { git } from "../../system/git.ts";
 import { isInside, relativePath } from "../../system/paths.ts";
 import { readText } from "../../system/text.ts";
 
 const MOST_ITEMS = 50;
-const BULLET = /^\s*(?:[-*+]|\d+[.)])\s+(?:\[[ xX]\]\s*)?/;
+const BULLET = /^\s*(?:[-*+]|\d+[.)])\s+(?:\[[\sxX]\]\s*)?/;
 
 /** The items of a Markdown list, or where there is none, the lines. */
-export function itemsIn(text: string): string[] {
-  const lines = text.replace(/<!--[\s\S]*?(-->|$)/g, "").split(/\r?\n/);
+function itemsIn(text: string): string[] {
+  const lines = text.replace(/<!--[\s\S]*?(-->|$)/g, "").split(/\r\n?|\n/);
   const isList = lines.some((line) => BULLET.test(line));
   const items: string[] = [];
   let isOpen = false;
@@ -28,8 +28,8 @@ export function itemsIn(text: string): string[] {
 function readFrom(root: string, base: string, file: string): string {
   const top = resolve(root, git(root, ["rev-parse", "--show-cdup"]));
   if (isInside(top, file)) {
-    const text = fileAt(top, base, relativePath(top, file));
-    if (text !== undefined) return text.replace(/^\uFEFF/, "");
+    const text = readCommit(top, base).text(relativePath(top, file));
+    if (text !== undefined) return text;
     throw new UsageError(
       `${base} has no ${relativePath(top, file)}. The checklist is read from the base: commit it there, or give --checklist a file outside the repository.`,
     );

@@ -26,7 +26,8 @@ export async function measureSuite(bench: Bench): Promise<Measured> {
   try {
     const { report } = analyse((await bench.borrow(() => runTests(bench))).evidence);
     const notes = [
-      ...(report.incomplete ? [`${report.incomplete}.`] : []),
+      ...(report.verdict === "INCONCLUSIVE" ? report.reasons : []),
+      ...(report.incomplete ? [`${report.incomplete}, so more tests may run a function than are counted.`] : []),
       ...(readHidden(bench.home) ? ["Hidden tests were not run, and are not counted."] : []),
     ];
     return { report, notes };

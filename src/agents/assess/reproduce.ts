@@ -45,9 +45,13 @@ function judge({ report, facts }: Analysis, { file, counts }: Test): Trial {
   const own = report.tests.flatMap((test, at) =>
     test.file === file && counts(test.name) ? { test, seen: facts.tests[at] as TestEvidence } : [],
   );
-  const failed = own
-    .filter(({ test }) => test.outcome === "failed")
-    .map(({ test, seen }) => ({ test, why: whyNotRed(test, seen), message: seen.error?.message ?? "It failed." }));
+  const failing = own.filter(({ test }) => test.outcome === "failed");
+  const failed = failing.flatMap(({ test, seen }) => {
+    // A test that fails by a subtest stands for it only in Go, where a subtest has no facts of its own.
+    const inner = failing.find((each) => each.test.name.startsWith(`${test.name} > `))?.seen;
+    if (seen.subtest || (inner && !inner.subtest)) return [];
+    return { test, why: whyNotRed(test, seen), message: (inner?.error ?? seen.error)?.message ?? "It failed." };
+  });
   const red = failed
     .filter(({ why }) => why === undefined)
     .slice(0, MOST_RED)

@@ -48,7 +48,7 @@ function placeFacts({ status, note, function: name, measures, tests = [] }: Chec
   if (status === "new") return "not there yet";
   if (!measures) return name ? `exists, and ${name} was not measured` : "exists";
   if (measures.state === "collection-failed") return `exists, and collection failed for ${name}`;
-  if (measures.state !== "measured") return `exists, and no test runs ${name}`;
+  if (measures.state !== "measured") return `exists, and no test ran ${name}`;
   const lines = `${measures.lines.covered} of ${plural(measures.lines.total, "line")} covered`;
   if (measures.tests === null) return `exists, with ${lines}. Which tests run ${name} is not known`;
   return `exists, and ${name} is run by ${plural(measures.tests ?? tests.length, "test")}, with ${lines}`;
