@@ -44,6 +44,8 @@ function groupsIn(rubric: string): Group[] {
   let lead = "";
   let open: Group | undefined;
   let listIndent = 0;
+  /** The level of the headings that "Score each" has announced. */
+  let scoredLevel = 0;
   function add(kind: Group["kind"], item: string): void {
     if (open?.kind !== kind) {
       open = { kind, lead, heading: headings.at(-1) ?? "", items: [] };
@@ -58,10 +60,13 @@ function groupsIn(rubric: string): Group[] {
     const [, hashes, title = ""] = /^(#{1,6}) +(.*)/.exec(line) ?? [];
     const item = /^ *(?:[-*+•]|\d+[.)]) +(?:\[[ x]\] +)?(.*)/.exec(line)?.[1];
     if (hashes) {
+      if (!open && SCORE_EACH.test(lead)) scoredLevel = hashes.length;
+      if (hashes.length < scoredLevel) scoredLevel = 0;
       headings.length = hashes.length - 1;
       open = undefined;
       lead = headings.at(-1) ?? "";
-      if (keyFor(lead) === "criteria") add("headings", title.replace(/^\d+[.)] */, ""));
+      if (keyFor(lead) === "criteria" || hashes.length === scoredLevel)
+        add("headings", title.replace(/^\d+[.)] */, ""));
       headings.push(title);
       open = undefined;
       lead = title;
@@ -95,7 +100,8 @@ function criteriaIn({ kind, lead, heading, items }: Group): Criterion[] {
       .trim();
   if (kind === "table")
     return CRITERIA.test(items[0] ?? "") ? items.slice(1).map((item) => ({ name: bare(item) })) : [];
-  if (kind === "headings") return items.map((item) => ({ name: nameIn(item) ?? bare(item) }));
+  if (kind === "headings")
+    return items.filter((item) => !CRITERIA.test(item)).map((item) => ({ name: nameIn(item) ?? bare(item) }));
   if (isAside(lead) || isAside(heading) || (kind === "lines" && items.length < 2)) return [];
   const isDeclared = CRITERIA.test(lead) || SCORE_EACH.test(lead) || keyFor(heading) === "criteria";
   return items.flatMap((item) => {

@@ -51,7 +51,8 @@ function printScores(opinion: Opinion): void {
 
 function printBanner({ rounds, verdict, reason }: Opinion): void {
   const last = rounds.at(-1);
-  if (verdict !== "PASS") for (const line of last?.output.trim().split("\n").slice(-40) ?? []) say(`  | ${line}`);
+  if (verdict !== "PASS" && last?.output)
+    for (const line of last.output.trim().split("\n").slice(-40)) say(`  | ${line}`);
   const fallbacks = new Set(rounds.filter(({ fallback }) => fallback).map(({ reviewer }) => reviewer));
   for (const reviewer of fallbacks) say(`FALLBACK REVIEWER: ${reviewer}`);
   say(`Opinion, not fact: ${reason}.${verdict === "PASS" ? "" : " Stopping here for a person to look."}`);

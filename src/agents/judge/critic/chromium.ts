@@ -16,6 +16,8 @@ const PLACES = [
   "/Applications/Chromium.app/Contents/MacOS/Chromium",
   "C:\\Program Files\\Google\\Chrome\\Application\\chrome.exe",
 ];
+/** Checked here and not by the peer's range, which would stop an install for people who never use a critic. */
+const OLDEST_PLAYWRIGHT = "1.51";
 const ADVICE = "Install Chromium or Chrome, or give its path with --browser or PROOFLINE_CHROMIUM.";
 
 function findChromium(root: string, named: string | undefined): string {
@@ -31,13 +33,16 @@ function findChromium(root: string, named: string | undefined): string {
 function loadPlaywright(root: string): BrowserType {
   for (const from of [import.meta.url, join(root, "package.json")]) {
     try {
-      return createRequire(from)("playwright-core").chromium;
+      const require = createRequire(from);
+      const { version } = require("playwright-core/package.json") as { version: string };
+      if (version.localeCompare(OLDEST_PLAYWRIGHT, "en", { numeric: true }) >= 0)
+        return require("playwright-core").chromium;
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code !== "MODULE_NOT_FOUND") throw error;
     }
   }
   throw new UsageError(
-    "A judge that uses the product needs playwright-core. Run: npm install --save-dev playwright-core",
+    `A judge that uses the product needs playwright-core ${OLDEST_PLAYWRIGHT} or later. Run: npm install --save-dev playwright-core@latest`,
   );
 }
 

@@ -27,7 +27,7 @@ const ROLES = [
   "tab",
   "menuitem",
 ] as const;
-const CONTROL = new RegExp(`^- '?(${ROLES.join("|")})\\b`);
+const CONTROL = new RegExp(`^- '?(${ROLES.join("|")}|option)\\b`);
 
 function tool<Shape extends z.ZodRawShape>(
   name: string,
@@ -85,6 +85,18 @@ async function findTarget(page: Page, name: string, nth: number | undefined): Pr
   throw new Error(`Nothing visible is named ${JSON.stringify(name)}. Call text or screenshot to see the page.`);
 }
 
+async function clickNamed(page: Page, name: string, nth: number | undefined): Promise<void> {
+  const target = await findTarget(page, name, nth);
+  try {
+    await target.click();
+  } catch (error) {
+    if ((error as Error).name !== "TimeoutError") throw error;
+    throw new Error(
+      `The click on ${JSON.stringify(name)} did not finish. It is disabled, covered or moving, or the page is busy.`,
+    );
+  }
+}
+
 export const TOOLS: BrowserTool[] = [
   tool("screenshot", `A picture of the window, ${VIEWPORT.width} by ${VIEWPORT.height} pixels.`, {}, (page) =>
     page.screenshot(),
@@ -100,7 +112,7 @@ export const TOOLS: BrowserTool[] = [
       y: z.number().min(0).max(VIEWPORT.height).optional(),
     },
     async (page, { name, nth, x, y }) => {
-      if (name !== undefined) return (await findTarget(page, name, nth)).click();
+      if (name !== undefined) return clickNamed(page, name, nth);
       if (x === undefined || y === undefined) throw new Error('Give "name", or both "x" and "y".');
       return page.mouse.click(x, y);
     },

@@ -14,6 +14,8 @@ test.each([
   "# Shop\n- owner: sales\n## Criteria\n- layout\n- words\n## Browsers\n- Chrome: newest",
   "## Criteria\n### 1. Layout\n- grid: even\n### 2. Words\nPlain.\n## Notes\n### Other",
   "| Criterion | Meaning |\n|---|---|\n| **Layout** | tidy |\n| Words | plain |",
+  "# Rubric\nScore each from 0 to 10.\n## Layout\nTidy.\n## Words\nPlain.\n## Notes\nBe strict.",
+  "Score each from 0 to 10.\n## The criteria\n- layout: tidy\n- words: plain",
   "layout: is it tidy?\nwords: are they plain?",
   "Score each of these:\n- layout\n- words\n- Layout",
 ])("%j names layout and words", (rubric) => {
