@@ -9,12 +9,11 @@ import type { Page } from "../agents/ui/serve.ts";
 import type { Agent } from "../model/agent-config.ts";
 import { CONFIG_FILE, type Config } from "../model/config.ts";
 import { UsageError } from "../model/errors.ts";
-import { EXIT } from "../model/words.ts";
+import { EXIT, VERDICTS, type Verdict } from "../model/words.ts";
 import { verdictLine } from "../render/terminal.ts";
 import { plain } from "../render/terminal-text.ts";
 import { type LimitFlags, parseCount, type RootFlags, rootOf, withLimits, withRoot } from "./flags.ts";
 import { checkOut, type OutFlags, outOf, withOut } from "./out-folder.ts";
-import { watchForVerdict } from "./report-file.ts";
 import { attendAtTerminal } from "./terminal-person.ts";
 
 export interface AgentFlags extends RootFlags, OutFlags, LimitFlags {
@@ -52,6 +51,8 @@ function tell(event: AgentEvent): void {
   if (event.type === "permission" && !event.allowed)
     console.error(`Not permitted: ${plain(event.title)}. The agent's "allow" in ${CONFIG_FILE} permits kinds of tool.`);
 }
+
+const readVerdict = (): Verdict | undefined => VERDICTS.find((verdict) => EXIT[verdict] === process.exitCode);
 
 export type Recipe = Pick<RunOptions, "recipe" | "inputs" | "agents" | "person" | "listeners" | "signal">;
 
@@ -98,7 +99,7 @@ export async function runRecipe<Result>(
     return undefined;
   } finally {
     leaveTerminal?.();
-    if (page && inbox.run.events.at(-1)?.type === "end") page.closeAtExit(watchForVerdict(out));
+    if (page && inbox.run.events.at(-1)?.type === "end") page.closeAtExit(readVerdict);
     else await page?.close();
   }
 }

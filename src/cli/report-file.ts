@@ -5,7 +5,6 @@ import { withCompleteness } from "../analyse/complete.ts";
 import { UsageError } from "../model/errors.ts";
 import { parseJson } from "../model/json.ts";
 import { type Report, storedReportSchema } from "../model/report.ts";
-import type { Verdict } from "../model/words.ts";
 import { decodeText } from "../system/text.ts";
 
 const NEXT_STEP = "Give the report.json that Proofline wrote.";
@@ -29,11 +28,4 @@ export function readReport(given: string): Report {
   throw new UsageError(
     `${path} is not a report (${issue?.path.join(".") || "the whole file"}: ${issue?.message}). ${NEXT_STEP}`,
   );
-}
-
-/** Gives the function that reads the verdict of a report written from now on. The one that is there is another run's. */
-export function watchForVerdict(out: string): () => Verdict | undefined {
-  const writtenAt = (): number | undefined => statSync(join(out, "report.json"), { throwIfNoEntry: false })?.mtimeMs;
-  const before = writtenAt();
-  return () => ([before, undefined].includes(writtenAt()) ? undefined : readReport(out).verdict);
 }

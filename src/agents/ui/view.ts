@@ -41,7 +41,7 @@ export interface Standing {
 }
 
 export interface View extends Standing {
-  /** Of the report that the command wrote once the run had finished. */
+  /** With which the command ended, once the run had finished. */
   verdict?: Verdict;
   recipe: string;
   project: string;
