@@ -36,7 +36,6 @@ describe.skipIf(lacksChromium())("examples/agent-build", () => {
     await annotate("Design", "Throw no strings");
     await annotate("test/acceptance.test.js", "Is 2299 right?");
     await page.getByLabel("Comment").fill("Keep it small");
-    await page.screenshot({ path: `/tmp/ui/A.png`, fullPage: true }); // SHOT
     await first.kill();
     await heading("Not connected");
     const second = await start();
@@ -47,7 +46,6 @@ describe.skipIf(lacksChromium())("examples/agent-build", () => {
     await press("Approve");
     await heading("Gate C");
     await page.getByRole("article", { name: "Diff" }).getByText("throw new RangeError").waitFor();
-    await page.screenshot({ path: `/tmp/ui/C.png`, fullPage: true }); // SHOT
     expect(await seriousFaults(page)).toEqual([]);
     await press("Approve");
     await heading("Finished PASS");

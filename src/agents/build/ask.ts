@@ -20,7 +20,7 @@ export function ask(
     atomicWrite(file, [`${question.text}\n`, ...parts].join("\n"));
     say(`${key}: what to read is in ${file}`);
   }
-  return run.askPerson(key, { ...question, detail: { documents } });
+  return run.askPerson(key, { ...question, detail: { documents }, passesOnNotes: true });
 }
 
 export async function askAtGate(
@@ -68,7 +68,10 @@ export function withoutTests(note: string, { files, tests, design }: Omit<Plan, 
 export function notesOf({ note, notes = [] }: Reply, agent: string): string[] {
   const onPassages = notes
     .filter(({ onlyFor = agent }) => onlyFor === agent)
-    .map(({ on, text }) => `${on?.quote.replace(/^/gm, "> ") ?? ""}\n${text}`);
+    .map(
+      ({ on, text }) =>
+        `${(on?.around ? `${on.around}\nIn it: ${on.quote}` : on?.quote)?.replace(/^/gm, "> ") ?? ""}\n${text}`,
+    );
   return [note ?? "", ...onPassages].map((text) => text.trim()).filter(Boolean);
 }
 
