@@ -54,7 +54,7 @@ describe.skipIf(lacks("chromium", chromiumPath()))("a judge that uses the produc
     ]);
   });
 
-  test("an ACP critic gets the tools by MCP, and the browser stays on the product", async () => {
+  test("an ACP critic gets the tools by MCP, the browser stays on the product, and that may write its data", async () => {
     const reached = [];
     const other = await listen((request, response) => response.end(`${reached.push(request.url)}`));
     const page = `<title>Shop</title><p hidden>unseen</p><img src="${other}/image"><img src="/away">
@@ -74,7 +74,9 @@ describe.skipIf(lacks("chromium", chromiumPath()))("a judge that uses the produc
     const root = example({
       "calls.json": JSON.stringify(calls),
       "server.mjs": `import { createServer } from "node:http";
+        import { appendFileSync } from "node:fs";
         createServer(({ url, headers }, response) => {
+          appendFileSync("visits.json", url);
           if (url === "/away") return response.writeHead(302, { location: "${other}/redirect" }).end();
           const page = ${JSON.stringify(page)}.replace("FOLDER", process.cwd()).replace("ORIGIN", "http://" + headers.host);
           response.setHeader("content-type", "text/html").end(page);

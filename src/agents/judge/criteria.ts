@@ -54,8 +54,8 @@ function groupsIn(rubric: string): Group[] {
     open.items.push(item);
   }
   const prose = rubric.replace(/^ *(```|~~~)[\s\S]*?^ *\1/gm, "").replace(/<!--[\s\S]*?-->/g, "");
-  for (const whole of prose.split(/\r?\n/).filter((each) => each.trim())) {
-    const line = whole.slice(0, LONGEST_LINE).replaceAll("\t", "    ");
+  for (const whole of prose.split(/[\r\n]+/).filter((each) => each.trim())) {
+    const line = whole.slice(0, LONGEST_LINE).replaceAll("\t", "    ").replace(/\s/g, " ");
     const indent = line.search(/\S|$/);
     const [, hashes, title = ""] = /^(#{1,6}) +(.*)/.exec(line) ?? [];
     const item = /^ *(?:[-*+•]|\d+[.)]) +(?:\[[ x]\] +)?(.*)/.exec(line)?.[1];

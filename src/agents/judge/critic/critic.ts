@@ -54,7 +54,8 @@ async function askCritic(run: Run, visit: Visit, request: Request, turn: number)
   });
   const server = await serveTools(visit.call);
   try {
-    const { text, failure } = await run.inWorkspace({ empty: true }, (workspace) => {
+    // The product runs in the project, and may write its data there.
+    const { text, failure } = await run.inWorkspace({ empty: true, unwatched: true }, (workspace) => {
       const client = join(workspace.root, "browser.mjs");
       writeArtifacts(workspace.root, artifacts);
       copyFileSync(distPath("agents/judge/critic/client.entry.js"), client);

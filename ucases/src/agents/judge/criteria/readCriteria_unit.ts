@@ -16,6 +16,7 @@ test.each([
   "| Criterion | Meaning |\n|---|---|\n| **Layout** | tidy |\n| Words | plain |",
   "# Rubric\nScore each from 0 to 10.\n## Layout\nTidy.\n## Words\nPlain.\n## Notes\nBe strict.",
   "Score each from 0 to 10.\n## The criteria\n- layout: tidy\n- words: plain",
+  "- layout: tidy\r-\u00a0words:\u00a0plain",
   "layout: is it tidy?\nwords: are they plain?",
   "Score each of these:\n- layout\n- words\n- Layout",
 ])("%j names layout and words", (rubric) => {
