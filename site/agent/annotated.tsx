@@ -22,6 +22,10 @@ function selectedIn(article: HTMLElement | null): Omit<Place, "document"> | unde
   const quote = selection?.toString().trim();
   if (!selection || !quote || !article) return undefined;
   const range = selection.getRangeAt(0);
+  // Words from another document would go to agents that must not see them.
+  const beyond = range.cloneRange();
+  beyond.setStartAfter(article);
+  if (!article.contains(range.startContainer) || beyond.toString().trim() !== "") return undefined;
   const passage = [...article.querySelectorAll(".words")].findIndex((words) => range.intersectsNode(words));
   return passage === -1 ? undefined : { quote, passage };
 }

@@ -13,9 +13,9 @@ const decoded = (text: string): string =>
     (entity) => new DOMParser().parseFromString(`<p>${entity}`, "text/html").body.textContent ?? "",
   );
 
-function link({ href, text, tokens }: Tokens.Link): VNode {
+function link({ href, title, text, tokens }: Tokens.Link): VNode {
   // An agent that reads the document sees the address, so the person does too.
-  const address = href !== text && <span class="muted"> ({href})</span>;
+  const address = (href !== text || title) && <span class="muted"> ({[href, title].filter(Boolean).join(" ")})</span>;
   return (
     <>
       {/^https?:\/\//i.test(href) ? (
@@ -71,12 +71,23 @@ function code({ lang, text }: Pick<Tokens.Code, "lang" | "text">): ComponentChil
   return text.split(/(?<=\n)/).map((line) => h("span", { class: DIFF_LINES[line.charAt(0)] }, line));
 }
 
+const DEEPEST = 50;
+
+function isTooDeep(tokens: Token[], depth = 0): boolean {
+  return (
+    depth > DEEPEST ||
+    (tokens as Tokens.Generic[]).some((token) => isTooDeep(token.tokens ?? token.items ?? [], depth + 1))
+  );
+}
+
+/** What is nested too deeply for the parser or for the page is shown as it was written. */
 function parse(markdown: string): Token[] {
+  const asWritten: Token[] = [{ type: "code", raw: markdown, text: markdown }];
   try {
-    return lexer(markdown);
+    const tokens = lexer(markdown);
+    return isTooDeep(tokens) ? asWritten : tokens;
   } catch {
-    // Nested too deeply for the parser.
-    return [{ type: "code", raw: markdown, text: markdown }];
+    return asWritten;
   }
 }
 

@@ -91,10 +91,11 @@ export function OpenQuestion({ pending: { id, about, question, notes } }: { pend
           {detail && <pre class="block">{inOrder(detail)}</pre>}
           {notes.length > 0 && (
             <ul class="note-list" aria-label="Notes that go with your answer">
-              {notes.map(({ id, text, on }) => (
+              {notes.map(({ id, text, on, onlyFor }) => (
                 <li key={id}>
                   <q>{on?.quote}</q>
                   <p class="lines">{text}</p>
+                  {onlyFor && <p class="muted">Only for the {onlyFor}, if your answer gives it another task</p>}
                   {on && (
                     <button class="button quiet" type="button" onClick={() => edit({ id, text, on })}>
                       Edit

@@ -57,7 +57,7 @@ export function Timeline({ view: { rows, earlier } }: { view: View }): VNode {
     <section class="card" aria-labelledby="timeline">
       <div class="card-head">
         <h2 id="timeline">So far</h2>
-        <p class="muted">Newest first. What an agent says is a claim; only a check is a fact.</p>
+        <p class="muted">Newest first. What an agent says is only a claim.</p>
       </div>
       <ol class="events">
         {rows.map((row) => (

@@ -79,6 +79,12 @@ describe.skipIf(lacksChromium())("the page of an agent run", () => {
       "https://example.test/rules",
     ]);
 
+    expect(await page.getByRole("article", { name: "Deep" }).innerText()).toContain("> > bottom");
+    await design.getByText("floats").dblclick();
+    const onSelection = page.getByRole("button", { name: "Note on selection" });
+    await onSelection.waitFor();
+    await page.evaluate(`getSelection().extend(document.querySelector('[aria-label="Deep"] pre').firstChild, 9)`);
+    await onSelection.waitFor({ state: "detached" });
     await design.getByText("floats").dblclick();
     await press(page, "Note on selection");
     await page.getByLabel("Your note", { exact: true }).fill("Use whole cents");

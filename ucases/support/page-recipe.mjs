@@ -4,7 +4,10 @@ import { Command } from "commander";
 import { runRecipe, withAgentFlags } from "../../dist/cli/agent-flags.js";
 
 async function recipe(run) {
-  const documents = [{ title: "Design", markdown: readFileSync("design.md", "utf8") }];
+  const documents = [
+    { title: "Design", markdown: readFileSync("design.md", "utf8") },
+    { title: "Deep", markdown: `${"> ".repeat(1000)}bottom` },
+  ];
   await run.inWorkspace({}, async (workspace) => {
     await run.askAgent("design", { agent: "director", workspace, prompt: "Design it." });
     await run.gate("design", workspace, async () => ({ passed: true, facts: { red: 3 } }));

@@ -41,7 +41,8 @@ function wordsFor(event: AgentEvent): Words | undefined {
         ? { label: "Passed", tone: "good", text: "Proofline's check passed", opens: true }
         : { label: "Failed", tone: "bad", text: objectionIn(event.facts) ?? "Proofline's check failed", opens: true };
     case "decision":
-      return { label: "Decision", text: [event.decision, event.reason].filter(Boolean).join(": ") };
+      // One with no reason only repeats the check or the reply before it.
+      return event.reason ? { label: "Decision", text: `${event.decision}: ${event.reason}` } : undefined;
     case "question":
       return { label: "Question", tone: "warn", text: event.text, opens: true };
     case "reply": {
