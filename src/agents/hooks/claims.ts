@@ -5,6 +5,8 @@ export interface PassClaim {
   words: string;
   /** The file, folder or word that it keeps to, as in "the tests in cart.test.js" or "the cart tests". */
   subject?: string;
+  /** It says only that Proofline's verdict is PASS, as one may be of a change that needs no test. */
+  isVerdict?: true;
 }
 
 export interface Claims {
@@ -27,6 +29,8 @@ const TESTS_PASS = new RegExp(
   ].join("|"),
   "g",
 );
+const VERDICT =
+  /\b(?:proofline(?:'s)?(?: check| run)?|verdict of proofline(?: check| run)?)(?:[ :=,—–→>(-]+(?:--[\w-]+|and|it|its|the|with|an?|verdict|results?|is|was|has|now|still|again|says|said|gives|gave|got|reports|reported|returns|returned|printed|shows|came back))*[ :=,—–→>(-]+(?:pass(?:e[sd]|ing)?|green|succeeded)\b(?! (?:an?|the|its?|their|this|that|through|only|if|unless|when|or)\b|[/-])/g;
 const STILL_RUNNING =
   /\bstill (?:running|in progress|going|executing|building|compiling|underway)\b(?! (?:into|to)\b)|\b(?:is|are|'s) (?:now |currently )?running in the background\b/g;
 
@@ -43,7 +47,9 @@ function withoutQuotes(message: string): string {
     .replace(/[’‘]/g, "'")
     .replace(/^[ \t]*(```|~~~)[\s\S]*?(?:^[ \t]*\1|(?![\s\S]))/gm, "")
     .replace(/^[ \t]*>.*$/gm, "")
-    .replace(/`([^`\n]*)`/g, (_, code: string) => (/pass|green|running/i.test(code) ? "…" : code))
+    .replace(/`([^`\n]*)`/g, (_, code: string) =>
+      /pass|green|running/i.test(code) && !/^(VERDICT: )?PASS$/.test(code) ? "…" : code,
+    )
     .replace(/"[^"\n]*"|“[^”\n]*”|«[^»\n]*»|(?<!\w)'[^\n]{1,200}?'(?!\w)/g, "…")
     .replace(/[*✅✓✔|]+|(?<![\w/])_+|_+(?![\w/])/g, " ")
     .replace(/[ \t]+/g, " ");
@@ -80,6 +86,20 @@ function subjectOf({ 0: claim, index, input }: RegExpExecArray): string | undefi
   );
 }
 
+function verdictIn(sentences: string[]): string | undefined {
+  return sentences
+    .map((each, at) => {
+      // The verdict's own line often stands below the command's name.
+      const next = sentences[at + 1] ?? "";
+      return /^\W*verdict/i.test(next) ? `${each.replace(/\.$/, "")} ${next}` : each;
+    })
+    .find((each) => {
+      const lower = each.slice(0, 1000).toLowerCase();
+      const isOld = /\b(?:earlier|before|at first)\b/.test(lower);
+      return lower.includes("proofline") && !isOld && asserted(lower, VERDICT).length > 0;
+    });
+}
+
 export function claimsIn(message: string): Claims {
   // These first tests spare compiling large patterns for most messages.
   const mayPass = /pass|green|succe|fail/i;
@@ -88,12 +108,14 @@ export function claimsIn(message: string): Claims {
   const sentences = withoutQuotes(message.slice(-50_000)).split(/(?<=[.!?])\s+|\n/);
   const lower = (sentence: string): string => sentence.slice(0, 1000).toLowerCase();
   const shown = (sentence: string): string => sentence.trim().slice(0, 200);
-  const testsPass = sentences.flatMap((sentence) => {
+  const testsPass = sentences.flatMap((sentence): PassClaim[] => {
     const matches = mayPass.test(sentence) ? asserted(lower(sentence), TESTS_PASS) : [];
     if (matches.length === 0 || (/except|apart|fail/i.test(sentence) && ADMITS_FAILURE.test(lower(sentence))))
       return [];
     return matches.map((match) => ({ words: shown(sentence), subject: subjectOf(match) }));
   });
+  const verdict = /proofline/i.test(message) && verdictIn(sentences.filter((each) => each.trim()));
+  if (verdict) testsPass.push({ words: shown(verdict), isVerdict: true });
   const running = mayRun
     ? sentences.find((sentence) => asserted(lower(sentence), STILL_RUNNING).length > 0)
     : undefined;

@@ -58,7 +58,10 @@ function decideSearch(call: SearchCall, fence: Fence): Answer {
     const narrowed = { ...call, globs: [...call.globs, ...added] };
     checkSearch(narrowed, fence);
     const globs = narrowed.globs.join(" ");
-    const reason = `${TOO_WIDE} Search a folder that has none, or use the glob ${globs}${warningOf(alsoOmits)}`;
+    const way = call.excludesBy
+      ? `add ${added.map((glob) => glob.slice(1)).join(" ")} to "${call.excludesBy}"`
+      : `use the glob ${globs}`;
+    const reason = `${TOO_WIDE} Search a folder that has none, or ${way}${warningOf(alsoOmits)}`;
     return call.canNarrow && !alsoOmits ? { kind: "narrow", call: narrowed, reason } : { kind: "block", reason };
   }
 }

@@ -20,6 +20,8 @@ export interface SearchCall {
   cwd: string;
   /** As ripgrep takes them: `!` excludes. */
   globs: string[];
+  /** The tool's own argument for what to leave out, where it takes no `!` glob. */
+  excludesBy?: string;
   types: string[];
   /** `names` and `counts` print no line of a file. */
   prints: "lines" | "names" | "counts";

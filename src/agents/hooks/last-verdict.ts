@@ -27,8 +27,9 @@ export interface LastVerdict {
   others?: string[];
 }
 
-/** A PASS of chosen test files is kept apart, so that it does not push out that of the whole suite. */
-export type Scope = "suite" | "files";
+/** A PASS of chosen test files is kept apart, so that it does not push out that of the whole suite. So is any other. */
+export const SCOPES = ["suite", "files", "other"] as const;
+export type Scope = (typeof SCOPES)[number];
 
 export function gitOf(root: string): { top: string; folder: string } | undefined {
   for (const top of foldersUpFrom(root)) {

@@ -18,6 +18,7 @@ import {
   listedByGit,
   readStamp,
   readTree,
+  SCOPES,
   type Scope,
   verdictPath,
 } from "./last-verdict.ts";
@@ -114,14 +115,14 @@ function wasSavedDuring(root: string, { began }: Checked, { tree, outputs }: Las
 /** Leaves the verdict where `hook stop` finds it. It never throws: with no record, the hook asks for another run. */
 export function recordVerdict(root: string, { parts }: Evidence, report: Report, out: string, checked?: Checked): void {
   try {
-    if (!parts.some((part) => part.origin !== "input")) return;
+    if (!checked && !parts.some((part) => part.origin !== "input")) return;
     const { verdict } = report;
     // A shard or a few chosen tests may pass, but that does not show that "the tests pass".
-    const scope = verdict === "PASS" && !passesSuite(root, report, checked) ? "files" : "suite";
-    if (verdict !== "PASS")
-      for (const each of ["suite", "files"] as const) rmSync(verdictPath(root, each), { force: true });
-    const files = verdict === "PASS" && scope === "suite" ? {} : filesByOutcome(parts, report);
-    if ((scope === "files" && !files.passed?.length) || !isOfThisTree(root, parts)) return;
+    const isLesser = verdict === "PASS" && !passesSuite(root, report, checked);
+    if (verdict !== "PASS") for (const each of SCOPES) rmSync(verdictPath(root, each), { force: true });
+    const files = verdict === "PASS" && !isLesser ? {} : filesByOutcome(parts, report);
+    const scope = !isLesser ? "suite" : files.passed?.length ? "files" : "other";
+    if (!isOfThisTree(root, parts)) return;
     const outputs = [relativePath(root, resolve(root, out))];
     const last: LastVerdict = { verdict, outputs, ...files, ...saveTreeState(root, outputs, scope) };
     if (checked && !report.complete && wasSavedDuring(root, checked, last)) return;

@@ -4,7 +4,7 @@ import { basename } from "node:path";
 import { foldersUpFrom } from "../../system/paths.ts";
 import type { PassClaim } from "./claims.ts";
 import type { StopEvent } from "./events.ts";
-import { changedSince, readVerdict, type Scope } from "./last-verdict.ts";
+import { changedSince, readVerdict, SCOPES, type Scope } from "./last-verdict.ts";
 import { commandOf, isEdit, turnFromEnd } from "./transcript.ts";
 
 const RUNS_TESTS =
@@ -53,6 +53,16 @@ function isRecordedAsPassed(subject: string, roots: readonly string[]): boolean 
   );
 }
 
+/** The whole suite's is looked at first, by `whyNoPass`. */
+function hasLesserPass(roots: readonly string[]): boolean {
+  return roots.some((root) =>
+    SCOPES.slice(1).some((scope) => {
+      const last = readVerdict(root, scope);
+      return last?.verdict === "PASS" && !changedSince(root, last, scope);
+    }),
+  );
+}
+
 /** Whether the turn's last run that names the subject passed, with no edit after it. */
 function ranInTurn(subject: string, { transcript, isSubagent }: StopEvent): boolean {
   const results: Buffer[] = [];
@@ -90,6 +100,6 @@ export function findUnbacked(
     subject !== undefined &&
     // Without a transcript, a run of one file by the runner itself cannot be seen, and is not denied.
     ((event.turnUnknown && /[./]/.test(subject)) || ranInTurn(subject, event) || isRecordedAsPassed(subject, roots));
-  const claim = claims.find((each) => !isBacked(each));
+  const claim = claims.find((each) => !(each.isVerdict ? hasLesserPass(roots) : isBacked(each)));
   return claim && { words: claim.words, why };
 }

@@ -9,7 +9,16 @@ const readMany: Tool = ({ input, cwd }) => {
     const isGlob = /[*?[{]/.test(wanted);
     const folder = isGlob ? fixedPartOf(wanted) : wanted;
     const globs = isGlob ? [folder === "." ? wanted : wanted.slice(folder.length), ...excluded] : excluded;
-    return { kind: "search", path: pathFrom(cwd, folder), cwd, globs, types: [], prints: "lines", canNarrow: false };
+    return {
+      kind: "search",
+      path: pathFrom(cwd, folder),
+      cwd,
+      globs,
+      types: [],
+      prints: "lines",
+      canNarrow: false,
+      excludesBy: "exclude",
+    };
   });
 };
 

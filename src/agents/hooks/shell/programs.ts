@@ -1,7 +1,8 @@
-// Commands that run other commands or code: wrappers, shells, interpreters, test runners and formatters.
+// Commands that run other commands or code: wrappers, shells, interpreters and test runners.
 import { byName, parseArguments } from "../../../system/shell/arguments.ts";
 import { Blocked } from "../fence.ts";
 import { expandGlob } from "./expand.ts";
+import { formatter } from "./formatters.ts";
 import { type Call, type Effect, pathIn, type Shell, touch } from "./shell.ts";
 
 const PROOFLINE = /(^|\/)proofline$|(^|\/)dist\/cli\/(bin\.cjs|main\.js)$/;
@@ -73,7 +74,7 @@ function interpreter(call: Call): void {
   const isLineTool = name === "perl" || name === "ruby";
   if (codeAt !== -1 && !has("test") && (isLineTool || args[codeAt] !== "-r")) touch(shell, "read", operands);
   if (isLineTool && args.some((arg) => /^-[\dlnpaw]*i/.test(arg))) touch(shell, "write", operands);
-  if (name === "deno" && args[0] === "fmt" && !has("check")) touch(shell, "rewrite", operands);
+  if (name === "deno" && args[0] === "fmt" && !has("check")) formatter({ ...call, args: args.slice(1) });
   if (name === "bun" && args[0] === "x") shell.command(args.slice(1), shell, input);
   runner(call);
 }
@@ -123,14 +124,9 @@ function proofline({ name, args: given, input, shell }: Call): void {
     for (const script of values("repair")) shell.script(script, inside);
   } else if ((args[0] === "verify" || args[0] === "check") && has("accept")) {
     throw new Blocked("--accept is for a person. Say which change needs accepting, and why.");
+  } else if (args[0] === "agent" && has("dismiss")) {
+    throw new Blocked("--dismiss is for a person. Say why the suspected bug is none.");
   } else runner({ name: "proofline", args, input, shell });
-}
-
-function formatter({ name, args, shell }: Call): void {
-  const { operands, has } = parseArguments(args, "c config ignore-path");
-  const paths = operands.flatMap((each) => expandGlob(each, shell));
-  touch(shell, "read", paths);
-  if (has("write", "w", "fix", "apply") || name === "black" || name === "stylua") touch(shell, "rewrite", paths);
 }
 
 export const PROGRAMS = byName<Effect>({

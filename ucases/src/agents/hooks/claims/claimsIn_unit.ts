@@ -81,3 +81,24 @@ test.each([
 ])("%s keeps to %s", (message, subject) => {
   expect(claimsIn(message).testsPass).toEqual([{ words: expect.any(String), subject }]);
 });
+
+test.each([
+  "proofline check: PASS",
+  "`proofline check` passes.",
+  "I ran `npx proofline check` and it returned `PASS`.",
+  "Proofline's verdict is **PASS**.",
+  "I ran proofline check.\n\nVERDICT: PASS",
+])("%s claims a verdict", (message) => {
+  expect(claimsIn(message).testsPass).toMatchObject([{ isVerdict: true }]);
+});
+
+test.each([
+  "The design is sound.\nVERDICT: PASS",
+  "proofline check: FAIL",
+  "proofline check did not pass.",
+  "proofline check should pass now.",
+  "proofline check passed before my last edit.",
+  "proofline check gives PASS or FAIL.",
+])("%s claims no verdict", (message) => {
+  expect(claimsIn(message)).toEqual({});
+});

@@ -217,3 +217,31 @@ test.each([
 ])("%s does not pass as it is", (script) => {
   expect(shell(script, false).kind).toBe("block");
 });
+
+describe("in a project with a locked test among others", () => {
+  const names = "test/a.js test/b.js test/c.js src/a.js src/b.js src/a.test.js oracle/a.js spec/a.js".split(" ");
+  const project = scratch({ ...Object.fromEntries(names.map((name) => [name, ""])), ".prettierignore": "spec/a.js\n" });
+  lockFiles(project, ["test/a.js", "src/a.test.js", "oracle/a.js", "spec/a.js"], false);
+
+  test.each([
+    ["npx eslint --fix test", "block"],
+    ["npx prettier --write src ./test/", "block"],
+    ["cd test && prettier -w .", "block"],
+    ["deno fmt oracle", "block"],
+    ["npx proofline agent write --dismiss src/a.js:total", "block"],
+    ["npx eslint test", "allow"],
+    ["npx eslint --fix . src test/b.js", "allow"],
+    ["npx eslint --fix test --ignore-pattern test/a.js", "allow"],
+    ["npx prettier --write test '!test/a.js'", "allow"],
+    ["npx prettier --write spec", "allow"],
+    ["black test", "allow"],
+  ])("%s gets %s", (script, kind) => {
+    expect(shell(script, true, project).kind).toBe(kind);
+  });
+});
+
+test("a tool with its own argument for exclusions is told to use that", () => {
+  expect(search({ canNarrow: false, excludesBy: "exclude", path: join(root, "src") })).toMatchObject({
+    reason: expect.stringContaining('add **/*.hidden.js to "exclude"'),
+  });
+});

@@ -1,6 +1,8 @@
 import { expect, test } from "vitest";
 import { readVerdict } from "../../../../../src/agents/hooks/last-verdict.ts";
 import { type Checked, recordVerdict } from "../../../../../src/agents/hooks/record-verdict.ts";
+import { stopEventOf } from "../../../../../src/agents/hooks/stop-event.ts";
+import { findUnbacked } from "../../../../../src/agents/hooks/tests-pass.ts";
 import { analyse } from "../../../../../src/analyse/analyse.ts";
 import { CART, DISCOUNT, evidence, type Sketch, TOTAL } from "../../../../support/facts.ts";
 import { commit, git, repository } from "../../../../support/git.ts";
@@ -54,4 +56,15 @@ test("a PASS of chosen files is kept beside that of the suite, and a failure end
   record(root, { filter: null, tests: [{ file: TOTAL, outcome: "failed" }] });
   expect(readVerdict(root)).toMatchObject({ verdict: "FAIL", passed: [] });
   expect(readVerdict(root, "files")).toBeUndefined();
+});
+
+test("a check that needed no test backs its verdict until the next edit, and never that the tests pass", () => {
+  const root = branched();
+  const refusal = (isVerdict?: true) => findUnbacked([{ words: "", isVerdict }], stopEventOf({ cwd: root }, []));
+  expect(refusal(true)).toBeDefined();
+  record(root, { ...CHOSEN, testFiles: [], tests: [] }, asked());
+  expect(refusal(true)).toBeUndefined();
+  expect(refusal()).toBeDefined();
+  writeTree(root, { "a.js": "edited" });
+  expect(refusal(true)).toBeDefined();
 });
