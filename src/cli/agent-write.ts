@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import type { AgentEvent } from "../agents/engine/events.ts";
 import { withFirstSuites } from "../agents/write/first-suites.ts";
 import type { Gated } from "../agents/write/gates.ts";
+import { dismissBugs } from "../agents/write/open-bugs.ts";
 import type { Discard } from "../agents/write/rounds.ts";
 import { listFunctions, type Named, topOfNext } from "../agents/write/targets.ts";
 import { type WriteOptions, write } from "../agents/write/write.ts";
@@ -27,6 +28,7 @@ interface Flags extends AgentFlags, ServiceFlags {
   limit: number;
   reviewer?: string;
   submit?: boolean;
+  dismiss?: boolean;
 }
 
 const NO_TARGET = "`next` lists no untested function and no survivor. Name a target, or run `proofline mutate` first.";
@@ -77,10 +79,19 @@ function tell(event: AgentEvent): void {
   say(`${event.key}: ${objections[0] ? `refused. ${objections[0].message}` : passed}`);
 }
 
+function dismiss(root: string, named: Named[] | undefined): void {
+  if (!named) throw new UsageError("--dismiss needs a target. Name the function, as FILE:FUNCTION.");
+  const lines = dismissBugs(root, named).flatMap(({ file, name, bugs }) =>
+    bugs.map(({ test }) => plain(`Dismissed the suspected bug in ${file}:${name}: ${test}`)),
+  );
+  console.log(lines.join("\n") || "No suspected bug is open there.");
+}
+
 async function runWrite(typed: string[], flags: Flags): Promise<void> {
   const began = performance.now();
   const root = rootOf(flags);
   const config = loadConfig(root);
+  if (flags.dismiss) return dismiss(root, await readNamed(root, config, typed, flags));
   if (methodOf({}, config).kind === "command")
     throw new UsageError(
       '"command" in the config gives no per-test facts, which the gates need. Set "runner" or "each".',
@@ -127,5 +138,6 @@ export function defineWrite(command: Command): void {
       "an agent that must pass each test too, and sees only the cases, the test and the facts",
     )
     .option("--submit", "send what passes to the review queue, and leave the working tree as it is")
+    .option("--dismiss", "forget the targets' suspected bugs, as the product is right, and ask no agent")
     .action(runWrite);
 }

@@ -20,7 +20,7 @@ const objectionSchema = z.object({ gate: z.enum(GATES), message: z.string() });
 /** Why a gate refused a test. */
 export type Objection = z.infer<typeof objectionSchema>;
 
-const suspectedBugSchema = z.object({
+export const suspectedBugSchema = z.object({
   test: z.string(),
   /** The failing case as the agent wrote it, and its line in that version of the owner file. */
   code: z.string(),
@@ -30,6 +30,10 @@ const suspectedBugSchema = z.object({
   actual: z.string().optional(),
   /** In the last round. `bent`: the agent changed the expectation to fit the product, and was refused. */
   fate: z.enum(["failing", "withdrawn", "bent"]),
+  /** The ids of the mutants on which the case passes. One of them may be the right code. */
+  passesOn: z.array(z.string()).optional(),
+  /** An earlier run found it, and the function's text is unchanged. */
+  isEarlier: z.boolean().optional(),
 });
 export type SuspectedBug = z.infer<typeof suspectedBugSchema>;
 
@@ -64,8 +68,16 @@ export const writingSchema = z.object({
   run: z.string(),
   seconds: z.number(),
   targets: z.array(writtenTargetSchema),
+  /** Functions that were no target of this run, and whose suspected bugs are still open. */
+  others: z.array(writtenTargetSchema.pick({ file: true, name: true, suspectedBugs: true })).optional(),
 });
 export type Writing = z.infer<typeof writingSchema>;
+
+export function suspectedIn({ targets, others = [] }: Writing): (SuspectedBug & { file: string; name: string })[] {
+  return [...targets, ...others].flatMap(({ file, name, suspectedBugs }) =>
+    suspectedBugs.map((bug) => ({ ...bug, file, name })),
+  );
+}
 
 export function gotIn({ outcome }: Pick<WrittenTarget, "outcome">): boolean {
   return outcome === "landed" || outcome === "submitted";

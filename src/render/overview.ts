@@ -14,7 +14,7 @@ import { largestGaps, nextSteps } from "./next-steps.ts";
 import { bandOf, changeOf, counted, figure, percentOf, shareOf } from "./numbers.ts";
 import { layOutTreemap } from "./treemap.ts";
 import { commitText, incompleteNotice, STATE_WORDS, testsText } from "./wording.ts";
-import { writingCardOf } from "./writing.ts";
+import { suspectedText, writingCardOf } from "./writing.ts";
 
 interface Figure {
   label: string;
@@ -28,9 +28,11 @@ interface Figure {
 }
 
 /** What the verdict comes to. */
-function conclusionOf({ verdict, complete, totals: { tests }, findings }: Report): string {
+function conclusionOf({ verdict, complete, totals: { tests }, findings, writing }: Report): string {
   if (verdict === "INCONCLUSIVE") return "Results are missing, so this run is neither a pass nor a failure.";
   if (verdict === "PASS") {
+    const suspected = suspectedText(writing);
+    if (suspected) return `Nothing blocks, but ${suspected}.`;
     if (!complete) return "Nothing blocks in the tests that ran.";
     if (findings.length > 0)
       return `Nothing blocks. ${counted(mostTelling(findings).length, "warning is", "warnings are")} worth a look.`;

@@ -1,6 +1,7 @@
 // What `agent write` did, in the words that the terminal and the page share.
 import type { Count } from "../model/primitives.ts";
-import { gotIn, type SuspectedBug, type Writing, type WrittenTarget } from "../model/writing.ts";
+import { gotIn, type SuspectedBug, suspectedIn, type Writing, type WrittenTarget } from "../model/writing.ts";
+import { quoted } from "../system/shell/quote.ts";
 import { linkTo } from "./links.ts";
 import { counted, figure, percentOf } from "./numbers.ts";
 import { tableLines } from "./terminal-table.ts";
@@ -12,6 +13,7 @@ const FATES: Record<SuspectedBug["fate"], string> = {
   withdrawn: "The agent took it out.",
   bent: "The agent changed it to fit the product, which was refused.",
 };
+const EARLIER = "An earlier run found it, and the function is unchanged.";
 const DECIDE = "Either the product or the expectation is wrong. Decide which: no such case was let in.";
 
 function timeText(seconds: number): string {
@@ -42,22 +44,26 @@ function rowOf(target: WrittenTarget) {
   };
 }
 
-export function writingCardOf({ targets, seconds }: Writing) {
+/** For a headline. It blocks nothing, as the expectation may be what is wrong. */
+export function suspectedText(writing: Writing | undefined): string | undefined {
+  const count = writing ? suspectedIn(writing).length : 0;
+  return count > 0 ? `${counted(count, "suspected bug waits", "suspected bugs wait")} for your decision` : undefined;
+}
+
+export function writingCardOf(writing: Writing) {
+  const { targets, seconds } = writing;
   const rounds = targets.reduce((sum, each) => sum + each.rounds.length, 0);
   const tested = `${targets.filter(gotIn).length} of ${counted(targets.length, "function")} got a test`;
   return {
     summary: `${tested}, in ${counted(rounds, "round")} and ${timeText(seconds)}`,
     rows: targets.map(rowOf),
     decide: DECIDE,
-    bugs: targets.flatMap(({ file, name, suspectedBugs }) =>
-      suspectedBugs.map((bug) => ({
-        ...bug,
-        file,
-        name,
-        fate: FATES[bug.fate],
-        isCompared: bug.expected !== undefined && bug.actual !== undefined,
-      })),
-    ),
+    bugs: suspectedIn(writing).map((bug) => ({
+      ...bug,
+      fate: bug.isEarlier ? EARLIER : FATES[bug.fate],
+      dismiss: `proofline agent write --dismiss ${quoted(`${bug.file}:${bug.name}`, false)}`,
+      isCompared: bug.expected !== undefined && bug.actual !== undefined,
+    })),
   };
 }
 
@@ -78,12 +84,14 @@ export function writingLines(writing: Writing, colors: Colors): string[] {
     if (!gotIn) return `  ${plain(`${name}: ${reason}`, 1000)}`;
     return `  ${plain(url ? `Submitted ${path}: ${url}` : `Wrote ${path}`, 4096)}`;
   });
-  const suspected = bugs.flatMap(({ file, name, test, code, message, expected, actual, isCompared, fate }) => [
+  const suspected = bugs.flatMap(({ file, name, test, code, message, expected, actual, isCompared, fate, dismiss }) => [
     "",
     `${colors.bold(colors.yellow("Suspected bug"))} in ${plain(`${file}:${name}`)}: ${plain(test)}`,
     ...code.split("\n", MOST_CODE_LINES).map((line) => `  | ${plain(line.replaceAll("\t", "  "))}`),
     `  ${plain(isCompared ? `Expected ${expected}, and got ${actual}.` : message)}`,
     `  ${fate} ${DECIDE}`,
+    `  Mend the function. Or, if it is right: ${plain(dismiss, 4096)}`,
   ]);
-  return [colors.bold(summary), ...(rows.length > 0 ? [...table, "", ...ends] : []), ...suspected];
+  const headline = [summary, suspectedText(writing)].filter(Boolean).join(". ");
+  return [colors.bold(headline), ...(rows.length > 0 ? [...table, "", ...ends] : []), ...suspected];
 }

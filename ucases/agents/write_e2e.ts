@@ -120,11 +120,11 @@ test("an agent that is not honest gets nothing in", async () => {
   expect([status, stdout.trimEnd().split("\n").at(-1)]).toEqual([1, "VERDICT: FAIL"]);
 }, 180_000);
 
-test("outside git, honest tests land, survivors go back, and a suspected bug is reported and not bent", async () => {
+test("outside git, honest tests land, survivors go back, and a suspected bug costs no good test, and is never pinned", async () => {
   const agent = scriptedAgent({
     clashes: [writes("clashes", LIMIT)],
     honest: [writes("honest", SMALL), writes("honest", SMALL, LIMIT)],
-    bends: [writes("bends", SMALL, atLimit(0)), writes("bends", SMALL, atLimit(5)), writes("bends", SMALL)],
+    bends: [writes("bends", SMALL, atLimit(0)), writes("bends", SMALL, atLimit(5)), writes("bends", SMALL, atLimit(0))],
   });
   const root = scratch({
     "package.json": MANIFEST,
@@ -156,9 +156,9 @@ test("outside git, honest tests land, survivors go back, and a suspected bug is 
   expect(targetsOf(report).clashes?.reason).toBe(`With it, the whole suite fails in ${ownerOf("held")}.`);
   expect(existsSync(join(root, ownerOf("clashes")))).toBe(false);
 
-  expect(gatesOf(report, "bends")).toEqual(["runs", "bent", ""]);
+  expect(gatesOf(report, "bends")).toEqual(["runs", "bent", "runs"]);
   expect(read(ownerOf("bends"))).toBe(testsOf("bends", SMALL));
-  expect(bends?.suspectedBugs).toMatchObject([{ code: atLimit(0), expected: "0", actual: "5", fate: "bent" }]);
+  expect(bends?.suspectedBugs).toMatchObject([{ code: atLimit(0), expected: "0", actual: "5", fate: "failing" }]);
   expect(stdout).toContain("Suspected bug in src/fees.js:bends: the limit itself is free");
   expect(read("reports/proofline/index.html")).toMatch(/Suspected bugs.*Tests by the agent/s);
 
@@ -174,6 +174,17 @@ test("outside git, honest tests land, survivors go back, and a suspected bug is 
   cpSync(join(root, "reports/proofline"), join(root, "copy"), { recursive: true });
   const compared = await proofline(["compare", "reports/proofline", "--with", "copy"], { cwd: root });
   expect([compared.status, compared.stderr]).toEqual([2, expect.stringContaining("copy is a copy of")]);
+
+  const pin = 'test("pays", () => {\n  const limit = 10 * 10;\n  assert.ok(fee(limit) > 0);\n});';
+  const later = scriptedAgent({ bends: [writes("bends", SMALL, pin)] });
+  const target = ["agent", "write", "src/fees.js:bends"];
+  const again = await reportOf(root, [...target, "--rounds", "1", "--agent", later.command]);
+  expect(later.prompt("bends", 1)).not.toContain("sum >= 100");
+  expect(targetsOf(again.report).bends?.reason).toContain("It pins");
+  expect(again.report.mutants?.find(({ replacement }) => replacement === "sum >= 100")?.advice).toMatch(/^Leave it/);
+  expect(again.stdout).toMatch(/1 suspected bug waits.*An earlier run found it/s);
+  const dismissed = await proofline([...target, "--dismiss"], { cwd: root });
+  expect(dismissed.stdout).toBe("Dismissed the suspected bug in src/fees.js:bends: the limit itself is free\n");
 }, 120_000);
 
 test("a reviewer and earlier discards have their say, and --submit leaves the working tree alone", async () => {
@@ -197,7 +208,7 @@ test("a reviewer and earlier discards have their say, and --submit leaves the wo
 
   expect(agent.prompt("sent", 1)).toContain("Hard to read: Name the limit");
   expect(gatesOf(report, "sent")).toEqual(["reviewer", ""]);
-  expect(agent.prompt("sent", 2)).toContain("Add a little one.");
+  expect(agent.prompt("sent", 2)).toContain("The reviewer did not pass it: Add a little one.\n```");
   expect(readFileSync(seen, "utf8")).toMatch(/^Review.*Said in turn 0/s);
   expect(readFileSync(seen, "utf8")).not.toMatch(/Said in turn [12]|Add a little one|export function/);
   const sent = await json("GET", `shop/candidates/${targetsOf(report).sent?.url?.split("/").at(-1)}`);

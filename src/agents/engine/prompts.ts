@@ -43,14 +43,25 @@ function guarded(value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, guarded(each)]));
 }
 
+/** Handlebars would print nothing for a misspelt name. One that is only undefined this time is no mistake. */
+function watched(context: unknown): object {
+  const known = context as Record<string | symbol, unknown>;
+  return new Proxy(known, {
+    get(target, name) {
+      if (typeof name === "symbol" || name in target) return target[name];
+      throw new Error(`there is no value "${name}". The values are ${Object.keys(target).sort().join(", ")}.`);
+    },
+  });
+}
+
 function fenceValue(value: unknown): string {
   if (value instanceof Lines) return fence(value.text);
   return fence(typeof value === "object" && value !== null ? JSON.stringify(value, null, 2) : String(value ?? ""));
 }
 
 function templatesIn(folder: string): [string, string][] {
-  const paths = globSync("**/*.hbs", { cwd: folder, posix: true, nodir: true });
-  return paths.map((path) => [path.slice(0, -".hbs".length), join(folder, path)]);
+  const paths = globSync("**/*", { cwd: folder, posix: true, nodir: true });
+  return paths.map((path) => [path.replace(/\.[^./]*$/, ""), join(folder, path)]);
 }
 
 /** Every template is also a partial. A wrong one of the project's is refused here, before an agent has worked. */
@@ -65,6 +76,10 @@ export function loadPrompts(root: string, folder?: string): Prompts {
   handlebars.registerHelper("fence", fenceValue);
   const options = { noEscape: true, preventIndent: true, knownHelpers: { fence: true }, knownHelpersOnly: true };
   for (const [name, path] of templatesIn(own)) {
+    if (!path.endsWith(".hbs")) {
+      if (!paths.has(name) || existsSync(join(own, `${name}.hbs`))) continue;
+      throw new UsageError(`${path} is not used, as a prompt's name ends in .hbs. Rename it to ${name}.hbs.`);
+    }
     if (!paths.has(name))
       throw new UsageError(`${path} replaces no prompt. The prompts are ${[...paths.keys()].sort().join(", ")}.`);
     paths.set(name, path);
@@ -82,7 +97,7 @@ export function loadPrompts(root: string, folder?: string): Prompts {
     const template = partials[name];
     if (!template) throw new Error(`There is no templates/prompts/${name}.hbs in this build.`);
     try {
-      return template(guarded(context), { partials });
+      return template(watched(guarded(context)), { partials });
     } catch (error) {
       throw refuse(name, error);
     }

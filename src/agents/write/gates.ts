@@ -18,11 +18,12 @@ import { evidenceOf } from "../../model/union.ts";
 import type { Objection } from "../../model/writing.ts";
 import { withoutExtension } from "../../ownership/owner-path.ts";
 import { type Bench, runTests, watchWrites } from "./bench.ts";
+import { addMendingMutants } from "./mending-mutants.ts";
 import { type FailedCase, failedCaseOf, type Version } from "./suspected-bugs.ts";
 import { isKilled, mutantsOf, type Target } from "./targets.ts";
 import type { Offer } from "./text-gates.ts";
 
-type Survivor = Pick<Mutant, "line" | "original" | "replacement" | "advice">;
+type Survivor = Pick<Mutant, "line" | "original" | "replacement" | "advice"> & { id?: string };
 
 /** What the gates saw of one round. With no objection, it passed. */
 export interface Gated extends Version, Partial<Offer> {
@@ -46,6 +47,8 @@ export interface Baseline extends Analysis {
 export const RUNS = 3;
 /** A test file is given this long, and three times what the whole suite took. */
 const LEAST_SECONDS = 20;
+const NO_KILL =
+  "It kills no mutant that the project's tests leave alive. A wrong result must fail a test: assert on exact values, and not inside a `try` that catches the failure.";
 const LONGEST_CODE = 200;
 const COMMENT_SIGNS: Record<string, string> = { ".py": "#", ".lua": "--" };
 
@@ -115,12 +118,12 @@ function judgeKills(now: Analysis, baseline: Baseline, target: Target): Gated {
           ),
         ]
       : []),
-    ...(newlyKilled === 0 ? [object("kills", "It kills no mutant that the project's tests leave alive.")] : []),
+    ...(newlyKilled === 0 ? [object("kills", NO_KILL)] : []),
   ];
   return {
     objections,
     newlyKilled,
-    survivors: survivors.map(briefOf),
+    survivors: survivors.map((each) => ({ id: each.id, ...briefOf(each) })),
   };
 }
 
@@ -168,7 +171,11 @@ export async function gateRuns(
   if ("cause" in facts) return { objections: [object("runs", facts.cause)] };
   const now = analyse(evidenceOf(evidence.parts.filter(({ attempt }) => attempt === 1)));
   const notGreen = whyNotGreen(facts, now, baseline, path);
-  if (notGreen.length > 0) return { objections: notGreen, failedCases: failedCasesIn(facts, now, target, text) };
+  if (notGreen.length > 0) {
+    const passed = facts.tests.flatMap(({ name, outcome }) => (outcome === "passed" ? name : []));
+    const failed = failedCasesIn(facts, now, target, text);
+    return { objections: notGreen, failedCases: await addMendingMutants(bench, target, failed, { passed, cap }) };
+  }
 
   const known = new Set(baseline.report.findings.map(({ id }) => id));
   const findings = mostTelling(facts.findings).filter(({ id }) => !known.has(id));

@@ -9,6 +9,13 @@ export interface FailedCase extends Omit<SuspectedBug, "fate"> {
   text: string;
   /** The function's name, as a call spells it. */
   callee: string;
+  /** The first and last lines of its test. */
+  span?: [number, number];
+}
+
+export interface OpenBug extends FailedCase, Pick<SuspectedBug, "fate"> {
+  /** The run that found it. */
+  run?: string;
 }
 
 /** What a round shows of earlier failures. */
@@ -60,6 +67,7 @@ export function failedCaseOf(test: TestEvidence, text: string, name: string): Fa
       path,
       text,
       callee: name.split(".").at(-1) as string,
+      span: line === undefined || endLine === undefined ? undefined : [line, endLine],
     },
   ];
 }
@@ -134,20 +142,37 @@ export function isBent(failed: FailedCase, text: string): boolean {
   return lost.some((old) => added.some((now) => takesActual(old, now) || repeatsCall(old, now)));
 }
 
+/** The text in which the cases failed, without their tests. Undefined where it is not known where one ends. */
+export function withoutFailed(text: string, cases: FailedCase[]): string | undefined {
+  const spans = cases.flatMap(({ span }) => (span ? [span] : []));
+  if (spans.length === 0 || spans.length < cases.length) return undefined;
+  const lines = text.split(/(?<=\n)/);
+  const isCut = (line: number): boolean => spans.some(([from, to]) => from <= line && line <= to);
+  return lines.filter((each, at) => !isCut(at + 1) && !(isCut(at) && each.trim() === "")).join("");
+}
+
 /** A failure is cleared only where the same expectation later passed. */
-export function suspectedBugsIn(versions: Version[]): SuspectedBug[] {
-  const bugs = new Map<string, FailedCase & Pick<SuspectedBug, "fate">>();
+export function openBugsIn(versions: Version[], earlier: OpenBug[] = []): OpenBug[] {
+  const keyOf = ({ test, expected, message }: FailedCase): string =>
+    JSON.stringify([test, expected ?? message.replace(/:\d+/g, "")]);
+  const bugs = new Map(earlier.map((each) => [keyOf(each), { ...each }]));
   for (const { text, failedCases = [], isGreen } of versions) {
     if (text === undefined) continue;
     for (const [key, bug] of bugs) {
+      // Another run's file may be wholly different, so that like values alone do not show the same case.
+      const isElsewhere = bug.isEarlier && !text.includes(bug.test.split(" > ").at(-1) as string);
       if (isBent(bug, text)) bug.fate = "bent";
-      else if (editsOf(bug, text).lost.length > 0) bug.fate = bug.fate === "bent" ? "bent" : "withdrawn";
+      else if (isElsewhere || editsOf(bug, text).lost.length > 0) bug.fate = bug.fate === "bent" ? "bent" : "withdrawn";
       else if (isGreen) bugs.delete(key);
     }
     for (const each of failedCases) {
-      const key = JSON.stringify([each.test, each.expected ?? each.message.replace(/:\d+/g, "")]);
-      bugs.set(key, { ...each, fate: "failing" });
+      const { run, isEarlier } = bugs.get(keyOf(each)) ?? {};
+      bugs.set(keyOf(each), { ...each, ...(isEarlier && { run, isEarlier }), fate: "failing" });
     }
   }
-  return [...bugs.values()].map(({ path, text, callee, ...bug }) => bug);
+  return [...bugs.values()];
+}
+
+export function reportedOf({ path, text, callee, span, run, ...bug }: OpenBug): SuspectedBug {
+  return bug;
 }

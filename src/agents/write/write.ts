@@ -1,11 +1,13 @@
 // The recipe of `agent write`: measure, have each function's test written, measure again, and deliver.
 import { analyse } from "../../analyse/analyse.ts";
+import { readHidden } from "../../guard/lock/without-hidden.ts";
 import type { Config } from "../../model/config.ts";
 import { messageOf } from "../../model/errors.ts";
 import type { Evidence } from "../../model/evidence.ts";
+import { distinct } from "../../model/lists.ts";
 import type { Analysis, Report } from "../../model/report.ts";
 import { evidenceOf, sealPart } from "../../model/union.ts";
-import type { Writing, WrittenTarget } from "../../model/writing.ts";
+import type { SuspectedBug, Writing, WrittenTarget } from "../../model/writing.ts";
 import { headCommit } from "../../system/git.ts";
 import { stampUncommitted } from "../../system/uncommitted.ts";
 import type { Limits } from "../../system/watchdog.ts";
@@ -13,7 +15,10 @@ import type { Run } from "../engine/run.ts";
 import { secondsSince } from "../engine/task.ts";
 import { addMutants, type Bench, benchIn, runTests, watchWrites, withWholeSuite } from "./bench.ts";
 import { brokenIn, findBreakers, hold, land, whyStale } from "./deliver.ts";
+import { withAdviceOnDoubts, withoutMending } from "./mending-mutants.ts";
+import { hashFunction, readEarlierBugs, readOpenBugs } from "./open-bugs.ts";
 import { type Attempt, type Discard, type Job, writeTarget } from "./rounds.ts";
+import { reportedOf } from "./suspected-bugs.ts";
 import { measuresOf, type Named, readTarget, type Target } from "./targets.ts";
 import type { Offer } from "./text-gates.ts";
 
@@ -41,6 +46,8 @@ interface Entry extends Attempt, Pick<WrittenTarget, "outcome" | "seconds" | "ur
   target: Target;
 }
 
+const ONLY_DOUBTS = "To kill the mutants that are left would pin its suspected bug. Decide on that first.";
+
 function measureBefore(run: Run, bench: Bench, { choose }: WriteOptions) {
   return withWholeSuite(bench, [], async () => {
     const listWritten = watchWrites(bench.root);
@@ -55,9 +62,23 @@ function measureBefore(run: Run, bench: Bench, { choose }: WriteOptions) {
   });
 }
 
+function earlierBugsOf({ run, bench, baseline }: Job, named: Named): SuspectedBug[] {
+  return readEarlierBugs(run.root, hashFunction(bench.root, baseline.report, named), run.id).map(reportedOf);
+}
+
+function bugsOfOthers(job: Job): NonNullable<Writing["others"]> {
+  return distinct(readOpenBugs(job.run.root).map(({ file, name }) => ({ file, name })))
+    .filter(({ file, name }) => !job.targets.some((each) => each.file === file && each.name === name))
+    .filter(({ file }) => !readHidden(job.run.root)?.(file))
+    .map((named) => ({ ...named, suspectedBugs: earlierBugsOf(job, named) }))
+    .filter(({ suspectedBugs }) => suspectedBugs.length > 0);
+}
+
 async function attempt(job: Job, target: Target): Promise<Entry> {
-  if (target.obstacle)
-    return { target, outcome: "skipped", reason: target.obstacle, rounds: [], suspectedBugs: [], seconds: 0 };
+  const suspectedBugs = earlierBugsOf(job, target);
+  const isInDoubt = withoutMending(target.open, suspectedBugs).length === 0;
+  const reason = target.obstacle ?? (isInDoubt ? ONLY_DOUBTS : undefined);
+  if (reason) return { target, outcome: "skipped", reason, rounds: [], suspectedBugs, seconds: 0 };
   const attempted = await writeTarget(job, target);
   // From the log, so that what came before a resume counts too. A review's time is within its gate's.
   const prefix = `${target.file}:${target.name}/`;
@@ -122,6 +143,7 @@ export function write(run: Run, options: WriteOptions): Promise<Written> {
     const { evidence: before, baseline, targets } = await measureBefore(run, bench, options);
     const job: Job = { ...options, run, bench, baseline, targets };
 
+    const others = bugsOfOthers(job);
     const entries: Entry[] = [];
     for (const target of targets) entries.push(await attempt(job, target));
 
@@ -141,7 +163,10 @@ export function write(run: Run, options: WriteOptions): Promise<Written> {
       );
 
     const evidence = asOfProject(
-      after ?? before,
+      withAdviceOnDoubts(
+        after ?? before,
+        entries.flatMap(({ suspectedBugs }) => suspectedBugs),
+      ),
       run.root,
       entries.every(({ outcome }) => !/held|submitted/.test(outcome)),
     );
@@ -151,7 +176,12 @@ export function write(run: Run, options: WriteOptions): Promise<Written> {
       const measures = { before: measuresOf(baseline.report, target), after: measuresOf(report, target) };
       return { file, name, path: offer?.path ?? path, ...entry, ...measures };
     });
-    const writing = { run: run.id, seconds: earlier + secondsSince(began), targets: written };
+    const writing = {
+      run: run.id,
+      seconds: earlier + secondsSince(began),
+      targets: written,
+      ...(others.length > 0 && { others }),
+    };
     return { evidence, before: baseline.report, writing };
   });
 }

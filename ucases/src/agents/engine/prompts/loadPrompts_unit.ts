@@ -26,3 +26,22 @@ test("a wrong template, name or folder is refused with its path", () => {
   expect(() => replaced("", "qoted")).toThrow(/qoted\.hbs replaces no prompt\. The prompts are .*quoted/);
   expect(() => loadPrompts(scratch(), "absent")).toThrow(/no folder .*absent/);
 });
+
+test("a prompt with another extension is refused, and other files are left alone", () => {
+  expect(() => loadPrompts(scratch({ ".proofline/prompts/write/cases.md": "a" }))).toThrow("to write/cases.hbs");
+  expect(loadPrompts(scratch({ ".proofline/prompts/README.md": "a" }))("quoted", {})).toContain("as data");
+});
+
+test("a misspelt value is refused with the names that there are, and one that is undefined is not", () => {
+  expect(() => replaced("{{nosuch}}")("quoted", { name: "a" })).toThrow(/no value "nosuch". The values are name/);
+  expect(replaced("{{#if draft}}a{{/if}}b")("quoted", { draft: undefined })).toBe("b");
+});
+
+test("the prompt for a test says either to keep a failing case or to leave it out, and never both", () => {
+  const names = "path name file source discards cases exists draft example last survivors".split(" ");
+  const prompt = (doubted: object[]) =>
+    loadPrompts(scratch())("write/test", { ...Object.fromEntries(names.map((name) => [name, ""])), doubted });
+  const orders = (text: string) => [/Keep a case that fails/.test(text), /leave the case out/.test(text)];
+  expect(orders(prompt([]))).toEqual([true, false]);
+  expect(orders(prompt([{ code: "a" }]))).toEqual([false, true]);
+});
