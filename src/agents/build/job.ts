@@ -98,6 +98,7 @@ export async function verifyCommit(job: Job, commit: string, base: string): Prom
   const limits = job.limits();
   const request = { root: run.root, commit, base, strict: true, accept: [], args: [], ours: [run.out] };
   const { evidence, stop } = await verify({ ...request, ...limits, diagnosticsFile, say: () => {} });
-  if (stop) throw new RunStopped(`the tests were stopped: ${describeStop(stop, limits)}`, stop);
-  return analyse(evidence);
+  // Code that hangs would hang again on each resume, so it goes back to its author.
+  if (stop && stop !== "stall") throw new RunStopped(`the tests were stopped: ${describeStop(stop, limits)}`, stop);
+  return analyse(evidence, { stop });
 }

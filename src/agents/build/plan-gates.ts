@@ -67,6 +67,7 @@ export interface Tried {
 export function objectToRun(job: Job, paths: string[], commit: string, { report, facts }: Analysis): Tried {
   const tree = readCommit(job.run.root, commit);
   const objections = [
+    ...(facts.verification?.stop ? ["The tests hung, and were stopped."] : []),
     ...(facts.verification?.missing ?? []),
     ...(facts.verification?.breaches ?? []).map(({ file, how }) => `${file} is locked, and ${how}.`),
     ...facts.faults

@@ -9,13 +9,13 @@ export interface Requirement {
 }
 
 const LABELLED = /^(?:#+ |[-*] )?\**((?:R|REQ|FR|NFR)-?\d+(?:\.\d+)*)[*.:)]*\s+(\S.*)$/;
-const NUMBERED = /^(?:#+ )?\**(\d+(?:\.\d+)+|\d+(?=[.)]))[*.)]*\s+(\S.*)$/;
+const NUMBERED = /^(?:#+ | )?\**(\d+(?:\.\d+)+|\d+(?=[.)]))[*.)]*\s+(\S.*)$/;
 const FENCED = /^(```|~~~)[\s\S]*?^\1/gm;
 const GOES_ON = /^\s*[^\s#]/;
 
 /** Where some lines have a label, plain numbers are taken for other lists. */
 export function parseRequirements(page: string, file: string): Requirement[] {
-  const lines = page.replace(FENCED, "").split(/\r?\n/);
+  const lines = page.replace(FENCED, "").split(/\r\n?|\n/);
   const start = lines.some((line) => LABELLED.test(line)) ? LABELLED : NUMBERED;
   const found = new Map<string, Requirement>();
   let open: Requirement | undefined;

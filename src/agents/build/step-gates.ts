@@ -32,7 +32,7 @@ export function judgeStep(
   const isLast = step === plan.steps.length - 1;
   const isOthers = ({ file }: { file: string }): boolean => !Object.hasOwn(plan.files, file);
   const named = (file: string): string => (isVisible(file) ? file : "a hidden file");
-  const { breaches = [], softenings = [], missing = [] } = facts.verification ?? {};
+  const { breaches = [], softenings = [], missing = [], stop } = facts.verification ?? {};
 
   const unmet = due.flatMap((id) => {
     const own = results.filter((_, at) => plan.tests[at]?.requirement === id);
@@ -44,6 +44,7 @@ export function judgeStep(
     ({ level, outranked, code }) => level === "block" && !outranked && !/^(lock-broken|test-softened)$/.test(code),
   );
   const faults = [
+    ...(stop ? ["The tests hung, and were stopped."] : []),
     ...unmet,
     ...red.filter(isOthers).map(({ file }) => `A test fails in ${named(file)}.`),
     ...facts.faults.filter(isOthers).map(({ file }) => `${file ? named(file) : "The run"} failed outside its tests.`),

@@ -83,11 +83,13 @@ function describeStuck({ run }: Job, { parent }: Work, objections: string[], jud
 }
 
 async function attempt(job: Job, work: Work, workspace: Workspace): Promise<void> {
-  const { run, rounds } = job;
+  const { run } = job;
   const { built } = work;
   let told: { objections?: string[]; review?: string } = {};
   for (let turn = 1; ; turn++) {
     const key = turn === 1 ? work.key : `${work.key}-retry-${turn - 1}`;
+    // With more rounds on a resume, a person's answer would be taken for work that they never saw.
+    const rounds = await run.step(`${key}/rounds`, () => job.rounds);
     const outcome = await loop<Judged>(run, key, {
       agent: "builder",
       workspace,

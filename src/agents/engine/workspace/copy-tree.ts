@@ -72,7 +72,11 @@ export function copyTree(top: string, copy: string, leavesOut: (path: string) =>
   const linked: string[] = [];
   walk(copy, (path, stats) => {
     const file = join(copy, path);
-    if (isByProduct(path) || (!stats.isDirectory() && leavesOut(path))) rmSync(file, { recursive: true, force: true });
+    // Another run's folder may quote its hidden tests.
+    const isLeftOut = stats.isDirectory()
+      ? path.split("/").at(-1) === "agent" && existsSync(join(file, "events.jsonl"))
+      : leavesOut(path);
+    if (isByProduct(path) || isLeftOut) rmSync(file, { recursive: true, force: true });
     else if (stats.isSymbolicLink()) {
       const target = targetOf(join(top, path), file);
       const moved = isInside(top, target) ? join(copy, relative(top, target)) : target;

@@ -4,7 +4,7 @@ import { parseRequirements } from "../../../../../src/agents/build/requirements.
 const parse = (page: string) => parseRequirements(page, "needs.md").map(({ id, text }) => `${id} ${text}`);
 
 test("numbered lines are requirements, and nested lists, code and years are not", () => {
-  const page = "2024 was good.\r\n\r\n1. Adds\r\n   1. twice\r\n\r\n```\r\n2. code\r\n```\r\n## 2.1 Halves\r\n3) Ends";
+  const page = "2024 was good.\r\n\r\n1. Adds\r\n   1. twice\r\n\r\n```\r\n2. code\r\n```\r\n## 2.1 Halves\r 3) Ends";
   expect(parse(page)).toEqual(["R1 Adds 1. twice", "R2.1 Halves", "R3 Ends"]);
 });
 
