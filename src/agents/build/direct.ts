@@ -38,7 +38,7 @@ function direct<Facts extends Objected>(
           // Only the tests' task must add files and change none, and its agent could not tell what to put back.
           if (template === "tests") undoAllButTests(job, workspace);
           const objections = objectionsOf(earlier.at(-1));
-          return run.prompt(`build/${template}`, { page, requirements, answers, objections, ...context });
+          return run.prompt(`build/${template}`, { page, requirements, answers, objections, notes: [], ...context });
         },
         async gate({ text }) {
           const facts = await judge(workspace, text);

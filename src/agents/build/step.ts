@@ -98,7 +98,7 @@ async function attempt(job: Job, work: Work, workspace: Workspace): Promise<void
         const last = earlier.at(-1);
         if (last) told = { objections: objectionsOf(last), review: last.facts?.review };
         if (told.objections) built.repairs++;
-        return run.prompt("build/step", { ...contextOf(job, work), ...told });
+        return run.prompt("build/step", { ...contextOf(job, work), objections: told.objections, review: told.review });
       },
       async gate(_, round) {
         const facts = await judge(job, work, workspace, round);
