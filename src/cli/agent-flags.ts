@@ -93,7 +93,8 @@ export async function runRecipe<Result>(
     );
   } catch (error) {
     if (!(error instanceof RunStopped)) throw error;
-    console.log(`Stopped: ${plain(error.message, 2000)}.\nThe same command resumes the run.`);
+    const reason = plain(error.message, 2000).replace(/(?<![.?!])$/, ".");
+    console.log(`Stopped: ${reason}\nThe same command resumes the run.`);
     process.stdout.write(verdictLine(error.verdict));
     process.exitCode = EXIT[error.stop ?? error.verdict];
     return undefined;
