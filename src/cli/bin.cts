@@ -16,11 +16,17 @@ function runCompiled(path: string): void {
   } catch {
     // This is the first call.
   }
-  const script = new Script(`(function (require, __filename) {${source}\n})`, { filename: path, cachedData });
+  const code = `(function (require, __filename) {${source}\n})`;
+  const script = new Script(code, { filename: path, cachedData });
   script.runInThisContext()(require, path);
   if (cachedData && !script.cachedDataRejected) return;
   try {
-    writeFileSync(`${cache}.${process.pid}`, Buffer.concat([source, script.createCachedData()]));
+    // All of it: V8 would keep only the functions that this call ran, and other kinds of call would compile theirs each time.
+    const { setFlagsFromString } = require("node:v8") as typeof import("node:v8");
+    setFlagsFromString("--no-lazy");
+    const whole = new Script(code, { filename: cache });
+    setFlagsFromString("--lazy");
+    writeFileSync(`${cache}.${process.pid}`, Buffer.concat([source, whole.createCachedData()]));
     renameSync(`${cache}.${process.pid}`, cache);
   } catch {
     // A read-only install only starts more slowly.
