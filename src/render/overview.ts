@@ -28,11 +28,9 @@ interface Figure {
 }
 
 /** What the verdict comes to. */
-function conclusionOf({ verdict, complete, totals: { tests }, findings, writing }: Report): string {
+function conclusionOf({ verdict, complete, totals: { tests }, findings }: Report): string {
   if (verdict === "INCONCLUSIVE") return "Results are missing, so this run is neither a pass nor a failure.";
   if (verdict === "PASS") {
-    const suspected = suspectedText(writing);
-    if (suspected) return `Nothing blocks, but ${suspected}.`;
     if (!complete) return "Nothing blocks in the tests that ran.";
     if (findings.length > 0)
       return `Nothing blocks. ${counted(mostTelling(findings).length, "warning is", "warnings are")} worth a look.`;
@@ -151,6 +149,7 @@ export function overviewOf(analysis: Analysis, options: DashboardOptions): objec
   const { source, opinions = [] } = options;
   const { report } = analysis;
   const hasTests = report.tests.length > 0;
+  const suspected = suspectedText(report.writing);
   const leaves = report.files.map(({ path, state, lines: { covered, missed } }) => ({
     path,
     state,
@@ -159,7 +158,7 @@ export function overviewOf(analysis: Analysis, options: DashboardOptions): objec
   return {
     verdict: report.verdict,
     headline: hasTests ? testsText(report.totals) : conclusionOf(report),
-    conclusion: hasTests && conclusionOf(report),
+    conclusion: [suspected && `${suspected}.`, hasTests && conclusionOf(report)].filter(Boolean).join(" "),
     reasons: report.reasons,
     origin: originOf(options, analysis.facts.uncommitted),
     incomplete: !isOfChangeAlone(report) && incompleteNotice(report),

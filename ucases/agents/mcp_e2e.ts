@@ -89,6 +89,7 @@ test("the SDK's client drives every tool, from no report to a checked change", a
     ["run", { filez: [] }, "takes only files, changed"],
     ["check", { base: "mian" }, "mian"],
     ["who", { place: "src/cart.js:totl" }, "Did you mean total?"],
+    ["who", { place: "src/cart.js:9999" }, "src/cart.js ends at line"],
     ["explain", { subject: "tautolgy" }, "Did you mean tautology?"],
   ]) {
     expect(await call(tool, args)).toMatchObject({ isError: true, text: expect.stringContaining(cause) });

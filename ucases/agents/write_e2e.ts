@@ -160,7 +160,7 @@ test("outside git, honest tests land, survivors go back, and a suspected bug cos
   expect(read(ownerOf("bends"))).toBe(testsOf("bends", SMALL));
   expect(bends?.suspectedBugs).toMatchObject([{ code: atLimit(0), expected: "0", actual: "5", fate: "failing" }]);
   expect(stdout).toContain("Suspected bug in src/fees.js:bends: the limit itself is free");
-  expect(read("reports/proofline/index.html")).toMatch(/Suspected bugs.*Tests by the agent/s);
+  expect(read("reports/proofline/index.html")).toMatch(/1 suspected bug waits.*Suspected bugs.*Tests by the agent/s);
 
   const log = read("reports/proofline/agent/events.jsonl");
   const types = log

@@ -10,6 +10,10 @@ import { censorFor, type Hidden } from "./hidden.ts";
 const LONGEST_NAME = 200;
 const LONGEST_SENTENCE = 400;
 const MOST_SENTENCES = 9;
+/** A way out that is for a person. An agent that took it would only hide its own typo. */
+const OR_EXCLUDE = /,? or add (it|the file) to sources\.exclude( in proofline\.config\.json)?/;
+const HIDDEN_NOT_LOADED =
+  "It did not load. It is hidden, so its error is not shown, but a fault in the code that it imports is enough. Mend the other items first, and tell a person if this one stays.";
 
 export const moreSchema = z.string().optional().describe("How to get what this answer leaves out.");
 
@@ -28,8 +32,11 @@ export interface Showing {
 }
 
 export function showing(hidden: Hidden | undefined, evidence: Evidence | undefined): Showing {
-  const censor = hidden ? censorFor(hidden, evidence) : (text: string): string => text;
+  const hide = hidden ? censorFor(hidden, evidence) : (text: string): string => text;
+  const censor = (text: string): string => hide(text).replace(OR_EXCLUDE, "");
   function shown(item: WorkItem): WorkItem {
+    if (item.code === "collection-failed" && hidden?.isHidden(item.file))
+      return { ...item, message: HIDDEN_NOT_LOADED };
     // Below its first line, the message for a crash is the end of what any test printed.
     const quotesRunner = hidden && (item.kind === "missing-data" || (item.kind === "failure" && item.name === null));
     const message = quotesRunner ? (item.message.split("\n", 1)[0] as string) : item.message;

@@ -1,9 +1,12 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { z } from "zod";
 import { UsageError } from "../../../model/errors.ts";
 import { HIDDEN_NAME } from "../../../model/phrases.ts";
 import { OUTCOMES } from "../../../model/words.ts";
 import { plain } from "../../../render/terminal-text.ts";
 import { whoLines } from "../../../render/terminal-who.ts";
+import { readText } from "../../../system/text.ts";
 import { readHiddenTests } from "../hidden.ts";
 import { moreSchema, shortName } from "../items.ts";
 import { readStaleness, requireEvidence, staleSchema } from "../staleness.ts";
@@ -44,6 +47,12 @@ export const who = defineTool({
       const { file, within } = project.splitPlace(place);
       if (hidden?.isHidden(file)) throw new UsageError(`${plain(file)} is hidden. Ask about product code.`);
       const answer = project.readWho(file, within);
+      const path = join(project.root, file);
+      // In a stale report, tests may have run a line that is gone.
+      if (answer.tests.length === 0 && existsSync(path)) {
+        const last = readText(path).replace(/\n$/, "").split("\n").length;
+        if (Number(within) > last) throw new UsageError(`${plain(file)} ends at line ${last}.`);
+      }
       const { page, more } = pageOf(answer.tests, paging, "who");
       const tests = page.map((test) => ({
         ...test,
