@@ -1,6 +1,6 @@
 // Prompts are Handlebars templates: `templates/prompts/<name>.hbs`, or the project's own of the same name.
 import { existsSync, statSync } from "node:fs";
-import { join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { globSync } from "glob";
 import Handlebars from "handlebars";
 import { messageOf, UsageError } from "../../model/errors.ts";
@@ -43,12 +43,20 @@ function guarded(value: unknown): unknown {
   return Object.fromEntries(Object.entries(value).map(([key, each]) => [key, guarded(each)]));
 }
 
-/** Handlebars would print nothing for a misspelt name. One that is only undefined this time is no mistake. */
-function watched(context: unknown): object {
+/** Each word in a tag of our own templates, of the prompt's recipe and of those that all recipes share. */
+function namesFor(prompt: string, ours: ReadonlyMap<string, string>): string[] {
+  const texts = [...ours].flatMap(([name, path]) =>
+    [".", dirname(prompt)].includes(dirname(name)) ? readText(path) : [],
+  );
+  return texts.flatMap((text) => text.match(/\{\{.*?\}\}/gs) ?? []).flatMap((tag) => tag.match(/\w+/g) ?? []);
+}
+
+/** Handlebars would print nothing for a misspelt name. One that we use is no mistake, though it may have no value now. */
+function watched(context: unknown, isOurs: (name: string) => boolean): object {
   const known = context as Record<string | symbol, unknown>;
   return new Proxy(known, {
     get(target, name) {
-      if (typeof name === "symbol" || name in target) return target[name];
+      if (typeof name === "symbol" || name in target || isOurs(name)) return target[name];
       throw new Error(`there is no value "${name}". The values are ${Object.keys(target).sort().join(", ")}.`);
     },
   });
@@ -69,7 +77,8 @@ export function loadPrompts(root: string, folder?: string): Prompts {
   const own = resolve(root, folder ?? DEFAULT_FOLDER);
   if (folder !== undefined && !(existsSync(own) && statSync(own).isDirectory()))
     throw new UsageError(`There is no folder ${own}. Create it, or correct "prompts" in the config.`);
-  const paths = new Map(templatesIn(distPath("prompts")));
+  const ours = new Map(templatesIn(distPath("prompts")));
+  const paths = new Map(ours);
   const refuse = (name: string, error: unknown): UsageError =>
     new UsageError(`${paths.get(name)} cannot be used: ${messageOf(error)}\nMend it, or delete it to use Proofline's.`);
   const handlebars = Handlebars.create();
@@ -90,16 +99,23 @@ export function loadPrompts(root: string, folder?: string): Prompts {
       throw refuse(name, error);
     }
   }
-  const partials = Object.fromEntries(
-    [...paths].map(([name, path]) => [name, handlebars.compile(readText(path), { ...options })]),
-  );
+  function compile(name: string, path: string): Handlebars.TemplateDelegate {
+    const template = handlebars.compile(readText(path), { ...options });
+    if (path === ours.get(name)) return template;
+    return (context, runtime) => {
+      try {
+        return template(context, runtime);
+      } catch (error) {
+        // The innermost of the project's files is the one to mend.
+        throw error instanceof UsageError ? error : refuse(name, error);
+      }
+    };
+  }
+  const partials = Object.fromEntries([...paths].map(([name, path]) => [name, compile(name, path)]));
   return (name, context) => {
     const template = partials[name];
     if (!template) throw new Error(`There is no templates/prompts/${name}.hbs in this build.`);
-    try {
-      return template(watched(guarded(context)), { partials });
-    } catch (error) {
-      throw refuse(name, error);
-    }
+    const isOurs = (value: string): boolean => namesFor(name, ours).includes(value);
+    return template(watched(guarded(context), isOurs), { partials });
   };
 }

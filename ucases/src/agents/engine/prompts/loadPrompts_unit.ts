@@ -1,3 +1,5 @@
+import { readFileSync } from "node:fs";
+import { globSync } from "glob";
 import { expect, test } from "vitest";
 import { loadPrompts } from "../../../../../src/agents/engine/prompts.ts";
 import { scratch } from "../../../../support/scratch.ts";
@@ -35,6 +37,25 @@ test("a prompt with another extension is refused, and other files are left alone
 test("a misspelt value is refused with the names that there are, and one that is undefined is not", () => {
   expect(() => replaced("{{nosuch}}")("quoted", { name: "a" })).toThrow(/no value "nosuch". The values are name/);
   expect(replaced("{{#if draft}}a{{/if}}b")("quoted", { draft: undefined })).toBe("b");
+});
+
+test("each of our prompts, and a project's copy of it, can do without any value", () => {
+  const files = globSync("**/*.hbs", { cwd: "templates/prompts", posix: true });
+  const copies = files.map((file) => [`.proofline/prompts/${file}`, readFileSync(`templates/prompts/${file}`, "utf8")]);
+  const [ours, copied] = [loadPrompts(scratch()), loadPrompts(scratch(Object.fromEntries(copies)))];
+  expect(files).toContain("build/audit.hbs");
+  for (const name of files.map((file) => file.replace(".hbs", ""))) expect(copied(name, {})).toBe(ours(name, {}));
+});
+
+test("a name of the same recipe may lack a value, and one of another recipe is refused", () => {
+  expect(replaced("a{{diff}}", "build/audit")("build/audit", {})).toBe("a");
+  expect(() => replaced("{{survivors}}", "build/audit")("build/audit", {})).toThrow('no value "survivors"');
+});
+
+test("a fault in the project's partial names that file, and not our prompt that includes it", () => {
+  expect(() => replaced("{{nosuch}}", "build/given")("build/audit", {})).toThrow(
+    /^\S*\.proofline\/prompts\/build\/given\.hbs cannot be used: there is no value "nosuch"/,
+  );
 });
 
 test("the prompt for a test says either to keep a failing case or to leave it out, and never both", () => {
