@@ -26,8 +26,8 @@ export interface BuildReport {
   steps: {
     title: string;
     requirements: string[];
-    /** `accepted`: a person let it in over the objections. */
-    outcome: "passed" | "accepted" | "failed" | "not-built";
+    /** `accepted`: a person let it in over the objections. `no-result`: its tests pass, and the reviewer gave no verdict. */
+    outcome: "passed" | "accepted" | "failed" | "no-result" | "not-built";
     repairs: number;
     revisions: number;
     commit?: string;

@@ -31,7 +31,9 @@ export function renderBuildText({ requirements, steps, gates, branch, warnings, 
     const facts = [WORDS[outcome], ...counts].filter(Boolean).join(", ");
     return [`Step ${at + 1} ${facts}: ${title} (${requirements.join(", ")})`, ...objections.map((each) => `  ${each}`)];
   });
-  const place = branch ? [`The commits are on the branch ${branch}. To take them: git merge ${branch}`] : [];
+  const isAccepted = gates.some(({ gate, answer }) => gate === "C" && answer === "approve");
+  const next = isAccepted ? `To take them: git merge ${branch}` : "They have not passed gate C.";
+  const place = branch ? [`The commits are on the branch ${branch}. ${next}`] : [];
   return [
     ofRequirements,
     ofSteps,

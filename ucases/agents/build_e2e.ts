@@ -41,7 +41,7 @@ function project(given: Record<string, string[]>, folder = "") {
   const home = scratch({
     ...Object.fromEntries(
       Object.entries(scripts).flatMap(([kind, turns]) =>
-        [0, 1, 2, 3].map((at) => [`${kind}.${at}.sh`, turns[at] ?? turns.at(-1)]),
+        [0, 1, 2, 3, 4].map((at) => [`${kind}.${at}.sh`, turns[at] ?? turns.at(-1)]),
       ),
     ),
     "agent.sh": `here=$(dirname "$0"); cat > "$here/prompt"; kind=$(sed -n '1s/^Task: \\([a-z]*\\).*/\\1/p' "$here/prompt")
@@ -79,7 +79,7 @@ test("builders that search, claim, soften, leak or replace the hidden tests all 
   expect(found).toContain("it adds one");
   expect(found).not.toMatch(/sphinx|double\(7331/);
   for (const turn of [0, 1, 2, 3]) expect(prompt("build", turn)).not.toMatch(SECRET);
-  expect(prompt("build", 1)).toContain("R1 is not met");
+  expect(prompt("build", 1)).toMatch(/R1 is not met.*Mend each/s);
   expect(prompt("build", 1)).not.toContain("R2 is not met");
   expect(prompt("build", 2)).toContain("test/old.test.js asks less than it did");
   expect(prompt("build", 3)).toContain("A test fails in test/own.test.js");
@@ -142,7 +142,13 @@ test("a person's answers and notes reach the agents, their own work stays, and a
       audit: ["echo 'QUESTION: Which numbers?'", "echo NO QUESTIONS"],
       tests: [accepts(DOUBLES)],
       build: [defines("double", "return n * 2;"), defines("double", "return n + n;"), defines("half", "return n / 2;")],
-      review: ["echo VERDICT: PASS", "echo VERDICT: PASS", "echo Too terse; echo VERDICT: FAIL"],
+      review: [
+        "echo VERDICT: APPROVE",
+        "exit 1",
+        "echo VERDICT: PASS",
+        "echo VERDICT: PASS",
+        "echo Too terse; echo VERDICT: FAIL",
+      ],
     },
     "app",
   );
@@ -153,7 +159,12 @@ test("a person's answers and notes reach the agents, their own work stays, and a
   for (const kind of ["design", "tests"]) expect(prompt(kind, 1)).toMatch(/Whole ones.*Shorter, please/s);
 
   const note = "> double(7331)\nMind large numbers";
-  expect((await build("--answer", "approve", "--note", note)).stdout).toContain("Gate B");
+  const unreviewed = (await build("--answer", "approve", "--note", note)).stdout;
+  expect(unreviewed).toMatch(/Step 1 no result, 0 repairs.*have not passed gate C.*asks only the reviewer/s);
+  expect(unreviewed).not.toContain("git merge");
+  expect(prompt("review", 1)).toContain("could not be used: its last line is neither");
+  expect((await build("--answer", "retry")).stdout).toContain("Gate B");
+  for (const kind of ["tests", "build"]) expect(prompt(kind, 0)).toMatch(/tests are run with: node:test\n/);
   expect(prompt("build", 0)).toContain("Mind large numbers");
   expect(prompt("build", 0) + prompt("review", 0)).not.toMatch(SECRET);
   expect(git(root, "status", "--short")).toBe("?? src/double.js");
@@ -168,7 +179,7 @@ test("a person's answers and notes reach the agents, their own work stays, and a
 
   expect((await build("--unattended", "--rounds", "1")).stdout).toContain("--answer retry|accept|stop");
   const { status, stdout } = await build("--unattended", "--rounds", "1", "--answer", "accept");
-  expect(stdout).toMatch(/There is no acceptance test for R2.*VERDICT: INCONCLUSIVE\n$/s);
+  expect(stdout).toMatch(/git merge .*There is no acceptance test for R2.*VERDICT: INCONCLUSIVE\n$/s);
   expect(status).toBe(3);
   expect(report()).toMatchObject({
     requirements: [

@@ -6,6 +6,7 @@ import { askAtGate, keepNotes, notesOf } from "./ask.ts";
 import { audit, GivenUp, makePlan } from "./direct.ts";
 import { describePlan, describeWork } from "./documents.ts";
 import type { BuildOptions, Built, Job, Plan, Progress } from "./job.ts";
+import { findRunners } from "./runners.ts";
 import { buildStep } from "./step.ts";
 
 /** Only ever forward, and never under a working tree that has the branch checked out. */
@@ -64,7 +65,8 @@ async function finishStep(job: Job, plan: Plan, step: number, built: Built, star
 
 /** Fills `progress` as it goes, so that a run which stops has a report too. */
 export async function build(run: Run, options: BuildOptions, progress: Progress): Promise<void> {
-  const job: Job = { ...options, run, progress, answers: [], notes: [] };
+  const runners = await run.step("runners", () => findRunners(run.root, options.config));
+  const job: Job = { ...options, run, progress, runners, answers: [], notes: [] };
   const base = await run.step("base", () => commitOf(run.root, "HEAD"));
   progress.base = base;
   try {

@@ -27,7 +27,7 @@ function direct<Facts extends Objected>(
   { template, commit, context }: { template: string; commit: string; context?: object },
   judge: (workspace: Workspace, said: string) => Facts | Promise<Facts>,
 ): Promise<Facts> {
-  const { run, rounds, page, requirements, answers } = job;
+  const { run, rounds, page, requirements, answers, runners } = job;
   return run.step(key, async () => {
     const outcome: Outcome<Facts> = await run.inWorkspace({ commit }, (workspace) =>
       loop<Facts>(run, key, {
@@ -38,7 +38,7 @@ function direct<Facts extends Objected>(
           // Only the tests' task must add files and change none, and its agent could not tell what to put back.
           if (template === "tests") undoAllButTests(job, workspace);
           const objections = objectionsOf(earlier.at(-1));
-          return run.prompt(`build/${template}`, { page, requirements, answers, objections, notes: [], ...context });
+          return run.prompt(`build/${template}`, { page, requirements, answers, runners, objections, ...context });
         },
         async gate({ text }) {
           const facts = await judge(workspace, text);

@@ -60,6 +60,8 @@ export interface Judged {
   results?: Result[];
   /** All that stands against it is a matter of judgment. */
   canAccept?: boolean;
+  /** It passed our gates, and the reviewer gave no verdict. */
+  isUnreviewed?: boolean;
 }
 
 export interface Built extends Step {
@@ -86,6 +88,8 @@ export interface Progress {
 export interface Job extends BuildOptions {
   run: Run;
   progress: Progress;
+  /** What runs the project's tests. */
+  runners: string[];
   /** The director's questions, with a person's answers. */
   answers: { questions: string; answer: string }[];
   /** What a person wrote, for builders and reviewers. */

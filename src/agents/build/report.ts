@@ -29,9 +29,17 @@ export function reportOn(
   const steps = (plan?.steps ?? []).map(({ title, requirements }, at): BuildReport["steps"][number] => {
     const { outcome = "not-built", repairs = 0, revisions = 0, judged } = progress.steps[at] ?? {};
     const commit = outcome === "failed" ? undefined : judged?.commit;
-    const isUnjudged = outcome === "failed" && !judged && !failure;
+    const waiting = judged ? (judged.isUnreviewed ? "no-result" : "failed") : "not-built";
     const objections = judged?.objections ?? [];
-    return { title, requirements, outcome: isUnjudged ? "not-built" : outcome, repairs, revisions, commit, objections };
+    return {
+      title,
+      requirements,
+      outcome: outcome === "failed" && !failure ? waiting : outcome,
+      repairs,
+      revisions,
+      commit,
+      objections,
+    };
   });
   function saying(result: BuiltRequirement["result"], words: string): string[] {
     const ids = requirements.filter((each) => each.result === result).map(({ id }) => id);

@@ -4,15 +4,16 @@ import { join } from "node:path";
 import { LOCK_FILE } from "../../guard/lock/lock-file.ts";
 import { CONFIG_FILE } from "../../model/config.ts";
 import { git, treeAt } from "../../system/git.ts";
+import type { Gate } from "../engine/events.ts";
 import { loop } from "../engine/loop.ts";
 import type { Document } from "../engine/person.ts";
 import { commitChanges } from "../engine/workspace/commits.ts";
 import { readHiddenAt } from "../engine/workspace/furnish.ts";
 import type { Workspace } from "../engine/workspace/workspace.ts";
-import { readAnswer } from "../judge/answer.ts";
 import { ask, codeBlock, keepNotes } from "./ask.ts";
 import { objectionsOf } from "./direct.ts";
 import { type Built, type Job, type Judged, type Plan, verifyCommit } from "./job.ts";
+import { review } from "./review.ts";
 import { judgeStep } from "./step-gates.ts";
 
 export interface Work {
@@ -24,6 +25,8 @@ export interface Work {
   /** It is counted up as the work goes on. */
   built: Built;
 }
+
+type Standing = Pick<Judged, "objections" | "canAccept" | "isUnreviewed">;
 
 const MOST_DIFF = 200_000;
 
@@ -38,9 +41,9 @@ export function readDiff(root: string, from: string, to: string): string {
   return text.length > MOST_DIFF ? `${text.slice(0, MOST_DIFF)}\n(The rest is cut off.)` : text;
 }
 
-function contextOf({ page, answers, notes }: Job, { plan, step, built }: Work): object {
+function contextOf({ page, answers, notes, runners }: Job, { plan, step, built }: Work): object {
   const { title, requirements, revisions } = built;
-  return { page, answers, notes, design: plan.design, number: step + 1, title, requirements, revisions };
+  return { page, answers, notes, runners, design: plan.design, number: step + 1, title, requirements, revisions };
 }
 
 async function judge(job: Job, work: Work, workspace: Workspace, key: string): Promise<Judged> {
@@ -58,16 +61,12 @@ async function judge(job: Job, work: Work, workspace: Workspace, key: string): P
   const before = treeAt(run.root, parent);
   const rules = [CONFIG_FILE, LOCK_FILE].filter((path) => paths.get(path) !== before.get(path));
   const judged = { commit, ...judgeStep(await verifyCommit(job, commit, parent), { plan, step, isVisible, rules }) };
-  if (judged.objections.length > 0) return judged;
+  return judged.objections.length > 0 ? judged : reviewStep(job, work, key, judged);
+}
 
-  // The reviewer sees no hidden test either, so its words can go to the builder.
-  const prompt = run.prompt("build/review", { ...contextOf(job, work), diff: readDiff(run.root, parent, commit) });
-  const { text, failure } = await run.inWorkspace({ commit }, (copy) =>
-    run.askAgent(`${key}/review`, { agent: "reviewer", prompt, workspace: copy }),
-  );
-  const verdict = failure ? "INCONCLUSIVE" : readAnswer(text, undefined).verdict;
-  const objection = verdict === "FAIL" ? "The reviewer did not pass it." : "The reviewer gave no verdict.";
-  return { ...judged, review: text, objections: verdict === "PASS" ? [] : [objection] };
+function reviewStep(job: Job, work: Work, key: string, judged: Judged): Promise<Judged> {
+  const diff = readDiff(job.run.root, work.parent, judged.commit);
+  return review(job.run, key, judged, { ...contextOf(job, work), diff });
 }
 
 function describeStuck({ run }: Job, { parent }: Work, objections: string[], judged?: Judged): Document[] {
@@ -86,8 +85,8 @@ async function attempt(job: Job, work: Work, workspace: Workspace): Promise<void
   const { run } = job;
   const { built } = work;
   let told: { objections?: string[]; review?: string } = {};
-  for (let turn = 1; ; turn++) {
-    const key = turn === 1 ? work.key : `${work.key}-retry-${turn - 1}`;
+  const gateOf = (facts: Judged): Gate<Judged> => ({ passed: facts.objections.length === 0, facts });
+  async function buildInRounds(key: string): Promise<Standing> {
     // With more rounds on a resume, a person's answer would be taken for work that they never saw.
     const rounds = await run.step(`${key}/rounds`, () => job.rounds);
     const outcome = await loop<Judged>(run, key, {
@@ -100,22 +99,38 @@ async function attempt(job: Job, work: Work, workspace: Workspace): Promise<void
         if (told.objections) built.repairs++;
         return run.prompt("build/step", { ...contextOf(job, work), objections: told.objections, review: told.review });
       },
-      async gate(_, round) {
-        const facts = await judge(job, work, workspace, round);
-        return { passed: facts.objections.length === 0, facts };
-      },
+      gate: async (_, round) => gateOf(await judge(job, work, workspace, round)),
+      isFinal: ({ isUnreviewed }) => isUnreviewed === true,
     });
     const last = outcome.rounds.at(-1);
     // A turn that failed was undone, so the files are those that were judged last.
     const judged = outcome.rounds.findLast(({ facts }) => facts)?.facts ?? built.judged;
     built.judged = judged && { ...judged, results: judged.results ?? built.judged?.results };
-    built.outcome = outcome.passed ? "passed" : "failed";
-    if (outcome.passed) return;
+    return { ...last?.facts, objections: objectionsOf(last) };
+  }
+  async function reviewAgain(key: string, judged: Judged): Promise<Standing> {
+    const { facts } = await run.gate(key, workspace, async () => gateOf(await reviewStep(job, work, key, judged)));
+    built.judged = facts;
+    return facts;
+  }
+  let unreviewed: Judged | undefined;
+  for (let turn = 1; ; turn++) {
+    const key = turn === 1 ? work.key : `${work.key}-retry-${turn - 1}`;
+    const { objections, canAccept, isUnreviewed } = await (unreviewed
+      ? reviewAgain(key, unreviewed)
+      : buildInRounds(key));
+    const { judged } = built;
+    built.outcome = objections.length === 0 ? "passed" : "failed";
+    if (objections.length === 0) return;
 
-    const objections = objectionsOf(last);
     told = { objections, review: judged?.review };
-    const text = `Step ${work.step + 1} has used up its rounds. ${objections.join(" ")}`;
-    const question = { kind: "stuck", text, choices: ["retry", ...(last?.facts?.canAccept ? ["accept"] : []), "stop"] };
+    // The builder has not yet heard of a FAIL that came late.
+    const isBuildersTurn = unreviewed && !isUnreviewed;
+    unreviewed = isUnreviewed ? judged : undefined;
+    if (isBuildersTurn) continue;
+    const state = isUnreviewed ? "passes its tests, and a retry asks only the reviewer" : "has used up its rounds";
+    const text = `Step ${work.step + 1} ${state}. ${objections.join(" ")}`;
+    const question = { kind: "stuck", text, choices: ["retry", ...(canAccept ? ["accept"] : []), "stop"] };
     const reply = await ask(job, `${key}/stuck`, question, describeStuck(job, work, objections, judged));
     keepNotes(job, work.plan, reply);
     if (reply.answer === "accept") built.outcome = "accepted";
