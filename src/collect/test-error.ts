@@ -1,5 +1,4 @@
-import { readFileSync } from "node:fs";
-import { join, sep } from "node:path";
+import { sep } from "node:path";
 import { unescape as unescapeUrl } from "node:querystring";
 import { pathToFileURL } from "node:url";
 import { stripVTControlCharacters } from "node:util";
@@ -7,10 +6,10 @@ import { aroundDifference, type Compared } from "../model/compared.ts";
 import type { TestError } from "../model/test-evidence.ts";
 import { slashed } from "../system/paths.ts";
 import { comparedIn } from "./compared.ts";
+import { withTrueSource } from "./true-source.ts";
 
 const MOST_CHARACTERS = 4000;
 const MOST_FRAMES = 12;
-const MOST_QUOTED = 200;
 
 function shortened(value: unknown): string {
   const text = stripVTControlCharacters(String(value));
@@ -50,23 +49,12 @@ export function testErrorOf(root: string, thrown: unknown, compared = comparedIn
   if (place && relativeTo(root, place) !== place) frames.unshift(`    at ${relativeTo(root, place)}:1`);
   const [, inParentheses, bare, line] =
     /^\s+at (?:.*? \((.+)|(?:async )?(.+)):(\d+):\d+\)?$/.exec(frames[0] ?? "") ?? [];
+  const at = line ? { file: slashed(inParentheses ?? bare ?? ""), line: Math.max(1, Number(line)) } : undefined;
+  const told = withTrueSource(root, text, thrown, at);
   return {
-    message: typeof name === "string" && name !== "Error" && !text.startsWith(name) ? `${name}: ${text}` : text,
+    message: typeof name === "string" && name !== "Error" && !told.startsWith(name) ? `${name}: ${told}` : told,
     ...(frames.length > 0 && { stack: frames.join("\n") }),
-    ...(line && { at: { file: slashed(inParentheses ?? bare ?? ""), line: Math.max(1, Number(line)) } }),
+    ...(at && { at }),
     ...sidesOf(root, compared),
   };
-}
-
-/** A failed `assert.ok` quotes the code at its column, which the probes have moved. */
-export function withTrueSource(root: string, thrown: unknown): TestError {
-  const error = testErrorOf(root, thrown);
-  const { generatedMessage, operator, expected } = Object(thrown) as Record<string, unknown>;
-  if (!generatedMessage || operator !== "==" || expected !== true || !error.at) return error;
-  try {
-    const line = readFileSync(join(root, error.at.file), "utf8").split("\n")[error.at.line - 1] ?? "";
-    return { ...error, message: `AssertionError: A value was falsy in: ${line.trim().slice(0, MOST_QUOTED)}` };
-  } catch {
-    return error;
-  }
 }

@@ -7,7 +7,7 @@ import { passesOver } from "../../../collect/pass-over.ts";
 import type { Frame, Probe, RunningTest } from "../../../collect/probe/probe.ts";
 import type { Result, Spec } from "../../../collect/records.ts";
 import type { Settings } from "../../../collect/settings.ts";
-import { testErrorOf, withTrueSource } from "../../../collect/test-error.ts";
+import { testErrorOf } from "../../../collect/test-error.ts";
 import { relativePath } from "../../../system/paths.ts";
 import {
   HOOK_KINDS,
@@ -291,7 +291,7 @@ export class Lifecycle {
     const open = this.#open;
     if (open?.running && isTimeout(error)) this.#probe?.timedOut(open.running, this.#probe.guard.isBusy);
     const test = failed.type === "test" ? (failed as Test) : open?.test;
-    if (test) this.#settle(test, { outcome: "failed", error: withTrueSource(this.#settings.root, error) });
+    if (test) this.#settle(test, { outcome: "failed", error: testErrorOf(this.#settings.root, error) });
     else if (failed.type === "hook") this.#fault("error", this.#file, `The ${failed.title} failed`, error);
     else this.#fault("error", this.#file, "An error was thrown outside any test", error);
   }

@@ -1,5 +1,5 @@
 import type { Result } from "../../../collect/records.ts";
-import { withTrueSource } from "../../../collect/test-error.ts";
+import { testErrorOf } from "../../../collect/test-error.ts";
 import type { TestError } from "../../../model/test-evidence.ts";
 import type { Failure, NodeTest } from "../internals.ts";
 
@@ -10,7 +10,7 @@ export function nameOf({ parent, name }: NodeTest): string {
 /** Node wraps what a test threw. */
 export function errorOf(root: string, failure: Failure): TestError {
   const { cause, failureType, message } = failure;
-  const error = withTrueSource(root, failureType && cause !== undefined ? cause : failure);
+  const error = testErrorOf(root, failureType && cause !== undefined ? cause : failure);
   return failureType === "hookFailed" && !error.message.includes(message)
     ? { ...error, message: `${message}: ${error.message}` }
     : error;

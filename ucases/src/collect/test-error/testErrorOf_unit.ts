@@ -1,6 +1,8 @@
 import assert from "node:assert";
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { testErrorOf } from "../../../../src/collect/test-error.ts";
+import { scratch } from "../../../support/scratch.ts";
 
 test("keeps the project's own frames, without the machine's path or colours", () => {
   const stack = [
@@ -47,4 +49,28 @@ test("keeps the difference of two long values, though it comes last", () => {
   expect(expected).toMatch(/^…\n(same\n)+one$/);
   expect(actual).toMatch(/^…\n(same\n)+two$/);
   expect(actual?.length).toBeLessThan(4000);
+});
+
+const MISQUOTED = "The expression evaluated to a falsy value:\n\n  isNaN(sum)\n";
+
+test.for([
+  ["assert.ok(!isNaN(sum));", MISQUOTED, "a.js", "A value was falsy in: assert.ok(!isNaN(sum));"],
+  ["check(sum);", MISQUOTED, "node_modules/check/a.js", MISQUOTED],
+  ["eq(bytes.parze(1));", "__plt(...).parze is not a function", "a.js", "bytes.parze is not a function"],
+  ["a.go(b.go());", "__plt(...).go is not a function", "a.js", "(intermediate value).go is not a function"],
+  ["make().cart.go();", "__plt(...).go is not a function", "a.js", "(intermediate value).go is not a function"],
+  ["[a] = f();", "__plt is not iterable", "a.js", "(intermediate value) is not iterable"],
+  ["(a || b)();", "(a || (__pl(...) , b)) is not a function", "a.js", "(a || (b)) is not a function"],
+  ["new Cart();", "__plt(...) is not a constructor", "a.js", "(intermediate value) is not a constructor"],
+  [
+    "const [a] = f();",
+    "__plt is not a function or its return value is not iterable",
+    "a.js",
+    "(intermediate value) is not iterable",
+  ],
+] as const)("a failure in %j quotes neither the wrong code nor ours", ([line, message, caller, told]) => {
+  const root = scratch({ "a.js": `\n  ${line}\n` });
+  const stack = [caller, "a.js"].map((file) => `    at f (${join(root, file)}:2:30)`).join("\n");
+  // As Mocha's reporters leave it.
+  expect(testErrorOf(root, { message, stack, expected: "true", actual: "false" }).message).toBe(told);
 });
