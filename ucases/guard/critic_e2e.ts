@@ -60,7 +60,7 @@ describe.skipIf(lacks("chromium", chromiumPath()))("a judge that uses the produc
     const page = `<title>Shop</title><p hidden>unseen</p><img src="${other}/image"><img src="/away">
       <a href="${other}/link">Link</a> <a href="/away">Redirect</a> <a href="${other}/tab" target="_blank">Tab</a>
       <a href="file:FOLDER/rubric.md">File</a> <a href="view-source:ORIGIN/">Source</a> <a href="/next" target="_blank">Next</a>
-      <button onclick="confirm('Sure?')">Buy</button><button>Buy</button>
+      <button onclick="confirm('Sure?')">Buy</button><button>Buy</button> <a style="cursor: pointer"><b>New Game</b></a>
       <script>new WebSocket("${other.replace("http", "ws")}/socket"); fetch("/away")</script>`;
     const calls = [
       ...["Link", "Redirect", "Tab", "File", "Source"].map((name) => ["click", { name }]),
@@ -100,6 +100,8 @@ describe.skipIf(lacks("chromium", chromiumPath()))("a judge that uses the produc
       expect.stringContaining("no such tool"),
       expect.stringMatching(/^iVBOR/),
     ]);
+    expect(results[5].match(/- clickable.*/g)).toEqual(['- clickable "New Game"']);
+    expect(results[7]).toContain("Done. Call text or screenshot");
     expect(output).not.toContain("unseen");
     expect(browser.actions).toHaveLength(calls.length);
   });

@@ -48,6 +48,8 @@ test("repairs are bounded, and then it stops for a person", async () => {
   const { status, stdout, opinion } = await judged(project({ reviewer: SCORES, mark: 8, repair: "true", repairs: 2 }));
   expect([status, opinion.rounds.length]).toEqual([1, 3]);
   expect(stdout).toMatch(/for a person/);
+  expect(stdout).toContain("mark 8, 1 passing round needed");
+  expect(stdout).toContain("There is no dashboard yet.");
 });
 
 test("a repair that rewrites the rubric ends the review", async () => {

@@ -15,7 +15,7 @@ export interface Bar {
 /** It does not give away the mark, which would anchor the scores. No line of it reads as an answer. */
 export function answerForm({ mark, criteria }: Bar): string {
   if (mark === undefined) return 'End with a line of its own that reads "VERDICT: " and then PASS or FAIL.';
-  const form = 'Then give one line for each criterion of the rubric, in the form "SCORE <criterion>: <number>".';
+  const form = `Then give one line for each criterion of the rubric, in the form "SCORE <criterion>: <number>". Use the rubric's scale, or if it has none, 0 to ${mark > 10 ? 100 : 10}.`;
   const names = criteria.map(({ name }) => JSON.stringify(name)).join(", ");
   return names ? `${form} Leave out none of these, and use these names: ${names}.` : form;
 }

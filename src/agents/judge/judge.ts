@@ -136,7 +136,9 @@ export async function runJudge(session: Session): Promise<{ opinion: Opinion; st
     rounds: [],
   };
   const goal = judge.mark === undefined ? "the reviewer's verdict" : `mark ${judge.mark}`;
-  session.say(`Judge ${name}: rubric ${judge.rubric}, ${goal}, ${judge.streak} running, hash ${rubric.hash}`);
+  session.say(
+    `Judge ${name}: rubric ${judge.rubric}, ${goal}, ${plural(judge.streak, "passing round")}${judge.streak > 1 ? " in a row" : ""} needed, hash ${rubric.hash}`,
+  );
   if (criteria.length > 0) session.say(`Criteria: ${criteria.join(", ")}`);
   else if (judge.mark !== undefined && !judge.criteria)
     session.say('The rubric names no criteria, so a review may skip one unseen. List them as "- name: what to judge".');

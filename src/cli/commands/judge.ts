@@ -60,7 +60,8 @@ function printBanner({ rounds, verdict, reason }: Opinion): void {
 
 /** Draws the last report's page again with the new rounds. The report itself is not touched. */
 async function showInDashboard(root: string, out: string): Promise<void> {
-  if (!existsSync(join(out, EVIDENCE_FILE))) return;
+  if (!existsSync(join(out, EVIDENCE_FILE)))
+    return say("There is no dashboard yet. `proofline run` writes one, with these rounds under Opinions.");
   const [{ redrawDashboard }, { decodeEvidence }] = await Promise.all([
     import("../conclude.ts"),
     import("../../formats/evidence-file.ts"),

@@ -52,6 +52,17 @@ function tool<Shape extends z.ZodRawShape>(
 const clipped = (text: string): string =>
   text.length > LONGEST_TEXT ? `${text.slice(0, LONGEST_TEXT)}\n(cut here)` : text;
 
+/** Runs in the page. What has no role, and yet shows a visitor the hand: a link with no address, a `div` as a button. */
+const NAMES_OF_CLICKABLE = `[...document.querySelectorAll("body *")]
+  .filter((each) => {
+    const hasHand = (element) => getComputedStyle(element).cursor === "pointer";
+    const isClickable = each.hasAttribute("onclick") || (hasHand(each) && !hasHand(each.parentElement));
+    const controls = 'a[href],button,input,select,textarea,label,${ROLES.map((role) => `[role=${role}]`)}';
+    return isClickable && !each.closest(controls) && each.checkVisibility({ visibilityProperty: true });
+  })
+  .map((each) => (each.innerText ?? "").trim().split("\\n")[0].slice(0, 100))
+  .filter(Boolean)`;
+
 /** The rendered text, and the controls, whose names and values are no part of that. */
 async function readPage(page: Page): Promise<string> {
   const texts: string[] = [];
@@ -63,6 +74,8 @@ async function readPage(page: Page): Promise<string> {
     texts.push(await body.innerText());
     const lines = (await body.ariaSnapshot()).split("\n").map((line) => line.trim().replace(/:$/, ""));
     controls.push(...lines.filter((line) => CONTROL.test(line)));
+    for (const name of await frame.evaluate<string[]>(NAMES_OF_CLICKABLE))
+      controls.push(`- clickable ${JSON.stringify(name)}`);
   }
   const list = controls.length > 0 ? `\n\nControls:\n${clipped(controls.join("\n"))}` : "";
   return `Title: ${await page.title()}\n\n${clipped(texts.join("\n\n").trim())}${list}`;

@@ -75,6 +75,7 @@ export function beginVisit({ tab, budget, saveScreenshot, log }: VisitOptions): 
       hasLooked ||= shown !== undefined && !isOver;
       const status = `At ${tab.page().url()}, with ${Math.max(0, Math.floor(budget - elapsed()))} s left.`;
       lines = [...(typeof shown === "string" ? [shown, ""] : []), ...notes, status];
+      if (shown === undefined) lines.push("Done. Call text or screenshot to see the page now.");
     } catch (error) {
       // The rest is Playwright's own log, which quotes the page's markup.
       action.error = stripVTControlCharacters(messageOf(error)).split("\n")[0]?.slice(0, LONGEST_INPUT) ?? "";
