@@ -5,7 +5,7 @@ import { type AssessOptions, assess } from "../agents/assess/assess.ts";
 import type { Assessment } from "../agents/assess/assessment.ts";
 import { readChecklist } from "../agents/assess/checklist.ts";
 import { renderMarkdown, renderText } from "../agents/assess/render.ts";
-import { type Accuracy, accuracyOf, findGuess, scoreGuess } from "../agents/assess/score.ts";
+import { type Accuracy, accuracyOf, findGuess, guessesOf, scoreGuess } from "../agents/assess/score.ts";
 import { accuracySection, scoreSection, sectionsOf } from "../agents/assess/sections.ts";
 import { readGuesses, saveAssessment } from "../agents/assess/store.ts";
 import type { AgentEvent } from "../agents/engine/events.ts";
@@ -100,10 +100,10 @@ function save(run: Run, assessment: Assessment, accuracy?: Accuracy): Saved {
 }
 
 function print({ assessment, markdown, accuracy }: Saved, { json }: Flags): void {
-  const { score, opinion } = assessment;
+  const { score } = assessment;
   const { verdict } = score ?? assessment;
   const sections =
-    score && accuracy ? [scoreSection(score, opinion), accuracySection(accuracy)] : sectionsOf(assessment);
+    score && accuracy ? [scoreSection(score, assessment), accuracySection(accuracy)] : sectionsOf(assessment);
   console.log(
     json
       ? jsonLine({ ...assessment, accuracy, markdown })
@@ -122,6 +122,11 @@ async function runScore(file: string, fixedBy: string, flags: Flags, limits: Ass
   for (const path of unreadable) say(`${path} in ${out} is damaged, and is left out. Restore it, or delete it.`);
   const wanted = guesses.some(({ id }) => id === file) ? file : await readInput(file);
   const guess = findGuess(guesses, wanted, { root, fix });
+  const { length } = guessesOf(guesses, wanted);
+  if (length > 1)
+    say(
+      `Scoring ${guess.id}, the newest from before the fix of this text's ${length} assessments. For another, give its id.`,
+    );
   const recipe = { recipe: "assess-score", inputs: { id: guess.id, fix, before }, agents: {} };
   return runRecipe(flags, loadConfig(root), recipe, async (run) => {
     guess.score = await run.step("score", () => scoreGuess(guess, { root, fix, before, limits, signal: run.signal }));

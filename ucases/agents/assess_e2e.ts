@@ -91,7 +91,7 @@ test("a bug's test counts only where the product fails it, and the fix scores th
       places: places.map(place),
       testFile: "test/bug.test.js",
     });
-  const right = answer({ function: "shipping" }, { function: "tax" }, { file: "src/cart.js" });
+  const right = answer({ function: "shipping" }, { function: "tax" }, { file: "src/cart.js" }, { line: 99 });
   const fakes = [
     testOf("only fails", "assert.equal(1, 2);"),
     testOf("fails whatever it gets", "fees.shipping(100);\n  assert.equal(1, 2);"),
@@ -108,6 +108,7 @@ test("a bug's test counts only where the product fails it, and the fix scores th
     writes(testsOf(LIMIT)) + right,
   );
   const { assessment, markdown, status } = await assess(root, ["bug", ...agent.flags], input);
+  expect(agent.prompt(0)).toMatch(/within 120 seconds.*node, in \.: node --test FILE/s);
   expect(agent.prompt(1)).toContain("It cannot load");
   expect(agent.prompt(2)).toContain("fails without entering product code");
   expect(agent.prompt(3)).toContain("is not red on the unchanged code. It passes.");
@@ -124,7 +125,7 @@ test("a bug's test counts only where the product fails it, and the fix scores th
   const scored = await assess(root, ["bug", "--fixed-by", "HEAD"], input);
   expect(scored.assessment.score).toMatchObject({
     changed: [{ file: "src/fees.js", functions: ["shipping"] }],
-    hits: ["function", "file", "none"],
+    hits: ["function", "file", "none", "none"],
     test: { before: { outcome: "red" }, after: { outcome: "green" } },
   });
   const both = await proofline(["agent", "assess", "bug", unproven.assessment.id, "--fixed-by", "HEAD"], { cwd: root });
@@ -153,12 +154,14 @@ test("a change is screened against the base's checklist, and only check can fail
   expect(agent.prompt(1)).toContain("item 2 has no answer");
   expect(markdown).toContain("- NOT MET: The docs say so");
   expect(markdown).toContain("### What check found (measured by Proofline)");
+  expect(markdown).not.toContain("+ edits");
   expect(status).toBe(0);
 
   writeTree(root, { "src/fees.js": feesWith("<") });
   const pleased = scriptedAgent(answer("met", "met"));
   const failed = await assess(root, ["change", "--no-mutants", ...pleased.flags], "All is well");
   expect([failed.last, failed.status]).toEqual(["VERDICT: FAIL", 1]);
+  expect(failed.markdown).toContain("+ edits");
 });
 
 test.for([

@@ -1,6 +1,8 @@
 // The recipe of `agent assess`: measure, ask until the answer is valid, and hold what it says against the facts.
 import { z } from "zod";
+import { listChanged } from "../../guard/change/working-tree.ts";
 import type { CheckRequest } from "../../guard/check/check.ts";
+import { readHidden } from "../../guard/lock/without-hidden.ts";
 import type { Config } from "../../model/config.ts";
 import { plural } from "../../model/phrases.ts";
 import type { Report } from "../../model/report.ts";
@@ -16,7 +18,7 @@ import { ANSWERS, type Kind, type Opinion, parseAnswer } from "./answers.ts";
 import type { Assessment, Reproduction } from "./assessment.ts";
 import { factsForPrompt, measureChange, measureSuite } from "./facts.ts";
 import { checkPlaces, pathOf } from "./places.ts";
-import { tryTest } from "./reproduce.ts";
+import { CAP_SECONDS, tryTest } from "./reproduce.ts";
 import { idOf } from "./store.ts";
 
 export interface AssessOptions {
@@ -75,6 +77,7 @@ export function assess(
   { kind, input, config, change, limits, ...options }: AssessOptions,
 ): Promise<Assessment> {
   const commit = headCommit(run.root);
+  const hasEdits = commit !== undefined && listChanged(run.root, "HEAD", [run.out]).length > 0;
   const checklist = change?.checklist ?? [];
   return run.inWorkspace({}, async (ours) => {
     const bench = benchIn(ours, run, config, limits);
@@ -82,6 +85,7 @@ export function assess(
     const { report } = measured;
     const context = {
       input,
+      seconds: CAP_SECONDS,
       facts: factsForPrompt(measured, input),
       checklist: checklist.map((item, at) => `${at + 1}. ${item}`).join("\n"),
       schema: JSON.stringify(z.toJSONSchema(ANSWERS[kind], { io: "input" })),
@@ -124,13 +128,17 @@ export function assess(
       kind,
       at: new Date().toISOString(),
       commit,
+      hasEdits,
       input,
       ...verdictOf(rounds, best, change && report),
       notes: measured.notes,
       rounds: rounds.length,
       totals: report?.totals,
       opinion,
-      places: await checkPlaces(bench.root, opinion?.places ?? [], report),
+      places: await checkPlaces(bench.root, opinion?.places ?? [], report, {
+        reproduction,
+        isHidden: readHidden(run.root),
+      }),
       reproduction,
       checklist: change?.checklist,
       check: change &&

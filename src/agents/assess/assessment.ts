@@ -10,9 +10,9 @@ const testName = z.object({ file: z.string(), name: z.string() });
 
 const checkedPlaceSchema = z.object({
   status: z.enum(["found", "missing", "new", "not-checked"]),
-  /** Why it is missing or not checked. */
+  /** Why it is missing, new or not checked. */
   note: z.string().optional(),
-  /** The function that was named, or that holds the line. */
+  /** The function that was named, or that holds the line. With `missing`, only the line is wrong. */
   function: z.string().optional(),
   /** Absent where our run did not measure the function. */
   measures: functionReportSchema.pick({ state: true, lines: true, tests: true }).optional(),
@@ -41,7 +41,7 @@ const scoreSchema = z.object({
   before: z.string(),
   /** The product files that the fix changed, and those of their functions that it changed or removed. */
   changed: z.array(z.object({ file: z.string(), functions: z.array(z.string()) })),
-  /** For each of the opinion's places, the closest that the fix came to it. */
+  /** For each of the opinion's places, the closest that the fix came to it. A missing place is `none`. */
   hits: z.array(z.enum(["function", "file", "none"])),
   test: z.object({ before: trialSchema, after: trialSchema }).optional(),
 });
@@ -53,6 +53,8 @@ export const assessmentSchema = z.object({
   kind: z.enum(KINDS),
   at: z.string(),
   commit: z.string().optional(),
+  /** The working tree differed from `commit`. */
+  hasEdits: z.boolean().optional(),
   input: z.string(),
   verdict: z.enum(VERDICTS),
   reasons: z.array(z.string()),

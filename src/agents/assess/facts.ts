@@ -1,11 +1,15 @@
 // What we measure before the agent is asked, and the part of it that goes into the prompt.
 import { analyse } from "../../analyse/analyse.ts";
+import type { Launched } from "../../collect/request.ts";
 import { type CheckRequest, check } from "../../guard/check/check.ts";
 import { readHidden, withoutHidden, withoutHiddenNames } from "../../guard/lock/without-hidden.ts";
 import type { ChangedFile } from "../../model/diff.ts";
 import { UsageError } from "../../model/errors.ts";
+import { distinct } from "../../model/lists.ts";
 import type { Report } from "../../model/report.ts";
+import { mostTelling } from "../../model/telling.ts";
 import { changedLines } from "../../system/git.ts";
+import { relativePath } from "../../system/paths.ts";
 import { describeStop } from "../../system/watchdog.ts";
 import { RunStopped } from "../engine/stopped.ts";
 import { type Bench, runTests } from "../write/bench.ts";
@@ -15,22 +19,42 @@ export interface Measured {
   report?: Report;
   notes: string[];
   diff?: ChangedFile[];
+  /** For each runner that ran, how to run one file with it. */
+  runners?: string[];
 }
 
 const MOST_FUNCTIONS = 300;
 const MOST_ROWS = 20;
 const LONGEST_DIFF = 100_000;
+const HIDDEN_RAN =
+  "Hidden tests ran, and are counted. Their paths, outcomes and findings are shown, but not their names or text. The agent's copy lacks their files.";
+
+const RUNS_ONE_FILE: Record<string, string> = {
+  deno: "deno test FILE",
+  go: "go test ./FOLDER -run NAME",
+  jest: "npx jest FILE",
+  mocha: "npx mocha FILE",
+  node: "node --test FILE",
+  pytest: "python -m pytest FILE",
+  vitest: "npx vitest run FILE",
+};
+
+function describeRunner(root: string, { runner: { name }, cwd }: Launched): string {
+  const command = RUNS_ONE_FILE[name];
+  return `${name}, in ${relativePath(root, cwd) || "."}${command ? `: ${command}` : ""}`;
+}
 
 /** A project with no runner yet can still have a requirement assessed. */
 export async function measureSuite(bench: Bench): Promise<Measured> {
   try {
-    const { report } = analyse((await bench.borrow(() => runTests(bench))).evidence);
+    const { evidence, launches } = await bench.borrow(() => runTests(bench));
+    const { report } = analyse(evidence);
     const notes = [
       ...(report.verdict === "INCONCLUSIVE" ? report.reasons : []),
       ...(report.incomplete ? [`${report.incomplete}, so more tests may run a function than are counted.`] : []),
       ...(readHidden(bench.home) ? ["Hidden tests were not run, and are not counted."] : []),
     ];
-    return { report, notes };
+    return { report, notes, runners: distinct(launches.map((each) => describeRunner(bench.root, each))) };
   } catch (error) {
     if (!(error instanceof UsageError)) throw error;
     return { notes: [`No test was run. ${error.message.replaceAll(bench.root, "the project")}`] };
@@ -44,9 +68,10 @@ export async function measureChange(request: CheckRequest): Promise<Measured> {
   if (checked.stop) throw new RunStopped(`check was stopped: ${describeStop(checked.stop, request)}`, checked.stop);
   const evidence = withoutHidden(checked.evidence, root);
   const analysis = analyse(evidence, { patch: { base, lines: changedLines(root, base) } });
-  const { report } = withoutHiddenNames(analysis, readHidden(root));
+  const isHidden = readHidden(root);
+  const { report } = withoutHiddenNames(analysis, isHidden);
   const diff = evidence.parts.flatMap(({ verification }) => verification?.diff?.files ?? []);
-  return { report, notes: report.notes, diff };
+  return { report, notes: [...report.notes, ...(isHidden ? [HIDDEN_RAN] : [])], diff };
 }
 
 function diffLines({ path, hunks, omitted }: ChangedFile): string[] {
@@ -55,7 +80,7 @@ function diffLines({ path, hunks, omitted }: ChangedFile): string[] {
 }
 
 /** The functions that the input names come first, as a large project's do not all fit. */
-export function factsForPrompt({ report, notes, diff }: Measured, input: string) {
+export function factsForPrompt({ report, notes, diff, runners }: Measured, input: string) {
   if (!report) return { notes };
   const words = new Set(input.match(/[\p{L}\d_$]+/gu));
   const rank = ({ file, name }: Report["functions"][number]): number =>
@@ -70,11 +95,12 @@ export function factsForPrompt({ report, notes, diff }: Measured, input: string)
   const changes = diff?.flatMap(diffLines).join("\n");
   return {
     notes,
+    runners: runners?.slice(0, MOST_ROWS).join("\n"),
     tests: report.totals.tests,
     functions: rows.join("\n"),
     moreFunctions: report.functions.length - functions.length,
     failing: failing.slice(0, MOST_ROWS).map(({ file, name }) => ({ file, name })),
-    findings: report.findings
+    findings: mostTelling(report.findings)
       .slice(0, MOST_ROWS)
       .map(({ code, file, test, message }) => ({ code, file, test, message })),
     check: report.change && { verdict: report.verdict, reasons: report.reasons, answers: report.change.answers },

@@ -7,7 +7,13 @@ import { listFiles } from "../../source/find.ts";
 import { outline } from "../../source/outline.ts";
 import { readText } from "../../system/text.ts";
 import type { Place } from "./answers.ts";
-import type { CheckedPlace } from "./assessment.ts";
+import type { CheckedPlace, Reproduction } from "./assessment.ts";
+
+/** What the agent may name, though the folder that we look in lacks it. */
+interface Elsewhere {
+  reproduction?: Pick<Reproduction, "file" | "text">;
+  isHidden?(path: string): boolean;
+}
 
 const MOST_TESTS = 50;
 
@@ -42,36 +48,59 @@ function measuresOf(file: string, name: string, report: Report | undefined): Par
   };
 }
 
+/** A caller's name for a function may start with its module's, as `bytes.parse` does. */
+function calledBy<Each extends { name: string }>(typed: string, functions: Each[]): Each[] {
+  const name = typed.replace(/\(\)$/, "").replace(/\.prototype\.|::|(?<=\w)#/g, ".");
+  const named = functions.filter((each) => each.name === typed || `.${each.name}`.endsWith(`.${name}`));
+  if (named.length > 0) return named;
+  const owner = name.slice(0, name.lastIndexOf(".") + 1);
+  const isClass = functions.some((each) => each.name.startsWith(owner));
+  return isClass ? [] : functions.filter((each) => name.endsWith(`.${each.name}`));
+}
+
+function isOwnTest(place: Place, { reproduction }: Elsewhere): boolean {
+  if (reproduction?.file !== pathOf(place)) return false;
+  const names = [...(place.test?.split(" > ") ?? []), place.function ?? ""];
+  return names.every((name) => reproduction.text.includes(name));
+}
+
 async function checkInFile(place: Place, text: string, report: Report | undefined): Promise<CheckedPlace> {
   const { function: name, line, test } = place;
   const file = pathOf(place);
   const length = text.replace(/\n$/, "").split("\n").length;
-  if (line && line > length) return missing(`the file has ${plural(length, "line")}`);
+  if (line && line > length && !name) return missing(`the file has ${plural(length, "line")}`);
   const ofTest = test ? checkTest(file, test, report) : undefined;
   if (ofTest && (ofTest.status !== "found" || !name)) return ofTest;
   const functions = name || line ? await functionsIn(file, text) : [];
   if (!functions && name) return { status: "not-checked", note: "its functions cannot be read" };
-  const named = (functions ?? []).filter((each) => !name || each.name === name || each.name.endsWith(`.${name}`));
+  const named = name ? calledBy(name, functions ?? []) : (functions ?? []);
   const holders = named.filter((each) => !line || (each.line <= line && line <= (each.endLine ?? each.line)));
   const found = holders.find((each) => each.name === name) ?? holders[0];
   if (found) return { status: "found", function: found.name, ...measuresOf(file, found.name, report) };
   if (!name) return { status: "found" };
   const [other] = named;
-  return missing(
-    other ? `the function is on lines ${other.line} to ${other.endLine}` : "the file has no such function",
-  );
+  if (!other) return missing("the file has no such function");
+  return { ...missing(`the function is on lines ${other.line} to ${other.endLine}`), function: other.name };
 }
 
 /** Only the project's listed files are read, so no name leads outside it. */
-export function checkPlaces(root: string, places: readonly Place[], report?: Report): Promise<CheckedPlace[]> {
+export function checkPlaces(
+  root: string,
+  places: readonly Place[],
+  report?: Report,
+  elsewhere: Elsewhere = {},
+): Promise<CheckedPlace[]> {
   const files = new Set(listFiles(root));
   return Promise.all(
     places.map(async (place): Promise<CheckedPlace> => {
       const file = pathOf(place);
+      if (elsewhere.isHidden?.(file)) return { status: "not-checked", note: "the lock hides this path" };
       const isThere = files.has(file) && lstatSync(join(root, file), { throwIfNoEntry: false })?.isFile();
       const checked = isThere
         ? await checkInFile(place, readText(join(root, file)), report)
         : missing("the project has no such file");
+      if (checked.status === "missing" && isOwnTest(place, elsewhere))
+        return { status: "new", note: "it is the agent's own test" };
       return place.isNew && checked.status === "missing" ? { status: "new" } : checked;
     }),
   );

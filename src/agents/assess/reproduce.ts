@@ -17,7 +17,7 @@ export interface Test {
   counts(name: string): boolean;
 }
 
-const CAP_SECONDS = 120;
+export const CAP_SECONDS = 120;
 const LONGEST_MESSAGE = 1000;
 const MOST_RED = 10;
 const OWN_MISTAKE = /^[^\n]*(is not (a function|a constructor|defined)|has no attribute)/;

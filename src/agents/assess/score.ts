@@ -22,9 +22,13 @@ export interface Fix {
   signal: AbortSignal;
 }
 
+export function guessesOf(guesses: Assessment[], wanted: string): Assessment[] {
+  return guesses.filter(({ id, input }) => id === wanted || input.trim() === wanted.trim());
+}
+
 /** The newest of this text or id. One that was made with the fix in sight is no guess. */
 export function findGuess(guesses: Assessment[], wanted: string, { root, fix }: Pick<Fix, "root" | "fix">): Assessment {
-  const same = guesses.filter(({ id, input }) => id === wanted || input.trim() === wanted.trim());
+  const same = guessesOf(guesses, wanted);
   const guess = same.findLast(
     ({ commit }) => !commit || tryGit(root, ["merge-base", "--is-ancestor", fix, commit]) === undefined,
   );
@@ -71,7 +75,7 @@ export async function scoreGuess({ opinion, places, reproduction }: Assessment, 
     throw new UsageError(`${fix.fix.slice(0, 12)} changes nothing but tests. Give --fixed-by the commit with the fix.`);
   const hits = (opinion?.places ?? []).map((place, at) => {
     const functions = changed.find(({ file }) => file === pathOf(place))?.functions;
-    if (!functions) return "none";
+    if (!functions || places[at]?.status === "missing") return "none";
     return functions.includes(places[at]?.function ?? place.function ?? "") ? "function" : "file";
   });
   // The installed packages serve both sides, unless the fix may lie in a package.

@@ -42,10 +42,15 @@ function nameOf({ file, line, function: name, test }: Place): string {
   return [line ? `${file}:${line}` : file, name, test && `"${test}"`].filter(Boolean).join(" ");
 }
 
+function flagOf(checked?: CheckedPlace): string {
+  if (checked?.status !== "missing") return "";
+  return checked.function ? " (wrong line)" : " (does not exist)";
+}
+
 function placeFacts({ status, note, function: name, measures, tests = [] }: CheckedPlace): string {
-  if (status === "missing") return `DOES NOT EXIST: ${note}`;
+  if (status === "missing") return `${name ? "WRONG LINE" : "DOES NOT EXIST"}: ${note}`;
   if (status === "not-checked") return `not checked: ${note}`;
-  if (status === "new") return "not there yet";
+  if (status === "new") return note ? `new: ${note}` : "not there yet";
   if (!measures) return name ? `exists, and ${name} was not measured` : "exists";
   if (measures.state === "collection-failed") return `exists, and collection failed for ${name}`;
   if (measures.state !== "measured") return `exists, and no test ran ${name}`;
@@ -70,8 +75,7 @@ function opinionSections(opinion: Opinion, { checklist = [], places }: Assessmen
     text: `${answer.replace("-", " ").toUpperCase()}: ${checklist[item - 1]}`,
     details: [why],
   }));
-  const flag = (at: number): string => (places[at]?.status === "missing" ? " (does not exist)" : "");
-  const named = opinion.places.map((place, at) => ({ text: nameOf(place) + flag(at), details: [place.why] }));
+  const named = opinion.places.map((place, at) => ({ text: nameOf(place) + flagOf(places[at]), details: [place.why] }));
   const checked = opinion.places.flatMap((place, at) => (places[at] ? placeItem(place, places[at]) : []));
   const isBug = "isBug" in opinion ? [{ text: IS_BUG_WORDS[opinion.isBug], details: [opinion.why] }] : [];
   return [
@@ -90,8 +94,10 @@ function checkSection({ base, answers, findings }: NonNullable<Assessment["check
     .map(({ code, level, file, message }) => `${code} (${level}) in ${file}: ${message}`);
   const more = findings.length > MOST_ROWS ? [`and ${findings.length - MOST_ROWS} more`] : [];
   return section("What check found", "measured", [
-    `The change since ${base}`,
-    ...answers.map(({ mark, question, answer }) => `${MARK_SIGNS[mark]} ${question} ${answer}`),
+    {
+      text: `The change since ${base}:`,
+      details: answers.map(({ mark, question, answer }) => `${MARK_SIGNS[mark]} ${question} ${answer}`),
+    },
     ...(rows.length > 0 ? [{ text: plural(findings.length, "finding"), details: [...rows, ...more] }] : []),
   ]);
 }
@@ -106,14 +112,19 @@ function testSection({ file, text, outcome, note, red }: Reproduction): Section 
   return { ...section("The reproducing test", "measured", [head, ...failures, ...caveat]), code: text };
 }
 
-export function scoreSection({ fix, changed, hits, test }: Score, opinion?: Opinion): Section {
+export function scoreSection({ fix, changed, hits, test }: Score, { opinion, places }: Assessment): Section {
   const told = (trial: Trial): string => `${TRIAL_WORDS[trial.outcome]}. ${trial.red[0]?.message ?? trial.note}`;
   const files = changed.map(({ file, functions }) =>
     functions.length > 0 ? `${file} (${listSome(functions)})` : file,
   );
+  const scored = (opinion?.places ?? []).map((place, at) => {
+    const flag = flagOf(places[at]);
+    const hit = hits[at] ?? "none";
+    return `${nameOf(place)}${flag}: ${flag && hit === "none" ? "counts as a miss" : HIT_WORDS[hit]}`;
+  });
   return section("The guess against the fix", "measured", [
     `${fix.slice(0, 12)} changed ${listSome(files, MOST_ROWS)}`,
-    ...(opinion?.places ?? []).map((place, at) => `${nameOf(place)}: ${HIT_WORDS[hits[at] ?? "none"]}`),
+    ...scored,
     ...(test
       ? [`The test before the fix: ${told(test.before)}`, `The test after the fix: ${told(test.after)}`]
       : ["The guess had no red test."]),
@@ -133,7 +144,7 @@ export function accuracySection({ scored, notScored, testNotRun, ...counts }: Ac
 }
 
 export function sectionsOf(assessment: Assessment): Section[] {
-  const { opinion, check, reproduction, score, totals, reasons, notes, commit, checklist } = assessment;
+  const { opinion, check, reproduction, score, totals, reasons, notes, commit, hasEdits, checklist } = assessment;
   const run = section("The run", "measured", [
     ...(totals
       ? [
@@ -141,13 +152,13 @@ export function sectionsOf(assessment: Assessment): Section[] {
           `Lines covered: ${share(totals.executed)} in executed code, ${share(totals.project)} in the project`,
         ]
       : []),
-    ...(commit ? [`The working tree was at ${commit.slice(0, 12)}.`] : []),
+    ...(commit ? [`The working tree was at ${commit.slice(0, 12)}${hasEdits ? " + edits" : ""}.`] : []),
     ...(checklist?.length === 0 ? ['There is no checklist. Set "checklist" in the config, or give --checklist.'] : []),
     ...notes,
   ]);
   return [
     section("Why it is no PASS", "measured", reasons),
-    ...(score ? [scoreSection(score, opinion)] : []),
+    ...(score ? [scoreSection(score, assessment)] : []),
     ...(check ? [checkSection(check)] : []),
     ...(opinion ? opinionSections(opinion, assessment) : []),
     ...(reproduction ? [testSection(reproduction)] : []),

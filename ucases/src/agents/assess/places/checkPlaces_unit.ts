@@ -9,6 +9,11 @@ const report = {
   tests: [{ file: "cart.test.js", name: "Cart > adds", entered: [] }],
 } as unknown as Report;
 
+const elsewhere = {
+  reproduction: { file: "bug.test.js", text: 'test("gives null", () => {});' },
+  isHidden: (path: string) => path === "secret.test.js",
+};
+
 test.for([
   [
     { file: "./cart.js", function: "add" },
@@ -20,8 +25,29 @@ test.for([
   ],
   [
     { file: "cart.js", function: "add", line: 5 },
-    { status: "missing", note: "the function is on lines 2 to 4" },
+    { status: "missing", note: "the function is on lines 2 to 4", function: "Cart.add" },
   ],
+  [
+    { file: "bytes.js", function: "bytes.parse" },
+    { status: "found", function: "parse" },
+  ],
+  [
+    { file: "cart.js", function: "Cart.prototype.add()" },
+    { status: "found", function: "Cart.add" },
+  ],
+  [
+    { file: "bytes.js", function: "Unit.parse" },
+    { status: "missing", note: "the file has no such function" },
+  ],
+  [
+    { file: "bug.test.js", test: "gives null" },
+    { status: "new", note: "it is the agent's own test" },
+  ],
+  [
+    { file: "bug.test.js", test: "gives 0" },
+    { status: "missing", note: "the project has no such file" },
+  ],
+  [{ file: "secret.test.js" }, { status: "not-checked", note: "the lock hides this path" }],
   [
     { file: "cart.js", line: 6 },
     { status: "missing", note: "the file has 5 lines" },
@@ -44,8 +70,9 @@ test.for([
   const folder = scratch({
     "outside.js": "",
     "shop/cart.js": "export class Cart {\n  add(item) {\n    return item;\n  }\n}\n",
+    "shop/bytes.js": "function parse() {}\nclass Unit {\n  name() {}\n}\n",
     "shop/cart.test.js": "",
     "shop/cart.xyz": "add",
   });
-  expect(await checkPlaces(join(folder, "shop"), [{ ...place, why: "So." }], report)).toEqual([expected]);
+  expect(await checkPlaces(join(folder, "shop"), [{ ...place, why: "So." }], report, elsewhere)).toEqual([expected]);
 });
