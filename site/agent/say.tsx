@@ -4,9 +4,10 @@ import { call, useAction } from "./connection.ts";
 import { useDraft } from "./draft.ts";
 import { Problem, TextBox } from "./text-box.tsx";
 
-function fateOf({ task, onlyFor }: View["sent"][number], isFinished: boolean): string {
+function fateOf({ task, onlyFor, isUnread }: View["sent"][number], isFinished: boolean): string {
   if (task) return `In the ${task.agent}'s prompt for ${task.key}`;
-  if (isFinished) return "No prompt followed, so it is only in the log";
+  if (isUnread) return `Not read: only Revise sends a note to the ${onlyFor}`;
+  if (isFinished) return "No prompt followed, so no agent has read it";
   return onlyFor ? `Waits for the ${onlyFor}'s next prompt` : "Waits for the next prompt";
 }
 

@@ -1,6 +1,7 @@
-import { statSync } from "node:fs";
+import { rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
+import { codeBlock } from "../agents/build/ask.ts";
 import { build } from "../agents/build/build.ts";
 import type { Progress } from "../agents/build/job.ts";
 import { reportOn } from "../agents/build/report.ts";
@@ -66,11 +67,15 @@ function tell(event: AgentEvent): void {
   say(`${event.key}: ${first ? `refused. ${first}` : "passed"}`);
 }
 
-function publish(report: BuildReport, out: string, shown = report): void {
+/** Gives the text for a person. The design is on no branch, as it is no part of the product. */
+function publish(out: string, { plan }: Progress, report: BuildReport, shown = report): string {
   const page = join(out, "agent/build.html");
+  const design = join(out, "agent/design.md");
   atomicWrite(join(out, "agent/build.json"), `${JSON.stringify(report, null, 2)}\n`);
   atomicWrite(page, renderBuildPage(report));
-  console.log(`${renderBuildText(shown)}\nReport: ${page}`);
+  if (plan) atomicWrite(design, plan.design);
+  else rmSync(design, { force: true });
+  return `${renderBuildText(shown)}\n${plan ? `Design: ${design}\n` : ""}Report: ${page}`;
 }
 
 function sayHowToAnswer({ events }: Run): void {
@@ -115,24 +120,28 @@ async function runBuild(file: string, flags: Flags): Promise<void> {
     listeners: [tell],
     reply: flags.answer === undefined ? undefined : { answer: flags.answer, note: flags.note },
   };
-  const report = await runRecipe(flags, config, recipe, async (run) => {
-    const progress: Progress = { steps: [], gates: [] };
+  const result = await runRecipe(flags, config, recipe, async (run) => {
+    const progress: Progress = { steps: [], gates: [], answers: [] };
     try {
       await build(run, options, progress);
-      return reportOn(requirements, progress, undefined, warnings);
+      const report = reportOn(requirements, progress, undefined, warnings);
+      const text = publish(out, progress, report);
+      run.show("result", { title: "Result", markdown: codeBlock(text) });
+      return { text, verdict: report.verdict };
     } catch (thrown) {
       const error = thrown instanceof RunStopped ? thrown : run.signal.reason;
       if (!(error instanceof RunStopped)) throw thrown;
       // Why it stopped is printed with the verdict.
-      publish(reportOn(requirements, progress, error, warnings), out, reportOn(requirements, progress));
+      const report = reportOn(requirements, progress, error, warnings);
+      console.log(publish(out, progress, report, reportOn(requirements, progress)));
       sayHowToAnswer(run);
       throw error;
     }
   });
-  if (!report) return;
-  publish(report, out);
-  process.stdout.write(verdictLine(report.verdict));
-  process.exitCode = EXIT[report.verdict];
+  if (!result) return;
+  console.log(result.text);
+  process.stdout.write(verdictLine(result.verdict));
+  process.exitCode = EXIT[result.verdict];
 }
 
 export function defineBuild(command: Command): void {

@@ -1,7 +1,7 @@
 // What the `agent` commands share: their flags, the choice of agents, and how a stopped run ends.
 import { type Command, Option } from "commander";
 import type { AgentEvent } from "../agents/engine/events.ts";
-import { notesIn } from "../agents/engine/notes.ts";
+import { lastComments, notesIn } from "../agents/engine/notes.ts";
 import { type Run, type RunOptions, withRun } from "../agents/engine/run.ts";
 import { RunStopped } from "../agents/engine/stopped.ts";
 import { Inbox } from "../agents/ui/inbox.ts";
@@ -82,8 +82,10 @@ export async function runRecipe<Result>(
     if (process.stdin.isTTY && process.stderr.isTTY)
       leaveTerminal = attendAtTerminal(inbox, process.stdin, process.stderr);
     const result = await work(run);
-    for (const { text } of notesIn(run.events).filter(({ task }) => !task))
-      console.error(`No prompt followed this note, so it is only in the log: ${plain(text)}`);
+    for (const { text, task, isUnread, onlyFor } of [...notesIn(run.events), ...lastComments(run.events)]) {
+      const cause = isUnread ? `Only Revise sends a note to the ${onlyFor}` : "No prompt followed this note";
+      if (!task) console.error(`${cause}, so no agent has read it: ${plain(text)}`);
+    }
     return result;
   }
   try {

@@ -31,7 +31,11 @@ export interface BuildReport {
     repairs: number;
     revisions: number;
     commit?: string;
+    /** It got in with no change to any file, and so has no commit. */
+    isUnchanged?: boolean;
     objections: string[];
   }[];
-  gates: { gate: string; answer: string; by: "person" | "unattended" }[];
+  gates: { gate: string; answer: string; by: "person" | "unattended"; notes?: string[] }[];
+  /** The director's questions, with a person's answers. */
+  answers?: { questions: string; answer: string }[];
 }

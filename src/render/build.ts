@@ -26,11 +26,16 @@ export function renderBuildText({ requirements, steps, gates, branch, warnings, 
     `${id} ${WORDS[result]}: ${plain(text, 90)}`,
     ...tests.map(({ file, line, result }) => `  ${file}${line ? `:${line}` : ""} ${WORDS[result]}`),
   ]);
-  const ofSteps = steps.flatMap(({ title, requirements, outcome, repairs, revisions, commit, objections }, at) => {
-    const counts = [plural(repairs, "repair"), revisions && plural(revisions, "revision"), commit?.slice(0, 10)];
-    const facts = [WORDS[outcome], ...counts].filter(Boolean).join(", ");
-    return [`Step ${at + 1} ${facts}: ${title} (${requirements.join(", ")})`, ...objections.map((each) => `  ${each}`)];
-  });
+  const ofSteps = steps.flatMap(
+    ({ title, requirements, outcome, repairs, revisions, commit, isUnchanged, objections }, at) => {
+      const counts = [plural(repairs, "repair"), revisions && plural(revisions, "revision"), commit?.slice(0, 10)];
+      const facts = [WORDS[outcome], ...counts, isUnchanged && "no file changed"].filter(Boolean).join(", ");
+      return [
+        `Step ${at + 1} ${facts}: ${title} (${requirements.join(", ")})`,
+        ...objections.map((each) => `  ${each}`),
+      ];
+    },
+  );
   const isAccepted = gates.some(({ gate, answer }) => gate === "C" && answer === "approve");
   const next = isAccepted ? `To take them: git merge ${branch}` : "They have not passed gate C.";
   const place = branch ? [`The commits are on the branch ${branch}. ${next}`] : [];
@@ -62,6 +67,6 @@ export function renderBuildPage(report: BuildReport): string {
       requirements: step.requirements.join(", "),
       commit: step.commit?.slice(0, 10),
     })),
-    gates: report.gates.map(describeGate),
+    gates: report.gates.map((gate) => ({ text: describeGate(gate), notes: gate.notes })),
   });
 }

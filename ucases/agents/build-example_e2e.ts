@@ -43,16 +43,21 @@ describe.skipIf(lacksChromium())("examples/agent-build", () => {
     await press("Approve");
 
     await heading("Gate B");
+    await page.getByText("Not read: only Revise sends a note to the director").waitFor();
     await press("Approve");
     await heading("Gate C");
     await page.getByRole("article", { name: "Diff" }).getByText("throw new RangeError").waitFor();
     expect(await seriousFaults(page)).toEqual([]);
+    await page.getByLabel("Comment").fill("Well done");
     await press("Approve");
     await heading("Finished PASS");
+    await page.getByText("No prompt followed, so no agent has read it").waitFor();
+    await page.getByRole("article", { name: "Result" }).getByText("git merge proofline/build-").waitFor();
     expect(await second.ended).toBe(0);
 
     const report: BuildReport = JSON.parse(readFileSync(join(root, "reports/proofline/agent/build.json"), "utf8"));
-    expect(report.gates).toEqual(["A", "B", "C"].map((gate) => ({ gate, answer: "approve", by: "person" })));
+    expect(report.gates).toMatchObject(["A", "B", "C"].map((gate) => ({ gate, answer: "approve", by: "person" })));
+    expect(report.gates.at(-1)?.notes).toEqual(["Well done"]);
     expect(report.steps.map(({ repairs }) => repairs)).toEqual([0, 1]);
     const events = eventsIn(root);
     expect(events.filter(({ type }) => type === "resume")).toHaveLength(1);

@@ -12,7 +12,7 @@ const PROJECT = {
   "package.json": '{ "type": "module", "scripts": { "test": "node --test" } }',
   "needs.md": "1. double(n) gives twice n.\n2. half(n) gives half of n.\n",
   "src/old.js": "export function old(n) {\n  return n + 1;\n}\n",
-  "test/old.test.js": `${HEAD}import { old } from "../src/old.js";\ntest("it adds one", () => {\n  assert.equal(old(1), 2);\n});\n`,
+  "test/old.test.js": `${HEAD}import { old } from "../src/old.js";\ntest("it adds one", () => {\n  assert.equal(old(1), 2);\n});\ntest("it is there", () => {\n  assert.equal(typeof old, "function");\n});\n`,
 };
 const SECRET = /7331|14662|sphinx/;
 const DOUBLES = 'test("R1 doubles a sphinx", () => {\n  assert.equal(double(7331), 14662);\n});';
@@ -82,6 +82,7 @@ test("builders that search, claim, soften, leak or replace the hidden tests all 
   expect(prompt("build", 1)).toMatch(/R1 is not met.*Mend each/s);
   expect(prompt("build", 1)).not.toContain("R2 is not met");
   expect(prompt("build", 2)).toContain("test/old.test.js asks less than it did");
+  expect(prompt("build", 2), "the idle test beside it is not the builder's").not.toContain("zero-over-zero");
   expect(prompt("build", 3)).toContain("A test fails in test/own.test.js");
   expect(existsSync(join(home, "review.0.txt"))).toBe(false);
   expect(readFileSync(join(root, "reports/proofline/agent/question.md"), "utf8")).toContain("The lock is broken");
@@ -181,6 +182,12 @@ test("a person's answers and notes reach the agents, their own work stays, and a
   const { status, stdout } = await build("--unattended", "--rounds", "1", "--answer", "accept");
   expect(stdout).toMatch(/git merge .*There is no acceptance test for R2.*VERDICT: INCONCLUSIVE\n$/s);
   expect(status).toBe(3);
+  expect(existsSync(join(root, "reports/proofline/agent/question.md"))).toBe(false);
+  expect(readFileSync(join(root, "reports/proofline/agent/design.md"), "utf8")).toContain("Two functions.");
+  expect(readFileSync(join(root, "reports/proofline/agent/build.html"), "utf8")).toMatch(
+    /Shorter, please.*Whole ones/s,
+  );
+  expect(prompt("tests", 1)).toContain(`test/accept.test.js\n\`\`\`quoted\n${HEAD}`);
   expect(report()).toMatchObject({
     requirements: [
       { id: "R1", result: "passed", tests: [{ name: "R1 doubles a sphinx", result: "passed" }] },

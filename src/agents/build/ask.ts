@@ -1,26 +1,36 @@
 // Where the run turns to a person.
+import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { atomicWrite } from "../../system/atomic-write.ts";
 import type { Document, Question, Reply } from "../engine/person.ts";
 import { fence } from "../engine/prompts.ts";
+import type { Run } from "../engine/run.ts";
 import type { Job, Plan } from "./job.ts";
 
 export const codeBlock = (text: string, language = ""): string => fence(text).replace("quoted", language);
 
+export const diffBlock = (diff: string): string => (diff ? codeBlock(diff, "diff") : "No file was changed.");
+
+const questionFile = ({ out }: Run): string => join(out, "agent/question.md");
+
+export const removeQuestion = (run: Run): void => rmSync(questionFile(run), { force: true });
+
 /** The documents also go to a file, for a person who has no page open. */
-export function ask(
+export async function ask(
   { run, say }: Job,
   key: string,
   question: Omit<Question, "detail">,
   documents: Document[],
 ): Promise<Reply> {
   if (!run.events.some((event) => event.type === "reply" && event.key === key)) {
-    const file = join(run.out, "agent/question.md");
+    const file = questionFile(run);
     const parts = documents.map(({ title, markdown }) => `# ${title}\n\n${markdown}\n`);
     atomicWrite(file, [`${question.text}\n`, ...parts].join("\n"));
     say(`${key}: what to read is in ${file}`);
   }
-  return run.askPerson(key, { ...question, detail: { documents }, passesOnNotes: true });
+  const reply = await run.askPerson(key, { ...question, detail: { documents }, passesOnNotes: true });
+  removeQuestion(run);
+  return reply;
 }
 
 export async function askAtGate(
@@ -39,7 +49,8 @@ export async function askAtGate(
     return { ...(await ask(job, key, question, documents())), by: "person" };
   });
   run.decide(key, reply.answer, by === "person" ? undefined : "--unattended passed it, and no person looked");
-  progress.gates.push({ gate, answer: reply.answer, by });
+  const notes = notesOf(reply, "director");
+  progress.gates.push({ gate, answer: reply.answer, by, ...(notes.length > 0 && { notes }) });
   return reply;
 }
 

@@ -2,7 +2,7 @@
 import { commitOf, git, tryGit } from "../../system/git.ts";
 import type { Run } from "../engine/run.ts";
 import { RunStopped } from "../engine/stopped.ts";
-import { askAtGate, keepNotes, notesOf } from "./ask.ts";
+import { askAtGate, keepNotes, notesOf, removeQuestion } from "./ask.ts";
 import { audit, GivenUp, makePlan } from "./direct.ts";
 import { describePlan, describeWork } from "./documents.ts";
 import type { BuildOptions, Built, Job, Plan, Progress } from "./job.ts";
@@ -65,8 +65,10 @@ async function finishStep(job: Job, plan: Plan, step: number, built: Built, star
 
 /** Fills `progress` as it goes, so that a run which stops has a report too. */
 export async function build(run: Run, options: BuildOptions, progress: Progress): Promise<void> {
+  // One that still waits is written again.
+  removeQuestion(run);
   const runners = await run.step("runners", () => findRunners(run.root, options.config));
-  const job: Job = { ...options, run, progress, runners, answers: [], notes: [] };
+  const job: Job = { ...options, run, progress, runners, notes: [] };
   const base = await run.step("base", () => commitOf(run.root, "HEAD"));
   progress.base = base;
   try {

@@ -27,7 +27,8 @@ function direct<Facts extends Objected>(
   { template, commit, context }: { template: string; commit: string; context?: object },
   judge: (workspace: Workspace, said: string) => Facts | Promise<Facts>,
 ): Promise<Facts> {
-  const { run, rounds, page, requirements, answers, runners } = job;
+  const { run, rounds, page, requirements, runners } = job;
+  const { answers } = job.progress;
   return run.step(key, async () => {
     const outcome: Outcome<Facts> = await run.inWorkspace({ commit }, (workspace) =>
       loop<Facts>(run, key, {
@@ -72,7 +73,7 @@ export async function audit(job: Job, commit: string): Promise<void> {
     const questions = found.questions.map((text, at) => `${at + 1}. ${text}`).join("\n");
     const question = { kind: "open-questions", text: `The director asks:\n${questions}` };
     const reply = await ask(job, key, question, [{ title: "Requirements", markdown: job.page }]);
-    job.answers.push({ questions, answer: [reply.answer, ...notesOf(reply, "director")].join("\n") });
+    job.progress.answers.push({ questions, answer: [reply.answer, ...notesOf(reply, "director")].join("\n") });
   }
 }
 
@@ -87,7 +88,8 @@ export async function makePlan(job: Job, base: string, turn: number, notes: stri
     return { objections, design, commit: commitChanges(root, workspace, base, "Add the design's stubs") };
   });
 
-  const testing = { template: "tests", commit: stubbed, context: { notes, design, files: earlier?.files } };
+  const sentBack = Object.entries(earlier?.files ?? {}).map(([path, text]) => ({ path, text }));
+  const testing = { template: "tests", commit: stubbed, context: { notes, design, files: sentBack } };
   const { files, tests, red, commit } = await direct(job, `tests-${turn}`, testing, async (workspace) => {
     const changes = workspace.changes().filter(({ path }) => !isIgnored(workspace, path));
     const files = Object.fromEntries(changes.map(({ path, text = "" }) => [path, text]));

@@ -2,7 +2,7 @@
 import { extname } from "node:path";
 import { renderBuildText } from "../../render/build.ts";
 import type { Document } from "../engine/person.ts";
-import { codeBlock } from "./ask.ts";
+import { codeBlock, diffBlock } from "./ask.ts";
 import type { Job, Plan } from "./job.ts";
 import { reportOn } from "./report.ts";
 import { readDiff } from "./step.ts";
@@ -10,7 +10,8 @@ import { readDiff } from "./step.ts";
 export function describePlan({ run, page, requirements }: Job, plan: Plan, base: string): Document[] {
   const rows = requirements.map(({ id }) => {
     const step = plan.steps.findIndex((each) => each.requirements.includes(id)) + 1;
-    return `| ${id} | ${step} | ${plan.tests.filter(({ requirement }) => requirement === id).length || "**none**"} |`;
+    const title = plan.steps[step - 1]?.title.replace(/[\\|`*_[\]<&~]/g, "\\$&");
+    return `| ${id} | ${step}. ${title} | ${plan.tests.filter(({ requirement }) => requirement === id).length || "**none**"} |`;
   });
   const table = ["| requirement | step | tests |", "|---|---|---|", ...rows].join("\n");
   const red = `These tests of the project fail already, and step 1 must mend them:\n\n${codeBlock(plan.red.join("\n"))}`;
@@ -18,7 +19,8 @@ export function describePlan({ run, page, requirements }: Job, plan: Plan, base:
   const stubs = readDiff(run.root, base, `${plan.commit}^`);
   return [
     { title: "Requirements", markdown: page },
-    { title: "Design", markdown: plan.design },
+    // Markdown would run the steps together.
+    { title: "Design", markdown: plan.design.replace(/(?<=.\r?\n)(?=STEP[ \d]*:)/g, "\n") },
     { title: "Steps and tests", markdown: facts.join("\n\n") },
     ...(stubs ? [{ title: "Stubs", markdown: codeBlock(stubs, "diff") }] : []),
     ...Object.entries(plan.files).map(([path, text]) => ({
@@ -36,6 +38,6 @@ export function describeWork({ run, requirements, progress }: Job, plan: Plan, c
   return [
     { title: "Results", markdown: codeBlock(renderBuildText({ ...reportOn(requirements, progress), reasons: [] })) },
     ...reviews,
-    { title: "Diff", markdown: codeBlock(readDiff(run.root, plan.commit, commit), "diff") },
+    { title: "Diff", markdown: diffBlock(readDiff(run.root, plan.commit, commit)) },
   ];
 }

@@ -1,6 +1,7 @@
 // What the parts of `agent build` share.
 import { analyse } from "../../analyse/analyse.ts";
 import { verify } from "../../guard/verify/verify.ts";
+import type { BuildReport } from "../../model/build-report.ts";
 import type { Config } from "../../model/config.ts";
 import type { Analysis } from "../../model/report.ts";
 import { describeStop, type Limits } from "../../system/watchdog.ts";
@@ -80,7 +81,9 @@ export interface Progress {
   branch?: string;
   plan?: Plan;
   steps: Built[];
-  gates: { gate: string; answer: string; by: "person" | "unattended" }[];
+  gates: BuildReport["gates"];
+  /** The director's questions, with a person's answers. */
+  answers: { questions: string; answer: string }[];
   /** Why the run was given up. */
   failure?: string;
 }
@@ -90,8 +93,6 @@ export interface Job extends BuildOptions {
   progress: Progress;
   /** What runs the project's tests. */
   runners: string[];
-  /** The director's questions, with a person's answers. */
-  answers: { questions: string; answer: string }[];
   /** What a person wrote, for builders and reviewers. */
   notes: string[];
 }

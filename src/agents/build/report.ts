@@ -3,6 +3,7 @@ import { listSome } from "../../model/phrases.ts";
 import type { RunStopped } from "../engine/stopped.ts";
 import type { Progress } from "./job.ts";
 import type { Requirement } from "./requirements.ts";
+import { UNREAD } from "./review.ts";
 
 const WORST_FIRST = ["failed", "no-result", "fake", "not-built", "passed"] as const;
 
@@ -24,13 +25,16 @@ export function reportOn(
   stopped?: Pick<RunStopped, "message" | "verdict">,
   warnings: string[] = [],
 ): BuildReport {
-  const { base, branch, plan, gates, failure } = progress;
+  const { base, branch, plan, gates, answers, failure } = progress;
   const requirements = asked.map((each) => tieToTests(each, progress));
   const steps = (plan?.steps ?? []).map(({ title, requirements }, at): BuildReport["steps"][number] => {
     const { outcome = "not-built", repairs = 0, revisions = 0, judged } = progress.steps[at] ?? {};
-    const commit = outcome === "failed" ? undefined : judged?.commit;
+    const parent = progress.steps[at - 1]?.judged?.commit ?? plan?.commit;
+    const isUnchanged = (outcome !== "failed" && judged !== undefined && judged.commit === parent) || undefined;
+    const commit = outcome === "failed" || isUnchanged ? undefined : judged?.commit;
     const waiting = judged ? (judged.isUnreviewed ? "no-result" : "failed") : "not-built";
-    const objections = judged?.objections ?? [];
+    const unread = outcome === "accepted" && judged?.review === undefined ? [UNREAD] : [];
+    const objections = [...(judged?.objections ?? []), ...unread];
     return {
       title,
       requirements,
@@ -38,6 +42,7 @@ export function reportOn(
       repairs,
       revisions,
       commit,
+      isUnchanged,
       objections,
     };
   });
@@ -53,5 +58,5 @@ export function reportOn(
   ];
   const isProven = !stopped && requirements.every(({ result }) => result === "passed");
   const verdict = failure ? "FAIL" : (stopped?.verdict ?? (isProven ? "PASS" : "INCONCLUSIVE"));
-  return { formatVersion: 1, verdict, reasons, warnings, base, branch, requirements, steps, gates };
+  return { formatVersion: 1, verdict, reasons, warnings, base, branch, requirements, steps, gates, answers };
 }

@@ -5,6 +5,9 @@ import type { Judged } from "./job.ts";
 
 const TRIES = 2;
 
+/** Of work that a person may accept, though our own gates kept it from the reviewer. */
+export const UNREAD = "No reviewer has read this attempt.";
+
 /** `judged` has passed our own gates. The reviewer sees no hidden test either, so its words can go to the builder. */
 export async function review(run: Run, key: string, judged: Judged, context: object): Promise<Judged> {
   let lacked: string | undefined;

@@ -2,7 +2,7 @@
 // so an objection holds only our own words, a requirement, and paths that the builder had.
 import { ruleFor } from "../../analyse/rules.ts";
 import { distinct } from "../../model/lists.ts";
-import type { Analysis, Report } from "../../model/report.ts";
+import type { Analysis, Finding, Report } from "../../model/report.ts";
 import type { AcceptanceTest, Judged, Plan, Result } from "./job.ts";
 
 function resultOf({ file, name, repeat }: AcceptanceTest, { tests }: Report): Result {
@@ -19,13 +19,15 @@ export interface Asked {
   step: number;
   /** Whether the builder could see a file of this path. */
   isVisible(path: string): boolean;
+  /** Whether the test at this place has the text that it had before the step. */
+  isAsItWas(file: string, line: number): boolean;
   /** Those of the config and the lock that it changed. They would rule the next step. */
   rules: string[];
 }
 
 export function judgeStep(
   { report, facts }: Analysis,
-  { plan, step, isVisible, rules }: Asked,
+  { plan, step, isVisible, isAsItWas, rules }: Asked,
 ): Omit<Judged, "commit"> {
   const results = plan.tests.map((test) => resultOf(test, report));
   const due = plan.steps.slice(0, step + 1).flatMap(({ requirements }) => requirements);
@@ -51,10 +53,18 @@ export function judgeStep(
     ...breaches.map(({ file }) => `The lock is broken by a change to ${named(file)}.`),
     ...(missing.length > 0 ? ["The set-up or the build failed in a clean checkout, or locked tests did not run."] : []),
   ];
+  function objectTo({ file, line, code, test }: Finding): string[] {
+    const seen = `${ruleFor(code)?.seen} (${code})`;
+    if (!isVisible(file) || line === undefined) return [`${named(file)}: ${seen}`];
+    if (test === undefined || !isAsItWas(file, line)) return [`${file}:${line}: ${seen}`];
+    // Softening one test makes its neighbours count as new, and putting it back ends that.
+    if (softenings.some((each) => each.file === file)) return [];
+    return [`${file}:${line}: ${seen} The test is as it was, and counts as new as the code around it changed.`];
+  }
   const doubts = [
     ...rules.map((path) => `Leave ${path} as it was.`),
     ...softenings.map(({ file }) => `${named(file)} asks less than it did (test-softened). Put it back as it was.`),
-    ...blocks.filter(isOthers).map(({ file, code }) => `${named(file)}: ${ruleFor(code)?.seen} (${code})`),
+    ...blocks.filter(isOthers).flatMap(objectTo),
   ];
   // A fake among the acceptance tests is not for a builder to mend. It keeps the report from a PASS.
   if (isLast && report.verdict !== "PASS" && faults.length + doubts.length === 0 && !results.includes("fake"))

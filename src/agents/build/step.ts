@@ -1,19 +1,20 @@
 // One step: a builder works, we verify, a reviewer reads, and a person decides once the rounds are used up.
 
 import { join } from "node:path";
+import { newInFile } from "../../guard/change/new-in-diff.ts";
 import { LOCK_FILE } from "../../guard/lock/lock-file.ts";
 import { CONFIG_FILE } from "../../model/config.ts";
-import { git, treeAt } from "../../system/git.ts";
+import { fileAt, git, treeAt } from "../../system/git.ts";
 import type { Gate } from "../engine/events.ts";
 import { loop } from "../engine/loop.ts";
 import type { Document } from "../engine/person.ts";
 import { commitChanges } from "../engine/workspace/commits.ts";
 import { readHiddenAt } from "../engine/workspace/furnish.ts";
 import type { Workspace } from "../engine/workspace/workspace.ts";
-import { ask, codeBlock, keepNotes } from "./ask.ts";
+import { ask, codeBlock, diffBlock, keepNotes } from "./ask.ts";
 import { objectionsOf } from "./direct.ts";
 import { type Built, type Job, type Judged, type Plan, verifyCommit } from "./job.ts";
-import { review } from "./review.ts";
+import { review, UNREAD } from "./review.ts";
 import { judgeStep } from "./step-gates.ts";
 
 export interface Work {
@@ -41,7 +42,7 @@ export function readDiff(root: string, from: string, to: string): string {
   return text.length > MOST_DIFF ? `${text.slice(0, MOST_DIFF)}\n(The rest is cut off.)` : text;
 }
 
-function contextOf({ page, answers, notes, runners }: Job, { plan, step, built }: Work): object {
+function contextOf({ page, progress: { answers }, notes, runners }: Job, { plan, step, built }: Work): object {
   const { title, requirements, revisions } = built;
   return { page, answers, notes, runners, design: plan.design, number: step + 1, title, requirements, revisions };
 }
@@ -60,7 +61,12 @@ async function judge(job: Job, work: Work, workspace: Workspace, key: string): P
   const isVisible = (path: string): boolean => paths.has(path) && !isHidden(join(run.root, path));
   const before = treeAt(run.root, parent);
   const rules = [CONFIG_FILE, LOCK_FILE].filter((path) => paths.get(path) !== before.get(path));
-  const judged = { commit, ...judgeStep(await verifyCommit(job, commit, parent), { plan, step, isVisible, rules }) };
+  function isAsItWas(file: string, line: number): boolean {
+    const [old, now] = [parent, commit].map((each) => fileAt(run.root, each, file));
+    return old !== undefined && now !== undefined && !newInFile(old, now, [line])(line, true);
+  }
+  const asked = { plan, step, isVisible, isAsItWas, rules };
+  const judged = { commit, ...judgeStep(await verifyCommit(job, commit, parent), asked) };
   return judged.objections.length > 0 ? judged : reviewStep(job, work, key, judged);
 }
 
@@ -77,7 +83,7 @@ function describeStuck({ run }: Job, { parent }: Work, objections: string[], jud
       ? [{ title: "What verify said, later steps included", markdown: codeBlock(reasons), onlyFor: "director" }]
       : []),
     ...(judged?.review ? [{ title: "The reviewer's opinion", markdown: judged.review }] : []),
-    ...(judged ? [{ title: "Diff", markdown: codeBlock(readDiff(run.root, parent, judged.commit), "diff") }] : []),
+    ...(judged ? [{ title: "Diff", markdown: diffBlock(readDiff(run.root, parent, judged.commit)) }] : []),
   ];
 }
 
@@ -129,7 +135,8 @@ async function attempt(job: Job, work: Work, workspace: Workspace): Promise<void
     unreviewed = isUnreviewed ? judged : undefined;
     if (isBuildersTurn) continue;
     const state = isUnreviewed ? "passes its tests, and a retry asks only the reviewer" : "has used up its rounds";
-    const text = `Step ${work.step + 1} ${state}. ${objections.join(" ")}`;
+    const unread = canAccept && judged?.review === undefined ? [UNREAD] : [];
+    const text = `Step ${work.step + 1} ${state}. ${[...objections, ...unread].join(" ")}`;
     const question = { kind: "stuck", text, choices: ["retry", ...(canAccept ? ["accept"] : []), "stop"] };
     const reply = await ask(job, `${key}/stuck`, question, describeStuck(job, work, objections, judged));
     keepNotes(job, work.plan, reply);

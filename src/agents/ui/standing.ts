@@ -1,7 +1,7 @@
 // Where the run stands, as the page shows it.
 import { basename } from "node:path";
 import type { AgentEvent } from "../engine/events.ts";
-import { notesIn } from "../engine/notes.ts";
+import { lastComments, notesIn } from "../engine/notes.ts";
 import type { Inbox } from "./inbox.ts";
 import { rowsOf } from "./rows.ts";
 import type { Standing, View } from "./view.ts";
@@ -47,7 +47,7 @@ export function viewOf(inbox: Inbox): View {
     counts: { tasks: tasks.size, passed, failed: gates.length - passed },
     pending: inbox.pending,
     documents: [...shown.values()],
-    sent: notesIn(events),
+    sent: [...notesIn(events), ...(events.at(-1)?.type === "end" ? lastComments(events) : [])],
     rows: rows.slice(-MOST_ROWS).reverse(),
     earlier: Math.max(0, rows.length - MOST_ROWS),
   };

@@ -49,7 +49,7 @@ export interface View extends Standing {
   pending: Pending[];
   /** Those that are only to be read. */
   documents: Document[];
-  sent: (Note & { task?: { key: string; agent: string } })[];
+  sent: (Note & { task?: { key: string; agent: string }; isUnread?: boolean })[];
   /** The newest first. */
   rows: Row[];
   /** How many rows are too old to be among them. */
