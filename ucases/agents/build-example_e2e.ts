@@ -57,6 +57,7 @@ describe.skipIf(lacksChromium())("examples/agent-build", () => {
 
     const report: BuildReport = JSON.parse(readFileSync(join(root, "reports/proofline/agent/build.json"), "utf8"));
     expect(report.gates).toMatchObject(["A", "B", "C"].map((gate) => ({ gate, answer: "approve", by: "person" })));
+    expect(report.gates[0]?.notes).toContain("On test/acceptance.test.js: Is 2299 right?");
     expect(report.gates.at(-1)?.notes).toEqual(["Well done"]);
     expect(report.steps.map(({ repairs }) => repairs)).toEqual([0, 1]);
     const events = eventsIn(root);

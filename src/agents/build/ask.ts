@@ -49,7 +49,9 @@ export async function askAtGate(
     return { ...(await ask(job, key, question, documents())), by: "person" };
   });
   run.decide(key, reply.answer, by === "person" ? undefined : "--unattended passed it, and no person looked");
-  const notes = notesOf(reply, "director");
+  // Without their passages, which may be hidden tests.
+  const onPassages = (reply.notes ?? []).map(({ on, text }) => (on ? `On ${on.document}: ${text}` : text));
+  const notes = [...(reply.note ? [reply.note] : []), ...onPassages];
   progress.gates.push({ gate, answer: reply.answer, by, ...(notes.length > 0 && { notes }) });
   return reply;
 }
