@@ -35,11 +35,19 @@ test("each line that we and istanbul judge differently is of a documented kind",
     const hits = theirs.fileCoverageFor(file).getLineCoverage();
     const { covered = [], missed = [] } = report.files.find((each) => each.path === path)?.lines ?? {};
     const heads = new Set(report.functions.filter((each) => each.file === path).map((each) => each.line));
+    // A namespace's `export function` compiles to an assignment after it, which Vite may map to the closing brace.
+    const exportEnds = new Set(
+      report.functions
+        .filter((each) => each.file === path && /^\s+export function /.test(text[each.line - 1]))
+        .map((each) => each.endLine),
+    );
     for (const line of new Set([...Object.keys(hits).map(Number), ...covered, ...missed])) {
       const ours = covered.includes(line) ? "covered" : missed.includes(line) ? "missed" : "none";
       const their = hits[line] === undefined ? "none" : hits[line] > 0 ? "covered" : "missed";
       const definesFunction = heads.has(line) && their === "covered";
-      const isCompiled = ours === "none" && /^\s*(export )?(enum|namespace) |^\s*\w+ = ["\d].*,$/.test(text[line - 1]);
+      const isCompiled =
+        ours === "none" &&
+        (exportEnds.has(line) || /^\s*(export )?(enum|namespace) |^\s*\w+ = ["\d].*,$/.test(text[line - 1]));
       const isWholeFile = their === "none" && covered.length + missed.length === 1;
       const isWrapped =
         (ours === "none" && /=>?$/.test(text[line - 1])) || (their === "none" && /=>?$/.test(text[line - 2]));
