@@ -20,7 +20,7 @@ import { verdictLine } from "../render/terminal.ts";
 import { colorsFor, jsonLine, plain } from "../render/terminal-text.ts";
 import { commitOf, mergeBase } from "../system/git.ts";
 import { decodeText } from "../system/text.ts";
-import { type AgentFlags, agentFor, runRecipe, withAgentFlags } from "./agent-flags.ts";
+import { type AgentFlags, agentFor, runRecipe, say, withAgentFlags } from "./agent-flags.ts";
 import { findBase } from "./change-flags.ts";
 import { rootOf } from "./flags.ts";
 import { diagnosticsPath, fullestEvidencePath, outOf } from "./out-folder.ts";
@@ -35,8 +35,6 @@ interface Flags extends AgentFlags {
 }
 
 const MOST_KILOBYTES = 256;
-
-const say = (line: string): void => console.error(plain(line));
 
 /** It stops reading at the limit, so that a stream with no end is refused too. */
 async function readInput(file: string): Promise<string> {
@@ -80,9 +78,7 @@ function changeOf(root: string, flags: Flags): AssessOptions["change"] {
   };
 }
 
-function tell(event: AgentEvent): void {
-  if (event.type === "prompt") say(`${event.key}: asking the ${event.agent}`);
-  if (event.type === "answer" && event.failure) say(`${event.key}: ${event.failure}`);
+function tellOfGate(event: AgentEvent): void {
   if (event.type === "gate" && !event.passed) say(`${event.key}: ${(event.facts as { faults: string[] }).faults[0]}`);
 }
 
@@ -143,7 +139,7 @@ async function runAgent(kind: Kind, file: string, flags: Flags, limits: AssessOp
   const change = kind === "change" ? changeOf(root, flags) : undefined;
   const input = await readInput(file);
   const inputs = { kind, input, base: change?.request.base, checklist: change?.checklist };
-  return runRecipe(flags, config, { recipe: "assess", inputs, agents, listeners: [tell] }, async (run) => {
+  return runRecipe(flags, config, { recipe: "assess", inputs, agents, listeners: [tellOfGate] }, async (run) => {
     say("Measuring the project");
     return save(run, await assess(run, { kind, input, config, change, rounds: flags.rounds, limits }));
   });

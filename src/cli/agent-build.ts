@@ -21,11 +21,10 @@ import { listSome } from "../model/phrases.ts";
 import { EXIT } from "../model/words.ts";
 import { renderBuildPage, renderBuildText } from "../render/build.ts";
 import { verdictLine } from "../render/terminal.ts";
-import { plain } from "../render/terminal-text.ts";
 import { atomicWrite } from "../system/atomic-write.ts";
 import { git, headCommit } from "../system/git.ts";
 import { readText } from "../system/text.ts";
-import { type AgentFlags, agentFor, runRecipe, withAgentFlags } from "./agent-flags.ts";
+import { type AgentFlags, agentFor, runRecipe, say, withAgentFlags } from "./agent-flags.ts";
 import { rootOf } from "./flags.ts";
 import { diagnosticsPath, outOf } from "./out-folder.ts";
 
@@ -36,8 +35,6 @@ interface Flags extends AgentFlags {
 }
 
 const MOST_KILOBYTES = 256;
-
-const say = (line: string): void => console.error(plain(line));
 
 function readPage(file: string): string {
   const stats = statSync(file, { throwIfNoEntry: false });
@@ -59,9 +56,7 @@ function warnOfFamily(builder: Agent, reviewer: Agent): string[] {
   return [`Warning: ${cause} Give "agents.builder" and "agents.reviewer" each its own agent and "family".`];
 }
 
-function tell(event: AgentEvent): void {
-  if (event.type === "prompt") say(`${event.key}: asking the ${event.agent}`);
-  if (event.type === "answer" && event.failure) say(`${event.key}: ${event.failure}`);
+function tellOfGate(event: AgentEvent): void {
   if (event.type !== "gate") return;
   const [first] = (event.facts as { objections: string[] }).objections;
   say(`${event.key}: ${first ? `refused. ${first}` : "passed"}`);
@@ -117,7 +112,7 @@ async function runBuild(file: string, flags: Flags): Promise<void> {
     recipe: "build",
     inputs: { requirements: hashOf(page) },
     agents: { director, builder, reviewer },
-    listeners: [tell],
+    listeners: [tellOfGate],
     reply: flags.answer === undefined ? undefined : { answer: flags.answer, note: flags.note },
   };
   const result = await runRecipe(flags, config, recipe, async (run) => {

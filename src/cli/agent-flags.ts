@@ -46,7 +46,11 @@ export function agentFor(name: string, { agent, acp, stall }: AgentFlags, { agen
   );
 }
 
+export const say = (line: string): void => console.error(plain(line));
+
 function tell(event: AgentEvent): void {
+  if (event.type === "prompt") say(`${event.key}: asking the ${event.agent}`);
+  if (event.type === "answer" && event.failure) say(`${event.key}: ${event.failure}`);
   if (event.type === "resume") console.error("Resuming the stopped run. To start anew, give --fresh.");
   if (event.type === "permission" && !event.allowed)
     console.error(`Not permitted: ${plain(event.title)}. The agent's "allow" in ${CONFIG_FILE} permits kinds of tool.`);

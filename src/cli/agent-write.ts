@@ -15,7 +15,7 @@ import { listSome, plural } from "../model/phrases.ts";
 import { resolveScopeOfTargets } from "../mutate/plan/scope.ts";
 import { findMissingTargets } from "../mutate/targets/missing.ts";
 import { plain } from "../render/terminal-text.ts";
-import { type AgentFlags, agentFor, runRecipe, withAgentFlags } from "./agent-flags.ts";
+import { type AgentFlags, agentFor, runRecipe, say, withAgentFlags } from "./agent-flags.ts";
 import { conclude, outOf } from "./conclude.ts";
 import { parseCount, rootOf } from "./flags.ts";
 import { readStoredWork } from "./last-work.ts";
@@ -32,8 +32,6 @@ interface Flags extends AgentFlags, ServiceFlags {
 }
 
 const NO_TARGET = "`next` lists no untested function and no survivor. Name a target, or run `proofline mutate` first.";
-
-const say = (line: string): void => console.error(plain(line));
 
 /** Undefined where none is named. */
 async function readNamed(
@@ -70,9 +68,7 @@ async function fetchDiscards(flags: Flags): Promise<Discard[]> {
   }
 }
 
-function tell(event: AgentEvent): void {
-  if (event.type === "prompt") say(`${event.key}: asking the ${event.agent}`);
-  if (event.type === "answer" && event.failure) say(`${event.key}: ${event.failure}`);
+function tellOfGate(event: AgentEvent): void {
   if (event.type !== "gate") return;
   const { objections, newlyKilled = 0, survivors = [] } = event.facts as Gated;
   const passed = `passed, with ${plural(newlyKilled, "new kill")} and ${plural(survivors.length, "survivor")}`;
@@ -117,7 +113,7 @@ async function runWrite(typed: string[], flags: Flags): Promise<void> {
     limits: () => ({ cap: capLeft(flags.cap, began) }),
     say,
   };
-  const recipe = { recipe: "write", inputs: { targets: named ?? flags.limit }, agents, listeners: [tell] };
+  const recipe = { recipe: "write", inputs: { targets: named ?? flags.limit }, agents, listeners: [tellOfGate] };
   const written = await runRecipe(flags, config, recipe, (run) => write(run, options));
   if (!written) return;
   const { evidence, before, writing } = written;

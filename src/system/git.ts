@@ -81,6 +81,11 @@ export function mergeBase(root: string, ref: string, head = "HEAD"): string {
   throw new UsageError(`"${ref}" and HEAD have no common commit. In a shallow clone, run git fetch --unshallow.`);
 }
 
+/** False too where either commit is not in this clone. */
+export function isAncestor(root: string, commit: string, of: string): boolean {
+  return tryGit(root, ["merge-base", "--is-ancestor", commit, of]) !== undefined;
+}
+
 /** The flag with which `git init` makes a repository that can hold this commit. */
 export function objectFormatFor(commit: string): string {
   return `--object-format=${commit.length > 40 ? "sha256" : "sha1"}`;

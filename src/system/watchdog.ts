@@ -61,9 +61,9 @@ export interface Watched {
 }
 
 const KEPT_BYTES = 16_384;
-const LONGEST_TIMER = 2 ** 31 - 1;
+export const LONGEST_TIMER = 2 ** 31 - 1;
 const DRAIN_MILLISECONDS = 500;
-const SIGNALS = ["SIGTERM", "SIGINT", "SIGHUP"] as const;
+export const SIGNALS = ["SIGTERM", "SIGINT", "SIGHUP"] as const;
 
 interface Running {
   pid: number;

@@ -6,7 +6,7 @@ import { withCleanCheckout } from "../../guard/checkout/clean-checkout.ts";
 import { UsageError } from "../../model/errors.ts";
 import { distinct } from "../../model/lists.ts";
 import { isTestPath } from "../../source/kinds.ts";
-import { tryGit } from "../../system/git.ts";
+import { isAncestor } from "../../system/git.ts";
 import type { Limits } from "../../system/watchdog.ts";
 import type { Bench } from "../write/bench.ts";
 import type { Assessment, Reproduction, Score, Trial } from "./assessment.ts";
@@ -29,9 +29,7 @@ export function guessesOf(guesses: Assessment[], wanted: string): Assessment[] {
 /** The newest of this text or id. One that was made with the fix in sight is no guess. */
 export function findGuess(guesses: Assessment[], wanted: string, { root, fix }: Pick<Fix, "root" | "fix">): Assessment {
   const same = guessesOf(guesses, wanted);
-  const guess = same.findLast(
-    ({ commit }) => !commit || tryGit(root, ["merge-base", "--is-ancestor", fix, commit]) === undefined,
-  );
+  const guess = same.findLast(({ commit }) => !commit || !isAncestor(root, fix, commit));
   if (guess) return guess;
   throw new UsageError(
     same.length > 0
@@ -41,8 +39,8 @@ export function findGuess(guesses: Assessment[], wanted: string, { root, fix }: 
 }
 
 /** A changelog that was edited along with the source is not where the bug was. */
-async function readChanged(before: Commit, after: Commit): Promise<Score["changed"]> {
-  const paths = changedBetween(before, after).filter((path) => !isTestPath(path, before.config().conventions));
+async function readChanged(before: Commit, after: Commit, all: string[]): Promise<Score["changed"]> {
+  const paths = all.filter((path) => !isTestPath(path, before.config().conventions));
   const sources = paths.filter(before.isSource);
   return Promise.all(
     (sources.length > 0 ? sources : paths).map(async (file) => {
@@ -70,7 +68,8 @@ function tryAt(commit: string, { file, text, red }: Reproduction, fix: Fix, inst
 export async function scoreGuess({ opinion, places, reproduction }: Assessment, fix: Fix): Promise<Score> {
   const before = readCommit(fix.root, fix.before);
   const after = readCommit(fix.root, fix.fix);
-  const changed = await readChanged(before, after);
+  const paths = changedBetween(before, after);
+  const changed = await readChanged(before, after, paths);
   if (changed.length === 0)
     throw new UsageError(`${fix.fix.slice(0, 12)} changes nothing but tests. Give --fixed-by the commit with the fix.`);
   const hits = (opinion?.places ?? []).map((place, at) => {
@@ -79,7 +78,7 @@ export async function scoreGuess({ opinion, places, reproduction }: Assessment, 
     return functions.includes(places[at]?.function ?? place.function ?? "") ? "function" : "file";
   });
   // The installed packages serve both sides, unless the fix may lie in a package.
-  const installed = !changedBetween(before, after).some((path) => SETS_CHECKOUTS_UP.test(path));
+  const installed = !paths.some((path) => SETS_CHECKOUTS_UP.test(path));
   const test =
     reproduction?.outcome === "red"
       ? {

@@ -7,7 +7,7 @@ import { fence } from "../engine/prompts.ts";
 import type { Run } from "../engine/run.ts";
 import type { Job, Plan } from "./job.ts";
 
-export const codeBlock = (text: string, language = ""): string => fence(text).replace("quoted", language);
+export const codeBlock = (text: string, language = ""): string => fence(text, language);
 
 export const diffBlock = (diff: string): string => (diff ? codeBlock(diff, "diff") : "No file was changed.");
 

@@ -1,5 +1,5 @@
 // The recipe of `agent build`: audit, plan, gate A, and then each step, with gate B after the first and C after the last.
-import { commitOf, git, tryGit } from "../../system/git.ts";
+import { commitOf, git, isAncestor, tryGit } from "../../system/git.ts";
 import type { Run } from "../engine/run.ts";
 import { RunStopped } from "../engine/stopped.ts";
 import { askAtGate, keepNotes, notesOf, removeQuestion } from "./ask.ts";
@@ -16,7 +16,7 @@ function advanceBranch({ run, progress }: Job, commit: string): Promise<void> {
   return run.step(`branch/${commit}`, () => {
     const tip = tryGit(run.root, ["rev-parse", "--verify", "--quiet", `refs/heads/${branch}`]);
     if (tip === commit) return;
-    if (tip && tryGit(run.root, ["merge-base", "--is-ancestor", tip, commit]) === undefined)
+    if (tip && !isAncestor(run.root, tip, commit))
       throw new RunStopped(
         `${branch} has commits that are not this run's. Keep them with git branch -m ${branch} NAME`,
       );

@@ -13,10 +13,10 @@ const DEFAULT_FOLDER = ".proofline/prompts";
 const LINE_BREAK = /[\n\r\v\f\u0085\u2028\u2029]/;
 
 /** No line of the text can close the fence, as that is longer than any run of backticks in it. */
-export function fence(text: string): string {
+export function fence(text: string, label = "quoted"): string {
   const longest = (text.match(/`+/g) ?? []).reduce((most, run) => Math.max(most, run.length), 2);
   const bar = "`".repeat(longest + 1);
-  return `${bar}quoted\n${text.replace(/\n$/, "")}\n${bar}`;
+  return `${bar}${label}\n${text.replace(/\n$/, "")}\n${bar}`;
 }
 
 /** Text of several lines, which is fenced even where a template forgets to. */
@@ -115,7 +115,11 @@ export function loadPrompts(root: string, folder?: string): Prompts {
   return (name, context) => {
     const template = partials[name];
     if (!template) throw new Error(`There is no templates/prompts/${name}.hbs in this build.`);
-    const isOurs = (value: string): boolean => namesFor(name, ours).includes(value);
+    let names: string[] | undefined;
+    function isOurs(value: string): boolean {
+      names ??= namesFor(name, ours);
+      return names.includes(value);
+    }
     return template(watched(guarded(context), isOurs), { partials });
   };
 }

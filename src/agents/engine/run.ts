@@ -4,7 +4,7 @@ import { join } from "node:path";
 import type { Agent } from "../../model/agent-config.ts";
 import { messageOf, UsageError } from "../../model/errors.ts";
 import type { Stop } from "../../model/words.ts";
-import { describeStop } from "../../system/watchdog.ts";
+import { describeStop, LONGEST_TIMER, SIGNALS } from "../../system/watchdog.ts";
 import { answerForOutside, askPerson } from "./ask-person.ts";
 import type { AgentEvent, Gate, Listener, Turn } from "./events.ts";
 import { isWithin, type Journal, openJournal } from "./journal.ts";
@@ -64,14 +64,11 @@ export interface Run {
   show(key: string, document: Document): void;
 }
 
-const SIGNALS = ["SIGTERM", "SIGINT", "SIGHUP"] as const;
-const LONGEST_TIMER = 2 ** 31 - 1;
-
 /** So that a first run and a resumed one go on from the same value. */
 const asLogged = <Value>(value: Value): Value => JSON.parse(JSON.stringify({ value })).value;
 
-function runOf(setting: Setting, out: string, prompt: Prompts): Run {
-  const { root, journal, signal } = setting;
+function runOf(setting: Setting, out: string): Run {
+  const { root, journal, signal, prompts: prompt } = setting;
   const used = new Set<string>();
   async function begin(type: string, key: string): Promise<void> {
     if (used.has(`${type} ${key}`)) throw new Error(`The recipe uses the key "${key}" for a second ${type}.`);
@@ -183,9 +180,7 @@ export async function withRun<Result>(options: RunOptions, recipe: (run: Run) =>
     const diagnosticsFile = join(out, "agent/diagnostics.txt");
     try {
       if (options.reply) answerWaiting(journal, options.reply);
-      const result = await recipe(
-        runOf({ root, agents, journal, person, signal, diagnosticsFile, prompts }, out, prompts),
-      );
+      const result = await recipe(runOf({ root, agents, journal, person, signal, diagnosticsFile, prompts }, out));
       journal.record({ type: "end" });
       return result;
     } catch (thrown) {

@@ -7,7 +7,7 @@ import { hashText } from "../../model/hash.ts";
 import { distinct } from "../../model/lists.ts";
 import type { Report } from "../../model/report.ts";
 import { atomicWrite } from "../../system/atomic-write.ts";
-import { defaultBranch, mergeBase, tryGit } from "../../system/git.ts";
+import { defaultBranch, isAncestor, mergeBase } from "../../system/git.ts";
 import { relativePath } from "../../system/paths.ts";
 import {
   contentId,
@@ -50,7 +50,7 @@ function sawWholeChange(root: string, { base, args, accept = [], runner }: Check
   const branch = defaultBranch(root);
   if (branch === undefined) return report.complete;
   if (branch === base) return true;
-  return tryGit(root, ["merge-base", "--is-ancestor", mergeBase(root, base), mergeBase(root, branch)]) !== undefined;
+  return isAncestor(root, mergeBase(root, base), mergeBase(root, branch));
 }
 
 function passesSuite(root: string, report: Report, checked?: Checked): boolean {

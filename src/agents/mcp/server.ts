@@ -3,6 +3,7 @@ import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js"
 import type { CallToolResult } from "@modelcontextprotocol/sdk/types.js";
 import { messageOf } from "../../model/errors.ts";
 import { plain } from "../../render/terminal-text.ts";
+import { SIGNALS } from "../../system/watchdog.ts";
 import { type Request, startProgress } from "./progress.ts";
 import type { Project } from "./project.ts";
 import { createQueue } from "./queue.ts";
@@ -56,6 +57,6 @@ export async function serve(project: Project, version: string): Promise<void> {
   server.server.onclose = () => process.stdin.destroy();
   process.stdin.once("end", close).once("close", close);
   process.stdout.once("error", close);
-  for (const name of ["SIGTERM", "SIGINT", "SIGHUP"]) process.once(name, close);
+  for (const name of SIGNALS) process.once(name, close);
   await server.connect(new StdioServerTransport());
 }

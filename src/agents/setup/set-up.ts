@@ -55,7 +55,8 @@ function openDraft(root: string): Draft {
       const text = read(path)?.toString("latin1") ?? "";
       if (text.includes("\0"))
         throw new UsageError(`${path} was left as it is: it is not UTF-8. Save it as that, then try again.`);
-      if (change(text) !== text) files.set(path, Buffer.from(change(text), "latin1"));
+      const changed = change(text);
+      if (changed !== text) files.set(path, Buffer.from(changed, "latin1"));
     },
   };
 }

@@ -1,6 +1,7 @@
 // Serves the page on loopback. An agent can read our files, so they hold only a token's hash. That is enough for a
 // restarted run to know the link of a tab that is still open.
-import { createHash, randomBytes } from "node:crypto";
+
+import { randomBytes } from "node:crypto";
 import { once } from "node:events";
 import type { Server } from "node:http";
 import type { AddressInfo, Socket } from "node:net";
@@ -8,6 +9,7 @@ import { createAdaptorServer } from "@hono/node-server";
 import { z } from "zod";
 import { messageOf, UsageError } from "../../model/errors.ts";
 import type { Verdict } from "../../model/words.ts";
+import { hashOf } from "../engine/workspace/snapshots.ts";
 import { createApp } from "./app.ts";
 import type { Inbox } from "./inbox.ts";
 import { keptIn } from "./kept.ts";
@@ -25,8 +27,6 @@ const HOST = "127.0.0.1";
 const MOST_LINKS = 100;
 const LAST_VIEW_MILLISECONDS = 500;
 const addressSchema = z.object({ port: z.int().min(1).max(65_535), hashes: z.array(z.string()) });
-
-const hashOf = (token: string): string => createHash("sha256").update(token).digest("hex");
 
 async function listen(server: Server, port: number): Promise<number> {
   try {

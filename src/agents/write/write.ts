@@ -67,9 +67,10 @@ function earlierBugsOf({ run, bench, baseline }: Job, named: Named): SuspectedBu
 }
 
 function bugsOfOthers(job: Job): NonNullable<Writing["others"]> {
+  const isHidden = readHidden(job.run.root);
   return distinct(readOpenBugs(job.run.root).map(({ file, name }) => ({ file, name })))
     .filter(({ file, name }) => !job.targets.some((each) => each.file === file && each.name === name))
-    .filter(({ file }) => !readHidden(job.run.root)?.(file))
+    .filter(({ file }) => !isHidden?.(file))
     .map((named) => ({ ...named, suspectedBugs: earlierBugsOf(job, named) }))
     .filter(({ suspectedBugs }) => suspectedBugs.length > 0);
 }

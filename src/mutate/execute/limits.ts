@@ -1,7 +1,6 @@
 import type { Stop } from "../../model/words.ts";
 import type { Limits } from "../../system/watchdog.ts";
-
-const SIGNALS = ["SIGTERM", "SIGINT", "SIGHUP"] as const;
+import { SIGNALS } from "../../system/watchdog.ts";
 
 export interface LimitWatch {
   /** Its reason is a Stop. */

@@ -1,7 +1,7 @@
 // The lines that a CI job's change touched, for the patch threshold.
 import type { AnalyseOptions } from "../../analyse/options.ts";
 import { UsageError } from "../../model/errors.ts";
-import { changedLines, headCommit, tryGit } from "../../system/git.ts";
+import { changedLines, headCommit, isAncestor, tryGit } from "../../system/git.ts";
 import { findBase, findTarget, readParents, type Target } from "./target.ts";
 
 type Patch = Pick<AnalyseOptions, "patch" | "patchFault">;
@@ -34,8 +34,7 @@ export function readPatchOfJob(root: string, env: NodeJS.ProcessEnv): Patch {
     const target = findTarget(root, undefined, {}, env);
     const { job } = target;
     if (!job?.pullRequest && !job?.queueBase) return {};
-    const holds = (commit?: string): boolean =>
-      Boolean(commit) && tryGit(root, ["merge-base", "--is-ancestor", commit as string, "HEAD"]) !== undefined;
+    const holds = (commit?: string): boolean => Boolean(commit) && isAncestor(root, commit as string, "HEAD");
     // A job may check out something else, such as the base to make a baseline from.
     if (headCommit(root) && !holds(job.commit) && !holds(job.pullRequest?.head)) return {};
     return patchSince(root, findBase(root, target));

@@ -1,5 +1,5 @@
 // Claude Code: https://code.claude.com/docs/en/hooks
-import type { Dialect, Settings } from "./dialect.ts";
+import { type Dialect, disabledIn, type Settings } from "./dialect.ts";
 import { edit, glob, grep, oneFile, shell, touchesNothing } from "./tools.ts";
 
 const listIn = (value: unknown): unknown[] | undefined => (Array.isArray(value) ? value : undefined);
@@ -42,9 +42,6 @@ export const claudeSettings: Settings = {
     type: "command",
     command: `node "\${CLAUDE_PROJECT_DIR:-.}/${launcher}" hook ${name}${name === "pre-tool" ? " || exit 2" : ""}`,
   }),
-  switchedOff: ({ value }) =>
-    [".claude/settings.json", ".claude/settings.local.json"]
-      .filter((file) => value(file, "disableAllHooks") === true)
-      .map((file) => `disableAllHooks in ${file}`)[0],
+  switchedOff: disabledIn(".claude/settings.json", ".claude/settings.local.json"),
   mcp: (launcher) => ({ file: ".mcp.json", server: { command: "node", args: [launcher, "mcp"] } }),
 };

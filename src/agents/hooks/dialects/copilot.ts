@@ -1,6 +1,6 @@
 // GitHub Copilot: https://docs.github.com/en/copilot/reference/hooks-reference
 // Its own settings get camelCase input. Claude Code's get that agent's names around Copilot's fields, as VS Code's do.
-import { type Dialect, type Settings, type Tool, textIn } from "./dialect.ts";
+import { type Dialect, disabledIn, type Settings, type Tool, textIn } from "./dialect.ts";
 import { lastMessage } from "./last-message.ts";
 import { edit, grep, oneFile, shell, touchesNothing, typesInto } from "./tools.ts";
 
@@ -79,9 +79,11 @@ export const copilotSettings: Settings = {
     const line = `node ${launcher} hook ${name}`;
     return { type: "command", bash: line, powershell: line, cwd: "." };
   },
-  switchedOff: ({ value }) =>
-    [FILE, ".github/copilot/settings.json", ".github/copilot/settings.local.json", ".claude/settings.json"]
-      .filter((file) => value(file, "disableAllHooks") === true)
-      .map((file) => `disableAllHooks in ${file}`)[0],
+  switchedOff: disabledIn(
+    FILE,
+    ".github/copilot/settings.json",
+    ".github/copilot/settings.local.json",
+    ".claude/settings.json",
+  ),
   mcp: (launcher) => ({ file: ".mcp.json", server: { command: "node", args: [launcher, "mcp"] } }),
 };

@@ -59,6 +59,14 @@ export interface ProjectFiles {
   value(path: string, ...keys: string[]): unknown;
 }
 
+/** The `switchedOff` of the agents that heed `disableAllHooks` in any of these files. */
+export function disabledIn(...files: string[]): Settings["switchedOff"] {
+  return ({ value }) => {
+    const file = files.find((each) => value(each, "disableAllHooks") === true);
+    return file && `disableAllHooks in ${file}`;
+  };
+}
+
 export function isFields(value: unknown): value is Fields {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }

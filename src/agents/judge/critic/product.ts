@@ -6,7 +6,7 @@ import { connect } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { UsageError } from "../../../model/errors.ts";
 import { environmentFor } from "../../../system/shell/quote.ts";
-import { type Ended, watch } from "../../../system/watchdog.ts";
+import { type Ended, LONGEST_TIMER, watch } from "../../../system/watchdog.ts";
 
 export interface ProductOptions {
   root: string;
@@ -25,7 +25,6 @@ export interface Product {
 }
 
 const POLL_MILLISECONDS = 100;
-const LONGEST_TIMER = 2 ** 31 - 1;
 
 export const portOf = ({ port, protocol }: URL): number => Number(port || (protocol === "https:" ? 443 : 80));
 

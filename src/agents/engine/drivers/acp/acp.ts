@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { type ClientConnection, client, methods, ndJsonStream } from "@agentclientprotocol/sdk";
 import { messageOf, UsageError } from "../../../../model/errors.ts";
 import { atomicWrite } from "../../../../system/atomic-write.ts";
-import { type Watched, watch } from "../../../../system/watchdog.ts";
+import { LONGEST_TIMER, type Watched, watch } from "../../../../system/watchdog.ts";
 import type { Call, Said } from "../driver.ts";
 import { describeEnding, keepStderr } from "../ending.ts";
 import { readForAgent, writeForAgent } from "./files.ts";
@@ -16,7 +16,6 @@ import { openTranscript, type Transcript } from "./transcript.ts";
 const CANCEL_MILLISECONDS = 2000;
 const LEAVE_MILLISECONDS = 500;
 const ALIVE_MILLISECONDS = 100;
-const LONGEST_TIMER = 2 ** 31 - 1;
 
 function within<Result>(milliseconds: number, promise: Promise<Result>): Promise<Result | undefined> {
   return Promise.race([promise, sleep(milliseconds, undefined, { ref: false })]);
