@@ -22,6 +22,8 @@ interface BaseRunner {
   name: string;
   /** As in a sentence. */
   title: string;
+  /** The shell line with which a person or an agent runs one test file. Capitals stand for what they fill in. */
+  usage: string;
   /** Its flags that pick some of the tests. A run that the user gives one of them is incomplete. */
   filterFlags: readonly string[];
 }

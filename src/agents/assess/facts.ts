@@ -29,19 +29,8 @@ const LONGEST_DIFF = 100_000;
 const HIDDEN_RAN =
   "Hidden tests ran, and are counted. Their paths, outcomes and findings are shown, but not their names or text. The agent's copy lacks their files.";
 
-const RUNS_ONE_FILE: Record<string, string> = {
-  deno: "deno test FILE",
-  go: "go test ./FOLDER -run NAME",
-  jest: "npx jest FILE",
-  mocha: "npx mocha FILE",
-  node: "node --test FILE",
-  pytest: "python -m pytest FILE",
-  vitest: "npx vitest run FILE",
-};
-
-function describeRunner(root: string, { runner: { name }, cwd }: Launched): string {
-  const command = RUNS_ONE_FILE[name];
-  return `${name}, in ${relativePath(root, cwd) || "."}${command ? `: ${command}` : ""}`;
+function describeRunner(root: string, { runner: { name, usage }, cwd }: Launched): string {
+  return `${name}, in ${relativePath(root, cwd) || "."}: ${usage}`;
 }
 
 /** A project with no runner yet can still have a requirement assessed. */

@@ -5,6 +5,7 @@ import { readScript } from "./script.ts";
 export const deno = {
   name: "deno",
   title: "Deno",
+  usage: "deno test FILE",
   detection,
   readScript,
   filterFlags: ["--filter", "--ignore"],

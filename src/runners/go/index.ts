@@ -21,6 +21,7 @@ const needsDownload = (folder: string): boolean =>
 export const go = {
   name: "go",
   title: "go test",
+  usage: "go test ./FOLDER -run NAME",
   language: { name: "Go", extensions: [".go"], manifests: ["go.mod", "go.sum", "go.work"] },
   filterFlags: ["-run", "--run", "-skip", "--skip", "-test.run", "-test.skip"],
   findSuites,

@@ -6,6 +6,7 @@ import { readScript } from "./script.ts";
 export const jest = {
   name: "jest",
   title: "Jest",
+  usage: "npx jest FILE",
   detection,
   readScript,
   filterFlags: [

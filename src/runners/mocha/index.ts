@@ -6,6 +6,7 @@ import { readScript } from "./script.ts";
 export const mocha = {
   name: "mocha",
   title: "Mocha",
+  usage: "npx mocha FILE",
   detection,
   readScript,
   filterFlags: ["-g", "--grep", "-f", "--fgrep", "--ignore", "--exclude", "--spec", "--extension"],

@@ -5,6 +5,7 @@ import { readScript } from "./script.ts";
 export const node = {
   name: "node",
   title: "node:test",
+  usage: "node --test FILE",
   detection,
   readScript,
   filterFlags: ["--test-name-pattern", "--test-skip-pattern", "--test-only", "--test-shard", "--test-rerun-failures"],

@@ -4,6 +4,7 @@ import { argumentsIn, findSuites, PYTEST_CONFIGS } from "./detect.ts";
 export const pytest = {
   name: "pytest",
   title: "pytest",
+  usage: "python -m pytest FILE",
   language: {
     name: "Python",
     extensions: [".py"],

@@ -6,6 +6,7 @@ import { readScript } from "./script.ts";
 export const vitest = {
   name: "vitest",
   title: "Vitest",
+  usage: "npx vitest run FILE",
   detection,
   readScript,
   filterFlags: [
