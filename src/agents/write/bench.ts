@@ -16,7 +16,7 @@ import { listFiles } from "../../source/find.ts";
 import { describeStop, type Limits } from "../../system/watchdog.ts";
 import type { Run } from "../engine/run.ts";
 import { RunStopped } from "../engine/stopped.ts";
-import { isByProduct } from "../engine/workspace/copy-tree.ts";
+import { isLeftByTools } from "../engine/workspace/copy-tree.ts";
 import type { Workspace } from "../engine/workspace/workspace.ts";
 import type { Named } from "./targets.ts";
 import type { Offer } from "./text-gates.ts";
@@ -79,7 +79,7 @@ export function withWholeSuite<Result>(bench: Bench, offers: Offer[], work: () =
 /** Gives a function that lists the files written since. One that was put back as it was counts too. */
 export function watchWrites(root: string): () => string[] {
   function readStamps(): Map<string, string> {
-    const paths = listFiles(root).filter((path) => !isByProduct(path));
+    const paths = listFiles(root).filter((path) => !isLeftByTools(path));
     return new Map(
       paths.map((path) => {
         const stats = lstatSync(join(root, path), { throwIfNoEntry: false, bigint: true });

@@ -21,13 +21,19 @@ function isInstalled(top: string, path: string): boolean {
   return folder === "" || MANIFESTS.some((manifest) => existsSync(join(top, folder, manifest)));
 }
 
-/** What running the tests leaves behind. It is nobody's change, and it is wiped before it can sway a gate. */
-export function isByProduct(path: string): boolean {
+/**
+ * What tests and agents leave behind. It is nobody's change, and it is wiped before it can sway a gate. `isByProduct` will
+ * not do for that: it takes in installed packages, which must stay and be watched, and any fixture named like them.
+ */
+export function isLeftByTools(path: string): boolean {
   return LEFT_BY_TOOLS.test(path) || CACHE.test(/(?:^|\/)node_modules\/([^/]+)$/.exec(path)?.[1] ?? "");
 }
 
-/** Tracked or not, but not ignored, submodules' files included. Outside git, all files. */
-export function listFiles(top: string): string[] {
+/**
+ * Tracked or not, but not ignored, submodules' files included. Outside git, all files. Unlike `listFiles`, which looks for
+ * source, it asks git: a copy also needs the links, and the files that are tracked though a .gitignore names them.
+ */
+export function listOwnFiles(top: string): string[] {
   const listed = tryGit(top, ["ls-files", "--cached", "--others", "--exclude-standard", "-t", "-z"])?.split("\0");
   // Another run's report is no part of the project. Git marks what is untracked with "? ".
   const reports = listed?.flatMap((entry) => /^(\? .+\/)agent\/events\.jsonl$/.exec(entry)?.[1] ?? []) ?? [];
@@ -37,16 +43,16 @@ export function listFiles(top: string): string[] {
   if (listed === undefined) {
     walk(top, (path, stats) => {
       if (!stats.isDirectory()) paths.push(path);
-      return !isInstalled(top, path) && !isByProduct(path);
+      return !isInstalled(top, path) && !isLeftByTools(path);
     });
   }
   return [...new Set(paths)]
-    .filter((path) => path !== "" && !isInstalled(top, path) && !isByProduct(path))
+    .filter((path) => path !== "" && !isInstalled(top, path) && !isLeftByTools(path))
     .flatMap((path) => {
       const stats = statsAt(join(top, path));
       if (stats?.isFile() || stats?.isSymbolicLink()) return path;
       const isRepository = stats?.isDirectory() && existsSync(join(top, path, ".git"));
-      return isRepository ? listFiles(join(top, path)).map((inner) => `${path}/${inner}`) : [];
+      return isRepository ? listOwnFiles(join(top, path)).map((inner) => `${path}/${inner}`) : [];
     });
 }
 
@@ -65,7 +71,7 @@ export function copyTree(top: string, copy: string, leavesOut: (path: string) =>
   const isWanted = (path: string): boolean => submodules?.some((folder) => path.startsWith(`${folder}/`)) ?? true;
   replaceFiles(
     top,
-    listFiles(top).filter((path) => isWanted(path) && !leavesOut(path)),
+    listOwnFiles(top).filter((path) => isWanted(path) && !leavesOut(path)),
     copy,
   );
   if (existsSync(join(top, ".git"))) copyIgnored(top, copy, true);
@@ -76,7 +82,7 @@ export function copyTree(top: string, copy: string, leavesOut: (path: string) =>
     const isLeftOut = stats.isDirectory()
       ? path.split("/").at(-1) === "agent" && existsSync(join(file, "events.jsonl"))
       : leavesOut(path);
-    if (isByProduct(path) || isLeftOut) rmSync(file, { recursive: true, force: true });
+    if (isLeftByTools(path) || isLeftOut) rmSync(file, { recursive: true, force: true });
     else if (stats.isSymbolicLink()) {
       const target = targetOf(join(top, path), file);
       const moved = isInside(top, target) ? join(copy, relative(top, target)) : target;

@@ -5,7 +5,7 @@ import { layOut } from "../../../guard/checkout/layout.ts";
 import { LOCK_FILE, parseLock, protectionIn, readLock } from "../../../guard/lock/lock-file.ts";
 import { fileAt, tryGit } from "../../../system/git.ts";
 import { isInside, relativePath } from "../../../system/paths.ts";
-import { copyTree, isByProduct } from "./copy-tree.ts";
+import { copyTree, isLeftByTools } from "./copy-tree.ts";
 import { lendPackages } from "./lend-packages.ts";
 import { type Outside, ownStreams } from "./outside.ts";
 import { makeRepository } from "./own-repository.ts";
@@ -61,7 +61,7 @@ export function furnish({ project, out, scratch, store }: Places, options: Works
   mkdirSync(root, { recursive: true });
   if (empty) {
     const outside = { top, copied: [], linked: [], isOurs };
-    return { root, top: copy, outside, replicas: [], isWiped: isByProduct, resetRepository: () => {} };
+    return { root, top: copy, outside, replicas: [], isWiped: isLeftByTools, resetRepository: () => {} };
   }
 
   const hides = [...new Set([top, project])].map((folder) => readHiddenAt(folder, commit));
@@ -87,7 +87,7 @@ export function furnish({ project, out, scratch, store }: Places, options: Works
     top: copy,
     outside: { top, copied, linked: [...linked, ...lent.linked, ...lent.replicas], isOurs },
     replicas: lent.replicas,
-    isWiped: (path) => path === report || isByProduct(path),
+    isWiped: (path) => path === report || isLeftByTools(path),
     resetRepository,
   };
 }

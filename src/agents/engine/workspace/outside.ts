@@ -1,7 +1,7 @@
 // A workspace is no sandbox: its packages are links, and a process can write anywhere. So we look at what it must not touch.
 import { fstatSync, type Stats } from "node:fs";
 import { join } from "node:path";
-import { isByProduct, listFiles } from "./copy-tree.ts";
+import { isLeftByTools, listOwnFiles } from "./copy-tree.ts";
 import { isSameStamp, stampOf, statsAt, walk } from "./walk.ts";
 
 export interface Outside {
@@ -42,14 +42,14 @@ export function stampOutside({ top, copied, linked, isOurs }: Outside): Stamps {
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return;
     if (!isOwnStream(stats)) stamps.set(path, stampOf(stats));
   }
-  for (const path of new Set([...listFiles(top), ...copied]))
+  for (const path of new Set([...listOwnFiles(top), ...copied]))
     if (!NOISE.test(path) && !isOurs(join(top, path))) note(join(top, path));
   for (const place of new Set([...linked, join(top, ".git/hooks")])) {
     note(place);
     const name = place.endsWith("node_modules") ? "node_modules/" : "";
     let left = MOST_FILES;
     walk(place, (path, stats) => {
-      if (left-- <= 0 || isByProduct(name + path)) return false;
+      if (left-- <= 0 || isLeftByTools(name + path)) return false;
       note(`${place}/${path}`, stats);
       return !stats.isDirectory() || !isOurs(`${place}/${path}`);
     });
