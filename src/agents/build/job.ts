@@ -65,6 +65,9 @@ export interface Judged {
   isUnreviewed?: boolean;
 }
 
+/** Of work that a person may accept, though our own gates kept it from the reviewer. */
+export const UNREAD = "No reviewer has read this attempt.";
+
 export interface Built extends Step {
   /** Attempts after the first that our gates or the reviewer asked for. */
   repairs: number;

@@ -8,13 +8,13 @@ import { fileAt, git, treeAt } from "../../system/git.ts";
 import type { Gate } from "../engine/events.ts";
 import { loop } from "../engine/loop.ts";
 import type { Document } from "../engine/person.ts";
+import { askReviewer } from "../engine/review.ts";
 import { commitChanges } from "../engine/workspace/commits.ts";
 import { readHiddenAt } from "../engine/workspace/furnish.ts";
 import type { Workspace } from "../engine/workspace/workspace.ts";
 import { ask, codeBlock, diffBlock, keepNotes } from "./ask.ts";
 import { objectionsOf } from "./direct.ts";
-import { type Built, type Job, type Judged, type Plan, verifyCommit } from "./job.ts";
-import { review, UNREAD } from "./review.ts";
+import { type Built, type Job, type Judged, type Plan, UNREAD, verifyCommit } from "./job.ts";
 import { judgeStep } from "./step-gates.ts";
 
 export interface Work {
@@ -70,9 +70,14 @@ async function judge(job: Job, work: Work, workspace: Workspace, key: string): P
   return judged.objections.length > 0 ? judged : reviewStep(job, work, key, judged);
 }
 
-function reviewStep(job: Job, work: Work, key: string, judged: Judged): Promise<Judged> {
-  const diff = readDiff(job.run.root, work.parent, judged.commit);
-  return review(job.run, key, judged, { ...contextOf(job, work), diff });
+/** `judged` has passed our own gates. The reviewer sees no hidden test either, so its words can go to the builder. */
+async function reviewStep(job: Job, work: Work, key: string, judged: Judged): Promise<Judged> {
+  const { commit } = judged;
+  const context = { ...contextOf(job, work), diff: readDiff(job.run.root, work.parent, commit) };
+  const task = { template: "build/review", context, sees: { commit } };
+  const { passed, text, noVerdict } = await askReviewer(job.run, key, task);
+  const objections = passed ? [] : [noVerdict ?? "The reviewer did not pass it."];
+  return { ...judged, review: text, objections, isUnreviewed: noVerdict !== undefined };
 }
 
 function describeStuck({ run }: Job, { parent }: Work, objections: string[], judged?: Judged): Document[] {

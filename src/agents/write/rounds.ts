@@ -7,9 +7,9 @@ import type { Objection, WrittenTarget } from "../../model/writing.ts";
 import { familyOf } from "../../ownership/owner-path.ts";
 import { readText } from "../../system/text.ts";
 import { loop, type Round } from "../engine/loop.ts";
+import { askReviewer } from "../engine/review.ts";
 import type { Run } from "../engine/run.ts";
 import type { Workspace } from "../engine/workspace/workspace.ts";
-import { readAnswer } from "../judge/answer.ts";
 import type { Bench } from "./bench.ts";
 import { type Baseline, briefOf, type Gated, gateRuns, RUNS } from "./gates.ts";
 import { pinsIn, withoutMending } from "./mending-mutants.ts";
@@ -98,21 +98,14 @@ function readOffer({ bench, targets }: Job, target: Target, workspace: Workspace
 }
 
 async function review({ run }: Job, key: string, context: object): Promise<Objection[]> {
-  const prompt = run.prompt("write/review", context);
-  const { text, failure } = await run.inWorkspace({ empty: true }, (workspace) =>
-    run.askAgent(`${key}/review`, { agent: "reviewer", prompt, workspace }),
-  );
-  const { verdict, reason } = readAnswer(text, undefined);
-  if (verdict === "PASS" && !failure) return [];
-  const isHeard = verdict === "FAIL" && !failure;
+  const task = { template: "write/review", context, sees: { empty: true } };
+  const { passed, text, noVerdict } = await askReviewer(run, key, task);
+  if (passed) return [];
   const said = text
     .trim()
     .replace(/\s*^.*VERDICT:.*$(?![\s\S])/m, "")
     .slice(-LONGEST_ANSWER);
-  const message = isHeard
-    ? `The reviewer did not pass it: ${said || "it gave no reason."}`
-    : `The reviewer gave no verdict: ${failure ?? reason}.`;
-  return [{ gate: "reviewer", message }];
+  return [{ gate: "reviewer", message: noVerdict ?? `The reviewer did not pass it: ${said || "it gave no reason."}` }];
 }
 
 function gatedIn({ turn, facts }: Round<Gated>): Gated {
