@@ -142,21 +142,28 @@ async function relayTo(databaseUrl: string) {
   const url = new URL(databaseUrl);
   const [port, host] = [Number(url.port), url.hostname];
   const sockets = new Set<Socket>();
-  let up = true;
+  let messagesLeft = Number.POSITIVE_INFINITY;
+  let cut: "destroy" | "resetAndDestroy" = "destroy";
   const relay = createServer((near) => {
-    if (!up) return void near.destroy();
     const far = connect(port, host);
     for (const socket of [near, far]) sockets.add(socket.on("error", () => {}));
-    near.pipe(far).pipe(near);
+    far.pipe(near);
+    near.on("end", () => far.end());
+    near.on("data", (message) => {
+      if (messagesLeft-- > 0) return void far.write(message);
+      for (const socket of sockets) if (!socket.destroyed) socket[socket.connecting ? "destroy" : cut]();
+      sockets.clear();
+    });
   }).listen(0, "127.0.0.1");
   await once(relay, "listening");
   onTestFinished(() => void relay.close());
   url.port = String((relay.address() as AddressInfo).port);
-  function setUp(value: boolean) {
-    up = value;
-    if (!up) for (const socket of sockets) socket.destroy();
+  /** Every connection is cut once so many more messages have passed. The driver has other errors for a close and a reset. */
+  function goDownAfter(messages: number, how = cut) {
+    messagesLeft = messages;
+    cut = how;
   }
-  return { url: url.href, setUp };
+  return { url: url.href, goDownAfter, comeBack: () => goDownAfter(Number.POSITIVE_INFINITY) };
 }
 
 describe.skipIf(lacksPostgres() || lacksS3())("on PostgreSQL and S3", () => {
@@ -193,12 +200,28 @@ describe.skipIf(lacksPostgres() || lacksS3())("on PostgreSQL and S3", () => {
     const relay = await relayTo((await freshPostgres()).DATABASE_URL);
     const service = await startService({ env: { DATABASE_URL: relay.url, ...(await freshBucket()) } });
     const send = async (line: number) => (await service.upload("shop", sha("a"), lcov([line]))).status;
-    expect(await send(1)).toBe(200);
-    relay.setUp(false);
-    expect([await send(2), (await service.call("GET", "/healthz")).status]).toEqual([503, 503]);
-    relay.setUp(true);
-    expect(await send(3)).toBe(200);
-    expect(await coveredIn(service)).toEqual([1, 3]);
+    const acknowledged = [];
+    const neverSeen = 1000;
+    let line = 0;
+    for (const how of ["destroy", "resetAndDestroy"] as const) {
+      // It goes down later in each upload, until one gets through.
+      for (let messages = 1, status = 503; status !== 200; messages++) {
+        relay.goDownAfter(messages, how);
+        status = await send(++line);
+        expect([200, 503], `${how} after ${messages} messages`).toContain(status);
+      }
+      acknowledged.push(line);
+      relay.goDownAfter(0, how);
+      // The first loses its connection, and the others cannot make one.
+      const whileDown = [await send(neverSeen), await send(neverSeen), (await service.call("GET", "/healthz")).status];
+      expect(whileDown, how).toEqual([503, 503, 503]);
+      relay.comeBack();
+      expect(await send(++line)).toBe(200);
+      acknowledged.push(line);
+    }
+    const covered = await coveredIn(service);
+    expect(covered).toEqual(expect.arrayContaining(acknowledged));
+    expect(covered).not.toContain(neverSeen);
     expect(service.output.stderr).not.toContain(new URL(relay.url).password);
     await service.stop();
   });

@@ -32,7 +32,7 @@ export function problemBody({ status, message, members }: Problem): z.infer<type
 const FULL = /ENOSPC|EDQUOT|EFBIG|disk is full|No space left|^53100/;
 /** Node's socket errors, PostgreSQL's connection and shutdown classes, and what the drivers and the bucket say. */
 const DOWN =
-  /^(ECONN|EPIPE|ETIMEDOUT|ENOTFOUND|EAI_AGAIN|08|57P|53300)|onnection (terminated|error)|timeout|is locked|disk I\/O|of blob/;
+  /^(ECONN|EPIPE|ETIMEDOUT|E\w+UNREACH|08|57P)|onnection terminated|not queryable|timeout|is locked|disk I\/O|of blob/;
 
 /** By its code, as it may come from a compute process. */
 export function isDamage(error: unknown): boolean {

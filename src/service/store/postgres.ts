@@ -8,6 +8,9 @@ export interface Pool {
   end(): Promise<void>;
 }
 
+/** PostgreSQL's own code. Whatever kept us out, a caller is told that storage is down, and tries again. */
+const UNABLE_TO_CONNECT = "08001";
+
 /** The server was reached, and either TLS failed or the server would not let us in this way. */
 function isRefusal(error: unknown): boolean {
   if (error instanceof pg.DatabaseError) return error.code?.startsWith("28") ?? false;
@@ -30,18 +33,19 @@ export function openPool(url: string, options: pg.PoolConfig, env: NodeJS.Proces
   let working: pg.Pool | undefined;
   return {
     async connect() {
-      const refusals = new Set<string>();
+      const causes = new Set<string | undefined>();
       for (const pool of new Set(working?.totalCount ? [working, ...pools] : pools)) {
         try {
           const client = await pool.connect();
           working = pool;
           return client;
         } catch (error) {
-          if (pools.length === 1 || !isRefusal(error)) throw error;
-          refusals.add(messageOf(error));
+          // A host with several addresses fails with a code and no message.
+          causes.add(messageOf(error) || (error as NodeJS.ErrnoException).code);
+          if (!isRefusal(error)) break;
         }
       }
-      throw new Error([...refusals].join("; "));
+      throw Object.assign(new Error([...causes].join("; ")), { code: UNABLE_TO_CONNECT });
     },
     end: async () => void (await Promise.all(pools.map((pool) => pool.end()))),
   };

@@ -43,8 +43,8 @@ export async function connectStore(settings: Settings): Promise<Store> {
     return store;
   } catch (error) {
     await store?.db.destroy();
-    const cause = messageOf(error) || (error as NodeJS.ErrnoException).code;
-    const next = /ssl|certificate|encryption/i.test(`${cause}`)
+    const cause = messageOf(error);
+    const next = /ssl|certificate|encryption/i.test(cause)
       ? "Check its sslmode and sslrootcert, which mean what they mean to psql."
       : "Check that it is there, and that this user may write to it.";
     throw new UsageError(`Cannot open ${place}: ${cause}. ${next}`);
