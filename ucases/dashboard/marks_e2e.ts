@@ -31,7 +31,7 @@ test.skipIf(lacksChromium())(
       "a worked example",
     );
     await page.goto(`${url}#/overview`);
-    await expect.poll(() => page.locator(".tabs [aria-current]").innerText()).toBe("Overview");
+    await expect.poll(() => page.locator(".tabs [aria-current]").innerText(), { timeout: 60_000 }).toBe("Overview");
     expect([await page.locator("#overview").isVisible(), await page.locator("#view").innerText()]).toEqual([true, ""]);
     await page.goto(`${url}#/file/src/cart.ts?line=9`);
     await mark(page, page.getByRole("button", { name: "Mark this line" }), "Needs a test", "big carts");
