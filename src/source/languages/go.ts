@@ -1,5 +1,6 @@
 import type { Node } from "web-tree-sitter";
-import { endLineOf, type Language, lineOf, outermost, statementsOf } from "./language.ts";
+import { linesOfBlocks } from "./go-blocks.ts";
+import { type Language, lineOf, outermost } from "./language.ts";
 
 const FUNCTIONS = ["function_declaration", "method_declaration", "func_literal"];
 
@@ -20,18 +21,15 @@ function bodiesIn(root: Node): { node: Node; body: Node }[] {
   });
 }
 
-/** A profile's blocks run from a function's opening brace to its last statement. */
-function linesOfBody(body: Node): number[] {
-  const last = statementsOf(statementsOf(body).at(-1)).at(-1);
-  if (!last) return [];
-  return Array.from({ length: endLineOf(body) - lineOf(body) + 1 }, (_, offset) => lineOf(body) + offset);
-}
-
 export const go: Language = {
   grammar: "go",
   extension: ".go",
   // Go runs nothing to define a function, so the line of its brace is already the body's.
   functions: (root) => bodiesIn(root).map(({ node, body }) => ({ name: nameOf(node), node, bodyLine: lineOf(body) })),
-  lines: (root) => bodiesIn(root).flatMap(({ body }) => linesOfBody(body)),
+  // A function named `_` cannot be called, and Go does not count it.
+  lines: (root) =>
+    bodiesIn(root).flatMap(({ node, body }) =>
+      node.childForFieldName("name")?.text === "_" ? [] : linesOfBlocks(body),
+    ),
   throws: /\bpanic\(/,
 };

@@ -44,7 +44,7 @@ test("Go: a method goes by its receiver, and a declaration without a body is no 
       "func asm()",
     ],
   );
-  expect(found).toEqual({ functions: ["Cart.Add 2 2 4", "hook 5 5 5"], lines: [2, 3, 4, 5] });
+  expect(found).toEqual({ functions: ["Cart.Add 2 2 4", "hook 5 5 5"], lines: [2, 3, 5] });
 });
 
 test("JavaScript has its own parser, and another language has none", async () => {
