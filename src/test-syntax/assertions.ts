@@ -4,7 +4,7 @@ import type { Node } from "oxc-parser";
 import type { Check } from "../model/test-evidence.ts";
 import { isFunction, unwrap } from "../source/javascript/walk.ts";
 import { type Chain, chainOf, isLiteral, stringOf } from "./chains.ts";
-import { comparesOf, mustFail } from "./operands.ts";
+import { comparesOf, mustFail, shouldOperands } from "./operands.ts";
 import { loadedBy, type Origins, type Target } from "./origins.ts";
 import type { Tree } from "./tree.ts";
 import {
@@ -104,7 +104,7 @@ export class Recogniser {
     // Support code among the source has no marks, so the assertions in such a helper would not be seen.
     if (target?.serves && endsInCall && CHECKING_HELPER.test(names.at(-1) ?? "") && this.#isDropped(node))
       return this.#assertion(chain, "values");
-    if (target && target.kind !== "support" && target.path !== origin.specifier) return this.#should(chain, endsInCall);
+    if (target && target.kind !== "support" && target.path !== origin.specifier) return this.#should(node, chain);
     if (
       endsInCall &&
       (this.#checksResponse(chain) || this.#verifies(node, chain, names) || this.#awaitsEvent(node, chain))
@@ -112,7 +112,7 @@ export class Recogniser {
       return this.#assertion(chain, "values");
     if (at === 0 || (at === 1 && chain.calls[0]?.name !== chain.names[0]))
       return this.#expect(chain, names.slice(at + 1), endsInCall);
-    if (!endsInCall) return this.#should(chain, false);
+    if (!endsInCall) return this.#should(node, chain);
     if (names.length === 2 && names[1] === "plan" && this.#tree.bindingOf(chain.root)?.isParameter)
       return { kind: "plan" };
     const last = names.at(-1) as string;
@@ -126,7 +126,7 @@ export class Recogniser {
     const isLibraryCheck = MATCHER.test(last) || (THROWING_QUERY.test(last) && this.#isDropped(node));
     return isLibraryCheck && (names.length > 1 || !MATCHER.test(last))
       ? this.#assertion(chain, "values")
-      : this.#should(chain, true);
+      : this.#should(node, chain);
   }
 
   #isDropped(node: Node): boolean {
@@ -254,10 +254,16 @@ export class Recogniser {
     });
   }
 
-  #should(chain: Chain, endsInCall: boolean): Assertion | undefined {
+  #should(node: Node, chain: Chain): Assertion | undefined {
+    const endsInCall = node.type === "CallExpression";
     const at = chain.names.indexOf("should");
     const isComplete =
       at >= 0 && at < chain.names.length - 1 && (endsInCall || CHAI_PROPERTY.test(chain.names.at(-1) as string));
-    return isComplete ? this.#assertion(chain, "values") : undefined;
+    if (!isComplete) return undefined;
+    const operands = shouldOperands(node, chain);
+    if (!operands) return this.#assertion(chain, "values");
+    const seen = comparesOf(this.#tree, operands);
+    const isSearch = seen === "itself" && meaningOf(chain.names.at(-1) as string).meaning === "contain";
+    return this.#assertion(chain, isSearch ? "values" : seen, { fails: mustFail(chain.names, operands) });
   }
 }

@@ -3,7 +3,7 @@
 import type { Node } from "oxc-parser";
 import type { Check } from "../model/test-evidence.ts";
 import { keyName, namePath, unwrap } from "../source/javascript/walk.ts";
-import { isLiteral } from "./chains.ts";
+import { bare, type Chain, chainOf, isLiteral } from "./chains.ts";
 import type { Tree } from "./tree.ts";
 import { EQUALITIES, meaningOf } from "./vocabulary/asserting.ts";
 
@@ -65,6 +65,27 @@ export function comparesOf(tree: Tree, operands: Node[]): Check["compares"] {
   const only = open.length === 1 ? unwrap(open[0] as Node) : undefined;
   const pair = only?.type === "BinaryExpression" && /^===?$/.test(only.operator) ? [only.left, only.right] : operands;
   return isSameValue(tree, pair) ? "itself" : "values";
+}
+
+/**
+ * What `total.should.equal(3)` or `should.equal(total, 3)` compares. Nothing where a matcher may look further: a plugin's
+ * at a file or a server, and `property` at a prototype that the product extends.
+ */
+export function shouldOperands(node: Node, { names }: Chain): Node[] | undefined {
+  const isPlain = (name: string): boolean => ![undefined, "property"].includes(meaningOf(name).meaning);
+  if (!isPlain(names.at(-1) as string)) return undefined;
+  const operands: Node[] = [];
+  for (let link = bare(node); link.type !== "Identifier"; ) {
+    if (link.type === "CallExpression") {
+      const name = chainOf(link.callee).names.at(-1) as string;
+      if (name !== "should" && !isPlain(name)) return undefined;
+      operands.unshift(...link.arguments);
+      link = bare(link.callee);
+    } else if (link.type !== "MemberExpression") return undefined;
+    else if (keyName(link.property, link.computed) === "should") return [link.object, ...operands];
+    else link = bare(link.object);
+  }
+  return operands.length > 0 ? operands : undefined;
 }
 
 export function literalOf(expression: Node | undefined): unknown {

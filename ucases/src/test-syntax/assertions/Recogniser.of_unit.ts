@@ -19,6 +19,19 @@ test.each([
     'var _a = _interopRequireDefault(require("assert")); _a.default.equal(1, 1); (0, _a.default)(a);',
     ["literals", "values"],
   ],
+  ['true.should.equal(true); (1).should.be.ok; "a".should.be.a("string").and.not.eql("b");', Array(3).fill("literals")],
+  [
+    "should.equal(1, 1); should(true).be.true(); should.exist(a); should(a).eql(1);",
+    ["literals", "literals", "values", "values"],
+  ],
+  [
+    "a.should.equal(a); a.should.include(a); a.should.equal(1); (1).should.equal(a);",
+    ["itself", "values", "values", "values"],
+  ],
+  [
+    '"a.txt".should.be.a.file(); "a".red.should.equal("a"); "a".should.have.property("red").ok;',
+    Array(3).fill("values"),
+  ],
 ])("the assertions in %s compare %j", (text, compares) => {
   expect(comparesIn(text)).toEqual(compares);
 });
