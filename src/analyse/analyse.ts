@@ -83,7 +83,7 @@ export function analyse(evidence: Evidence, given: AnalyseOptions = {}): Analysi
     advised: [...rulings].filter(isAdvised).length,
   };
   const patch = options.patch && patchOf(coverage, facts, options.patch);
-  const { verdict, reasons, notes: onThresholds } = verdictOf(context, { findings, totals, patch });
+  const { verdict, reasons, notes: onThresholds } = verdictOf(context, coverage, { findings, patch });
   const notes = [
     ...leftSuitesOf(facts.parts).map(describeLeftSuite),
     ...notesOnChecking(context, tests),

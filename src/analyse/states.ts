@@ -11,6 +11,8 @@ export interface Coverage {
   functions: FunctionReport[];
   /** For each file, the missed lines that nothing was run for. */
   notRun: number[][];
+  /** For each file, its share of the two totals. */
+  shares: Record<"executed" | "project", Count>[];
   executed: Count;
   project: Count;
 }
@@ -180,6 +182,7 @@ export function coverageOf(context: Context): Coverage {
     files: all.map(({ report }) => report),
     functions: all.flatMap(({ functions }) => functions),
     notRun: all.map(({ executed }) => executed.notRun),
+    shares: all,
     executed: sum("executed"),
     project: sum("project"),
   };

@@ -1,11 +1,12 @@
-import { unpack } from "../model/int-set.ts";
+import type { FileEvidence } from "../model/file-evidence.ts";
 import type { Mutant } from "../model/mutation.ts";
-import { plural } from "../model/phrases.ts";
+import { listSome, plural } from "../model/phrases.ts";
 import type { Count } from "../model/primitives.ts";
-import type { Patch, Totals } from "../model/report.ts";
+import type { Patch } from "../model/report.ts";
 import type { Context } from "./context.ts";
 import { killRate } from "./kill-rate.ts";
 import { idleSourceOf } from "./left-suites.ts";
+import type { Coverage } from "./states.ts";
 
 export interface Judged {
   failures: string[];
@@ -49,20 +50,42 @@ function doubt(all: readonly Mutant[], name: string, least: number, { covered, t
     : undefined;
 }
 
-export function judgeThresholds(context: Context, totals: Totals, patch: Patch | undefined, complete: boolean): Judged {
+/** A script with no extension that a test's child ran. Release 0.1.0 did not count it, and its thresholds still hold. */
+const isCommand = ({ path, functionsFrom }: FileEvidence): boolean =>
+  functionsFrom === "source" && /(^|\/)[^./]+$/.test(path);
+
+const sumOf = (counts: Count[]): Count => ({
+  covered: counts.reduce((sum, { covered }) => sum + covered, 0),
+  total: counts.reduce((sum, { total }) => sum + total, 0),
+});
+
+export function judgeThresholds(
+  context: Context,
+  coverage: Coverage,
+  patch: Patch | undefined,
+  complete: boolean,
+): Judged {
+  const commands = context.facts.files.filter(isCommand).map(({ path }) => path);
   // A suite that was only found, and could not run here, changes no verdict.
-  const idle = new Map(idleSourceOf(context.facts).map(({ path, lines }) => [path, unpack(lines).length]));
-  const idleLines = [...idle.values()].reduce((sum, count) => sum + count, 0);
-  const idleChanged = patch?.files.flatMap(({ path, notRun }) => (idle.has(path) ? notRun : [])).length ?? 0;
-  const mutants = context.facts.mutation?.mutants.filter(({ file }) => !idle.has(file));
+  const leftOut = new Set([...idleSourceOf(context.facts).map(({ path }) => path), ...commands]);
+  const shares = coverage.shares.filter((_, at) => !leftOut.has(coverage.files[at]?.path ?? ""));
+  const changed = patch?.files
+    .filter(({ path }) => !leftOut.has(path))
+    .map(({ covered, missed, notRun }) => ({
+      covered: covered.length,
+      total: covered.length + missed.length + notRun.length,
+    }));
+  const mutants = context.facts.mutation?.mutants.filter(({ file }) => !leftOut.has(file));
   const counts: Record<string, Count | undefined> = {
-    project: { ...totals.project, total: totals.project.total - idleLines },
-    executed: totals.executed,
-    patch: patch && { covered: patch.covered, total: patch.covered + patch.missed + patch.notRun - idleChanged },
+    project: sumOf(shares.map(({ project }) => project)),
+    executed: sumOf(shares.map(({ executed }) => executed)),
+    patch: changed && sumOf(changed),
     mutation: mutants && killRate(mutants),
   };
   const { patchFault, loneShard } = context.options;
   const judged: Judged = { failures: [], missing: [], notes: [] };
+  if (commands.length > 0 && Object.values(context.rules.thresholds).some(Boolean))
+    judged.notes.push(`The thresholds leave out scripts with no extension: ${listSome(commands)}.`);
   for (const [name, least] of Object.entries(context.rules.thresholds)) {
     if (!least) continue;
     const count = counts[name];

@@ -7,6 +7,7 @@ import { gotIn } from "../model/writing.ts";
 import type { Context } from "./context.ts";
 import { collectionFailed } from "./findings/collection-failed.ts";
 import { WHOLE_RUN } from "./raised.ts";
+import type { Coverage } from "./states.ts";
 import { judgeThresholds } from "./thresholds.ts";
 
 const MOST_REASONS = 10;
@@ -93,11 +94,12 @@ function unjudgedIn({ facts, rules, options }: Context): string[] {
 /** A known failure outranks a missing result. A run that was stopped from outside says nothing about the code. */
 export function verdictOf(
   context: Context,
-  { findings, totals, patch }: Pick<Report, "findings" | "totals" | "patch">,
+  coverage: Coverage,
+  { findings, patch }: Pick<Report, "findings" | "patch">,
 ): Pick<Report, "verdict" | "reasons" | "notes"> {
   const { stop } = context.options;
   const gaps = missingOf(context);
-  const thresholds = judgeThresholds(context, totals, patch, !stop && gaps.length === 0);
+  const thresholds = judgeThresholds(context, coverage, patch, !stop && gaps.length === 0);
   const failures = [...failuresOf(context, findings), ...thresholds.failures];
   const missing = [...gaps, ...thresholds.missing, ...(gaps.length + failures.length > 0 ? [] : unjudgedIn(context))];
   const verdict = stop ? "INCONCLUSIVE" : failures.length > 0 ? "FAIL" : missing.length > 0 ? "INCONCLUSIVE" : "PASS";

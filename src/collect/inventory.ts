@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { Config } from "../model/config.ts";
 import { ownerOf } from "../ownership/owner-path.ts";
+import { readCommands } from "../source/commands.ts";
 import { listFiles } from "../source/find.ts";
 import { hasScript, isJavaScript, isSourcePath } from "../source/kinds.ts";
 import { SETS_TESTS_UP } from "../test-syntax/vocabulary/declaring.ts";
@@ -14,6 +15,8 @@ export interface Inventory {
   all: string[];
   /** The text of each source file, by path. */
   sources: Map<string, string>;
+  /** The same for Node's scripts with no extension. They get no probes, so one counts only where a child has run it. */
+  commands: Map<string, string>;
   ownerFiles: string[];
 }
 
@@ -26,6 +29,7 @@ export function inventoryOf(root: string, config: Config, all: string[] = listFi
     config,
     all,
     sources: new Map(texts.filter(([, text]) => !SETS_TESTS_UP.test(text))),
+    commands: readCommands(root, config, all, /^#!.*\bnode/),
     ownerFiles: scripts.filter((path) => ownerOf(path, config.conventions)),
   };
 }

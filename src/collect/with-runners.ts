@@ -27,7 +27,7 @@ export async function collectWithRunners(
   const { root, config, args = [], shard, only, trace, cap, stall, diagnosticsFile } = request;
   const began = performance.now();
   const inventory = inventoryOf(root, config, all);
-  if (request.outcomesOnly) inventory.sources.clear();
+  if (request.outcomesOnly) for (const texts of [inventory.sources, inventory.commands]) texts.clear();
   const { suites, packages, apart, records } = plan;
   inventory.ownerFiles = inventory.ownerFiles.filter((path) => !isIn(path, apart));
   const modules = join(work, "modules");

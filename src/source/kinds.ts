@@ -78,7 +78,8 @@ function matcherOf(globs: readonly string[]): Matcher {
   return matcher;
 }
 
-function isProduct(path: string, { sources, conventions }: Pick<Config, "sources" | "conventions">): boolean {
+/** Whether the file would be product code, if it is code at all. */
+export function isProduct(path: string, { sources, conventions }: Pick<Config, "sources" | "conventions">): boolean {
   const { include, exclude } = sources;
   if (isTestPath(path, conventions)) return false;
   return (include ? matcherOf(include)(path) : isSourceByDefault(path)) && !matcherOf(exclude)(path);

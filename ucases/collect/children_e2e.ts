@@ -56,6 +56,7 @@ test("sees nothing of ours", () => {
 });
 test("asks for a version", () => assert.match(String(execSync("node --version && echo done")), /done/));
 test("runs a build with no map", () => assert.equal(node(["dist/bare.js"]), "1\\n"));
+test("runs a command", () => assert.equal(node(["bin/tool"]), "2\\n"));
 test("runs a script", () => assert.equal(String(execSync("sh tool.sh")), "1\\n"));
 test("runs a build with a map", () => assert.equal(node(["dist/typed.js"]), "2\\n"));
 test("runs TypeScript", () => assert.equal(node(["-r", "ts-node/register/transpile-only", "src/typed.ts"]), "2\\n"));
@@ -85,6 +86,8 @@ describe("what a child ran", () => {
         "tsconfig.json": json({ compilerOptions: { module: "commonjs", sourceMap: true, outDir: "dist" } }),
         "src/typed.ts": "type N = number;\nfunction typed(n: N): N {\n  return n + 1;\n}\nconsole.log(typed(1));\n",
         "dist/bare.js": "console.log(1);",
+        "bin/tool": `#!/usr/bin/env node\n${named("main")}if (process.argv[2])\n  process.exit(2);\nconsole.log(main(1));`,
+        "bin/idle": "#!/usr/bin/env node\nconsole.log(1);",
         "tool.sh": "echo 1",
         "test/preload.cjs": "globalThis.preloaded = true;",
         "test/all.test.js": `${TOP}\nconst { test } = require("node:test");${TESTS}${BESIDES}`,
@@ -97,7 +100,7 @@ describe("what a child ran", () => {
   });
 
   test("every test passes, and none only without Proofline", () => {
-    expect(report.totals.tests).toMatchObject({ passed: 15, failed: 0 });
+    expect(report.totals.tests).toMatchObject({ passed: 16, failed: 0 });
     expect(report.notes.join()).not.toContain("failed only");
   });
 
@@ -114,6 +117,13 @@ describe("what a child ran", () => {
   test("is mapped to its source from a build, or from a loader's output", () => {
     const names = ["runs a build with a map", "runs TypeScript", "runs it by tsx"];
     expect(names.map(asking(report).entered)).toEqual(names.map(() => ["typed"]));
+  });
+
+  test("is measured in a command with no extension, and one that no test starts is only named", () => {
+    expect(asking(report).entered("runs a command")).toEqual(["main"]);
+    const commands = report.files.filter(({ path }) => path.startsWith("bin/"));
+    expect(commands).toMatchObject([{ path: "bin/tool", lines: { covered: [3, 5, 7], missed: [6] } }]);
+    expect(report.notes.join()).toContain("starts it with Node: bin/idle.");
   });
 
   test("excuses a test only where it may have been the project's, unseen", () => {

@@ -24,6 +24,7 @@ interface Tally {
 const MOST_REMEMBERED = 200_000;
 
 export class Coverage {
+  /** With the commands among its sources. */
   readonly #inventory: Inventory;
   readonly #modules: string;
   readonly #plans = new Map<string, Plan | undefined>();
@@ -36,9 +37,9 @@ export class Coverage {
   #children: ChildReader | undefined;
 
   constructor(inventory: Inventory, modules: string) {
-    this.#inventory = inventory;
+    this.#inventory = { ...inventory, sources: new Map([...inventory.sources, ...inventory.commands]) };
     this.#modules = modules;
-    this.#paths = [...inventory.sources.keys()];
+    this.#paths = [...this.#inventory.sources.keys()];
     this.#positions = new Map(this.#paths.map((path, index) => [path, index]));
   }
 
@@ -186,15 +187,18 @@ export class Coverage {
     faults: Fault[];
     indexOf(position: number): number | undefined;
   } {
-    // What the runner takes for a test is no source, unless it ran as both.
-    const sources = [...this.#inventory.sources].filter(([path]) => !testFiles.has(path) || this.#tallies.has(path));
+    // What the runner takes for a test is no source, unless it ran as both. Nor is a command that no child ran.
+    const isSource = (path: string): boolean =>
+      this.#tallies.has(path) || !(testFiles.has(path) || this.#inventory.commands.has(path));
+    const sources = [...this.#inventory.sources].filter(([path]) => isSource(path));
     const all = sources.map(([path, text]) => this.#fileOf(path, text));
     const files = all.filter(
       (file) => file.lines || file.functions.length + file.branches.length > 0 || this.#faults.has(file.path),
     );
     const indexes = new Map(files.map((file, index) => [this.#positions.get(file.path), index]));
-    const isSource = ({ file }: Fault): boolean => !testFiles.has(file) || this.#tallies.has(file);
-    const faults = [...this.#faults.values()].filter(isSource).sort((a, b) => (a.file < b.file ? -1 : 1));
+    const faults = [...this.#faults.values()]
+      .filter(({ file }) => isSource(file))
+      .sort((a, b) => (a.file < b.file ? -1 : 1));
     return { files, faults, indexOf: (position) => indexes.get(position) };
   }
 }

@@ -33,7 +33,8 @@ export function factsOf(
   wasStopped: boolean,
 ): { facts: Facts; sources: Record<string, string> } {
   const { files, faults, indexOf } = coverage.finish(new Set([...journal.specs.values()].map(({ spec }) => spec.file)));
-  const sources = Object.fromEntries(files.map(({ path, hash }) => [hash, inventory.sources.get(path) as string]));
+  const textOf = (path: string): string => (inventory.sources.get(path) ?? inventory.commands.get(path)) as string;
+  const sources = Object.fromEntries(files.map(({ path, hash }) => [hash, textOf(path)]));
   const byFile = new Map<string, SpecEntry[]>(inventory.ownerFiles.map((path) => [path, []]));
   for (const key of [...journal.specs.keys()].sort()) {
     const entry = journal.specs.get(key) as SpecEntry;

@@ -1,9 +1,9 @@
 // Runs every suite of a project with its own runner, and joins their facts into those of one run.
-import { extname, join } from "node:path";
+import { extname } from "node:path";
 import type { Filter } from "../../model/evidence.ts";
 import { listSome, plural } from "../../model/phrases.ts";
+import { readCommands } from "../../source/commands.ts";
 import { hasScript, isSourcePath, isUnmeasurable } from "../../source/kinds.ts";
-import { readText } from "../../system/text.ts";
 import { capLeft } from "../ending.ts";
 import type { CollectRequest, Gathered } from "../request.ts";
 import { notesOnTrace } from "../trace-notes.ts";
@@ -16,13 +16,11 @@ const SHEBANG = /^#!.*\b(node|python)/;
 
 type Step = (request: CollectRequest) => Promise<Gathered>;
 
-/** A command's file often has no extension, and a language is known by that alone. */
-function notesOnScripts({ root, config }: CollectRequest, all: string[]): string[] {
-  const paths = all.filter(
-    (path) =>
-      /(^|\/)bin\/[^./]+$/.test(path) && isSourcePath(`${path}.js`, config) && SHEBANG.test(readText(join(root, path))),
-  );
-  return paths.length > 0 ? [`Not measured, as a source file needs an extension: ${listSome(paths)}.`] : [];
+function notesOnCommands({ root, config }: CollectRequest, all: string[], counted: Set<string>): string[] {
+  const inBin = all.filter((path) => /(^|\/)bin\/[^/]+$/.test(path) && !counted.has(path));
+  const paths = [...readCommands(root, config, inBin, SHEBANG).keys()];
+  const why = "a script with no extension counts only where a test starts it with Node";
+  return paths.length > 0 ? [`Not measured, as ${why}: ${listSome(paths)}.`] : [];
 }
 
 function notesOnUncounted({ config }: CollectRequest, all: string[], counted: Set<string>, hasJavaScript: boolean) {
@@ -88,7 +86,7 @@ export async function collectSuites(request: CollectRequest, work: string): Prom
   if (request.trace !== undefined) facts.notes.push(...notesOnTrace(request.trace, facts));
   facts.notes.push(
     ...notesOnUncounted(request, plan.all, counted, hasJavaScript),
-    ...notesOnScripts(request, plan.all),
+    ...notesOnCommands(request, plan.all, counted),
   );
   return {
     facts,
