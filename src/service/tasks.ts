@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { COVERAGE_TASKS } from "./coverage/index.ts";
 import { REVIEW_TASKS } from "./review/index.ts";
 import { noteTaskFailure, type Service, type Task } from "./service.ts";
+import { keepGathering } from "./store/chunks/gather.ts";
 import { applyRetention } from "./store/retention.ts";
 
 async function retain(service: Service): Promise<void> {
@@ -9,7 +10,12 @@ async function retain(service: Service): Promise<void> {
   if (Object.values(deleted).some(Boolean)) service.log("info", "retention", deleted);
 }
 
-const TASKS: Task[] = [...COVERAGE_TASKS, { name: "retention", everySeconds: 3600, run: retain }, ...REVIEW_TASKS];
+const TASKS: Task[] = [
+  ...COVERAGE_TASKS,
+  { name: "retention", everySeconds: 3600, run: retain },
+  { name: "gather", everySeconds: 60, run: (service) => keepGathering(service, service.stopping.signal) },
+  ...REVIEW_TASKS,
+];
 
 async function repeat(service: Service, { name, everySeconds, run }: Task): Promise<void> {
   const { signal } = service.stopping;

@@ -1,6 +1,6 @@
 import { newId } from "../secrets.ts";
 import { inBatches, ROWS_AT_ONCE } from "./batches.ts";
-import { deleteRows, saveRow, selectRows } from "./rows.ts";
+import { deleteRows, findRow, saveRow, selectRows } from "./rows.ts";
 import type { Store } from "./store.ts";
 import { type AnyDatabase, type Database, TABLES } from "./tables.ts";
 
@@ -53,7 +53,8 @@ export async function collectGarbage({ db, blobs }: Store, now: number, signal?:
   for (let rows = await due.execute(); rows.length > 0; rows = await due.execute()) {
     for (const { blob, createdAt } of rows) {
       if (signal?.aborted) return removed;
-      if (!(await isUsed(db as unknown as AnyDatabase, blob))) {
+      // In this order: whoever let go of it since the list was read has noted it anew, and it gets its grace again.
+      if (!(await isUsed(db as unknown as AnyDatabase, blob)) && (await findRow(db, "garbage", { blob, createdAt }))) {
         await blobs.remove(blob);
         removed++;
       }

@@ -4,7 +4,7 @@ import { gunzip, gzip } from "node:zlib";
 import { type BlobStore, digestOf, loadBlob } from "../blobs.ts";
 
 /** In characters. Freeing one chunk writes the rest of its pack again. */
-const PACK_SIZE = 1024 * 1024;
+export const PACK_SIZE = 1024 * 1024;
 
 export interface Pack {
   hashes: string[];

@@ -25,6 +25,14 @@ describe.for(stores())("on $name", ({ fresh }) => {
     expect(await service.db.selectFrom("sweeps").selectAll().execute()).toEqual([]);
   });
 
+  test("a sweep that ends before it has written a pack again leaves that to the next", async () => {
+    const { service } = await withFirstWithdrawn();
+    vi.spyOn(service.blobs, "put").mockRejectedValueOnce(new Error("No disk."));
+    await expect(sweepChunks(service)).rejects.toThrow("No disk.");
+    await sweepChunks(service);
+    expect([await copiesOf(service, "a secret"), await copiesOf(service, "text 7.")]).toEqual([0, 1]);
+  });
+
   test("a text that an upload takes up again during the sweep stays", async () => {
     const { service, upload } = await withFirstWithdrawn();
     const { db } = service;
