@@ -29,6 +29,8 @@ const TESTS = 3;
 /** Beside its own file, a test runs a function of so many others. */
 const IMPORTS = 4;
 const ROUNDS = 7;
+/** A page of history takes a few milliseconds, less than reading the CPU time does, so these many are timed together. */
+const BURST = 20;
 /** Early, but late enough for a page of history to be full. */
 const START = Math.min(100, Math.floor(COMMITS / 2));
 
@@ -258,15 +260,15 @@ console.log(
 );
 
 const times = new Map();
-async function time(service, name, act) {
+async function time(service, name, act, count = 1) {
   const before = await fetchUsage(service);
   const began = performance.now();
-  await act();
-  const wall = performance.now() - began;
+  for (const _ of range(count)) await act();
+  const wall = (performance.now() - began) / count;
   const { cpu } = await fetchUsage(service);
-  times.set(name, [...(times.get(name) ?? []), { service, wall, cpu: cpu - before.cpu }]);
+  times.set(name, [...(times.get(name) ?? []), { service, wall, cpu: (cpu - before.cpu) / count }]);
 }
-const timePage = (service, name, path) => time(service, name, () => call(service, `/p/bench${path}`));
+const timePage = (service, name, path, count) => time(service, name, () => call(service, `/p/bench${path}`), count);
 /** Each goes first in every other round. */
 const turns = (rounds) => range(rounds).flatMap((round) => (round % 2 ? [young, grown] : [grown, young]));
 
@@ -276,8 +278,10 @@ for (const service of turns(ROUNDS)) {
     send(service, body).then(() => checkNewest(service)),
   );
   await timePage(service, "a new commit's page", `/commits/${shaOf(service.commits)}`);
-  await timePage(service, "history of tests", "/tests");
-  for (const _ of range(5)) await timePage(service, "history", "");
+}
+for (const service of turns(ROUNDS * 3)) {
+  await timePage(service, "history of tests", "/tests", 3);
+  await timePage(service, "history", "", BURST);
 }
 for (const service of turns(ROUNDS)) {
   await stop(service);

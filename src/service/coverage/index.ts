@@ -37,4 +37,4 @@ export const COVERAGE_TASKS: Task[] = [
   { name: "convert", everySeconds: 3600, run: convertUploads },
 ];
 
-export { isComparable, locate, newestOn, requireBaseline, requireCommit, summarise } from "./reports.ts";
+export { isComparable, locate, requireBaseline, requireCommit, summarise } from "./reports.ts";

@@ -8,7 +8,7 @@ import { OverLimit } from "../compute/process.ts";
 import { causeOf, isDamage, Problem, problemOf } from "../http/problem.ts";
 import type { Service } from "../service.ts";
 import { digestOf } from "../store/blobs.ts";
-import { findCommit, listCommits, saveSummary } from "../store/commits.ts";
+import { findCommit, saveSummary } from "../store/commits.ts";
 import type { CommitRow, Project } from "../store/tables.ts";
 import { blobsOf, listUploads } from "../store/uploads.ts";
 import type { Summary } from "./views.ts";
@@ -106,10 +106,6 @@ export async function requireBaseline(service: Service, project: Project, sha: s
   const commit = await requireCommit(service, project, sha);
   if ((await summarise(service, commit)).verdict !== "INCONCLUSIVE") return commit;
   throw new Problem(409, `Commit ${sha} is INCONCLUSIVE, so it is no baseline. Compare with an earlier one.`);
-}
-
-export async function newestOn({ db }: Service, project: Project, branch: string): Promise<CommitRow | undefined> {
-  return (await listCommits(db, project.id, { branch }, { limit: 1, offset: 0 })).rows[0];
 }
 
 /** Summarises commits whose uploads have just stopped coming, so that lists seldom wait. Any other is done when asked for. */

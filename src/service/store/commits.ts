@@ -1,5 +1,6 @@
+import { sql } from "kysely";
 import { discardBlobs } from "./garbage.ts";
-import { deleteRows, findRow, selectRows, updateRows } from "./rows.ts";
+import { deleteRows, findRow, updateRows } from "./rows.ts";
 import { sharedRead } from "./shared-read.ts";
 import type { CommitRow, Database } from "./tables.ts";
 
@@ -27,45 +28,59 @@ export function findCommit(db: Database, { projectId, sha }: CommitKey): Promise
   return commitRow(db, projectId, sha);
 }
 
-/** Newest first, by the commit's own time where the uploader gave it, so re-running an old commit moves nothing. */
-export async function listCommits(
-  db: Database,
-  projectId: string,
-  { branch, head, pullRequest }: CommitFilter,
-  { limit, offset }: Window,
-): Promise<{ rows: CommitRow[]; total: number }> {
-  let query = db.selectFrom("commits").where((is) => is.and({ projectId, head, pullRequest }));
-  if (branch)
-    query = query.where(
-      "sha",
-      "in",
-      selectRows(db, "branchCommits", { projectId, branch }).clearSelect().select("sha"),
-    );
-  const { total } = await query.select(({ fn }) => fn.countAll<number>().as("total")).executeTakeFirstOrThrow();
-  const ordered = query.selectAll().orderBy("committedAt", "desc").orderBy("createdAt", "desc").orderBy("sha");
-  return { rows: await ordered.limit(limit).offset(offset).execute(), total };
+/** The keys and times of the commits that match, as `listed`. Each single filter has an index in the history's order. */
+function matching(db: Database, projectId: string, { branch, head, pullRequest }: CommitFilter) {
+  const commits = db.selectFrom("commits as listed").where((is) => is.and({ projectId, head, pullRequest }));
+  if (!branch) return commits;
+  const onBranch = db.selectFrom("branchCommits as listed").where((is) => is.and({ projectId, branch }));
+  if (head === undefined && pullRequest === undefined) return onBranch as unknown as typeof commits;
+  return commits.where("sha", "in", onBranch.select("sha"));
 }
 
-/** Those with the newest commits first. */
-export async function listBranches(
+/**
+ * Newest first, by the commit's own time where the uploader gave it, so re-running an old commit moves nothing. It reads
+ * no further than the window.
+ */
+export function listCommits(
   db: Database,
   projectId: string,
+  filter: CommitFilter,
   { limit, offset }: Window,
-): Promise<{ rows: { name: string; commits: number }[]; total: number }> {
-  const query = db.selectFrom("branchCommits as b").where("b.projectId", "=", projectId);
-  const { total } = await query
-    .select(({ fn }) => fn.count<number>("branch").distinct().as("total"))
-    .executeTakeFirstOrThrow();
-  const rows = await query
-    .innerJoin("commits as c", (join) => join.onRef("c.projectId", "=", "b.projectId").onRef("c.sha", "=", "b.sha"))
-    .select(({ fn }) => ["branch as name", fn.countAll<number>().as("commits")])
-    .groupBy("branch")
-    .orderBy(({ fn }) => fn.max("committedAt"), "desc")
-    .orderBy("branch")
-    .limit(limit)
-    .offset(offset)
+): Promise<CommitRow[]> {
+  const order = sql`listed."committedAt" desc, listed."createdAt" desc, listed.sha`;
+  const keys = matching(db, projectId, filter).select(["projectId", "sha", "committedAt", "createdAt"]);
+  return db
+    .selectFrom(keys.orderBy(order).limit(limit).offset(offset).as("listed"))
+    .innerJoin("commits as c", (join) =>
+      join.onRef("c.projectId", "=", "listed.projectId").onRef("c.sha", "=", "listed.sha"),
+    )
+    .selectAll("c")
+    .orderBy(order)
     .execute();
-  return { rows, total };
+}
+
+/** It reads an index's entry for each, so what only shows a page does without. */
+export async function countCommits(db: Database, projectId: string, filter: CommitFilter): Promise<number> {
+  const count = matching(db, projectId, filter).select(({ fn }) => fn.countAll<number>().as("total"));
+  return (await count.executeTakeFirstOrThrow()).total;
+}
+
+/** Of the project, where no branch is given. */
+export async function newestOn(db: Database, projectId: string, branch?: string): Promise<CommitRow | undefined> {
+  return (await listCommits(db, projectId, { branch }, { limit: 1, offset: 0 }))[0];
+}
+
+/** Those with the newest commits first. It steps from name to name, as `group by` would read every commit of each. */
+export async function listBranches(db: Database, projectId: string): Promise<string[]> {
+  const ours = sql`from "branchCommits" where "projectId" = ${projectId}`;
+  const { rows } = await sql<{ name: string }>`
+    with recursive names (name) as (
+      select min(branch) ${ours}
+      union all
+      select (select min(branch) ${ours} and branch > name) from names where name is not null)
+    select name from names where name is not null
+    order by (select max("committedAt") ${ours} and branch = name) desc, name`.execute(db);
+  return rows.map(({ name }) => name);
 }
 
 /** Does nothing where an upload arrived since `commit` was read. */

@@ -5,10 +5,11 @@ import { review } from "./migrations/002-review.ts";
 import { access } from "./migrations/003-access.ts";
 import { chunks } from "./migrations/004-chunks.ts";
 import { subjects } from "./migrations/005-subjects.ts";
+import { history } from "./migrations/006-history.ts";
 import type { Database } from "./tables.ts";
 
 /** Version N is the first N of these. Each is SQL that both databases take. Append only: a released one never changes. */
-const MIGRATIONS: string[][] = [coverage, review, access, chunks, subjects];
+const MIGRATIONS: string[][] = [coverage, review, access, chunks, subjects, history];
 
 export const SCHEMA_VERSION: number = MIGRATIONS.length;
 const MIGRATION_LOCK = 0x70726f6f;

@@ -1,5 +1,5 @@
 import { sweepChunks } from "./chunks/sweep.ts";
-import { deleteCommit, listCommits } from "./commits.ts";
+import { deleteCommit, newestOn } from "./commits.ts";
 import { collectGarbage } from "./garbage.ts";
 import { listProjects } from "./projects.ts";
 import { selectRows } from "./rows.ts";
@@ -11,13 +11,13 @@ export const DAY = 86_400_000;
 
 /** The default branch's newest commit stays however old it is, so that a quiet project keeps its badge. */
 async function expireCommits(db: Database, project: Project, before: number, signal?: AbortSignal): Promise<number> {
-  const { rows } = await listCommits(db, project.id, { branch: project.defaultBranch }, { limit: 1, offset: 0 });
+  const newest = await newestOn(db, project.id, project.defaultBranch);
   const old = await db
     .selectFrom("commits")
     .select(["projectId", "sha"])
     .where("projectId", "=", project.id)
     .where("updatedAt", "<", before)
-    .where("sha", "!=", rows[0]?.sha ?? "")
+    .where("sha", "!=", newest?.sha ?? "")
     .execute();
   let expired = 0;
   for (const key of old) {

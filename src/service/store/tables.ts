@@ -76,7 +76,8 @@ export interface CommitRow {
   updatedAt: number;
 }
 
-export interface BranchCommitRow {
+/** With its commit's times, which never change, so that an index holds each branch in order. */
+export interface BranchCommitRow extends Pick<CommitRow, "committedAt" | "createdAt"> {
   projectId: string;
   branch: string;
   sha: string;

@@ -41,7 +41,7 @@ export function listUploads(db: Database, key: CommitKey): Promise<UploadRow[]> 
 async function saveCommit(trx: Database, key: CommitKey, labels: CommitLabels): Promise<void> {
   const now = Date.now();
   const { branch, head = null, pullRequest = null, subject = null, committedAt = now } = labels;
-  await trx
+  const times = await trx
     .insertInto("commits")
     .values({
       ...key,
@@ -50,7 +50,8 @@ async function saveCommit(trx: Database, key: CommitKey, labels: CommitLabels): 
       subject,
       revision: newId(),
       summary: null,
-      committedAt,
+      // A clock that runs ahead must not keep a commit at the top of its branch.
+      committedAt: Math.min(committedAt, now),
       createdAt: now,
       updatedAt: now,
     })
@@ -61,8 +62,9 @@ async function saveCommit(trx: Database, key: CommitKey, labels: CommitLabels): 
         subject: fn.coalesce("commits.subject", "excluded.subject"),
       })),
     )
-    .execute();
-  if (branch) await insertNewRows(trx, "branchCommits", { ...key, branch });
+    .returning(["committedAt", "createdAt"])
+    .executeTakeFirstOrThrow();
+  if (branch) await insertNewRows(trx, "branchCommits", { ...key, branch, ...times });
 }
 
 async function revise(trx: Database, key: CommitKey): Promise<void> {

@@ -4,8 +4,9 @@ import type { App, Exchange } from "../../http/context.ts";
 import { branchField, shaField } from "../../http/fields.ts";
 import { Problem } from "../../http/problem.ts";
 import { projectRoute } from "../../http/route.ts";
+import { newestOn } from "../../store/commits.ts";
 import type { CommitRow } from "../../store/tables.ts";
-import { newestOn, requireCommit, summarise } from "../reports.ts";
+import { requireCommit, summarise } from "../reports.ts";
 
 const SVG = "image/svg+xml";
 
@@ -27,7 +28,7 @@ export function badgeRoutes(app: App): void {
       query: z.object({ branch: branchField.optional() }),
     },
     async ({ c, service, project, query: { branch = project.defaultBranch } }) => {
-      const commit = await newestOn(service, project, branch);
+      const commit = await newestOn(service.db, project.id, branch);
       if (!commit) throw new Problem(404, `Nothing is uploaded for branch ${branch}. Name another with ?branch=.`);
       return sendBadge(c, commit);
     },

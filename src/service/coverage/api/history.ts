@@ -4,13 +4,13 @@ import { totalsSchema } from "../../../model/report.ts";
 import { VERDICTS } from "../../../model/words.ts";
 import type { App } from "../../http/context.ts";
 import { branchField, countField, isoTime, shaField, timeField } from "../../http/fields.ts";
-import { type Page, pageOf, pageSchema, pagingSchema } from "../../http/paging.ts";
+import { cutPage, pageOf, pageSchema, pagingSchema } from "../../http/paging.ts";
 import { Problem } from "../../http/problem.ts";
 import { projectRoute } from "../../http/route.ts";
 import type { Service } from "../../service.ts";
-import { type CommitFilter, findCommit, listBranches, listCommits, type Window } from "../../store/commits.ts";
+import { countCommits, findCommit, listBranches, listCommits, newestOn } from "../../store/commits.ts";
 import type { CommitRow, Project } from "../../store/tables.ts";
-import { isComparable, newestOn, summarise, summariseUploads } from "../reports.ts";
+import { isComparable, summarise, summariseUploads } from "../reports.ts";
 
 const commitSchema = z
   .object({
@@ -53,30 +53,24 @@ export async function commitView(service: Service, commit: CommitRow): Promise<C
   };
 }
 
-export async function loadHistory(
-  service: Service,
-  project: Project,
-  filter: CommitFilter,
-  window: Window,
-): Promise<Page<CommitView>> {
-  const { rows, total } = await listCommits(service.db, project.id, filter, window);
-  const items: CommitView[] = [];
-  for (const row of rows) items.push(await commitView(service, row));
-  return pageOf(items, total, window);
+export async function commitViews(service: Service, rows: CommitRow[]): Promise<CommitView[]> {
+  const views: CommitView[] = [];
+  for (const row of rows) views.push(await commitView(service, row));
+  return views;
 }
 
+/** Each with its newest commit. */
 export async function loadBranches(
   service: Service,
   project: Project,
-  window: Window,
-): Promise<Page<z.infer<typeof branchSchema>>> {
-  const { rows, total } = await listBranches(service.db, project.id, window);
-  const items: z.infer<typeof branchSchema>[] = [];
-  for (const branch of rows) {
-    const newest = await newestOn(service, project, branch.name);
-    if (newest) items.push({ ...branch, newest: await commitView(service, newest) });
+  names: string[],
+): Promise<{ name: string; newest: CommitView }[]> {
+  const branches = [];
+  for (const name of names) {
+    const newest = await newestOn(service.db, project.id, name);
+    if (newest) branches.push({ name, newest: await commitView(service, newest) });
   }
-  return pageOf(items, total, window);
+  return branches;
 }
 
 const candidatesField = z
@@ -98,7 +92,10 @@ export function historyRoutes(app: App): void {
       query: pagingSchema.extend(filters),
       returns: pageSchema(commitSchema),
     },
-    ({ service, project, query }) => loadHistory(service, project, query, query),
+    async ({ service, project, query }) => {
+      const items = await commitViews(service, await listCommits(service.db, project.id, query, query));
+      return pageOf(items, await countCommits(service.db, project.id, query), query);
+    },
   );
 
   projectRoute(
@@ -110,7 +107,13 @@ export function historyRoutes(app: App): void {
       query: pagingSchema,
       returns: pageSchema(branchSchema),
     },
-    ({ service, project, query }) => loadBranches(service, project, query),
+    async ({ service, project, query }) => {
+      const names = cutPage(await listBranches(service.db, project.id), query);
+      const items = [];
+      for (const { name, newest } of await loadBranches(service, project, names.items))
+        items.push({ name, commits: await countCommits(service.db, project.id, { branch: name }), newest });
+      return { ...names, items };
+    },
   );
 
   projectRoute(

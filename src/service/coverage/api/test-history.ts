@@ -5,7 +5,7 @@ import { branchField, countField, isoTime } from "../../http/fields.ts";
 import { isDamage, Problem } from "../../http/problem.ts";
 import { projectRoute } from "../../http/route.ts";
 import type { Service } from "../../service.ts";
-import { listCommits } from "../../store/commits.ts";
+import { countCommits, listCommits } from "../../store/commits.ts";
 import type { CommitRow, Project } from "../../store/tables.ts";
 import { locate, type SizedCommit, summarise, summariseUploads } from "../reports.ts";
 import { loadTestLists, type RecordedCommit } from "../test-history/lists.ts";
@@ -37,7 +37,7 @@ export async function loadTestHistory(
   query: z.infer<typeof testHistoryQuery>,
 ): Promise<TestHistory | undefined> {
   const { branch = project.defaultBranch, commits: depth, limit } = query;
-  const { rows, total } = await listCommits(service.db, project.id, { branch }, { limit: depth, offset: 0 });
+  const rows = await listCommits(service.db, project.id, { branch }, { limit: depth, offset: 0 });
   const [newest] = rows;
   if (!newest) return undefined;
 
@@ -67,7 +67,7 @@ export async function loadTestHistory(
       reason,
       lastComplete,
       commits: rows.length,
-      older: total - rows.length,
+      older: Math.max(0, (await countCommits(service.db, project.id, { branch })) - rows.length),
       ...(await service.compute.run(project.id, lane, loadTestLists, { commits, stored, limit })),
     };
   } catch (error) {

@@ -152,8 +152,7 @@ export function uploadRoutes(app: App): void {
       // They are stored with the upload, so that changing the project's list rewrites no history.
       const expect = [...named, ...suitesExpectedBy(project)];
       const { upload, refusal } = await take(c, { projectId: project.id, sha }, { ...labels, expect });
-      // A clock that runs ahead must not keep a commit at the top of its branch.
-      const time = committedAt === undefined ? undefined : Math.min(Date.parse(committedAt), Date.now());
+      const time = committedAt === undefined ? undefined : Date.parse(committedAt);
       const commit = { projectId: project.id, sha, branch, head, pullRequest, subject, committedAt: time };
       const created = await addUpload(service, commit, upload, nameOf(caller));
       service.metrics.uploads.inc({ result: upload.fault ? "unreadable" : created ? "stored" : "repeat" });

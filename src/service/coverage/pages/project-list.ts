@@ -11,18 +11,19 @@ import { redirectWithNotice } from "../../http/notice.ts";
 import { Problem } from "../../http/problem.ts";
 import { signInPage } from "../../http/problem-page.ts";
 import type { Service } from "../../service.ts";
+import { newestOn } from "../../store/commits.ts";
 import { findProject, saveProject } from "../../store/projects.ts";
 import type { Project } from "../../store/tables.ts";
-import { loadHistory } from "../api/history.ts";
+import { commitView } from "../api/history.ts";
 import { commitRow } from "./commit-row.ts";
 
-const NEWEST = { limit: 1, offset: 0 };
 /** How long the list waits for a commit that is still being analysed. */
 const PATIENCE = 5000;
 
 async function loadNewest(service: Service, project: Project): Promise<object> {
-  const [onDefault] = (await loadHistory(service, project, { branch: project.defaultBranch }, NEWEST)).items;
-  const newest = onDefault ?? (await loadHistory(service, project, {}, NEWEST)).items[0];
+  const onDefault = await newestOn(service.db, project.id, project.defaultBranch);
+  const row = onDefault ?? (await newestOn(service.db, project.id));
+  const newest = row && (await commitView(service, row));
   return { branch: onDefault && project.defaultBranch, newest: newest && commitRow(project, newest) };
 }
 

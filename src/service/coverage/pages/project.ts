@@ -4,8 +4,9 @@ import { type App, originOf } from "../../http/context.ts";
 import { branchField, countField } from "../../http/fields.ts";
 import { readQuery } from "../../http/input.ts";
 import { page } from "../../http/layout.ts";
-import { loadBranches, loadHistory } from "../api/history.ts";
-import { newestOn } from "../reports.ts";
+import { cutPage } from "../../http/paging.ts";
+import { listBranches, listCommits } from "../../store/commits.ts";
+import { commitViews, loadBranches } from "../api/history.ts";
 import { commitRow } from "./commit-row.ts";
 import { trendOf } from "./trend.ts";
 
@@ -24,16 +25,18 @@ export function projectPages(app: App): void {
     const service = c.get("service");
     const project = await authorize(c, "read");
     const query = readQuery(c, querySchema);
-    const fallback =
-      !query.all && (await newestOn(service, project, project.defaultBranch)) ? project.defaultBranch : undefined;
+    const names = await listBranches(service.db, project.id);
+    const fallback = !query.all && names.includes(project.defaultBranch) ? project.defaultBranch : undefined;
     const branch = query.branch ?? fallback;
-    const history = await loadHistory(service, project, { branch }, { limit: COMMITS, offset: query.offset });
-    const branches = await loadBranches(service, project, { limit: BRANCHES, offset: query.branches });
+    // One more than is shown, which tells whether there are older ones.
+    const rows = await listCommits(service.db, project.id, { branch }, { limit: COMMITS + 1, offset: query.offset });
+    const history = await commitViews(service, rows.slice(0, COMMITS));
+    const branches = cutPage(names, { limit: BRANCHES, offset: query.branches });
 
     const here = `?${new URLSearchParams(branch ? { branch } : { all: "1" })}`;
     // Neighbours in a list of all branches need not be related, so it shows neither changes nor a trend.
     const related = Boolean(branch) || branches.total === 0;
-    const baseOf = (at: number) => (related ? history.items.slice(at + 1).find(({ totals }) => totals) : undefined);
+    const baseOf = (at: number) => (related ? history.slice(at + 1).find(({ totals }) => totals) : undefined);
     return page(
       c,
       "project",
@@ -41,12 +44,12 @@ export function projectPages(app: App): void {
       {
         branch,
         origin: originOf(c),
-        trend: related && history.items.length > 1 && trendOf(history.items.toReversed()),
-        mutated: history.items.some(({ kills }) => kills),
-        commits: history.items.map((commit, at) => commitRow(project, commit, baseOf(at))),
+        trend: related && history.length > 1 && trendOf(history.toReversed()),
+        mutated: history.some(({ kills }) => kills),
+        commits: history.map((commit, at) => commitRow(project, commit, baseOf(at))),
         newer: query.offset > 0 && `${here}&offset=${Math.max(0, query.offset - COMMITS)}`,
-        older: history.next && `${here}&offset=${history.next}`,
-        branches: branches.items.map(({ name, newest }) => ({
+        older: rows.length > COMMITS && `${here}&offset=${query.offset + COMMITS}`,
+        branches: (await loadBranches(service, project, branches.items)).map(({ name, newest }) => ({
           name,
           url: `?${new URLSearchParams({ branch: name })}`,
           current: name === branch,

@@ -14,8 +14,7 @@ export function pullRequestPages(app: App): void {
   app.get("/p/:project/pulls/:number", async (c) => {
     const project = await authorize(c, "read");
     const { number: pullRequest } = valid(params, c.req.param(), "path");
-    const { rows } = await listCommits(c.get("service").db, project.id, { pullRequest }, { limit: 1, offset: 0 });
-    const [newest] = rows;
+    const [newest] = await listCommits(c.get("service").db, project.id, { pullRequest }, { limit: 1, offset: 0 });
     if (!newest)
       throw new Problem(
         404,

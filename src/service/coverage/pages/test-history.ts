@@ -72,7 +72,7 @@ export function testHistoryPages(app: App): void {
     const query = readQuery(c, testHistoryQuery);
     const { branch = project.defaultBranch } = query;
     const history = await loadTestHistory(service, project, query);
-    const { rows } = await listBranches(service.db, project.id, { limit: BRANCHES, offset: 0 });
+    const branches = await listBranches(service.db, project.id);
     const further = Math.min(query.commits * 4, MOST_COMMITS);
     return page(
       c,
@@ -80,7 +80,7 @@ export function testHistoryPages(app: App): void {
       { title: `Tests of ${branch}`, project, tab: "Tests" },
       {
         branch,
-        branches: rows.map(({ name }) => ({
+        branches: branches.slice(0, BRANCHES).map((name) => ({
           name,
           url: `?${new URLSearchParams({ branch: name })}`,
           current: name === branch,

@@ -2,7 +2,7 @@ import { z } from "zod";
 import { ASSET_STATUSES, type Asset, assetSchema } from "../../../analyse/queries/assets.ts";
 import { withoutExtension } from "../../../ownership/owner-path.ts";
 import { authorize, may } from "../../access/authorize.ts";
-import { isComparable, locate, newestOn, requireBaseline, requireCommit, summarise } from "../../coverage/index.ts";
+import { isComparable, locate, requireBaseline, requireCommit, summarise } from "../../coverage/index.ts";
 import type { App } from "../../http/context.ts";
 import { branchField, shaField } from "../../http/fields.ts";
 import { readQuery } from "../../http/input.ts";
@@ -11,13 +11,14 @@ import { cutPage, pagingSchema } from "../../http/paging.ts";
 import { Problem } from "../../http/problem.ts";
 import { projectRoute } from "../../http/route.ts";
 import type { Service } from "../../service.ts";
-import { listBranches, listCommits } from "../../store/commits.ts";
+import { countCommits, listBranches, listCommits, newestOn } from "../../store/commits.ts";
 import { findRow } from "../../store/rows.ts";
 import type { CommitRow, Project } from "../../store/tables.ts";
 import { loadAssets } from "../computed.ts";
 import { OPEN_STATES } from "../states.ts";
 
 const BASES_TRIED = 10;
+const BRANCHES = 20;
 
 const querySchema = pagingSchema.extend({
   branch: branchField.optional().describe("Default: the project's default branch."),
@@ -49,15 +50,16 @@ async function oldestBaseline(
   { projectId, sha }: CommitRow,
   branch: string,
 ): Promise<CommitRow | undefined> {
-  const { total } = await listCommits(service.db, projectId, { branch }, { limit: 1, offset: 0 });
-  const { rows } = await listCommits(
+  const total = await countCommits(service.db, projectId, { branch });
+  const rows = await listCommits(
     service.db,
     projectId,
     { branch },
     { limit: BASES_TRIED, offset: Math.max(0, total - BASES_TRIED) },
   );
   for (const row of rows.reverse()) {
-    if (row.sha !== sha && isComparable(await summarise(service, row))) return row;
+    if (row.sha === sha) break;
+    if (isComparable(await summarise(service, row))) return row;
   }
   return undefined;
 }
@@ -70,7 +72,7 @@ async function completenessOf(
   const { complete, incomplete, verdict, reasons } = await summarise(service, commit);
   if (complete) return { complete, reasons: [], lastComplete: null };
   const why = { complete, reasons: verdict === "INCONCLUSIVE" ? reasons : [`${incomplete}.`] };
-  const { rows } = await listCommits(service.db, commit.projectId, { branch }, { limit: BASES_TRIED, offset: 0 });
+  const rows = await listCommits(service.db, commit.projectId, { branch }, { limit: BASES_TRIED, offset: 0 });
   for (const row of rows) if ((await summarise(service, row)).complete) return { ...why, lastComplete: row.sha };
   return { ...why, lastComplete: null };
 }
@@ -81,7 +83,9 @@ async function assetsOn(
   query: z.infer<typeof querySchema>,
 ): Promise<Assets | undefined> {
   const { branch = project.defaultBranch, status } = query;
-  const commit = await (query.sha ? requireCommit(service, project, query.sha) : newestOn(service, project, branch));
+  const commit = await (query.sha
+    ? requireCommit(service, project, query.sha)
+    : newestOn(service.db, project.id, branch));
   if (!commit) return undefined;
   const base = await (query.base
     ? requireBaseline(service, project, query.base)
@@ -146,7 +150,7 @@ export function assetRoutes(app: App): void {
       );
       return `?${new URLSearchParams(given.map(([name, value]): [string, string] => [name, String(value)]))}`;
     };
-    const { rows } = await listBranches(service.db, project.id, { limit: 20, offset: 0 });
+    const branches = await listBranches(service.db, project.id);
     const reviews = may(c.get("caller"), project, "review");
 
     return page(
@@ -158,7 +162,7 @@ export function assetRoutes(app: App): void {
         reviews,
         // Git's words may name the remote.
         pollFault: reviews && (await findRow(service.db, "repositories", { projectId: project.id }))?.pollFault,
-        branches: rows.map(({ name }) => ({
+        branches: branches.slice(0, BRANCHES).map((name) => ({
           name,
           url: link({ branch: name, sha: undefined, base: undefined }),
           current: name === branch,

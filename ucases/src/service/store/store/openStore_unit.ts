@@ -3,10 +3,11 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import { readSettings } from "../../../../../src/service/settings.ts";
 import { addBlob, loadBlob } from "../../../../../src/service/store/blobs.ts";
 import { findCommit, listCommits, saveSummary } from "../../../../../src/service/store/commits.ts";
-import { collectGarbage, GARBAGE_GRACE } from "../../../../../src/service/store/garbage.ts";
+import { collectGarbage, GARBAGE_GRACE, noteGarbage } from "../../../../../src/service/store/garbage.ts";
 import { SCHEMA_VERSION, schemaVersion } from "../../../../../src/service/store/migrate.ts";
 import { deleteProject, saveProject } from "../../../../../src/service/store/projects.ts";
 import { applyRetention, DAY } from "../../../../../src/service/store/retention.ts";
+import { insertRows } from "../../../../../src/service/store/rows.ts";
 import { findSession, startSession } from "../../../../../src/service/store/sessions.ts";
 import { createShare, findShare } from "../../../../../src/service/store/shares.ts";
 import { openStore } from "../../../../../src/service/store/store.ts";
@@ -88,6 +89,20 @@ describe.for(stores())("on $name", ({ fresh }) => {
     expect(String(await store.blobs.get(kept.factsBlob))).toBe("one");
   });
 
+  test("a commit that is dated in the future does not stay the newest", async () => {
+    const { store, key } = await withProject();
+    await addUpload(store, { ...key, committedAt: Date.now() + DAY }, upload(key, "one"), "ci");
+    expect((await findCommit(store.db, key)).committedAt).toBeLessThanOrEqual(Date.now());
+  });
+
+  test("a blob that is let go of while others are collected gets its grace again", async () => {
+    const { store } = await withProject();
+    const keys = await Promise.all(["one", "two"].map((text) => addBlob(store.blobs, Buffer.from(text))));
+    await insertRows(store.db, "garbage", ...keys.map((blob) => ({ blob, createdAt: 0 })));
+    const blobs = { ...store.blobs, remove: () => noteGarbage(store.db, keys) };
+    expect(await collectGarbage({ ...store, blobs }, Date.now())).toBe(1);
+  });
+
   test("a summary of an older revision is not kept", async () => {
     const { store, key } = await withProject();
     await addUpload(store, key, upload(key, "one"), "ci");
@@ -125,7 +140,7 @@ describe.for(stores())("on $name", ({ fresh }) => {
     expect((await applyRetention(store, 50, Date.now() + 40 * DAY)).commits).toBe(0);
     await saveProject(store.db, "shop", { retentionDays: 30 });
     expect(await applyRetention(store, 50, Date.now() + 40 * DAY)).toMatchObject({ commits: 2, blobs: 2 });
-    const { rows } = await listCommits(store.db, key.projectId, {}, { limit: 9, offset: 0 });
+    const rows = await listCommits(store.db, key.projectId, {}, { limit: 9, offset: 0 });
     expect(rows.map((row) => row.sha)).toEqual([sha(1)]);
     expect((await findShare(store.db, ending.secret)).pageBlob).toBeNull();
     expect(String(await store.blobs.get((await findShare(store.db, lasting.secret)).pageBlob))).toBe("page");
