@@ -92,6 +92,23 @@ export async function tryRemote(mirror: Mirror, branches: string[]): Promise<str
   }
 }
 
+/** Undefined where each branch has the project's folder. Only a fetch can tell. */
+export async function tryFolder(mirror: Mirror, branches: string[]): Promise<string | undefined> {
+  const lacking: string[] = [];
+  for (const branch of mirror.folder ? branches : []) {
+    try {
+      const entries = await entriesAt(mirror, await fetchBranch(mirror, branch, ANSWER_SECONDS), [""]);
+      // A submodule is listed as itself, and its files are never fetched.
+      if (!entries.some(({ path }) => path)) lacking.push(branch);
+    } catch (error) {
+      if (!(error instanceof GitError)) throw error;
+      return `The service could not look for the folder ${mirror.folder}. ${whyNotFetched(branch, error)}`;
+    }
+  }
+  if (lacking.length === 0) return undefined;
+  return `The repository has no folder ${mirror.folder} on ${lacking.join(", ")}. Give its path from the repository's top.`;
+}
+
 export function whyNotFetched(branch: string, { message }: GitError): string {
   if (/couldn't find remote ref/.test(message))
     return `The repository has no branch ${branch}. Push it, or name another.`;

@@ -6,7 +6,7 @@ import { page, type Refused } from "../../http/layout.ts";
 import { redirectWithNotice } from "../../http/notice.ts";
 import { findRow } from "../../store/rows.ts";
 import type { Project } from "../../store/tables.ts";
-import { mirrorOf, tryRemote } from "./mirror.ts";
+import { mirrorOf, tryFolder, tryRemote } from "./mirror.ts";
 import { branchesIn } from "./names.ts";
 import {
   type RepositorySettings,
@@ -70,11 +70,13 @@ async function saveForm(c: Exchange, project: Project, fields: URLSearchParams):
   const old = await readRepositorySettings(db, project.id);
   const changes = changedSettings(fields, settingsIn(fields), old, LABELS);
   const saved = withChanges(old, changes, byServiceAdmin);
-  const tries = ["url", ...LISTS].some((name) => name in changes);
+  const tries = ["url", "folder", ...LISTS].some((name) => name in changes);
   const branches = distinct([...saved.ingestBranches, ...saved.watchBranches]);
-  const fault = tries && (await tryRemote(mirrorOf(settings, saved), branches));
+  const mirror = mirrorOf(settings, saved);
+  const inUse = branches.length > 0 ? branches : [project.defaultBranch];
+  const fault = tries && ((await tryRemote(mirror, branches)) ?? (await tryFolder(mirror, inUse)));
   // Git's words can differ from one try to the next, as with the time that it took.
-  if (fault) requireAgreement(fields, fault, "Save all the same", `${saved.url} ${branches}`);
+  if (fault) requireAgreement(fields, fault, "Save all the same", `${saved.url} ${saved.folder} ${branches}`);
   await saveRepository(db, project.id, changes, byServiceAdmin);
   const notice =
     tries && !fault ? "The settings are saved, and the service can read the repository." : "The settings are saved.";

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { Problem } from "../../http/problem.ts";
+import { lockProject } from "../../store/projects.ts";
 import { findRow, saveRow, updateRows } from "../../store/rows.ts";
 import type { Database } from "../../store/tables.ts";
 import { branchesField, folderField, repositoryUrlField } from "./names.ts";
@@ -73,20 +74,29 @@ export function withChanges(
 }
 
 /** Changes what is given. */
-export async function saveRepository(
+export function saveRepository(
   db: Database,
   projectId: string,
   changes: Partial<RepositorySettings>,
   byServiceAdmin: boolean,
 ): Promise<RepositorySettings> {
-  const old = await readRepositorySettings(db, projectId);
-  const saved = withChanges(old, changes, byServiceAdmin);
-  await saveRow(db, "repositories", { projectId }, { settings: JSON.stringify(saved), polledAt: 0, pollFault: null });
-  if (saved.publicPool && !old.publicPool) {
-    // Else they would go on waiting for a worker of the project's own.
-    await updateRows(db, "jobs", { projectId, publicAt: null }, { publicAt: Date.now(), offeredAt: 0 });
-  }
-  return saved;
+  return db.transaction().execute(async (trx) => {
+    // The settings are one value, so two who change different ones must take turns.
+    await lockProject(trx, projectId, "alone");
+    const old = await readRepositorySettings(trx, projectId);
+    const saved = withChanges(old, changes, byServiceAdmin);
+    await saveRow(
+      trx,
+      "repositories",
+      { projectId },
+      { settings: JSON.stringify(saved), polledAt: 0, pollFault: null },
+    );
+    if (saved.publicPool && !old.publicPool) {
+      // Else they would go on waiting for a worker of the project's own.
+      await updateRows(trx, "jobs", { projectId, publicAt: null }, { publicAt: Date.now(), offeredAt: 0 });
+    }
+    return saved;
+  });
 }
 
 /** A path from the project's folder, as a path from the repository's top. */

@@ -29,3 +29,14 @@ test("an address or a branch that is not there is saved only on a second word", 
   expect((await asked.send("Save all the same")).said).toBe("The settings are saved.");
   expect((await api.json("GET", "shop/repository")).watchBranches).toEqual(["main", "mian"]);
 });
+
+test("a folder that the branch lacks is saved only on a second word", async () => {
+  const saveFolder = (folder: string) => save({ folder, watchBranches: "" });
+  expect((await saveFolder("src/cart.js")).said).toContain("has no folder src/cart.js on main.");
+  expect((await saveFolder("src")).said).toContain("the service can read the repository");
+  const asked = await saveFolder("scr");
+  expect(asked.said).toContain("has no folder scr on main.");
+  expect((await api.json("GET", "shop/repository")).folder).toBe("src");
+  await asked.send("Save all the same");
+  expect((await api.json("GET", "shop/repository")).folder).toBe("scr");
+});

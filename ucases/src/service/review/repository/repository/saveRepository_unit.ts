@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
-import { saveRepository } from "../../../../../../src/service/review/repository/repository.ts";
+import { readRepositorySettings, saveRepository } from "../../../../../../src/service/review/repository/repository.ts";
 import { saveProject } from "../../../../../../src/service/store/projects.ts";
-import { localService } from "../../../../../support/service.ts";
+import { localService, stores } from "../../../../../support/service.ts";
 
 test("running is off at first; a project's admin may turn it on, but not point the project at another repository", async () => {
   const { db } = (await localService()).service;
@@ -14,4 +14,12 @@ test("running is off at first; a project's admin may turn it on, but not point t
   for (const change of [{ url: "/srv/other.git" }, { folder: "other" }]) {
     await expect(saveRepository(db, id, change, false)).rejects.toMatchObject({ status: 403 });
   }
+});
+
+test.for(stores())("two who change different settings at once lose neither, on $name", async ({ fresh }) => {
+  const { db } = (await localService(await fresh())).service;
+  const { id } = await saveProject(db, "shop");
+  await saveRepository(db, id, { url: "/srv/shop.git", runCandidates: true }, true);
+  await Promise.all([{ runCandidates: false }, { runs: 5 }].map((change) => saveRepository(db, id, change, false)));
+  expect(await readRepositorySettings(db, id)).toMatchObject({ runCandidates: false, runs: 5 });
 });
