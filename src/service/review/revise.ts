@@ -22,14 +22,14 @@ import { targetAt } from "./target.ts";
 async function sendBack(service: Service, candidate: CandidateRow, given: Move): Promise<CandidateRow> {
   const branches = JSON.stringify(unfinishedBranches(candidate));
   const changes = { ...given.changes, branches, jobId: null, facts: null, decision: null, cause: null };
-  const also = (trx: Database) => {
+  const also = async (trx: Database) => {
+    await forgetFailedSuite(trx, candidate.projectId, changes.sha ?? candidate.sha);
     const landings = trx.deleteFrom("landings").where("candidateId", "=", candidate.id);
     if (given.event !== "rerun") return landings.execute();
     // The text is the same, so what was pushed stays pushed. The branch that it moves onto is looked at anew.
     const onto = changes.branch ?? "";
     return landings.where((is) => is.or([is("state", "!=", "pushed"), is("branch", "=", onto)])).execute();
   };
-  await forgetFailedSuite(service.db, candidate.projectId, changes.sha ?? candidate.sha);
   const moved = await moveOrRefuse(service.db, candidate, { ...given, changes, also });
   notify(service, "progress");
   return moved;

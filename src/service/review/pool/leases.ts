@@ -4,8 +4,11 @@ import type { Caller } from "../../access/caller.ts";
 import { Problem } from "../../http/problem.ts";
 import { hashSecret, newSecret } from "../../secrets.ts";
 import type { Service } from "../../service.ts";
+import type { Plan } from "../../store/chunks/plan.ts";
+import { saveEvidence } from "../../store/chunks/save.ts";
 import type { JobRow } from "../../store/review-tables.ts";
 import { selectRows, updateRows } from "../../store/rows.ts";
+import type { Database } from "../../store/tables.ts";
 import { notify } from "../events.ts";
 import { requireRepository } from "../repository/repository.ts";
 import { findJob, offerJobs, taskOf } from "./jobs.ts";
@@ -25,13 +28,15 @@ function leaseEnd({ settings }: Service): number {
   return Date.now() + settings.leaseSeconds * 1000;
 }
 
-/** False where the job's state or lease is no longer what `job` says. */
+/** In a transaction. False where the job's state or lease is no longer what `job` says. */
+async function changeIn(trx: Database, job: JobRow, changes: Partial<JobRow>, line: string): Promise<boolean> {
+  const isSame = await updateRows(trx, "jobs", { id: job.id, state: job.state, lease: job.lease }, changes);
+  if (isSame) await appendLog(trx, job.id, `${line}\n`, "service");
+  return isSame;
+}
+
 async function change(service: Service, job: JobRow, changes: Partial<JobRow>, line: string): Promise<boolean> {
-  const changed = await service.db.transaction().execute(async (trx) => {
-    const isSame = await updateRows(trx, "jobs", { id: job.id, state: job.state, lease: job.lease }, changes);
-    if (isSame) await appendLog(trx, job.id, `${line}\n`, "service");
-    return isSame;
-  });
+  const changed = await service.db.transaction().execute((trx) => changeIn(trx, job, changes, line));
   notify(service, `log ${job.id}`);
   return changed;
 }
@@ -44,12 +49,16 @@ export async function failJob(service: Service, job: JobRow, cause: string): Pro
   return failed;
 }
 
-export async function finishJob(service: Service, job: JobRow, resultBlob: string): Promise<boolean> {
-  // The lease stays, so that a result sent twice is known for what it is.
-  const done = await change(service, job, { state: "done", resultBlob, endedAt: Date.now() }, "The evidence is in.");
-  if (done) service.metrics.jobs.inc({ state: "done" });
+/** The job ends with the saving of its evidence, or neither happens: a recipe that no job names would never be freed. */
+export async function finishJob(service: Service, job: JobRow, evidence: Plan): Promise<void> {
+  await saveEvidence(service, evidence, async (trx, resultBlob) => {
+    // The lease stays, so that a result sent twice is known for what it is.
+    const done = { state: "done", resultBlob, endedAt: Date.now() } as const;
+    if (!(await changeIn(trx, job, done, "The evidence is in."))) throw leaseLost();
+  });
+  service.metrics.jobs.inc({ state: "done" });
+  notify(service, `log ${job.id}`);
   notify(service, "progress");
-  return done;
 }
 
 async function assign(service: Service, id: string, caller: Caller, claim: Claim): Promise<Assignment | undefined> {

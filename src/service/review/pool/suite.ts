@@ -63,11 +63,10 @@ export async function retrySuite(service: Service, { projectId, sha }: JobRow, a
   await offerJobs(service, retried);
 }
 
-/** A run that gave no evidence is forgotten, so that the next to need it starts it anew. */
-export function forgetFailedSuite(db: Database, projectId: string, sha: string): Promise<void> {
-  return db.transaction().execute(async (trx) => {
-    const jobs = await suiteJobs(trx, projectId, sha);
-    if (jobs.some(isOpen) || jobs.every(({ state }) => state === "done")) return;
-    await deleteJobs(trx, jobs);
-  });
+/** In a transaction. A run that gave no evidence is forgotten, so that it starts anew, and is published anew if watched. */
+export async function forgetFailedSuite(trx: Database, projectId: string, sha: string): Promise<void> {
+  const jobs = await suiteJobs(trx, projectId, sha);
+  if (jobs.some(isOpen) || jobs.every(({ state }) => state === "done")) return;
+  await deleteJobs(trx, jobs);
+  await updateRows(trx, "watchedCommits", { projectId, sha }, { published: 0 });
 }

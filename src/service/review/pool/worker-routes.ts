@@ -9,8 +9,6 @@ import { readBody } from "../../http/input.ts";
 import { Problem } from "../../http/problem.ts";
 import { serviceRoute } from "../../http/route.ts";
 import type { Service } from "../../service.ts";
-import { saveEvidence } from "../../store/chunks/save.ts";
-import { discardBlobs } from "../../store/garbage.ts";
 import type { JobRow } from "../../store/review-tables.ts";
 import { pollUntil } from "../events.ts";
 import { ensureCommit, mirrorOf, packCommit } from "../repository/mirror.ts";
@@ -48,10 +46,7 @@ async function takeResult(service: Service, job: JobRow, bytes: Uint8Array): Pro
       throw error instanceof OverLimit ? new Problem(422, `Reading the worker's evidence ${error.message}`) : error;
     });
   if ("fault" in result) throw new Problem(422, result.fault);
-  const blob = await saveEvidence(service, result, async (_trx, recipe) => recipe);
-  if (await finishJob(service, job, blob)) return;
-  await discardBlobs(service.db, [blob]);
-  throw leaseLost();
+  await finishJob(service, job, result);
 }
 
 export function workerRoutes(app: App): void {

@@ -57,7 +57,7 @@ async function publish(service: Service, mirror: Mirror, commit: WatchedCommitRo
   await updateRows(service.db, "watchedCommits", key, { published: 1 });
   // A retry may have come in since the jobs were read.
   const now = await suiteJobs(service.db, projectId, sha);
-  if (now.some(({ endedAt }, at) => endedAt !== jobs[at]?.endedAt))
+  if (jobs.some(({ endedAt }, at) => endedAt !== now[at]?.endedAt))
     await updateRows(service.db, "watchedCommits", key, { published: 0 });
 }
 

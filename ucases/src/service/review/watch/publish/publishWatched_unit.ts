@@ -1,5 +1,8 @@
 import { expect, test } from "vitest";
+import { advanceCandidates } from "../../../../../../src/service/review/advance.ts";
+import { candidateAsSeen } from "../../../../../../src/service/review/candidates.ts";
 import { sideBySide } from "../../../../../../src/service/review/repository/side-by-side.ts";
+import { edit } from "../../../../../../src/service/review/revise.ts";
 import { pollBranches } from "../../../../../../src/service/review/watch/poll.ts";
 import { publishWatched } from "../../../../../../src/service/review/watch/publish.ts";
 import { evidence, TOTAL } from "../../../../../support/facts.ts";
@@ -50,6 +53,7 @@ test("each new commit runs once, in a shard for each slot, and a shard with no e
   const page = await (await api.call("GET", "/p/shop/assets?status=unowned")).text();
   expect([page.includes("could not be run"), page.includes("Nothing here")]).toEqual([true, false]);
   expect(await api.json("GET", `shop/assets?sha=${second}`)).toMatchObject({ sha: second, complete: true });
+  expect((await api.json("GET", `shop/assets?sha=${api.repo.first}`)).base).toBeNull();
   expect((await api.json("GET", "shop/commits?branch=main")).items[0].subject).toMatch(/\w/);
 });
 
@@ -66,4 +70,23 @@ test("a job whose stored evidence is damaged makes its commit INCONCLUSIVE, and 
   await publishWatched(api.service);
   const report = await api.json("GET", `shop/commits/${job.sha}`);
   expect([report.verdict, JSON.stringify(report)]).toEqual(["INCONCLUSIVE", expect.stringContaining("is missing")]);
+});
+
+test("a failed commit is published anew where a candidate's re-run has its suite run again", async () => {
+  const api = await desk({ watchBranches: ["main"], runCandidates: true });
+  const polls = sideBySide(api.service, "poll");
+  await pollBranches(api.service, polls);
+  await polls.ended();
+  const { id, version } = await api.submit(TOTAL);
+  async function verdict() {
+    await publishWatched(api.service);
+    return (await api.json("GET", `shop/commits/${api.repo.first}`)).verdict;
+  }
+  await api.asWorker(await api.claim(), "PUT", "fault", { cause: "No disk." });
+  expect(await verdict()).toBe("INCONCLUSIVE");
+  const { projectId } = await api.service.db.selectFrom("candidates").selectAll().executeTakeFirst();
+  await edit(api.service, await candidateAsSeen(api.service.db, projectId, { id, version }), "again();\n", "ada");
+  await advanceCandidates(api.service);
+  await api.answer(await api.claim(), evidence({ tests: [{ file: TOTAL, calls: ["total"] }] }));
+  expect(await verdict()).toBe("PASS");
 });
