@@ -205,6 +205,7 @@ export function planStarts(
   const skipped = suites.flatMap((suite) => applySettings(project, suite));
 
   const reached = scripted.map(home).filter((folder) => folder !== "");
+  const isGuessed = scripted.length === 0 && suites.length > 0;
   const added = listed.map(({ folder }) => folder).filter((folder) => folder !== "");
   return {
     suites,
@@ -215,7 +216,7 @@ export function planStarts(
     // A package that the script goes into is run there, unless the script runs it from above as well.
     packages: [...detected.packages, ...added, ...(unscripted.includes("") ? reached : [])],
     apart: detected.apart.filter((folder) => !isIn(folder, reached) && !added.some((each) => each.startsWith(folder))),
-    records: describeLeftOut(root, leftOutOf(root, found, unscripted, detected.suites), named !== undefined),
+    records: describeLeftOut(root, leftOutOf(root, found, unscripted, detected.suites), named !== undefined, isGuessed),
   };
 }
 

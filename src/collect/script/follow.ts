@@ -7,6 +7,7 @@ import { type Script, traceCommands } from "../../system/shell/trace.ts";
 import { manifestIn } from "../detect/manifest.ts";
 import { askWrapper } from "./ask-wrapper.ts";
 import { type NamedScript, type Next, programOf, type Surroundings } from "./launcher.ts";
+import { askMake } from "./make.ts";
 import { PACKAGE_MANAGERS, packageAround } from "./package-managers.ts";
 import { ADDS_NOTHING, SETS_VARIABLES, STARTS_NOTHING, testsRunBy } from "./programs.ts";
 import { readShellFile, WRAPPERS, withArguments } from "./wrappers.ts";
@@ -135,6 +136,18 @@ function taskOf(
   return { name, args: rest[0] === "--" ? rest.slice(1) : rest, alone: true, isTask, cwd, env };
 }
 
+/** Undefined where make cannot tell, or comes to no test. */
+function followMake({ words, cwd, env }: ShellCommand, reader: Reader): Found[] | undefined {
+  const { lines = [], makefile = "" } = askMake(words.slice(1), { cwd, env }) ?? {};
+  // Make has filled in its variables, and one may hold a secret.
+  const spelled = (line: string): string =>
+    line.replace(/ \S+/g, (word) => (makefile.includes(word.trim()) ? word : ""));
+  const found = lines
+    .flatMap((line) => followLine(line, reader))
+    .map((each) => (each.kind === "start" ? each : { ...each, line: spelled(each.line) }));
+  return countTests(found) > 0 ? found : undefined;
+}
+
 /** Undefined where the program is neither a runner nor a launcher. */
 function followKnown(command: ShellCommand, reader: Reader): Found[] | undefined {
   const { words, cwd, env } = command;
@@ -146,6 +159,8 @@ function followKnown(command: ShellCommand, reader: Reader): Found[] | undefined
   const name = programOf(program);
   const task = taskOf(command, reader);
   if (task) return followNamed(task, reader);
+  const made = name === "make" && reader.mayAsk ? followMake(command, reader) : undefined;
+  if (made) return made;
   const next =
     LAUNCHERS.get(name)?.(args, { cwd, env }, reader) ??
     (program.includes("/") ? readShellFile(words, { cwd, env }) : undefined);

@@ -7,8 +7,16 @@ import type { LeftOut } from "./follow.ts";
 
 const NOT_WORTH_A_WORD = /^(echo|printf|true|tee|cat|exit|proofline)\b/;
 
-/** `isChosen` says that the user named a runner, and so chose to leave other tests out. */
-export function describeLeftOut(root: string, all: readonly LeftOut[], isChosen: boolean): LogRecord[] {
+/**
+ * `isChosen` says that the user named a runner, and so chose to leave other tests out. `isGuessed` says that no script
+ * starts the runner that is run.
+ */
+export function describeLeftOut(
+  root: string,
+  all: readonly LeftOut[],
+  isChosen: boolean,
+  isGuessed: boolean,
+): LogRecord[] {
   const shown = ({ line, cwd }: LeftOut): string =>
     `\`${line}\`${cwd === root ? "" : ` in ${relativePath(root, cwd)}`}`;
   const namesOf = (...kinds: LeftOut["kind"][]): string =>
@@ -28,10 +36,11 @@ export function describeLeftOut(root: string, all: readonly LeftOut[], isChosen:
 
   const tests = namesOf("own", "hidden");
   const others = namesOf("other");
+  const unfollowed = isGuessed
+    ? `The test script runs ${tests}, which Proofline cannot follow. It started the runner by itself, so a test may lack a flag or a set-up step: give such flags after \`--\`.`
+    : `The test script also runs ${tests}. Proofline cannot follow those tests, so they were not run.`;
   return [
-    ...(tests
-      ? [gap(`The test script also runs ${tests}. Proofline cannot follow those tests, so they were not run.`)]
-      : []),
+    ...(tests ? [gap(unfollowed)] : []),
     ...all.flatMap((each) => {
       if (each.kind === "unread")
         return gap(`${shown(each)} could not be read to its end, so tests may be missing: ${each.cause}.`);

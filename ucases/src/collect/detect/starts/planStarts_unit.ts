@@ -1,9 +1,11 @@
-import { relative } from "node:path";
+import { readdirSync } from "node:fs";
+import { join, relative } from "node:path";
 import { describe, expect, test } from "vitest";
 import { planStarts } from "../../../../../src/collect/detect/starts.ts";
 import { inventoryOf } from "../../../../../src/collect/inventory.ts";
 import { loadConfig } from "../../../../../src/config/load.ts";
 import { JAVASCRIPT_RUNNERS } from "../../../../../src/runners/index.ts";
+import { lacks } from "../../../../support/needs.ts";
 import { scratch } from "../../../../support/scratch.ts";
 
 const manifest = (scripts: object, more = {}) => JSON.stringify({ scripts, ...more });
@@ -101,6 +103,34 @@ describe("as a shell reads it", () => {
     const { starts } = plan("rm -rf test/* && echo $HOME > test/a.test.js && find test -delete; node --test test/*.js");
     expect(inventoryOf(starts[0].cwd, loadConfig(starts[0].cwd)).all).toContain("test/b.test.js");
     expect(starts[0].script.paths).toEqual(["test/a.test.js", "test/b.test.js"]);
+  });
+});
+
+describe.skipIf(lacks("make"))("through make", () => {
+  const fields = { devDependencies: { mocha: "11" } };
+  const Makefile = `UI = bdd
+test: lint
+\t@A=1 ./node_modules/.bin/mocha \\
+\t\t--require should --ui $(UI)
+lint:
+\t+touch test/made.js --token $(HOME)
+test-all:
+\trm test/b.test.js && $(MAKE) test UI=tdd
+`;
+
+  test("a target's commands are followed, none of them is run, and no variable's value is told", () => {
+    const { lines, starts, faults, notes } = plan("make -j 2 test-all", { files: { Makefile }, fields });
+    expect([lines, faults]).toEqual([["A=1 mocha --require=should --ui=tdd"], []]);
+    expect(readdirSync(join(starts[0].cwd, "test"))).toEqual(["a.test.js", "b.test.js"]);
+    expect(notes.join()).toContain("`touch test/made.js --token`");
+  });
+
+  test("where a dry run would not show all, it is said that the runner was started without its flags", () => {
+    const { lines, faults } = plan("make test", {
+      files: { Makefile: `export B=1\n${Makefile}`, "test/a.test.js": "" },
+      fields,
+    });
+    expect([lines, faults]).toEqual([["mocha"], [expect.stringContaining("started the runner by itself")]]);
   });
 });
 
