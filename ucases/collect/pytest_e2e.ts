@@ -1,4 +1,4 @@
-import { cpSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { decodeEvidence } from "../../src/formats/evidence-file.ts";
@@ -155,6 +155,23 @@ for (const { title, age, args } of WAYS) {
       });
   });
 }
+
+const oldPython = pythonFor("old");
+test.skipIf(lacks("the old Python", oldPython ?? false))(
+  "source that pytest collects is still measured, and its config's --cov is off",
+  async () => {
+    const root = scratch({
+      "pytest.ini": "[pytest]\npython_files = *.py\naddopts = --cov=shop --cov-report=html\n",
+      "shop/__init__.py": "def rate():\n    return 2\n",
+      "shop/cart.py": "from shop import rate\n\ndef total(n):\n    return n * rate()\n",
+      "shop/checks.py": "from shop.cart import total\n\ndef test_total():\n    assert total(1) == 2\n",
+    });
+    const { ask } = await runIn(root, ["run"], oldPython);
+    expect(ask.entered("test_total")).toEqual(["rate", "total"]);
+    expect(ask.test("test_total").assertions).toBe(1);
+    expect(readdirSync(root).sort()).toEqual(["pytest.ini", "reports", "shop"]);
+  },
+);
 
 const CART = `RATE = 2
 

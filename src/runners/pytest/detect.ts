@@ -18,6 +18,7 @@ export const PYTEST_CONFIGS: Record<string, RegExp> = {
 const LOCKS = ["uv.lock", "poetry.lock", "Pipfile.lock"];
 const MANIFESTS = ["pyproject.toml", "setup.py", "setup.cfg", "requirements.txt", "Pipfile"];
 const DEFAULT_NAME = /(^|\/)(test_[^/]*|[^/]*_test)\.py$/;
+const NAMES_FILES = /^python_files\s*=/m;
 const DECLARES_TESTS = /^\s*(async\s+)?def test|^class .*TestCase\b/m;
 
 /** Innermost first, each with a closing slash. The root is the empty one. */
@@ -28,8 +29,8 @@ export function foldersAbove(path: string): string[] {
 
 /** A test file belongs to the nearest folder that configures pytest, else to the nearest Python project. */
 export function findSuites({ root, config, all }: SuiteSearch): FoundSuite[] {
-  const candidates = all.filter((path) => path.endsWith(".py") && isTestFile(path, config.conventions));
-  if (candidates.length === 0) return [];
+  const modules = all.filter((path) => path.endsWith(".py"));
+  if (modules.length === 0) return [];
   const paths = new Set(all);
   const firstOf = (folder: string, names: string[]): string | undefined =>
     names.find((name) => paths.has(folder + name));
@@ -40,6 +41,18 @@ export function findSuites({ root, config, all }: SuiteSearch): FoundSuite[] {
     if (!configs.has(folder)) configs.set(folder, Object.entries(PYTEST_CONFIGS).find(isSet)?.[0]);
     return configs.get(folder);
   }
+
+  /** Where the config has patterns of its own, a test file may have any name. */
+  const withPatterns = all
+    .filter(
+      (path) => Object.hasOwn(PYTEST_CONFIGS, posix.basename(path)) && NAMES_FILES.test(readText(join(root, path))),
+    )
+    .flatMap((path) => foldersAbove(path).slice(0, 1));
+  const oddlyNamed = withPatterns.flatMap(
+    (folder) =>
+      modules.find((path) => path.startsWith(folder) && DECLARES_TESTS.test(readText(join(root, path)))) ?? [],
+  );
+  const candidates = [...modules.filter((path) => isTestFile(path, config.conventions)), ...oddlyNamed];
 
   const suites = new Map<string, string>();
   for (const path of candidates) {

@@ -6,6 +6,7 @@ import { isWindows } from "../../system/shell/quote.ts";
 import { watch } from "../../system/watchdog.ts";
 import type { SuitePlace } from "../runner.ts";
 import { foldersAbove } from "./detect.ts";
+import { readPipenvVariables } from "./pipenv.ts";
 
 /** Names the interpreter, in place of all searching. */
 export const PYTHON_VARIABLE = "PROOFLINE_PYTHON";
@@ -27,6 +28,8 @@ const MANAGERS = [
     sync: "pipenv sync --dev",
     ask: "pipenv --venv",
   },
+  // Libraries seldom commit the lockfile.
+  { lock: "Pipfile", install: "Run `pipenv install --dev pytest`.", ask: "pipenv --venv" },
 ];
 
 /** The variables with which to start pytest, or a sentence on what to install. */
@@ -80,7 +83,7 @@ interface Candidate {
 
 /** The project's own environment comes first. Where it has one, only an activated one may stand in for it. */
 async function* candidates(folders: string[], inCheckout: string[]): AsyncIterable<Candidate> {
-  const { VIRTUAL_ENV, [PYTHON_VARIABLE]: named } = process.env;
+  const { VIRTUAL_ENV, CONDA_PREFIX, CONDA_DEFAULT_ENV, [PYTHON_VARIABLE]: named } = process.env;
   if (named) return yield { python: named };
   const own = [
     ...pythonsIn(inCheckout).map((python) => ({ python, isOfCheckout: true })),
@@ -88,7 +91,9 @@ async function* candidates(folders: string[], inCheckout: string[]): AsyncIterab
   ];
   yield* own;
   if (VIRTUAL_ENV) yield { python: pythonIn(VIRTUAL_ENV) };
-  if (own.length > 0) return;
+  // Conda's base is activated in every shell, and says nothing of this project.
+  const isInConda = CONDA_PREFIX !== undefined && CONDA_DEFAULT_ENV !== "base";
+  if (own.length > 0 && !isInConda) return;
   for (const each of [folders, inCheckout]) {
     const python = await askManager(each);
     if (python) return yield { python, isOfCheckout: each === inCheckout };
@@ -100,7 +105,9 @@ async function* candidates(folders: string[], inCheckout: string[]): AsyncIterab
 function activated(python: string): NodeJS.ProcessEnv {
   const venv = dirname(dirname(python));
   const PATH = [dirname(python), process.env.PATH].join(delimiter);
-  return { [PYTHON_VARIABLE]: python, ...(existsSync(join(venv, "pyvenv.cfg")) && { VIRTUAL_ENV: venv, PATH }) };
+  if (existsSync(join(venv, "pyvenv.cfg"))) return { [PYTHON_VARIABLE]: python, VIRTUAL_ENV: venv, PATH };
+  const isIdleConda = existsSync(join(venv, "conda-meta")) && process.env.CONDA_PREFIX !== venv;
+  return { [PYTHON_VARIABLE]: python, ...(isIdleConda && { CONDA_PREFIX: venv, PATH }) };
 }
 
 async function search(folders: string[], inCheckout: string[], home: string): Promise<Found> {
@@ -130,7 +137,8 @@ export async function findEnvironment(place: SuitePlace): Promise<Found> {
   const key = JSON.stringify([folders, pythonsIn(inCheckout), PATH, VIRTUAL_ENV, named]);
   const found = known.get(key) ?? (await search(folders, inCheckout, home));
   if ("env" in found && !found.isOfCheckout) known.set(key, found);
-  return found;
+  // Read each time, as the file may change while a command keeps running.
+  return "env" in found ? { ...found, env: { ...readPipenvVariables(folders), ...found.env } } : found;
 }
 
 export function hasOwnEnvironment(place: SuitePlace): boolean {
@@ -139,7 +147,8 @@ export function hasOwnEnvironment(place: SuitePlace): boolean {
 
 /** By the nearest lockfile. A member of a workspace is installed from its own folder, and its manager looks upwards. */
 export function installCommand(place: SuitePlace): string | undefined {
-  const isIn = (folder: string): typeof MANAGERS => MANAGERS.filter(({ lock }) => existsSync(join(folder, lock)));
+  const isIn = (folder: string): typeof MANAGERS =>
+    MANAGERS.filter(({ lock, sync }) => sync && existsSync(join(folder, lock)));
   return foldersIn(place.home, place).flatMap(isIn)[0]?.sync;
 }
 

@@ -79,7 +79,9 @@ export function layoutOf(
 export function commandFor(layout: Layout, order: Order, args: readonly string[], env: NodeJS.ProcessEnv): Command {
   const settings = join(mkdtempSync(join(order.scratch, "settings-")), "settings.json");
   writeFileSync(settings, JSON.stringify({ ...layout, ...order }));
-  const PYTHONPATH = [process.env.PYTHONPATH || [], distPath("runners/pytest/plugin")].flat().join(delimiter);
+  const PYTHONPATH = [(env.PYTHONPATH ?? process.env.PYTHONPATH) || [], distPath("runners/pytest/plugin")]
+    .flat()
+    .join(delimiter);
   return {
     command: env[PYTHON_VARIABLE] as string,
     // As a module, pytest can import from the folder in which it starts, which some suites need and hardly any minds.

@@ -44,7 +44,7 @@ class Files:
         return relpath(str(path), self._root).replace(sep, "/")
 
     def take_for_test(self, path: object) -> None:
-        """What pytest collects is test code, whatever its name."""
+        """For a file that pytest finds tests in, whatever its name."""
         self._seen[str(path)] = File(self.relative(path), "test")
 
     def of(self, filename: str) -> File | None:

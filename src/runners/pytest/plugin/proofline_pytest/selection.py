@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import glob
 import importlib.util
+import re
 import sys
 from collections.abc import Generator
+from fnmatch import fnmatch
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -15,6 +17,8 @@ import pytest
 from .files import Files
 from .items import name_of
 from .settings import Settings
+
+_DECLARES_TESTS = re.compile(rb"^(async )?def test|^class (Test|.*TestCase)", re.MULTILINE)
 
 
 class OwnerModule(pytest.Module):
@@ -63,9 +67,20 @@ class Selection:
         if any(isinstance(each, OwnerModule) for each in collectors):
             outcome.force_result([each for each in collectors if type(each).__name__ != "DoctestModule"])
 
+    def _is_test_code(self, path: Path, config: pytest.Config) -> bool:
+        """pytest also collects source: `__init__.py` before version 8, a file that it is given, and all for `*.py`."""
+        file = self._files.of(str(path))
+        if not file or file.kind == "test":
+            return True
+        if path.name == "__init__.py":
+            return False
+        patterns = [each for each in config.getini("python_files") if not fnmatch("any.py", each)]
+        return any(path.match(each) for each in patterns) or bool(_DECLARES_TESTS.search(path.read_bytes()))
+
     @pytest.hookimpl(tryfirst=True)
     def pytest_pycollect_makemodule(self, module_path: Path, parent: pytest.Collector) -> pytest.Module | None:
-        self._files.take_for_test(module_path)
+        if self._is_test_code(module_path, parent.config):
+            self._files.take_for_test(module_path)
         is_named_well = module_path.stem.isidentifier() and (module_path.parent / "__init__.py").exists()
         if module_path not in self._owners or is_named_well:
             return None
@@ -90,7 +105,8 @@ class Selection:
 
     @pytest.hookimpl(hookwrapper=True)
     def pytest_load_initial_conftests(self, early_config: pytest.Config) -> Generator[None, None, None]:
-        # pytest-cov's figure for a part of the suite would miss the project's threshold, and replace its report.
-        if self._only is not None or self._settings.pass_over:
+        # pytest-cov writes over the project's own report, and on a part of the suite it would miss its threshold.
+        is_asked_for = any(each.partition("=")[0] == "--cov" for each in early_config.invocation_params.args)
+        if not is_asked_for or self._only is not None or self._settings.pass_over:
             early_config.known_args_namespace.cov_source = []
         yield
