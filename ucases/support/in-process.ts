@@ -33,7 +33,7 @@ export async function collectInProcess(files: Record<string, string>) {
   const modules = join(root, "modules");
   const all = Object.keys(files);
   const sources = new Map(Object.entries(files).filter(([path]) => /^src\/(?!.*\.test\.)/.test(path)));
-  const inventory = { root, config, all, sources, ownerFiles: [] };
+  const inventory = { root, config, all, sources, commands: new Map(), ownerFiles: [] };
   const coverage = new Coverage(inventory, modules);
   const journal = new Journal(coverage);
   const settings = { root, modules, sources: [...sources.keys()], ownerFiles: [], conventions: config.conventions };
