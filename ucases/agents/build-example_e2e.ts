@@ -6,14 +6,40 @@ import { lacksChromium, openPage, seriousFaults } from "../support/browser.ts";
 import { CLI, REPOSITORY } from "../support/cli.ts";
 import { eventsIn } from "../support/engine.ts";
 import { commit, git } from "../support/git.ts";
-import { scratch } from "../support/scratch.ts";
+import { piCommand, scriptedModel } from "../support/model-server.ts";
+import { scratch, writeTree } from "../support/scratch.ts";
 import { startWithPage } from "../support/with-page.ts";
+
+const writes = (path: string, content: string) => [{ tool: "write", input: { path, content } }, { say: "Done." }];
+const TIP = "export const withTip = (cents, percent) => cents + Math.round((cents * percent) / 100);\n";
+const SPLIT = `export function split(cents, people) {
+  const share = Math.floor(cents / people);
+  return Array.from({ length: people }, (_, at) => share + (at < cents % people ? 1 : 0));
+}
+`;
+
+/** The builder is a real agent, over the Agent Client Protocol. Like the example's own, it forgets R3 at first. */
+async function letPiBuild(root: string) {
+  const guard = { oldText: "  const", newText: '  if (people < 1) throw new RangeError("Nobody");\n  const' };
+  const model = await scriptedModel([
+    { say: "I will look at the tests.", tool: "read", input: { path: "test/acceptance.test.js" } },
+    ...writes("src/tip.js", TIP),
+    ...writes("src/split.js", SPLIT),
+    { tool: "edit", input: { path: "src/split.js", edits: [guard] } },
+    { say: "Mended." },
+  ]);
+  const config = JSON.parse(readFileSync(join(root, "proofline.config.json"), "utf8"));
+  config.agents.builder = { acp: piCommand(model.url), family: "pi" };
+  writeTree(root, { "proofline.config.json": JSON.stringify(config) });
+  return model;
+}
 
 describe.skipIf(lacksChromium())("examples/agent-build", () => {
   test("it goes from requirements to gate C on the page, and is killed and resumed once", async () => {
     const folder = scratch();
     cpSync(join(REPOSITORY, "examples/agent-build"), folder, { recursive: true });
     const root = join(folder, "project");
+    const model = await letPiBuild(root);
     git(root, "init", "--quiet");
     commit(root);
     const start = () => startWithPage(root, [CLI, "agent", "build", "requirements.md"], join(folder, "printed.txt"));
@@ -67,5 +93,7 @@ describe.skipIf(lacksChromium())("examples/agent-build", () => {
     const toBuilder = prompts.filter(({ agent }) => agent === "builder").map(({ text }) => String(text));
     for (const note of ["Throw no strings", "Keep it small"]) expect(toBuilder[0]?.split(note)).toHaveLength(2);
     expect(JSON.stringify(prompts.filter(({ agent }) => agent !== "director"))).not.toContain("2299");
+    expect(JSON.stringify(model.requests[1]?.at(-1))).toContain("ENOENT");
+    expect(JSON.stringify(model.requests[5])).toContain("R3 is not met");
   });
 });

@@ -10,16 +10,15 @@ export interface Message {
   role: string;
   content: unknown;
 }
-export type Move = { say: string } | { tool: string; input: object };
+/** A model often says something before it calls a tool. */
+export type Move = { say: string } | { say?: string; tool: string; input: object };
 
 function chunksFor(move: Move): object[] {
-  if ("say" in move) {
-    const words = move.say.split(/(?<= )/).map((content) => ({ delta: { content } }));
-    return [...words, { delta: {}, finish_reason: "stop" }];
-  }
+  const words = move.say?.split(/(?<= )/).map((content) => ({ delta: { content } })) ?? [];
+  if (!("tool" in move)) return [...words, { delta: {}, finish_reason: "stop" }];
   const called = { name: move.tool, arguments: JSON.stringify(move.input) };
   const call = { index: 0, id: crypto.randomUUID(), type: "function", function: called };
-  return [{ delta: { tool_calls: [call] } }, { delta: {}, finish_reason: "tool_calls" }];
+  return [...words, { delta: { tool_calls: [call] } }, { delta: {}, finish_reason: "tool_calls" }];
 }
 
 /** Answers each request with the next move. `requests` holds the conversation that each one sent. */

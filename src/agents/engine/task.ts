@@ -7,7 +7,7 @@ import { blindEnvironment, withFullPath } from "../elsewhere.ts";
 import { type Asking, answerForOutside, askPerson } from "./ask-person.ts";
 import { driveCommand } from "./drivers/command.ts";
 import type { Driver, McpServer, Said } from "./drivers/driver.ts";
-import type { Turn } from "./events.ts";
+import type { AgentEvent, Turn } from "./events.ts";
 import { keyWithin } from "./journal.ts";
 import { notesFor, type SentNote } from "./notes.ts";
 import type { Prompts } from "./prompts.ts";
@@ -46,6 +46,15 @@ function whyNotLoggable(changes: readonly Change[]): string | undefined {
   return size > MOST_MEGABYTES << 20 ? `its changes exceed ${MOST_MEGABYTES} MB` : undefined;
 }
 
+/** pi, for one, ends its turn as if all were well when its model answers with an error. */
+function whySilent({ acp }: Agent, since: readonly AgentEvent[], changes: readonly Change[]): string | undefined {
+  const hasActed = since.some(
+    (event) => event.type !== "note" && !(event.type === "message" && event.kind === "stderr"),
+  );
+  if (acp === undefined || hasActed || changes.length > 0) return undefined;
+  return "it said nothing and used no tool. Check that it can reach its model, and is signed in";
+}
+
 /** A script may be named from the project's folder, or from the one in which the command was typed. */
 function commandFor({ acp, command }: Agent, root: string, workspace: Workspace): string {
   const isThere = (path: string): boolean => existsSync(join(workspace.root, path));
@@ -77,6 +86,7 @@ export async function giveTask(setting: Setting, key: string, task: Task): Promi
   const ids = notes.length > 0 ? notes.map(({ id }) => id) : undefined;
   const prompt = withNotes(task.prompt, notes, setting.prompts);
   journal.record({ type: "prompt", key, agent: task.agent, text: prompt, notes: ids });
+  const asked = journal.events.length;
   let said: Said;
   try {
     said = await drive({
@@ -106,7 +116,9 @@ export async function giveTask(setting: Setting, key: string, task: Task): Promi
     throw new RunStopped(`the agent "${task.agent}" was stopped: ${describeStop(said.stop, limits)}`, said.stop);
   }
   const made = visit.finish();
-  const failure = said.stop ? describeStop(said.stop, limits) : (said.failure ?? whyNotLoggable(made));
+  const failure = said.stop
+    ? describeStop(said.stop, limits)
+    : (said.failure ?? whySilent(agent, journal.events.slice(asked), made) ?? whyNotLoggable(made));
   if (failure) visit.undo();
   const turn = { text: said.text, failure, changes: failure ? [] : made };
   journal.record({ type: "answer", key, agent: task.agent, seconds: secondsSince(began), ...turn });

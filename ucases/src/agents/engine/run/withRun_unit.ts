@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { type Run, type RunOptions, withRun } from "../../../../../src/agents/engine/run.ts";
 import { RunStopped } from "../../../../../src/agents/engine/stopped.ts";
-import { eventsIn, runOptions, stillRunning } from "../../../../support/engine.ts";
+import { ACP_AGENT, eventsIn, runOptions, stillRunning } from "../../../../support/engine.ts";
 import { scratch, writeTree } from "../../../../support/scratch.ts";
 
 /** A recipe with one of each durable call. `did` lists those that were really done. */
@@ -164,4 +164,11 @@ test("a question with no default waits for a person, whose reply is kept, and li
   await expect(withRun(once("yes"), recipe)).rejects.toThrow("it waits for a person: Approve?");
   expect(await withRun(once("no"), recipe)).toEqual([{ answer: "yes" }, { answer: "no" }]);
   expect(heard).toEqual(eventsIn(root));
+});
+
+test("an ACP agent that ends its turn with no word and no deed has failed, and a silent command has not", async () => {
+  const agents = { sh: { acp: ACP_AGENT } };
+  expect((await ask(scratch(), "[]", { agents })).failure).toContain("reach its model");
+  expect((await ask(scratch(), '[{ "shell": "echo a > a.txt" }]', { agents })).failure).toBeUndefined();
+  expect((await ask(scratch(), "true")).failure).toBeUndefined();
 });
