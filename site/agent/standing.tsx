@@ -10,7 +10,7 @@ const WITHOUT_RUN = {
   lost: {
     state: "lost",
     headline: "Not connected",
-    detail: "The run was killed, or cannot be reached. The same command resumes it, and this page with it.",
+    detail: "The run was killed, or cannot be reached. Give the same command again, and this page goes on with it.",
   },
   refused: {
     state: "lost",
@@ -43,7 +43,7 @@ export function StandingCard({ view, link }: { view?: View; link: Link }): VNode
     const names = view && (
       <p class="project">
         <strong>{view.project}</strong>
-        <span class="mono muted wide">agent {view.recipe}</span>
+        <span class="mono muted wide">{view.recipe === "judge" ? "judge" : `agent ${view.recipe}`}</span>
         <span class={`tag wide ${TONES[state] ?? ""}`}>{headline}</span>
       </p>
     );

@@ -1,20 +1,17 @@
 // What the `agent` commands share: their flags, the choice of agents, and how a stopped run ends.
 import { type Command, Option } from "commander";
 import type { AgentEvent } from "../agents/engine/events.ts";
-import { lastComments, notesIn } from "../agents/engine/notes.ts";
-import { type Run, type RunOptions, withRun } from "../agents/engine/run.ts";
+import type { Run, RunOptions } from "../agents/engine/run.ts";
 import { RunStopped } from "../agents/engine/stopped.ts";
-import { Inbox } from "../agents/ui/inbox.ts";
-import type { Page } from "../agents/ui/serve.ts";
 import type { Agent } from "../model/agent-config.ts";
 import { CONFIG_FILE, type Config } from "../model/config.ts";
 import { UsageError } from "../model/errors.ts";
-import { EXIT, VERDICTS, type Verdict } from "../model/words.ts";
+import { EXIT } from "../model/words.ts";
 import { verdictLine } from "../render/terminal.ts";
 import { plain } from "../render/terminal-text.ts";
+import { withAttendedRun } from "./attended-run.ts";
 import { type LimitFlags, parseCount, type RootFlags, rootOf, withLimits, withRoot } from "./flags.ts";
 import { checkOut, type OutFlags, outOf, withOut } from "./out-folder.ts";
-import { attendAtTerminal } from "./terminal-person.ts";
 
 export interface AgentFlags extends RootFlags, OutFlags, LimitFlags {
   agent?: string;
@@ -56,8 +53,6 @@ function tell(event: AgentEvent): void {
     console.error(`Not permitted: ${plain(event.title)}. The agent's "allow" in ${CONFIG_FILE} permits kinds of tool.`);
 }
 
-const readVerdict = (): Verdict | undefined => VERDICTS.find((verdict) => EXIT[verdict] === process.exitCode);
-
 export type Recipe = Pick<RunOptions, "recipe" | "inputs" | "agents" | "person" | "listeners" | "signal">;
 
 /** Undefined where the run was stopped. The reason and the verdict have then been printed, and the exit code is set. */
@@ -70,33 +65,10 @@ export async function runRecipe<Result>(
   const root = rootOf(flags);
   const out = outOf(root, flags);
   checkOut(out);
-  const inbox = new Inbox();
-  const listeners = [tell, inbox.hear, ...(recipe.listeners ?? [])];
-  const signal = AbortSignal.any([inbox.signal, ...(recipe.signal ? [recipe.signal] : [])]);
-  const person = recipe.person ?? inbox.ask;
-  let page: Page | undefined;
-  let leaveTerminal: (() => void) | undefined;
-  /** Only once the run holds the folder's lock, as the page keeps files there. */
-  async function attended(run: Run): Promise<Result> {
-    inbox.open(run);
-    if (flags.ui) {
-      page = await (await import("../agents/ui/serve.ts")).servePage(inbox);
-      console.error(`Watch and answer the run at ${page.link}`);
-    }
-    if (process.stdin.isTTY && process.stderr.isTTY)
-      leaveTerminal = attendAtTerminal(inbox, process.stdin, process.stderr);
-    const result = await work(run);
-    for (const { text, task, isUnread, onlyFor } of [...notesIn(run.events), ...lastComments(run.events)]) {
-      const cause = isUnread ? `Only Revise sends a note to the ${onlyFor}` : "No prompt followed this note";
-      if (!task) console.error(`${cause}, so no agent has read it: ${plain(text)}`);
-    }
-    return result;
-  }
+  const { ui, cap, fresh } = flags;
+  const listeners = [tell, ...(recipe.listeners ?? [])];
   try {
-    return await withRun(
-      { ...recipe, person, signal, root, out, listeners, prompts: config.prompts, cap: flags.cap, fresh: flags.fresh },
-      attended,
-    );
+    return await withAttendedRun({ ...recipe, root, out, listeners, prompts: config.prompts, ui, cap, fresh }, work);
   } catch (error) {
     if (!(error instanceof RunStopped)) throw error;
     const reason = plain(error.message, 2000).replace(/(?<![.?!])$/, ".");
@@ -104,9 +76,5 @@ export async function runRecipe<Result>(
     process.stdout.write(verdictLine(error.verdict));
     process.exitCode = EXIT[error.stop ?? error.verdict];
     return undefined;
-  } finally {
-    leaveTerminal?.();
-    if (page && inbox.run.events.at(-1)?.type === "end") page.closeAtExit(readVerdict);
-    else await page?.close();
   }
 }

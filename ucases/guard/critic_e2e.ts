@@ -2,10 +2,13 @@ import { cpSync, existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { chromiumPath } from "../../scripts/chromium.mjs";
-import { proofline, REPOSITORY } from "../support/cli.ts";
+import { openPage, seriousFaults } from "../support/browser.ts";
+import { CLI, proofline, REPOSITORY } from "../support/cli.ts";
+import { ACP_AGENT } from "../support/engine.ts";
 import { freePort, listen } from "../support/loopback.ts";
 import { lacks } from "../support/needs.ts";
 import { scratch } from "../support/scratch.ts";
+import { startWithPage } from "../support/with-page.ts";
 
 async function judged(root: string, args: string[], env = {}) {
   const port = await freePort();
@@ -104,6 +107,29 @@ describe.skipIf(lacks("chromium", chromiumPath()))("a judge that uses the produc
     expect(results[7]).toContain("Done. Call text or screenshot");
     expect(output).not.toContain("unseen");
     expect(browser.actions).toHaveLength(calls.length);
+  });
+
+  test("on the page a person permits a tool, sees the scores fall, and stops a critic, which no fallback replaces", async () => {
+    const port = await freePort();
+    const scores = (playable: number) => [{ shell: "node browser.mjs text" }, { say: `\nSCORE playable: ${playable}` }];
+    const permit = { permit: { kind: "execute", title: "Run a script" } };
+    const scripts = [[permit, ...scores(6)], scores(2), [{ shell: "node browser.mjs screenshot" }, { untilCancel: 1 }]];
+    const folder = scratch(Object.fromEntries(scripts.map((script, at) => [`${at + 1}.json`, JSON.stringify(script)])));
+    const acp = `echo >> ${folder}/calls; ${ACP_AGENT} ${folder}/$(($(wc -l < ${folder}/calls))).json`;
+    const product = ["--start", `PORT=${port} node server.mjs`, "--url", `http://127.0.0.1:${port}`];
+    const args = [CLI, "judge", ...product, "--acp", acp, "--repair", "true", "--fallback", "true"];
+    const { link, ended, printed } = await startWithPage(example(), args, join(folder, "printed.txt"));
+    const { page, problems } = await openPage(link);
+    await page.getByRole("button", { name: "Allow", exact: true }).click();
+    await page.getByRole("article", { name: "Scores" }).getByRole("row", { name: "playable 6 2 (fell 4)" }).waitFor();
+    await page.getByText("screenshot round-3-critic/browser-1").waitFor();
+    expect([await seriousFaults(page), problems]).toEqual([[], []]);
+    await page.getByRole("button", { name: "Stop the run" }).click();
+    await page.getByRole("heading", { name: "Finished INCONCLUSIVE" }).waitFor();
+    await page.getByRole("article", { name: "Round 3" }).getByText("a person stopped it").waitFor();
+    expect(await ended).toBe(3);
+    expect(printed()).not.toContain("fallback");
+    await expect(fetch(`http://127.0.0.1:${port}`)).rejects.toThrow();
   });
 
   test("no pass comes from a critic that never used the browser, or came too late", async () => {

@@ -1,29 +1,19 @@
 import { join, resolve } from "node:path";
 import { messageOf, UsageError } from "../../model/errors.ts";
 import { hashText } from "../../model/hash.ts";
-import { budgetOf, type Judge } from "../../model/judge-config.ts";
+import { budgetOf } from "../../model/judge-config.ts";
 import type { Opinion, Round } from "../../model/opinion.ts";
 import { listSome, plural } from "../../model/phrases.ts";
 import type { Stop, Verdict } from "../../model/words.ts";
 import { headCommit } from "../../system/git.ts";
 import { readText } from "../../system/text.ts";
 import { describeStop, watch } from "../../system/watchdog.ts";
+import { RunStopped } from "../engine/stopped.ts";
 import type { Bar } from "./answer.ts";
 import { listOf, readArtifacts } from "./artifacts.ts";
 import { criteriaFor } from "./criteria.ts";
-import { type Ask, type Request, type Review, review } from "./review.ts";
+import { type Panel, type Request, type Review, review, type Session } from "./review.ts";
 import { opinionsFolder, saveOpinion } from "./saved-opinions.ts";
-
-export interface Session {
-  root: string;
-  out: string;
-  name: string;
-  judge: Judge;
-  /** The folder of the project's own prompts. */
-  prompts?: string;
-  /** Told of each step as it happens. */
-  say(line: string): void;
-}
 
 function readRubric({ root, judge }: Session): Opinion["rubric"] {
   let text: string;
@@ -39,7 +29,7 @@ function readRubric({ root, judge }: Session): Opinion["rubric"] {
 
 /** The first reviewer that gives a verdict. One that says FAIL is never replaced by another. */
 async function askInTurn(
-  ask: Ask,
+  { ask, signal }: Panel,
   request: Request,
   say: Session["say"],
 ): Promise<Review & Pick<Round, "reviewer" | "fallback">> {
@@ -47,7 +37,7 @@ async function askInTurn(
   let answer = await ask(reviewer, request, 0);
   let fallback = false;
   for (const [at, next] of request.judge.fallback.entries()) {
-    if (answer.verdict !== "INCONCLUSIVE" || answer.stop === "signal") break;
+    if (answer.verdict !== "INCONCLUSIVE" || answer.stop === "signal" || signal?.aborted) break;
     say(`No verdict from \`${reviewer}\`: ${answer.reason}. Asking the fallback reviewer \`${next}\`.`);
     reviewer = next;
     fallback = true;
@@ -58,14 +48,16 @@ async function askInTurn(
 
 type Ending = [verdict: Verdict, reason: string, stop?: Stop | null];
 
-async function playRounds(session: Session, opinion: Opinion, bar: Bar, ask: Ask): Promise<Ending> {
+async function playRounds(session: Session, opinion: Opinion, bar: Bar, panel: Panel): Promise<Ending> {
   const { root, out, judge, say } = session;
+  const { signal } = panel;
   const diagnosticsFile = join(opinionsFolder(out), `${session.name}-diagnostics.txt`);
+  panel.show?.(opinion);
   for (let streak = 0, repairs = 0; ; ) {
     const artifacts = readArtifacts(root, judge.artifacts ?? [], opinionsFolder(out));
     const number = opinion.rounds.length + 1;
     const request = { root, judge, round: number, rubric: opinion.rubric.text, bar, artifacts, diagnosticsFile };
-    const { stop, ...answer } = await askInTurn(ask, request, say);
+    const { stop, ...answer } = await askInTurn(panel, request, say);
     const round = {
       round: number,
       at: new Date().toISOString(),
@@ -75,6 +67,7 @@ async function playRounds(session: Session, opinion: Opinion, bar: Bar, ask: Ask
     };
     opinion.rounds.push(round);
     saveOpinion(out, opinion);
+    panel.show?.(opinion);
     say(
       `Round ${number}: ${round.verdict} from \`${round.reviewer}\`${round.fallback ? " (fallback)" : ""}: ${round.reason}.`,
     );
@@ -96,6 +89,7 @@ async function playRounds(session: Session, opinion: Opinion, bar: Bar, ask: Ask
       return ["FAIL", `it still fails after ${judge.repairs} of ${judge.repairs} repairs`];
 
     say(`Repair ${repairs} of ${judge.repairs}: \`${judge.repair}\``);
+    panel.decide?.(`repair-${repairs}`, "repair", judge.repair);
     const { cap, stall } = judge;
     const repair = await watch(judge.repair, [], {
       shell: true,
@@ -103,9 +97,12 @@ async function playRounds(session: Session, opinion: Opinion, bar: Bar, ask: Ask
       input: round.output,
       cap,
       stall,
+      signal,
       diagnosticsFile,
     }).done;
     round.repaired = true;
+    if (signal?.reason instanceof RunStopped)
+      return ["INCONCLUSIVE", `the repair was stopped: ${signal.reason.message}`, signal.reason.stop];
     if (repair.stop)
       return ["INCONCLUSIVE", `the repair was stopped: ${describeStop(repair.stop, judge)}`, repair.stop];
     if (repair.code !== 0)
@@ -142,11 +139,11 @@ export async function runJudge(session: Session): Promise<{ opinion: Opinion; st
   if (criteria.length > 0) session.say(`Criteria: ${criteria.join(", ")}`);
   else if (judge.mark !== undefined && !judge.criteria)
     session.say('The rubric names no criteria, so a review may skip one unseen. List them as "- name: what to judge".');
-  const play = (ask: Ask): Promise<Ending> => playRounds(session, opinion, bar, ask);
+  const play = (panel: Panel): Promise<Ending> => playRounds(session, opinion, bar, panel);
   const { start, url } = judge;
   const played =
     start === undefined || url === undefined
-      ? play(review)
+      ? play({ ask: review })
       : (await import("./critic/critic.ts")).withCritics({ ...session, start, url }, play);
   const [verdict, reason, stop = null] = await played.catch((error): Ending => {
     // Before the first round, it is the user's mistake. Later, a repair has removed a file or broken the product.

@@ -1,12 +1,26 @@
 import { rmSync } from "node:fs";
 import type { Judge } from "../../model/judge-config.ts";
-import type { Round } from "../../model/opinion.ts";
+import type { Opinion, Round } from "../../model/opinion.ts";
 import type { Stop } from "../../model/words.ts";
 import { makeTemporaryFolder } from "../../system/temporary.ts";
 import { describeStop, watch } from "../../system/watchdog.ts";
 import { blindEnvironment, withFullPath } from "../elsewhere.ts";
+import type { Run, withRun } from "../engine/run.ts";
 import { type Answer, type Bar, promptFor, readAnswer } from "./answer.ts";
 import { type Artifacts, writeArtifacts } from "./artifacts.ts";
+
+export interface Session {
+  root: string;
+  out: string;
+  name: string;
+  judge: Judge;
+  /** The folder of the project's own prompts. */
+  prompts?: string;
+  /** Opens the critics' run in the place of the engine's own function, so that a person can attend it. */
+  withRun?: typeof withRun;
+  /** Told of each step as it happens. */
+  say(line: string): void;
+}
 
 export interface Review extends Answer, Pick<Round, "browser"> {
   output: string;
@@ -23,8 +37,15 @@ export interface Request {
   diagnosticsFile: string;
 }
 
-/** `turn` is 0 for the first reviewer of a round, and counts its fallbacks. */
-export type Ask = (reviewer: string, request: Request, turn: number) => Promise<Review>;
+/** Who reviews. Critics work in a run of the engine, which gives all but `ask`. */
+export interface Panel {
+  /** `turn` is 0 for the first reviewer of a round, and counts its fallbacks. */
+  ask(reviewer: string, request: Request, turn: number): Promise<Review>;
+  /** Aborted when a person or a signal has stopped the run. */
+  signal?: AbortSignal;
+  show?(opinion: Opinion): void;
+  decide?: Run["decide"];
+}
 
 export interface Reply {
   prompt: string;

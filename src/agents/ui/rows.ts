@@ -1,4 +1,5 @@
 // A run's events in a person's words.
+import type { Action } from "../../model/opinion.ts";
 import { listSome, plural } from "../../model/phrases.ts";
 import type { AgentEvent } from "../engine/events.ts";
 import { documentsOf } from "../engine/person.ts";
@@ -9,6 +10,7 @@ type Words = Pick<Row, "label" | "tone" | "text" | "opens">;
 const LONGEST_ROW = 240;
 const LONGEST_BODY = 200_000;
 const MOST_ACTIVITIES = 8;
+const TONES: Record<string, Row["tone"]> = { PASS: "good", FAIL: "bad", INCONCLUSIVE: "warn", "no-sandbox": "warn" };
 
 /** Facts are a recipe's own, but these are the names that ours give to what stands against the work. */
 function objectionIn(facts: unknown): string | undefined {
@@ -42,7 +44,9 @@ function wordsFor(event: AgentEvent): Words | undefined {
         : { label: "Failed", tone: "bad", text: objectionIn(event.facts) ?? "Proofline's check failed", opens: true };
     case "decision":
       // One with no reason only repeats the check or the reply before it.
-      return event.reason ? { label: "Decision", text: `${event.decision}: ${event.reason}` } : undefined;
+      return event.reason
+        ? { label: "Decision", tone: TONES[event.decision], text: `${event.decision}: ${event.reason}` }
+        : undefined;
     case "question":
       return { label: "Question", tone: "warn", text: event.text, opens: true };
     case "reply": {
@@ -59,7 +63,14 @@ function wordsFor(event: AgentEvent): Words | undefined {
   }
 }
 
+/** A critic's, with what it was shown. */
+function browserActionIn(event: AgentEvent): (Action & { text: string }) | undefined {
+  return event.type === "step" && /\/browser-\d+$/.test(event.key) ? (event.value as never) : undefined;
+}
+
 function activityIn(event: AgentEvent): Words | undefined {
+  const action = browserActionIn(event);
+  if (action) return { label: "Browser", text: `${action.tool} ${action.input}`, opens: true };
   if (event.type === "tool" && event.title) return { label: "Tool", text: event.title, opens: true };
   if (event.type === "message") return { label: "Agent says", text: event.text, opens: true };
   if (event.type !== "file") return undefined;
@@ -92,7 +103,7 @@ export function rowsOf(events: readonly AgentEvent[]): Row[] {
 function textOf(event: AgentEvent): string {
   if (event.type === "gate") return JSON.stringify(event.facts ?? null, null, 2);
   if (event.type === "tool") return [event.input, event.output].filter(Boolean).join("\n\n");
-  return "text" in event ? event.text : "";
+  return "text" in event ? event.text : (browserActionIn(event)?.text ?? "");
 }
 
 export function bodyOf(event: AgentEvent): Body {

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, relative } from "node:path";
 import { type Command, Option } from "commander";
+import type { withRun } from "../../agents/engine/run.ts";
 import { runJudge } from "../../agents/judge/judge.ts";
 import { opinionsFolder, readOpinions } from "../../agents/judge/saved-opinions.ts";
 import { loadConfig } from "../../config/load.ts";
@@ -15,16 +16,19 @@ import { printColumns } from "../columns.ts";
 import { parseCount, parseSeconds, type RootFlags, rootOf, withLimits, withRoot } from "../flags.ts";
 import { checkOut, EVIDENCE_FILE, type OutFlags, outOf, withOut } from "../out-folder.ts";
 
-type Flags = RootFlags & OutFlags & Partial<Judge>;
+type Flags = RootFlags & OutFlags & Partial<Judge> & { ui?: boolean };
 
 const say = (line: string): void => console.log(plain(line, 2000));
 const parseNumber = (text: string): number => (text.trim() === "" ? Number.NaN : Number(text));
+
+const withPage: typeof withRun = async (options, recipe) =>
+  (await import("../attended-run.ts")).withAttendedRun({ ...options, ui: true }, recipe);
 
 /** A judge of the config, with the flags laid over it. */
 function judgeFor(
   config: Config,
   asked: string | undefined,
-  { root: _root, out: _out, ...flags }: Flags,
+  { root: _root, out: _out, ui: _ui, ...flags }: Flags,
 ): [string, Judge] {
   const judges = new Map(Object.entries(config.judges ?? {}));
   const names = [...judges.keys()];
@@ -93,6 +97,7 @@ export function define(command: Command): void {
     )
     .option("--ready <seconds>", "how long the product may take to answer (default: 60)", parseSeconds)
     .option("--browser <path>", "Chromium or Chrome (default: PROOFLINE_CHROMIUM, or the one installed)")
+    .option("--ui", "with --start, serve a page on this machine, on which to watch the rounds, answer or stop them")
     .option("--fallback <command...>", "reviewers to ask in turn when the one before gives no verdict")
     .option("--mark <score>", "the least passing score (default: the reviewer's last line decides)", parseNumber)
     .option("--criteria <name...>", "what must each have a score (default: those that the rubric lists)")
@@ -105,8 +110,11 @@ export function define(command: Command): void {
       checkOut(out);
       const config = loadConfig(root);
       const [name, judge] = judgeFor(config, asked, flags);
+      if (flags.ui && judge.start === undefined)
+        throw new UsageError("--ui is for a judge that uses the product. Give --start and --url, or leave out --ui.");
       const earlier = readOpinions(out).find((each) => each.name === name);
-      const { opinion, stop } = await runJudge({ root, out, name, judge, prompts: config.prompts, say });
+      const session = { root, out, name, judge, prompts: config.prompts, say };
+      const { opinion, stop } = await runJudge({ ...session, withRun: flags.ui ? withPage : undefined });
       await showInDashboard(root, out);
       if (earlier && earlier.rubric.hash !== opinion.rubric.hash) {
         say(

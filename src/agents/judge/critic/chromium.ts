@@ -18,6 +18,8 @@ const PLACES = [
 ];
 /** Checked here and not by the peer's range, which would stop an install for people who never use a critic. */
 const OLDEST_PLAYWRIGHT = "1.51";
+/** Playwright's words, and Chromium's own where its helper is refused a namespace or is wrongly installed. */
+const NO_SANDBOX = /sandboxing failed|No usable sandbox|SUID sandbox|new namespace|sandbox\/linux\//i;
 const ADVICE = "Install Chromium or Chrome, or give its path with --browser or PROOFLINE_CHROMIUM.";
 
 function findChromium(root: string, named: string | undefined): string {
@@ -46,7 +48,31 @@ function loadPlaywright(root: string): BrowserType {
   );
 }
 
-export async function launchChromium(root: string, named: string | undefined, url: URL): Promise<Browser> {
+/** Playwright turns the sandbox off unless it is asked for. Only a start can show whether this system allows one. */
+export async function launchInSandbox<Started>(
+  launch: (chromiumSandbox: boolean) => Promise<Started>,
+  warn: (line: string) => void,
+  isRoot = process.getuid?.() === 0,
+): Promise<Started> {
+  try {
+    if (!isRoot) return await launch(true);
+  } catch (error) {
+    if (!NO_SANDBOX.test(messageOf(error))) throw error;
+  }
+  const started = await launch(false);
+  const cause = isRoot
+    ? "it cannot have one as root. Run Proofline as another user"
+    : "this system gives it none. Allow user namespaces, or install its sandbox helper";
+  warn(`Chromium runs without its sandbox, as ${cause}.`);
+  return started;
+}
+
+export async function launchChromium(
+  root: string,
+  named: string | undefined,
+  url: URL,
+  warn: (line: string) => void,
+): Promise<Browser> {
   const executablePath = findChromium(root, named ?? process.env.PROOFLINE_CHROMIUM);
   const chromium = loadPlaywright(root);
   // Playwright's routes miss redirects and sockets. So all but the product goes to a proxy that forwards nothing.
@@ -63,7 +89,10 @@ export async function launchChromium(root: string, named: string | undefined, ur
   try {
     // The run hears signals, and closes the browser itself.
     const signals = { handleSIGINT: false, handleSIGTERM: false, handleSIGHUP: false };
-    const browser = await chromium.launch({ executablePath, args, ...signals });
+    const browser = await launchInSandbox(
+      (chromiumSandbox) => chromium.launch({ executablePath, args, chromiumSandbox, ...signals }),
+      warn,
+    );
     return browser.on("disconnected", () => deadEnd.close().closeAllConnections());
   } catch (error) {
     deadEnd.close();

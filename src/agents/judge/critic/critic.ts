@@ -10,7 +10,8 @@ import { type Run, withRun } from "../../engine/run.ts";
 import { RunStopped } from "../../engine/stopped.ts";
 import { answerForm } from "../answer.ts";
 import { writeArtifacts } from "../artifacts.ts";
-import { type Ask, type Request, type Review, readReply } from "../review.ts";
+import { type Panel, type Request, type Review, readReply, type Session } from "../review.ts";
+import { showRounds } from "../show-rounds.ts";
 import { launchChromium } from "./chromium.ts";
 import { startProduct } from "./product.ts";
 import { serveTools } from "./serve-tools.ts";
@@ -18,14 +19,9 @@ import { openTab } from "./tab.ts";
 import { TOOLS } from "./tools.ts";
 import { beginVisit, type Visit } from "./visit.ts";
 
-export interface CriticOptions {
-  root: string;
-  out: string;
-  name: string;
-  judge: Judge;
+export interface CriticOptions extends Session {
   start: string;
   url: string;
-  prompts?: string;
 }
 
 /** Seconds to write the review in, once the budget is spent. */
@@ -118,30 +114,33 @@ async function useProduct(
 }
 
 /** Gives `play` the means to ask a critic. The product runs only while one is at work, so never during a repair. */
-export function withCritics<Result>(options: CriticOptions, play: (ask: Ask) => Promise<Result>): Promise<Result> {
-  const { root, out, name, judge, start, url, prompts } = options;
+export function withCritics<Result>(options: CriticOptions, play: (panel: Panel) => Promise<Result>): Promise<Result> {
+  const { root, out, name, judge, start, url, prompts, say } = options;
   const cap = capOf(judge);
   const commands = [{ command: judge.reviewer, acp: judge.acp }, ...judge.fallback.map((command) => ({ command }))];
   // A plain command may print nothing until it ends, so silence stops it only where the user asks for that.
   const limits = { cap, stall: judge.stall ?? 2 * cap };
   const agents = Object.fromEntries(commands.map((agent, turn) => [agentName(turn), { ...agent, ...limits }]));
   // Never resumed: an earlier answer was about a product that may have changed since.
-  return withRun(
-    { root, out, recipe: "judge", inputs: { name, start, url }, agents, prompts, fresh: true },
-    async (run) => {
-      const launch = (): Promise<Browser> => launchChromium(root, judge.browser, new URL(url));
-      let browser = await launch();
-      try {
-        return await play(async (_, request, turn) => {
-          if (!browser.isConnected()) browser = await launch();
-          return useProduct(run, browser, options, request, turn).catch((error) => {
-            if (run.signal.aborted) return noReview(run.signal.reason);
-            throw error;
-          });
-        });
-      } finally {
-        await browser.close();
-      }
-    },
-  );
+  const recipe = { root, out, recipe: "judge", inputs: { name, start, url }, agents, prompts, fresh: true };
+  return (options.withRun ?? withRun)(recipe, async (run) => {
+    function warn(line: string): void {
+      say(line);
+      run.decide("browser", "no-sandbox", line);
+    }
+    const launch = (): Promise<Browser> => launchChromium(root, judge.browser, new URL(url), warn);
+    let browser = await launch();
+    async function ask(_reviewer: string, request: Request, turn: number): Promise<Review> {
+      if (!browser.isConnected()) browser = await launch();
+      return useProduct(run, browser, options, request, turn).catch((error) => {
+        if (run.signal.aborted) return noReview(run.signal.reason);
+        throw error;
+      });
+    }
+    try {
+      return await play({ ask, decide: run.decide, signal: run.signal, show: (opinion) => showRounds(run, opinion) });
+    } finally {
+      await browser.close();
+    }
+  });
 }
