@@ -7,6 +7,7 @@ import { listSome } from "../../model/phrases.ts";
 import type { Analysis, TestReport } from "../../model/report.ts";
 import type { TestEvidence } from "../../model/test-evidence.ts";
 import { isSourcePath } from "../../source/kinds.ts";
+import { whyFailsAnyway } from "../fails-anyway.ts";
 import { type Bench, runTests, watchWrites } from "../write/bench.ts";
 import type { Trial } from "./assessment.ts";
 
@@ -25,7 +26,7 @@ const OWN_MISTAKE = /^[^\n]*(is not (a function|a constructor|defined)|has no at
 const trial = (outcome: Trial["outcome"], note: string): Trial => ({ outcome, note, red: [] });
 
 function whyNotRed({ entered }: TestReport, seen: TestEvidence): string | undefined {
-  const { file, error, checks, assertions, timeout } = seen;
+  const { file, error, assertions, timeout } = seen;
   if (seen.touches === null) return "fails, but the runner does not show what it entered";
   if (entered.length === 0 || seen.onlySupport) return "fails without entering product code";
   if (timeout) return timeout.path.length > 0 ? undefined : "times out outside product code";
@@ -35,23 +36,25 @@ function whyNotRed({ entered }: TestReport, seen: TestEvidence): string | undefi
   if (lacksModule(error.message) || (!isCompared && OWN_MISTAKE.test(error.message)))
     return "fails for want of a name or a module";
   if (assertions === 0 && error.at) return "fails in its own code, before any assertion";
-  const failing = checks.filter((check) => check.file === file && check.line === error.at?.line);
-  const isFixed = failing.length > 0 && failing.every(({ compares }) => compares !== "values");
-  return isFixed || seen.ownValues ? "fails on values that the product did not make" : undefined;
+  return seen.ownValues ? "fails on values that the product did not make" : undefined;
 }
 
-function judge({ report, facts }: Analysis, { file, counts }: Test): Trial {
+async function judge(analysis: Analysis, { file, text, counts }: Test): Promise<Trial> {
+  const { report, facts } = analysis;
   const fault = facts.faults.find(({ kind }) => kind !== "source")?.message.slice(0, LONGEST_MESSAGE);
   const own = report.tests.flatMap((test, at) =>
     test.file === file && counts(test.name) ? { test, seen: facts.tests[at] as TestEvidence } : [],
   );
   const failing = own.filter(({ test }) => test.outcome === "failed");
-  const failed = failing.flatMap(({ test, seen }) => {
+  const failed: { test: TestReport; why?: string; message: string }[] = [];
+  for (const { test, seen } of failing) {
     // A test that fails by a subtest stands for it only in Go, where a subtest has no facts of its own.
     const inner = failing.find((each) => each.test.name.startsWith(`${test.name} > `))?.seen;
-    if (seen.subtest || (inner && !inner.subtest)) return [];
-    return { test, why: whyNotRed(test, seen), message: (inner?.error ?? seen.error)?.message ?? "It failed." };
-  });
+    if (seen.subtest || (inner && !inner.subtest)) continue;
+    const error = inner?.error ?? seen.error;
+    const why = whyNotRed(test, seen) ?? (await whyFailsAnyway(analysis, { ...seen, error }, text));
+    failed.push({ test, why, message: error?.message ?? "It failed." });
+  }
   const red = failed
     .filter(({ why }) => why === undefined)
     .slice(0, MOST_RED)

@@ -7,6 +7,7 @@ import { loop, type Outcome, type Round } from "../engine/loop.ts";
 import { commitChanges } from "../engine/workspace/commits.ts";
 import type { Workspace } from "../engine/workspace/workspace.ts";
 import { ask, notesOf } from "./ask.ts";
+import { objectWithEmptyStubs } from "./empty-stubs.ts";
 import { type Job, type Plan, verifyCommit } from "./job.ts";
 import { DESIGN_FILE, objectToDesign, objectToFiles, objectToRun, parseSteps } from "./plan-gates.ts";
 
@@ -81,11 +82,18 @@ export async function audit(job: Job, commit: string): Promise<void> {
 export async function makePlan(job: Job, base: string, turn: number, notes: string[], earlier?: Plan): Promise<Plan> {
   const { root } = job.run;
   const designing = { template: "design", commit: base, context: { notes, design: earlier?.design } };
-  const { design, commit: stubbed } = await direct(job, `design-${turn}`, designing, (workspace) => {
+  const {
+    design,
+    stubs,
+    commit: stubbed,
+  } = await direct(job, `design-${turn}`, designing, (workspace) => {
     const design = workspace.changes().find(({ path }) => path === DESIGN_FILE)?.text ?? "";
     rmSync(join(workspace.root, DESIGN_FILE), { force: true, recursive: true });
     const objections = objectToDesign(job, design, workspace.changes());
-    return { objections, design, commit: commitChanges(root, workspace, base, "Add the design's stubs") };
+    const stubs = workspace
+      .changes()
+      .flatMap(({ path, kind, text }) => (text && kind !== "link" && !path.startsWith("../") ? path : []));
+    return { objections, design, stubs, commit: commitChanges(root, workspace, base, "Add the design's stubs") };
   });
 
   const sentBack = Object.entries(earlier?.files ?? {}).map(([path, text]) => ({ path, text }));
@@ -97,7 +105,9 @@ export async function makePlan(job: Job, base: string, turn: number, notes: stri
     if (objections.length > 0) return { objections, files, tests: [], red: [], commit: stubbed };
     lockFiles(workspace.root, Object.keys(files), true);
     const commit = commitChanges(root, workspace, stubbed, "Add the acceptance tests, locked and hidden");
-    return { ...objectToRun(job, Object.keys(files), commit, await verifyCommit(job, commit, base)), files, commit };
+    const tried = await objectToRun(job, files, commit, await verifyCommit(job, commit, base));
+    if (tried.objections.length > 0) return { ...tried, files, commit };
+    return { ...tried, objections: await objectWithEmptyStubs(job, workspace, { base, stubs, files }), files, commit };
   });
   return { design, steps: parseSteps(design, job.requirements), tests, files, red, commit };
 }

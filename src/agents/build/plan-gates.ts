@@ -7,7 +7,8 @@ import { CONFIG_FILE } from "../../model/config.ts";
 import type { Analysis } from "../../model/report.ts";
 import { isTestPath } from "../../source/kinds.ts";
 import type { Change } from "../engine/workspace/snapshots.ts";
-import type { AcceptanceTest, Job, Step } from "./job.ts";
+import { whyFailsAnyway } from "../fails-anyway.ts";
+import type { AcceptanceTest, Job, Plan, Step } from "./job.ts";
 import { idsIn, type Requirement } from "./requirements.ts";
 
 export const DESIGN_FILE = "proofline-design.md";
@@ -18,6 +19,11 @@ export function parseSteps(design: string, requirements: readonly Requirement[])
     title: title.trim(),
     requirements: idsIn(ids, requirements),
   }));
+}
+
+/** It would take the results of the other steps' tests with it, until the last step is built. */
+function panics({ path, status, text = "" }: Change): boolean {
+  return path.endsWith(".go") && (status === "added" ? /\bpanic\(/ : /\bpanic\(.*not built/).test(text);
 }
 
 export function objectToDesign({ requirements, config }: Job, design: string, stubs: Change[]): string[] {
@@ -33,6 +39,7 @@ export function objectToDesign({ requirements, config }: Job, design: string, st
       return count === 1 ? [] : `${id} is in ${count} STEP lines, and must be in exactly one.`;
     }),
     ...stubs.filter(({ path }) => isGuarded(path)).map(({ path }) => `Leave ${path} as it was.`),
+    ...stubs.filter(panics).map(({ path }) => `${path}: a panic ends all tests of its package. Return zero values.`),
   ];
 }
 
@@ -49,7 +56,7 @@ export function objectToFiles({ config }: Job, design: string, changes: Change[]
   });
 }
 
-/** A stub throws before most assertions are reached, so only the text can tell what they would compare. */
+/** Even a stub that does nothing may keep a test from its assertions, so in JavaScript we also read them. */
 function objectToText({ file, name, assertions }: Test): string[] {
   if (assertions.length === 0) return [`${file}: "${name}" asserts nothing.`];
   const isFixed = ({ subject, expected = subject, guards, caught }: Assertion): boolean =>
@@ -63,8 +70,10 @@ export interface Tried {
   red: string[];
 }
 
-/** `paths` are the new files of `commit`, and `analysis` is our run of it. */
-export function objectToRun(job: Job, paths: string[], commit: string, { report, facts }: Analysis): Tried {
+/** `files` are the new files of `commit`, and `analysis` is our run of it. */
+export async function objectToRun(job: Job, files: Plan["files"], commit: string, analysis: Analysis): Promise<Tried> {
+  const { report, facts } = analysis;
+  const paths = Object.keys(files);
   const tree = readCommit(job.run.root, commit);
   const objections = [
     ...(facts.verification?.stop ? ["The tests hung, and were stopped."] : []),
@@ -76,17 +85,17 @@ export function objectToRun(job: Job, paths: string[], commit: string, { report,
     ...paths.flatMap((path) => testsIn(path, tree) ?? []).flatMap(objectToText),
   ];
   const tests: AcceptanceTest[] = [];
-  for (const [at, { file, name, repeat, line, outcome, entered }] of report.tests.entries()) {
-    if (!paths.includes(file) || facts.tests[at]?.subtest) continue;
+  for (const [at, { file, name, repeat, line, outcome }] of report.tests.entries()) {
+    const seen = facts.tests[at];
+    if (!paths.includes(file) || !seen || seen.subtest) continue;
     const [requirement] = idsIn(name, job.requirements);
-    const checks = facts.tests[at]?.checks ?? [];
     const object = (fault: string): number => objections.push(`${file}: "${name}" ${fault}.`);
     if (requirement) tests.push({ requirement, file, name, repeat, line });
     else object("has no requirement's id in its name");
     if (outcome === "passed") object("passes before any code exists");
     else if (outcome !== "failed") object("did not run to its end");
-    else if (entered.length === 0 && checks.length > 0 && checks.every(({ compares }) => compares !== "values"))
-      object("fails whatever the code does");
+    const why = outcome === "failed" && (await whyFailsAnyway(analysis, seen, files[file] ?? ""));
+    if (why) object(why);
   }
   if (tests.length + objections.length === 0)
     objections.push("The runner found no test in the new files.", ...report.reasons);

@@ -2,15 +2,17 @@
 // so an objection holds only our own words, a requirement, and paths that the builder had.
 import { ruleFor } from "../../analyse/rules.ts";
 import { distinct } from "../../model/lists.ts";
-import type { Analysis, Finding, Report } from "../../model/report.ts";
+import type { Analysis, Finding, Report, TestReport } from "../../model/report.ts";
 import type { AcceptanceTest, Judged, Plan, Result } from "./job.ts";
+
+export const isFake = ({ checked, code = "" }: TestReport): boolean =>
+  checked === "flagged" && ruleFor(code)?.kind === "fake";
 
 function resultOf({ file, name, repeat }: AcceptanceTest, { tests }: Report): Result {
   const runs = tests.filter((each) => each.file === file && each.name === name && each.repeat === repeat);
   if (runs.some(({ outcome }) => outcome === "failed")) return "failed";
   if (runs.length === 0 || runs.some(({ outcome }) => outcome !== "passed")) return "no-result";
-  const isFake = runs.some(({ checked, code = "" }) => checked === "flagged" && ruleFor(code)?.kind === "fake");
-  return isFake ? "fake" : "passed";
+  return runs.some(isFake) ? "fake" : "passed";
 }
 
 export interface Asked {
