@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { analyse } from "../../analyse/analyse.ts";
 import { ruleFor } from "../../analyse/rules.ts";
 import { placeFile } from "../../guard/candidate/place-file.ts";
+import { UsageError } from "../../model/errors.ts";
 import { holderOf, isMutable, parseMutable } from "../../mutate/plan/mutable-file.ts";
 import { applyEdit } from "../../mutate/plan/mutant.ts";
 import { ParseError } from "../../source/javascript/parse.ts";
@@ -33,7 +34,7 @@ export async function emptyStubs(path: string, text: string, old = ""): Promise<
 
 /** `stubs` are the paths that the design wrote since `base`. It leaves the workspace changed. */
 export async function objectWithEmptyStubs(
-  { run, config, limits }: Job,
+  { run, config, limits, say }: Job,
   workspace: Workspace,
   { base, stubs, files }: Pick<Plan, "files"> & { base: string; stubs: string[] },
 ): Promise<string[]> {
@@ -48,7 +49,13 @@ export async function objectWithEmptyStubs(
     placeFile(workspace.root, path, emptied);
   }
   const request = { only: Object.keys(files), cap: CAP_SECONDS, expectsFailures: true };
-  const analysis = analyse((await runTests(benchIn(workspace, run, config, limits), request)).evidence);
+  const collected = await runTests(benchIn(workspace, run, config, limits), request).catch((error) => {
+    // The runner may need the set-up that only `verify` does. Fakes are then still found with the real code.
+    if (!(error instanceof UsageError)) throw error;
+    say(`The tests could not be run with empty stubs. ${error.message}`);
+  });
+  if (!collected) return [];
+  const analysis = analyse(collected.evidence);
   const objections: string[] = [];
   for (const [at, test] of analysis.report.tests.entries()) {
     const { file, name, outcome, code = "" } = test;
