@@ -27,7 +27,7 @@ export const TIMEOUT_WORDS: Record<Timeout["kind"], string> = {
   "busy-loop": "It was in a loop that kept the process busy.",
   "never-settles": "It was waiting on a promise that nothing would settle.",
   "pending-timer": "It was waiting on a timer.",
-  "open-socket": "It was waiting on an open socket.",
+  "open-socket": "It was waiting on an open socket or a child process.",
 };
 
 export const HIDDEN_NAME = "(hidden)";

@@ -18,7 +18,7 @@ const TIMEOUT_CAUSES: Record<Timeout["kind"], string> = {
   "busy-loop": "a busy loop",
   "never-settles": "a promise that never settles",
   "pending-timer": "a pending timer",
-  "open-socket": "an open socket",
+  "open-socket": "an open socket or a child process",
 };
 
 function firstLines(lines: string[]): string[] {

@@ -46,6 +46,8 @@ export function hasScript(path: string): boolean {
 export function isTestFile(path: string, { folder, suffix }: Conventions): boolean {
   const stem = path.replace(/\.[^./]+$/, "");
   if (`/${path}`.includes(`/${folder}/`) && stem.endsWith(suffix)) return true;
+  // Go compiles any other file into its package, be it `test_helpers.go` or `pod_spec.go`.
+  if (path.endsWith(".go")) return path.endsWith("_test.go");
   const isInSource = hasScript(path) && path.split("/").some((each) => SOURCE_FOLDERS.has(each));
   return TEST_NAME.test(path) || (!isInSource && LOOSE_TEST_NAME.test(path)) || JVM_TEST_NAME.test(path);
 }

@@ -13,6 +13,8 @@ import { COMPILED_JEST, LOADS_ACTUAL, MOCKS_MODULE } from "./vocabulary/mocking.
 export interface Target {
   path: string;
   kind: "source" | "product" | "support";
+  /** Code of the project's that is no source and has no map to any, so that it runs unseen. */
+  isUnmapped?: boolean;
   /** The test library's export that one of its own really is. */
   passesOn?(name: string): Origin | undefined;
   /** For source that is only there to serve tests. `relays`: it imports the product, and may pass its values on. */

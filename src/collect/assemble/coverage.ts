@@ -1,5 +1,6 @@
 // Turns probe numbers into lines, functions and branches, and keeps the union of all that ran.
 import { existsSync, readFileSync } from "node:fs";
+import { posix } from "node:path";
 import { messageOf } from "../../model/errors.ts";
 import type { Fault } from "../../model/evidence.ts";
 import type { FileEvidence } from "../../model/file-evidence.ts";
@@ -179,6 +180,15 @@ export class Coverage {
       );
       return { ...outlineJavaScript(path, ""), hash: hashText(text) };
     }
+  }
+
+  /** What tests import that looks built from a source file which never ran, as it has that file's name. */
+  unmappedBuilds(): string[] {
+    const stemOf = (path: string): string => posix.parse(path).name;
+    const idle = new Set(this.#paths.filter((path) => !this.#tallies.has(path)).map(stemOf));
+    const imported = [...this.#plans.values()].flatMap((plan) => (plan?.kind === "test" ? plan.unmapped : []));
+    const isBuilt = (path: string): boolean => !/\.[cm]?tsx?$/.test(path) && idle.has(stemOf(path));
+    return [...new Set(imported)].filter(isBuilt).sort();
   }
 
   /** Files of types alone, and wholly ignored ones, are left out. `indexOf` turns a position into an index of `files`. */

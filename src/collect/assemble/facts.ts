@@ -1,6 +1,7 @@
 import type { Facts, Fault } from "../../model/evidence.ts";
 import { hashText } from "../../model/hash.ts";
 import { pack } from "../../model/int-set.ts";
+import { listSome } from "../../model/phrases.ts";
 import type { TestEvidence, TestFileEvidence } from "../../model/test-evidence.ts";
 import { relativePath } from "../../system/paths.ts";
 import type { Inventory } from "../inventory.ts";
@@ -74,6 +75,11 @@ export function factsOf(
       faults.push(...faultsOf(entry, wasStopped));
     }
   }
+  const builds = coverage.unmappedBuilds();
+  if (builds.length > 0)
+    journal.notes.add(
+      `What ran in ${listSome(builds)} is not counted, as there is no source map. If that is build output, its source only seems untested: build with source maps, such as by tsc's --sourceMap.`,
+    );
   // Each worker may meet the same fault.
   const distinct = new Map(journal.faults.map(({ kind, message }) => [message, { kind, file: ".", message }]));
   faults.push(...distinct.values());

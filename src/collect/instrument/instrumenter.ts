@@ -64,6 +64,7 @@ export class Instrumenter {
   readonly #sources: Set<string>;
   readonly #support: SupportSource;
   readonly #testFiles = new Set<string>();
+  readonly #unmapped = new Map<string, boolean>();
   readonly #passedOn = new Map<string, Target["passesOn"]>();
 
   constructor(settings: Settings) {
@@ -101,6 +102,14 @@ export class Instrumenter {
     return this.#testFiles.has(path) || isTestPath(path, this.#settings.conventions);
   }
 
+  #isUnmapped(file: string): boolean {
+    const hasMap = (): boolean =>
+      readNamedMap(file, unlessUnreadable(() => readFileSync(file, "utf8")) ?? "") !== undefined;
+    if (!this.#unmapped.has(file))
+      this.#unmapped.set(file, isJavaScript(file) && this.pathOf(file) !== undefined && !hasMap());
+    return this.#unmapped.get(file) as boolean;
+  }
+
   #targetOf(specifier: string, file: string | null | undefined, importer: string): Target | undefined {
     // Resolvers answer for Node's own modules in many ways.
     if (isBuiltin(specifier) && !(file && this.#sources.has(this.pathOf(file) ?? ""))) return undefined;
@@ -114,7 +123,9 @@ export class Instrumenter {
     const passesOn = this.#passedOn.get(file);
     const serves = this.#support.serves(path, importer);
     if (!this.#isTestCode(path))
-      return { path, kind: this.#sources.has(path) ? "source" : "product", passesOn, serves };
+      return this.#sources.has(path)
+        ? { path, kind: "source", passesOn, serves }
+        : { path, kind: "product", passesOn, serves, isUnmapped: this.#isUnmapped(file) };
     return isJavaScript(path) ? { path, kind: "support", passesOn } : undefined;
   }
 

@@ -40,6 +40,8 @@ export interface TestPlan {
   assertions: Pick<Check, "line" | "text" | "compares" | "weak">[];
   /** The source files that it imports. */
   imports: string[];
+  /** The project's other code that it imports, where that has no source map. */
+  unmapped: string[];
   tests: TestSite[];
 }
 

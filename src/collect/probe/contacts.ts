@@ -180,7 +180,8 @@ export function use(site: UseSite, imported: unknown, computedKey?: unknown): vo
 
   if (site.copied && namespace && values(Object(value)).every((each) => typeof each === "function")) return;
   const isStatic = !namespace && key !== undefined && key !== "name" && key !== "length";
-  if (how === "new") contact("constructed");
+  if (site.unmapped && (how !== "read" || typeof (member ?? value) === "function")) contact("ignored-code");
+  else if (how === "new") contact("constructed");
   // A real call that reaches no probe went to a function that a library made for the product, or to a cache.
   else if (how === "call") contact("read-export");
   else if (typeof value !== "function" && (value !== undefined || !namespace)) contact("read-export");

@@ -136,6 +136,8 @@ export interface UseSite {
   support?: true;
   /** The module is in the inventory, so it should have probes. */
   source?: true;
+  /** The module runs unseen, so a function of it that is handed on may be called with no sign. */
+  unmapped?: true;
   /** It was imported at run time, so `doMock` applies. */
   dynamic?: true;
   /** It was loaded past any mock, as by `requireActual`. */

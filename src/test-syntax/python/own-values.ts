@@ -6,9 +6,9 @@ import type { Assertion } from "./assertions.ts";
 
 const PURE = new Set([
   ...["len", "sum", "min", "max", "abs", "round", "sorted", "reversed", "range", "all", "any", "zip", "enumerate"],
-  ...["str", "int", "float", "bool", "list", "tuple", "dict", "set", "isinstance", "Mock", "MagicMock"],
+  ...["str", "int", "float", "bool", "list", "tuple", "dict", "set", "isinstance", "Mock", "MagicMock", "AsyncMock"],
 ]);
-const MOCK_MAKER = /^(mock|mocker|unittest\.mock)\.(Magic)?Mock$/;
+const MOCK_MAKER = /^(mock|mocker|unittest\.mock)\.(Magic|Async)?Mock$/;
 
 function namesIn(statement: Node): string[] {
   const isHarmless = ({ parent, text }: Node): boolean =>

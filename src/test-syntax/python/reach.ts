@@ -30,11 +30,21 @@ export function swallows(statement: Node): boolean {
   return handler !== undefined && statementsOf(handler.at(-1)).every(doesNothing);
 }
 
+/** The coroutines of the function around it that `await gather(…, return_exceptions=True)` runs, where it is not read. */
+function lostCoroutines(statement: Node): Node[] {
+  if (!/^await (asyncio\.)?gather\(.*\breturn_exceptions ?= ?True/s.test(statement.text)) return [];
+  const called = statement.descendantsOfType("call").map((call) => field(call, "function")?.text);
+  const around = ancestorsOf(statement).find(({ type }) => type === "function_definition");
+  return statementsOf(around && field(around, "body")).filter(
+    (each) => each.type === "function_definition" && called.includes(field(each, "name")?.text),
+  );
+}
+
 /** The blocks out of which an AssertionError comes to nothing. */
 export function swallowingBlocks(root: Node): Lines[] {
-  return root
-    .descendantsOfType(["try_statement", "with_statement"])
-    .filter(swallows)
+  const catching = root.descendantsOfType(["try_statement", "with_statement"]).filter(swallows);
+  const statements = root.text.includes("return_exceptions") ? root.descendantsOfType("expression_statement") : [];
+  return [...catching, ...statements.flatMap(lostCoroutines)]
     .flatMap((statement) => field(statement, "body") ?? [])
     .map((body) => ({ line: lineOf(body), endLine: endLineOf(body) }));
 }

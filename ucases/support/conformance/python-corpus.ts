@@ -348,6 +348,18 @@ def test_swallowed_assertion_caught():
         pass
 
 
+def test_swallowed_assertion_in_a_gather():
+    import asyncio
+
+    async def main():
+        async def task():
+            assert double(1) == 3
+
+        await asyncio.gather(task(), return_exceptions=True)
+
+    asyncio.run(main())
+
+
 def test_stand_in_own_data():
     double(1)
     order = {"total": 2}

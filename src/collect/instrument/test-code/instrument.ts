@@ -33,6 +33,7 @@ function contextOf(parsed: Parsed, key: string, resolve: Context["targetOf"]): C
   const relays = [...targets.values()].some((target) => target && target.kind !== "support");
   const pathsOf = (kind: Target["kind"]): string[] =>
     [...targets.values()].flatMap((target) => (target?.kind === kind ? target.path : []));
+  const unmapped = [...targets.values()].flatMap((target) => (target?.isUnmapped ? target.path : []));
   const module: TestModule = {
     key,
     path,
@@ -53,7 +54,7 @@ function contextOf(parsed: Parsed, key: string, resolve: Context["targetOf"]): C
     recogniser: new Recogniser(tree, origins, targetOf),
     targetOf,
     module,
-    plan: { kind: "test", path, assertions: [], tests: [], imports: pathsOf("source") },
+    plan: { kind: "test", path, assertions: [], tests: [], imports: pathsOf("source"), unmapped },
     sites: new Map(),
     guards: new Map(),
     marks: new Marks(),

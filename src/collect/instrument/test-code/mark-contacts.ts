@@ -84,6 +84,7 @@ export function contactMarker(context: Context): (node: Node) => void {
       support: target.kind === "support",
       // With a query such as `?raw`, the import is the file's text, and the file does not run.
       source: target.kind === "source" && !origin.specifier.includes("?"),
+      unmapped: target.isUnmapped,
       dynamic: origin.dynamic,
       actual: origin.actual,
     };

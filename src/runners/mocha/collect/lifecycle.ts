@@ -66,6 +66,8 @@ export class Lifecycle {
   #file: TestFile | undefined;
   /** Its `afterEach` hooks come after Mocha's word on it, so a test ends only as something else begins. */
   #open: Followed | undefined;
+  /** Mocha also fails a function that never waited, if it took too long. */
+  #isCalling = false;
   #active: Runnable | undefined;
   #endHook: (() => void) | undefined;
 
@@ -196,11 +198,17 @@ export class Lifecycle {
 
   /** A test's or a hook's own code is about to run. */
   starting(runnable: Runnable): void {
+    this.#isCalling = true;
     let top = runnable.parent;
     while (top?.parent) top = top.parent;
     if (top !== this.mocha.suite) return;
     this.#active = runnable;
     this.retimed(runnable);
+  }
+
+  /** Its function has returned, though a promise or a callback may still be due. */
+  returned(): void {
+    this.#isCalling = false;
   }
 
   retimed(runnable: Runnable): void {
@@ -289,7 +297,8 @@ export class Lifecycle {
   #fail(failed: Runnable, error: unknown): void {
     this.#finishHook();
     const open = this.#open;
-    if (open?.running && isTimeout(error)) this.#probe?.timedOut(open.running, this.#probe.guard.isBusy);
+    if (open?.running && isTimeout(error))
+      this.#probe?.timedOut(open.running, this.#isCalling || this.#probe.guard.isBusy);
     const test = failed.type === "test" ? (failed as Test) : open?.test;
     if (test) this.#settle(test, { outcome: "failed", error: testErrorOf(this.#settings.root, error) });
     else if (failed.type === "hook") this.#fault("error", this.#file, `The ${failed.title} failed`, error);

@@ -53,7 +53,9 @@ function followRuns(Mocha: MochaClass, context: Context, order: Order, task: Tas
   const { run: runOne, timeout } = Mocha.Runnable.prototype;
   Mocha.Runnable.prototype.run = function (done) {
     current?.starting(this);
-    return runOne.call(this, done);
+    const result = runOne.call(this, done);
+    current?.returned();
+    return result;
   };
   Mocha.Runnable.prototype.timeout = function (...args) {
     const result = timeout.apply(this, args);

@@ -15,6 +15,8 @@ test.each([
   "packages/a/src/latest.mts",
   "shop/cart.py",
   "build/step.go",
+  "test_helpers.go",
+  "api/pod_spec.go",
 ])("%s is source", (path) => expect(isSourcePath(path, defaults)).toBe(true));
 
 test.each([
