@@ -89,6 +89,7 @@ test("a failing hook fails its test or its file, and the tests that it kept from
       "test/hooks.js": `${TOP}
 describe("before", () => { before(() => { throw new Error("no database"); }); it("waits", () => {}); });
 describe("after", () => { afterEach(() => { throw new Error("dirty"); }); it("ran", () => assert.ok(cart.tax(1))); });
+describe("slow", () => { it("never waits", function () { this.timeout(1); Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 20); }); });
 describe("twice", () => { it("calls back", (done) => { cart.tax(1); done(); done(); }); });`,
       "test/exported.js": `${TOP} describe("sound", () => { it("passes", () => assert.deepEqual([cart.tax(1), process.execArgv], [2, []])); });`,
     },
@@ -98,10 +99,12 @@ describe("twice", () => { it("calls back", (done) => { cart.tax(1); done(); done
   expect(outcomes(report)).toEqual({
     "before > waits": "no-result",
     "after > ran": "failed",
+    "slow > never waits": "failed",
     "twice > calls back": "failed",
     "sound > passes": "passed",
   });
   expect(report.reasons.join()).toContain("no database");
+  expect(partIn(root).tests.find(({ name }) => name === "slow > never waits")?.timeout?.kind).toBe("busy-loop");
   expect(partIn(root).testFiles[0]).toMatchObject({ path: "test/exported.js", read: [] });
 });
 

@@ -84,6 +84,13 @@ export function passAssertion(module: TestModule, index: number): void {
   }
 }
 
+/** Chai's `.true` is a getter that checks. That of should.js is a method, which checks nothing until it is called. */
+export function dropIfUncalled(module: TestModule, index: number, value: unknown): void {
+  // A plugin of Chai's may give a function that is an assertion too, after it has checked.
+  if (typeof value !== "function" || "assert" in value) return;
+  for (const recorder of [...activeRecorders(), ...lateRecorders()]) recorder.checks.delete(siteOf(module, index));
+}
+
 /** For an asynchronous assertion whose rejection the test handles itself, so that looking at it hides nothing. */
 export function settleAssertion(module: TestModule, index: number, promise: unknown): void {
   const opened = activeRecorders().flatMap((recorder) => {

@@ -95,6 +95,8 @@ export const OP = {
   file: 31,
   /** As `guard`, and gives back the tally in which the next turns may count by themselves. */
   guardInLoop: 32,
+  /** `value` is what an assertion that ends in a property came to, as `x.should.be.true` does. */
+  property: 33,
 } as const;
 
 export interface AssertionSite {

@@ -5,6 +5,7 @@ import {
   armAssertion,
   beginAssertion,
   countGuard,
+  dropIfUncalled,
   noteTruth,
   passAssertion,
   type Repeat,
@@ -53,6 +54,7 @@ function handlersFor(module: TestModule, listener: LifecycleListener): Record<nu
     [OP.fixture]: () => listener.fixture(),
     [OP.begin]: (index) => beginAssertion(module, index),
     [OP.truth]: (index, value) => noteTruth(module, index, value),
+    [OP.property]: (index, value) => dropIfUncalled(module, index, value),
     [OP.settle]: (index, value) => settleAssertion(module, index, value),
     [OP.plan]: () => listener.plan(),
     [OP.bare]: () => {

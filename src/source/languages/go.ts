@@ -17,7 +17,8 @@ function nameOf(node: Node): string {
 function bodiesIn(root: Node): { node: Node; body: Node }[] {
   return outermost(root, FUNCTIONS).flatMap((node) => {
     const body = node.childForFieldName("body");
-    return body ? [{ node, body }] : [];
+    // A function named `_` cannot be called, and Go does not count it.
+    return body && node.childForFieldName("name")?.text !== "_" ? [{ node, body }] : [];
   });
 }
 
@@ -26,10 +27,6 @@ export const go: Language = {
   extension: ".go",
   // Go runs nothing to define a function, so the line of its brace is already the body's.
   functions: (root) => bodiesIn(root).map(({ node, body }) => ({ name: nameOf(node), node, bodyLine: lineOf(body) })),
-  // A function named `_` cannot be called, and Go does not count it.
-  lines: (root) =>
-    bodiesIn(root).flatMap(({ node, body }) =>
-      node.childForFieldName("name")?.text === "_" ? [] : linesOfBlocks(body),
-    ),
+  lines: (root) => bodiesIn(root).flatMap(({ body }) => linesOfBlocks(body)),
   throws: /\bpanic\(/,
 };

@@ -144,6 +144,8 @@ function markAssertion(context: Context, node: Node, assertion: Assertion, caugh
     weakness !== undefined,
   );
   context.sites.set(node, index);
+  if (node.type === "MemberExpression" && chain.names.includes("should") && !isAwaited)
+    marks.value(whole, OP.property, index);
   marks.value(isAwaited && !isWatched ? parent : whole, isWatched ? OP.settle : OP.pass, index);
   const operand = chain.calls.findLast((call) => call.node.arguments.length > 0)?.node.arguments.at(-1);
   if (compares === "itself") marks.first(whole, tell(OP.begin, index));

@@ -42,6 +42,7 @@ test("Go: a method goes by its receiver, and a declaration without a body is no 
       "}",
       "var hook = func() { run() }",
       "func asm()",
+      "func _() { run() }",
     ],
   );
   expect(found).toEqual({ functions: ["Cart.Add 2 2 4", "hook 5 5 5"], lines: [2, 3, 5] });
