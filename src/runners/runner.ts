@@ -5,6 +5,7 @@ import type { Settings } from "../collect/settings.ts";
 import type { Combined } from "../model/combine.ts";
 import type { Config, Rules } from "../model/config.ts";
 import type { Facts } from "../model/evidence.ts";
+import type { FileEvidence } from "../model/file-evidence.ts";
 import type { Language } from "../model/suites.ts";
 import type { Outcome, Stop } from "../model/words.ts";
 import type { Engine } from "../mutate/execute/engine.ts";
@@ -164,6 +165,8 @@ export interface LanguageRunner extends BaseRunner {
   whatToInstall(place: SuitePlace): Promise<string | undefined>;
   dependencies: Dependencies;
   run(job: SuiteJob): Promise<SuiteResult>;
+  /** A source file that did not run, where a run lists other lines than the inventory does. */
+  outline?(path: string, text: string): Promise<FileEvidence>;
   mutate?(sandbox: Sandbox, baseline: { facts: Combined; plan: Plan }): Promise<Engine>;
   /** For `new`. It writes nothing. */
   ownerFile?(request: OwnerFileRequest): Promise<NewOwnerFile>;

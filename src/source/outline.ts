@@ -32,9 +32,12 @@ export function outlineTree(path: string, text: string, language: Language, root
  * A file as the inventory lists it: all that could run, and nothing that did. Undefined for a language with no parser.
  * JavaScript with a syntax error throws. Tree-sitter reads around one, as it may only be syntax newer than the grammar.
  */
-export async function outline(path: string, text: string): Promise<FileEvidence | undefined> {
+export async function outline(
+  path: string,
+  text: string,
+  language: Language | undefined = languageOf(path),
+): Promise<FileEvidence | undefined> {
   if (hasScript(path)) return (await import("./javascript/outline.ts")).outlineJavaScript(path, text);
-  const language = languageOf(path);
   const tree = await parseTree(path, text);
   if (!language || !tree) return undefined;
   try {

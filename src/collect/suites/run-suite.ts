@@ -40,7 +40,11 @@ export async function withSource(
   const listed = new Set(given.files.map(({ path }) => path));
   const rest = all.filter((path) => isSuiteFile(suite, path) && isSourcePath(path, config) && !listed.has(path));
   const files = [...given.files];
-  for (const path of rest) files.push(...[(await checkout.outline(path)) ?? []].flat());
+  for (const path of rest) {
+    const text = checkout.text(path);
+    const file = text !== undefined && (await (suite.runner.outline?.(path, text) ?? checkout.outline(path)));
+    if (file) files.push(file);
+  }
   const texts = [...files, ...given.testFiles].flatMap(({ path, hash }) => {
     const text = checkout.text(path);
     return text !== undefined && hashText(text) === hash ? [[hash, text]] : [];

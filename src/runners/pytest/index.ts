@@ -20,6 +20,7 @@ export const pytest = {
     areInProject: async (place) => (await import("./environment.ts")).hasOwnEnvironment(place),
   },
   run: async (job) => (await import("./collect/run.ts")).runPytest(job),
+  outline: async (path, text) => (await import("./collect/source-file.ts")).outlineSourceFile(path, text),
   mutate: async (sandbox, baseline) => (await import("./mutate/engine.ts")).pytestEngine(sandbox, baseline),
   ownerFile: async (request) => (await import("./owner-file.ts")).newOwnerFile(request),
 } as const satisfies LanguageRunner;

@@ -3,9 +3,14 @@ import type { FileEvidence } from "../../../model/file-evidence.ts";
 import { pack } from "../../../model/int-set.ts";
 import { countBelow } from "../../../model/lists.ts";
 import type { Touch } from "../../../model/test-evidence.ts";
+import { go } from "../../../source/languages/go.ts";
+import type { Language } from "../../../source/languages/language.ts";
 import { outline } from "../../../source/outline.ts";
 import type { Block, Instrumented } from "./instrument.ts";
 import type { Hits, Work } from "./logs.ts";
+
+/** A run has its lines from the blocks. */
+const FUNCTIONS_ONLY: Language = { ...go, lines: () => [] };
 
 interface Measured {
   index: number;
@@ -37,7 +42,7 @@ export async function outlineSources(instrumented: Iterable<Instrumented>, sourc
   const coverage: Coverage = { files: [], measured: new Map() };
   const isSource = new Set(sources);
   for (const { path, id, source, blocks } of instrumented) {
-    const file = isSource.has(path) ? await outline(path, source) : undefined;
+    const file = isSource.has(path) ? await outline(path, source, FUNCTIONS_ONLY) : undefined;
     if (!file) continue;
     const starts = file.functions.map(({ line }) => line);
     const holders = blocks.map(({ line }) => {

@@ -1,5 +1,5 @@
 // What the lines and code objects that Python reports mean in one source file.
-import type { Node } from "web-tree-sitter";
+import type { Node, Tree } from "web-tree-sitter";
 import type { FileEvidence, FunctionEvidence } from "../../../model/file-evidence.ts";
 import { pack, unpack } from "../../../model/int-set.ts";
 import { countWithin } from "../../../model/lists.ts";
@@ -8,6 +8,7 @@ import { LISTED, python } from "../../../source/languages/python.ts";
 import { outlineTree } from "../../../source/outline.ts";
 import { excludedLines } from "../../../source/python/excluded.ts";
 import { field, headEndOf, wholeOf } from "../../../source/python/nodes.ts";
+import { parseTree } from "../../../source/tree-sitter.ts";
 
 export interface SourceFile {
   /** Without the lines and functions that coverage.py would leave out. A declaration counts only once it has run. */
@@ -71,4 +72,13 @@ export function readSourceFile(path: string, text: string, root: Node): SourceFi
     ignoredFunctions: whole.functions.filter(isIgnored).map(({ name }) => name),
     plainFunctions: definitions.flatMap((each) => field(each, "name")?.text ?? []),
   };
+}
+
+export async function outlineSourceFile(path: string, text: string): Promise<FileEvidence> {
+  const tree = (await parseTree(path, text)) as Tree;
+  try {
+    return readSourceFile(path, text, tree.rootNode).outline;
+  } finally {
+    tree.delete();
+  }
 }
