@@ -31,6 +31,8 @@ const TEST_FOLDER = /(^|\/)(specs?|e2e|fixtures?|mocks|acceptance)\//;
 const PROSE =
   /^(docs\/.*|[^/]*)\.(md|rst)$|(^|\/)(README|CHANGELOG|CHANGES|HISTORY|LICEN[CS]E)[^/]*$|^\.(github|vscode|idea|changeset)\//i;
 const MANIFEST = /(^|\/)((package|deno)\.json|pyproject\.toml|setup\.cfg)$/;
+/** Only tests may name it, and yet it is what the users run. */
+const COMMAND = /(^|\/)bin\/[^./]+$/;
 const PYTEST_SECTION = /^\[tool[.:]pytest\b.*(\r?\n(?!\[[\w.:"-]+\]|\[\[).*)*/gm;
 const FOR_TESTS = ["scripts", "tasks", "test", "jest", "mocha"];
 
@@ -109,6 +111,7 @@ export function splitChange(job: Job, { fork }: Base, folder: string, testFiles:
       ? support.isForTestsAlone(path)
       : !MANIFEST.test(path) &&
         !PROSE.test(path) &&
+        !COMMAND.test(path) &&
         !/(^|\/)(src|lib|bin)\/.*\.\w*(?<!\.json|\.ya?ml|\.csv|\.txt)$/.test(path) &&
         isNamedByTestsAlone(path);
   const tests = new Set(changed.filter((path) => !isOurs(path) && (isByPath(path) || serves(path))));

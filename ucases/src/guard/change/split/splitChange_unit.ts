@@ -8,6 +8,8 @@ const PROJECT = {
   "src/cases.json": "1",
   "src/cart.test.js": 'import cases from "./cases.json"; import { aCart } from "./testing/build.js";',
   "src/testing/build.js": 'import { vi } from "vitest";',
+  "bin/tool": "#!/usr/bin/env node",
+  "test/tool.test.js": 'spawn("bin/tool");',
   "tools/prepare.js": "1",
   "vitest.config.js": 'export default { test: { setupFiles: ["./tools/prepare.js"] } };',
   "package.json": '{ "scripts": { "test": "vitest run", "lint": "a" } }',
@@ -16,6 +18,7 @@ const PROJECT = {
 test.each([
   ["src/cart.js", "code"],
   ["src/rates.json", "code"],
+  ["bin/tool", "code"],
   ["schema.sql", "code"],
   ["src/cart.test.js", "tests"],
   ["src/cases.json", "tests"],
