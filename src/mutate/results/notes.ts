@@ -15,8 +15,9 @@ export function notesOn(
 ): string[] {
   const notes: string[] = [];
   if (plan.foreign.length > 0) {
+    const known = plan.foreign.some((path) => /(^|\/)[^./]+$/.test(path)) ? ", each known by its extension" : "";
     notes.push(
-      `Only JavaScript, TypeScript, Vue, Svelte and Lua files are mutated, and those of a pytest or go test suite. Left out: ${listSome(plan.foreign)}.`,
+      `Only JavaScript, TypeScript, Vue, Svelte and Lua files are mutated, and those of a pytest or go test suite${known}. Left out: ${listSome(plan.foreign)}.`,
     );
   } else if (plan.wanted.length + plan.arid === 0) notes.push("There was no code to mutate.");
   if (plan.arid > 0) {
