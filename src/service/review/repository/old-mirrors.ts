@@ -10,7 +10,7 @@ import { repositoryOf } from "./repository.ts";
 export async function removeOldMirrors({ db, settings }: Service): Promise<void> {
   const folder = join(settings.data, MIRRORS);
   if (!existsSync(folder)) return;
-  // Listed first: a mirror is made only after its repository is stored, so a new one is never taken for old.
+  // Listed first, so that the mirror of a repository that is stored meanwhile is not taken for old.
   const present = (await readdir(folder)).map((name) => join(folder, name));
   const rows = await selectRows(db, "repositories").execute();
   const used = new Set(rows.map((row) => mirrorOf(settings, repositoryOf(row)).store));
