@@ -1,5 +1,5 @@
 // What is Mocha's own: its configs, interfaces, hooks at the top level, loaders and versions.
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { installed } from "../../scripts/installed.mjs";
@@ -137,7 +137,7 @@ it("is fake", () => equal(1 + 1, 2));`,
   expect(statuses(report, 4)).toEqual(new Set(["killed"]));
 });
 
-test("`new` writes an owner file that `npm test` runs once `init` has been, and Mocha does not warn where there is none", async () => {
+test("`new` writes an owner file that `npm test` runs once `init` has been", async () => {
   const home = installed("mocha@11");
   const root = scratch(
     {
@@ -150,8 +150,6 @@ test("`new` writes an owner file that `npm test` runs once `init` has been, and 
   expect((await proofline(["new", "src/cart.js", "total"], { cwd: root })).stdout).toContain("does not run it");
   await proofline(["init"], { cwd: root });
   const { test: script } = JSON.parse(readFileSync(join(root, "package.json"), "utf8")).scripts;
-  const npmTest = () => execute("sh", ["-c", `${home}/node_modules/.bin/${script}`], { cwd: root });
-  expect((await npmTest()).stdout).toMatch(/1 passing[\s\S]*1 pending/);
-  rmSync(join(root, "ucases"), { recursive: true });
-  expect(await npmTest()).toMatchObject({ stdout: expect.stringContaining("1 passing"), stderr: "" });
+  const { stdout } = await execute("sh", ["-c", `${home}/node_modules/.bin/${script}`], { cwd: root });
+  expect(stdout).toMatch(/1 passing[\s\S]*1 pending/);
 });

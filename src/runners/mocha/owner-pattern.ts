@@ -21,8 +21,7 @@ export function addOwnerPattern(owners: OwnerFiles): Addition[] {
   const patterns = given.flatMap((each) => each.patterns);
   if (takesOwners(patterns, owners) || settings.includes(`${conventions.suffix}.`)) return [];
 
-  // Mocha warns of a pattern that matches no file, as that of owner files does until there is one. It ignores files later.
-  const glob = `"{${ownerGlob(owners, "*")},package.json}" --ignore package.json`;
+  const glob = `"${ownerGlob(owners, "*")}"`;
   const hasPaths = given.at(-1)?.patterns.length || /\bspec["']?\s*:/.test(settings);
   const words = hasPaths ? glob : `test ${glob}`;
   const script = String(manifest.scripts?.test ?? "");
