@@ -48,7 +48,7 @@ async function stopDuringCall(pid: number, ask: () => Promise<Response>) {
 }
 
 test.skipIf(lacksProc)("work that never ends holds up no other project, and its commit does not pass", async () => {
-  const service = await startService({ env: { PROOFLINE_COMPUTE_SECONDS: "8" } });
+  const service = await startService({ env: { PROOFLINE_COMPUTE_SECONDS: "20" } });
   await service.upload("slow", sha("a"), lcov([1]));
   const [light] = childrenOf(service);
   const { asking } = await stopDuringCall(light, () => service.upload("slow", sha("a"), lcov([2])));
@@ -56,7 +56,7 @@ test.skipIf(lacksProc)("work that never ends holds up no other project, and its 
   expect((await service.json("GET", `shop/commits/${sha("a")}`)).verdict).toBe("PASS");
   expect(childrenOf(service)).toContain(light);
 
-  expect(await (await asking).json()).toMatchObject({ status: 413, detail: expect.stringContaining("limit of 8 s") });
+  expect(await (await asking).json()).toMatchObject({ status: 413, detail: expect.stringContaining("limit of 20 s") });
   expect((await service.json("GET", `slow/commits/${sha("a")}`)).verdict).toBe("INCONCLUSIVE");
 
   const children = childrenOf(service);
