@@ -31,7 +31,7 @@ describe.skipIf(lacks("go"))("go test", () => {
         "TestSkipped skipped",
         "TestUnsureSkipsEveryCase > a skipped",
       ]);
-      expect(run.report.totals.tests.passed).toBe(32);
+      expect(run.report.totals.tests.passed).toBe(35);
       expect(git(run.root, "status", "--porcelain")).toBe("");
     });
 
@@ -60,6 +60,14 @@ describe.skipIf(lacks("go"))("go test", () => {
       }
       expect(run.ask.entered("TestHonestCallsAnEmptyMethod")).toEqual(["Item.Reset", "Prepare"]);
       expect(run.ask.entered("TestHonestAcrossModules")).toEqual(["Double", "ring"]);
+    });
+
+    test("a copy of the test binary is measured though it exits or is killed, in an environment of its own", () => {
+      expect(["TestHonestExitsInACopy", "TestHonestKillsACopy"].map(run.ask.entered)).toEqual([["die"], ["hang"]]);
+    });
+
+    test("the probes leave variables to start in their own order", () => {
+      expect(run.evidenceOf("TestHonestStartsInOrder")).toMatchObject({ outcome: "passed", touches: [] });
     });
 
     test("what Go cannot give is not checked, and never zero", () => {

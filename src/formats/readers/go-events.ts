@@ -127,7 +127,12 @@ export function addGoEvent(run: GoRun, line: string): GoTest | undefined {
 export function errorOfGoTest({ outcome, output }: GoTest): TestError | undefined {
   if (outcome !== "failed") return undefined;
   const [said = "", stack] = output.split(/\n+(?=goroutine \d+ )(.*)/s);
-  return { message: said.replace(/^ {4}/gm, "").trim() || "It failed, or one of its subtests did.", stack };
+  // A bare `t.Fatal()` prints its place and no more.
+  const message = said
+    .replace(/^ {4}/gm, "")
+    .trim()
+    .replace(/^\S+\.go:\d+:$/, "$& It failed, with no message.");
+  return { message: message || "It failed, or one of its subtests did.", stack };
 }
 
 /** Why a package that was built failed, where none of its tests did. */

@@ -103,6 +103,36 @@ func TestHonestReadsFromOutside(t *testing.T) { if stock.Limit != 10 { t.Fail() 
   ),
   "stock/stock.go.Quarter_unit_test.go": goFile("stock", "func TestHonestOrphan(t *testing.T) { Double(1) }"),
   "ucases/stock/stock/Triple_unit_test.go": goFile("owner", "func TestFakeOwner(t *testing.T) {}"),
+  "tool/tool.go": goFile(
+    "tool",
+    `var first = note("first")
+var second = flag.Lookup("first")
+func note(name string) *bool { return flag.Bool(name, true, "") }
+func die() { os.Exit(3) }
+func hang() { fmt.Println(); time.Sleep(time.Hour) }`,
+  ),
+  "tool/tool_test.go": goFile(
+    "tool",
+    `func copyOf(t *testing.T) *exec.Cmd {
+	command := exec.Command(os.Args[0], "-test.run="+t.Name())
+	command.Env = []string{"COPY=1"}
+	return command
+}
+func TestHonestExitsInACopy(t *testing.T) {
+	if os.Getenv("COPY") != "" { die() }
+	if copyOf(t).Run() == nil { t.Fail() }
+}
+func TestHonestKillsACopy(t *testing.T) {
+	if os.Getenv("COPY") != "" { hang() }
+	command := copyOf(t)
+	output, _ := command.StdoutPipe()
+	command.Start()
+	output.Read(make([]byte, 1))
+	command.Process.Kill()
+	command.Wait()
+}
+func TestHonestStartsInOrder(t *testing.T) { if second == nil { t.Fail() } }`,
+  ),
   "idle/idle.go": goFile("idle", "func Idle() {\n\tprintln()\n}"),
   "till/go.mod": goModule("till"),
   "till/main.go": goFile("main", "func main() {}\nfunc ring() int { return stock.Double(-1) }"),

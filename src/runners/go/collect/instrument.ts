@@ -19,7 +19,7 @@ export interface Instrumented {
   /** Its name in the logs. The same in every run and checkout, so that Go's build cache holds. */
   id: string;
   source: string;
-  /** With its probes, and no line more above its end. */
+  /** With its probes, and no line more. */
   text: string;
   blocks: Block[];
 }
@@ -72,8 +72,12 @@ function withCounters(
     const counter = `__pl${id}[${Number(number) - first}]`;
     return module.hasRaceDetector ? `__plHit(&${counter})` : `${counter} = 1`;
   });
-  const declarations = `var __pl${id} [${blocks.length}]uint8\nvar _ = __plRegister("${id}", __pl${id}[:])\n`;
-  return { path, id, source, text: `${head}${probed}\n${declarations}`, blocks };
+  return { path, id, source, text: `${head}${probed}\n`, blocks };
+}
+
+/** The declaration of a file's counters. A literal is filled in by the linker, so it is there before any initialiser runs. */
+export function countersOf({ id, blocks }: Instrumented): string {
+  return `var __pl${id} = []uint8{${blocks.length}: 0}\nvar _ = __plRegister("${id}", &__pl${id})\n`;
 }
 
 /**

@@ -1,6 +1,8 @@
 // Reads what `probe/recorder.go` logged, and gives each block to the tests that were at work when it ran.
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+
+const COUNTERS = ".counters";
 
 /** By a file's id, the numbers of its blocks. */
 export type Hits = Map<string, Set<number>>;
@@ -74,10 +76,27 @@ export function addLog(work: Work, log: string): void {
   }
 }
 
+/** What ran after a process's last event, from the counters that `probe/share.go` left, as one more line of its log. */
+function readLastLine(path: string): string {
+  const files = existsSync(path) ? readFileSync(path, "latin1").split("\n") : [];
+  const fields = files.flatMap((line) => {
+    const [id, counters = ""] = line.split(":");
+    const blocks = [...counters].flatMap((counter, block) => (counter === "\0" ? [] : block));
+    return blocks.length > 0 ? [id, ...blocks].join(",") : [];
+  });
+  return `${["gone -", ...fields].join(" ")}\n`;
+}
+
+function readLog(path: string): string {
+  const log = readFileSync(path, "utf8");
+  return log.slice(0, log.lastIndexOf("\n") + 1) + readLastLine(path + COUNTERS);
+}
+
 /** By the package's id. */
 export function readLogs(folder: string): Map<string, Work> {
   const packages = new Map<string, Work>();
-  const logs = readdirSync(folder).map((name) => ({ name, log: readFileSync(join(folder, name), "utf8") }));
+  const names = readdirSync(folder).filter((name) => !name.endsWith(COUNTERS));
+  const logs = names.map((name) => ({ name, log: readLog(join(folder, name)) }));
   for (const { name, log } of logs.sort((a, b) => startOf(a.log) - startOf(b.log))) {
     const id = name.slice(0, name.indexOf("-"));
     const work = packages.get(id) ?? startWork();

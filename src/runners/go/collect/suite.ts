@@ -8,8 +8,8 @@ import type { SuiteJob } from "../../runner.ts";
 import type { GoArguments } from "../arguments.ts";
 import { followGoTests } from "../go-test.ts";
 import { type Overlay, writeOverlay, writeTexts } from "../overlay.ts";
-import { probeText } from "../probe-text.ts";
-import { type Instrumented, idOf, instrumentModule } from "./instrument.ts";
+import { firstFileIn, probeText } from "../probe-text.ts";
+import { countersOf, type Instrumented, idOf, instrumentModule } from "./instrument.ts";
 import { readLogs, startWork, type Work } from "./logs.ts";
 import type { Module, Package } from "./packages.ts";
 import { type GoTestFile, readGoTestFile } from "./test-file.ts";
@@ -44,13 +44,16 @@ export interface Attempt extends GoPackage {
 function* probedTexts({ job, module, targets, instrumented }: Omit<Suite, "probes">): Iterable<[string, string]> {
   for (const { path, text } of instrumented.values()) yield [join(job.root, path), text];
   for (const { folder, name, code } of module.packages) {
-    if (code.length > 0) yield [join(folder, "proofline_registry.go"), probeText("registry.go", name)];
+    const counters = code.flatMap((path) => instrumented.get(path) ?? []).map(countersOf);
+    if (code.length > 0) yield [firstFileIn(folder), [probeText("registry.go", name), ...counters].join("")];
   }
   for (const { folder, importPath, name, code, files } of targets) {
     for (const { path, marked } of files) yield [join(job.root, path), marked];
     for (const [at, clause] of [...new Set(files.map((file) => file.clause))].entries()) {
       const text = probeText("recorder.go", clause).replace("PACKAGE_ID", idOf(importPath));
       yield [join(folder, `proofline_recorder${at}_test.go`), text];
+      for (const each of ["share", "unshared"])
+        yield [join(folder, `proofline_${each}${at}_test.go`), probeText(`${each}.go`, clause)];
       if (clause === name && code.length > 0) continue;
       yield [join(folder, `proofline_registry${at}_test.go`), probeText("registry.go", clause)];
     }

@@ -12,7 +12,7 @@ import { relativePath } from "../../../system/paths.ts";
 import { watch } from "../../../system/watchdog.ts";
 import { packageNameIn } from "../../../test-syntax/go-tests.ts";
 import { type Overlay, writeOverlay, writeTexts } from "../overlay.ts";
-import { probeText } from "../probe-text.ts";
+import { firstFileIn, probeText } from "../probe-text.ts";
 
 const KEPT = 100;
 
@@ -60,7 +60,7 @@ export async function binaryBuilder(
     files.set(path, file);
     if (file.loops.length === 0) continue;
     counted.set(join(root, path), withSteps(file, 0, text.length));
-    counted.set(join(root, dirname(path), "proofline_steps.go"), probeText("steps.go", file.clause));
+    counted.set(firstFileIn(join(root, dirname(path))), probeText("steps.go", file.clause));
   }
   const unmutated = writeTexts(folder, counted);
 

@@ -22,7 +22,29 @@ var __plLog struct {
 }
 
 // Read before a test can clear the environment.
-var __plFolder = __plos.Getenv("PROOFLINE_GO_LOGS")
+var __plFolder = __plFindFolder()
+
+// A test may start a copy of the binary with an environment of its own, so the folder is also noted beside the binary.
+func __plFindFolder() string {
+	folder := __plos.Getenv("PROOFLINE_GO_LOGS")
+	binary, err := __plos.Executable()
+	if err != nil {
+		return folder
+	}
+	note := binary + ".proofline"
+	if folder == "" {
+		target, _ := __plos.Readlink(note)
+		return target
+	}
+	// Go deletes its own folder. One to which a test copied the binary is the test's, and stays as it is.
+	for end := len("go-build"); end <= len(binary); end++ {
+		if binary[end-len("go-build"):end] == "go-build" {
+			__plos.Symlink(folder, note)
+			break
+		}
+	}
+	return folder
+}
 
 const __plPackage = "PACKAGE_ID"
 
@@ -30,11 +52,11 @@ const __plPackage = "PACKAGE_ID"
 func __plTakeHits(line []byte) []byte {
 	for _, file := range __plFiles {
 		isFirst := true
-		for index, hit := range file.blocks {
+		for index, hit := range *file.blocks {
 			if hit == 0 {
 				continue
 			}
-			file.blocks[index] = 0
+			(*file.blocks)[index] = 0
 			if isFirst {
 				line = append(append(line, ' '), file.id...)
 				isFirst = false
@@ -55,6 +77,7 @@ func __plRecord(event, test string) {
 	line := []byte("at " + now + "\n")
 	if __plLog.path == "" {
 		__plLog.path = __plFolder + "/" + __plPackage + "-" + __plstrconv.Itoa(__plos.Getpid()) + "-" + now
+		__plShareCounters(__plLog.path + ".counters")
 		line = append(line, "linked -"...)
 		for _, file := range __plFiles {
 			line = append(append(line, ' '), file.id...)

@@ -7,13 +7,13 @@ import _ "unsafe"
 
 type __plFile struct {
 	id     string
-	blocks []uint8
+	blocks *[]uint8
 }
 
 //go:linkname __plFiles proofline.files
 var __plFiles []__plFile
 
-func __plRegister(id string, blocks []uint8) bool {
+func __plRegister(id string, blocks *[]uint8) bool {
 	__plFiles = append(__plFiles, __plFile{id, blocks})
 	return true
 }
