@@ -143,7 +143,7 @@ export const baselineView: View = (project, { query }) => {
   );
   const gone = baseline.fixedFindings.filter(({ file, test, code, title }) => matches(file, test, code, title));
   const fallen = baseline.fallen?.filter(({ file, name }) => matches(file, name)) ?? [];
-  const listed = new Set(fallen.map(({ file, name }) => `${file}\0${name}`));
+  const listed = new Set(fallen.map(({ file, name, line }) => `${file}\0${name}\0${line}`));
   // What is missing would read as a fall.
   const points = project.incomplete ? undefined : changeOf;
   const { verdict, totals: before } = baseline.before;
@@ -206,7 +206,9 @@ export const baselineView: View = (project, { query }) => {
         />
         <Changes
           title="Functions"
-          rows={baseline.functions.filter(({ file, name }) => matches(file, name) && !listed.has(`${file}\0${name}`))}
+          rows={baseline.functions.filter(
+            ({ file, name, line }) => matches(file, name) && !listed.has(`${file}\0${name}\0${line}`),
+          )}
           name={(row) => (
             <>
               <span class="mono">

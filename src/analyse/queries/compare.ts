@@ -3,9 +3,9 @@ import { knewCode } from "../../model/known-codes.ts";
 import type { Count } from "../../model/primitives.ts";
 import type { Analysis, Comparison, FileReport, FunctionReport, Report } from "../../model/report.ts";
 import { numbered, testName } from "../numbered.ts";
+import { earlierSelves, type Selves, sharedNaming } from "./compare/earlier-selves.ts";
 import { fallenFunctions } from "./compare/fallen.ts";
 import { fatesSince } from "./compare/fates.ts";
-import { namedAsIn } from "./released-names.ts";
 
 function differences<Item, Value>(
   before: readonly Item[],
@@ -22,16 +22,20 @@ function differences<Item, Value>(
     .filter(({ before, after }) => before !== after && JSON.stringify(before) !== JSON.stringify(after));
 }
 
-/** Namesakes, such as two `app.use()`, pair off by their text first. Their order moves when one is added above. */
-function functionKeys(before: FunctionReport[], after: FunctionReport[]): (each: FunctionReport) => string {
-  const byText = (each: FunctionReport): string => `${testName(each)}\0${each.hash}`;
-  const later = numbered(after, byText);
-  const keys = new Map<FunctionReport, string>();
-  for (const [key, old] of numbered(before, byText)) {
-    const now = later.get(key);
-    if (now) keys.set(old, key).set(now, key);
-  }
-  return (each) => keys.get(each) ?? testName(each);
+/** The list goes by path and name, as that of files does: a function that moved is gone from one place, and new in another. */
+function functionChanges(before: FunctionReport[], after: FunctionReport[], selves: Selves): Comparison["functions"] {
+  const nameOf = sharedNaming(before, after);
+  const stayed = new Map([...selves].filter(([now, old]) => now.file === old.file && nameOf(now) === nameOf(old)));
+  const kept = new Set(stayed.values());
+  const present = after.map((now) => {
+    const { file, name, line, state } = now;
+    return { file, name, line, before: stayed.get(now)?.state ?? null, after: state };
+  });
+  const gone = before.filter((old) => !kept.has(old));
+  return [
+    ...present.filter((each) => each.before !== each.after),
+    ...gone.map(({ file, name, state }) => ({ file, name, before: state, after: null })),
+  ];
 }
 
 const countOf = ({ lines }: FileReport): Count => ({
@@ -68,8 +72,7 @@ export function compareReports(
   const old = new Set(baseline.findings.map(({ id }) => id));
   const current = new Set(after.findings.map(({ id }) => id));
   const files = differences(before.files, after.files, ({ path }) => path, countOf);
-  const earlier = namedAsIn(after.functions, before.functions);
-  const functions = differences(earlier, after.functions, functionKeys(earlier, after.functions), ({ state }) => state);
+  const selves = earlierSelves(before.functions, after.functions);
   const tests = differences(before.tests, after.tests, testName, ({ outcome }) => outcome);
   const fateOf = fatesSince(baseline, { report: after, facts });
   return {
@@ -78,14 +81,9 @@ export function compareReports(
     fixedFindings: before.findings
       .filter(({ id }) => !current.has(id))
       .map((finding) => ({ ...finding, fate: fateOf(finding) })),
-    fallen: fallenFunctions({ ...baseline, functions: earlier }, { report: after, facts }),
+    fallen: fallenFunctions(baseline, { report: after, facts }, selves),
     files: files.map(({ item, ...change }) => ({ path: item.path, ...change })),
-    functions: functions.map(({ item: { file, name, line }, ...change }) => ({
-      file,
-      name,
-      ...(change.after !== null && { line }),
-      ...change,
-    })),
+    functions: functionChanges(before.functions, after.functions, selves),
     tests: tests.map(({ item: { file, name, repeat }, ...change }) => ({
       file,
       name,

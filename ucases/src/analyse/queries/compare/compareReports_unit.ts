@@ -1,3 +1,4 @@
+import fc from "fast-check";
 import { expect, test } from "vitest";
 import { analyse } from "../../../../../src/analyse/analyse.ts";
 import { compareReports } from "../../../../../src/analyse/queries/compare.ts";
@@ -170,4 +171,35 @@ test("of namesakes, lists the one that is new, with its line", () => {
   };
   const { functions } = compareReports(withHandlers("a", "b").report, withHandlers("new", "a", "b"));
   expect(functions).toMatchObject([{ name: "app.use()", line: 10, before: null }]);
+});
+
+test.each([
+  ["was edited", ["on()", "1", 5], ["on()", "new", 0], ["on()", "edited", 5]],
+  ["has the same text", ["on()", "1", 5], ["on()", "1", 0], ["on()", "1", 5]],
+  ["was edited, and had no name in 0.1.0", ["(anonymous)", "1", 5], ['on("a")', "new", 0], ['on("b")', "edited", 5]],
+])("no list takes an idle newcomer for the namesake below it, which %s", (_, old, added, kept) => {
+  const { functions, fallen } = compareReports(
+    reportFrom({ origin: "input", files: [measured("a.ts", old)] }),
+    analyse(evidence({ origin: "input", files: [measured("a.ts", added, kept)] })),
+  );
+  expect({ functions, fallen }).toMatchObject({ functions: [{ line: 1, before: null }], fallen: [] });
+});
+
+test("a function that is listed as no longer run is listed as fallen, and no other that stayed", () => {
+  const some = fc.array(
+    fc.tuple(fc.constantFrom("a", "on()", "(anonymous)"), fc.constantFrom("1", "2", "3"), fc.constantFrom(0, 5)),
+    { minLength: 1, maxLength: 4 },
+  );
+  const sketchOf = (functions) => ({ origin: "input", files: [measured("a.ts", ...functions)] });
+  fc.assert(
+    fc.property(some, some, (before, after) => {
+      const { functions, fallen } = compareReports(reportFrom(sketchOf(before)), analyse(evidence(sketchOf(after))));
+      const stopped = functions.filter((each) => each.before === "measured" && each.after !== null);
+      const fresh = new Set(functions.filter((each) => each.before === null).map(({ line }) => line));
+      expect(fallen.map(({ line }) => line).filter((line) => !fresh.has(line))).toEqual(
+        stopped.map(({ line }) => line),
+      );
+    }),
+    { seed: 18 },
+  );
 });
