@@ -1,3 +1,5 @@
+import { groupBy } from "../../src/model/lists.ts";
+import { listSome } from "../../src/model/phrases.ts";
 import type { Callee } from "../../src/model/test-evidence.ts";
 import { durationText } from "./call-tree.ts";
 import type { Call } from "./calls.ts";
@@ -35,20 +37,50 @@ function messagesOf(calls: Call[]): Message[] {
   return messages;
 }
 
+/** One caller's calls that were all under way at one moment, by the first of them. Only a call that paused can wait beside another. */
+function overlapsOf(messages: Message[]): Map<Message, Message[]> {
+  const paused = messages.filter(({ call }) => call.running.length > 1 || call.unfinished);
+  const overlaps = new Map<Message, Message[]>();
+  for (const siblings of groupBy(paused, ({ call }) => `${call.caller} ${call.shared}`).values()) {
+    let group: Message[] = [];
+    let firstEnd = -1;
+    for (const message of siblings) {
+      if (message.call.first < firstEnd) {
+        group.push(message);
+        overlaps.set(group[0] as Message, group);
+        firstEnd = Math.min(firstEnd, message.last);
+      } else {
+        group = [message];
+        firstEnd = message.last;
+      }
+    }
+  }
+  return overlaps;
+}
+
+function overlapText(callees: Callee[], group: Message[]): string {
+  const names = [...groupBy(group, ({ call }) => callees[call.callee]?.name ?? "?")].map(
+    ([name, { length }]) => `${labelOf(name, 24)}${length > 1 ? ` ×${length}` : ""}`,
+  );
+  return `side by side · ${listSome(names)}`;
+}
+
 interface Column {
   id: string;
   file: string;
-  /** The call whose bar it shows now. */
+  /** The call whose bar it shows now, or that it is kept free for. */
   holds?: Message;
 }
 
 /**
  * The calls as a Mermaid sequence diagram, in the order of time. A column shows one call at a time, so a file gets more
- * columns where its calls overlap. A large trace loses its deepest calls, and those that find no column.
+ * columns where its calls overlap. The second of two such calls begins below all that the first calls at once, so a
+ * note names both above the first. A large trace loses its deepest calls, and those that find no column.
  */
 export function sequenceOf(callees: Callee[], calls: Call[]): { source: string; leftOut: number } {
   const all = messagesOf(calls);
   const kept = new Set(all.toSorted((a, b) => a.depth - b.depth).slice(0, MESSAGES));
+  const overlaps = overlapsOf(all);
   const columns: Column[] = [];
   const senders = new Set<string>();
   const lines: string[] = [];
@@ -60,17 +92,30 @@ export function sequenceOf(callees: Callee[], calls: Call[]): { source: string; 
       column.holds = undefined;
     }
   };
+  const columnFor = (message: Message): Column | undefined => {
+    const file = callees[message.call.callee]?.file ?? "?";
+    const found =
+      columns.find(({ holds }) => holds === message) ?? columns.find((each) => each.file === file && !each.holds);
+    if (found) return Object.assign(found, { holds: message });
+    if (columns.length === COLUMNS) return undefined;
+    columns.push({ id: `F${columns.length}`, file, holds: message });
+    return columns.at(-1);
+  };
   for (const message of all.filter((each) => kept.has(each))) {
     const { call, count, total } = message;
-    const { file = "?", name = "?" } = callees[call.callee] ?? {};
+    const { name = "?" } = callees[call.callee] ?? {};
     endBefore(call.first);
     const outside = call.caller === "test" && !call.shared ? "T" : "U";
     const from =
       typeof call.caller === "number" ? columns.find(({ holds }) => holds?.call.id === call.caller)?.id : outside;
-    const to = columns.find((each) => each.file === file && !each.holds) ?? { id: `F${columns.length}`, file };
-    if (!from || (!columns.includes(to) && columns.length === COLUMNS)) continue;
-    if (!columns.includes(to)) columns.push(to);
-    to.holds = message;
+    const to = from && columnFor(message);
+    if (!to) continue;
+    const group = overlaps.get(message);
+    if (group) {
+      // They take their columns now, before the first one's callees use them up.
+      const taken = group.filter((each) => kept.has(each)).flatMap((each) => columnFor(each) ?? []);
+      lines.push(`Note over ${from},${taken.at(-1)?.id}: ${overlapText(callees, group)}`);
+    }
     senders.add(from);
     drawn += count;
     const label = `${labelOf(name, 24)}${count > 1 ? ` ×${count}` : ""} · ${call.unfinished ? "unfinished" : durationText(total)}`;

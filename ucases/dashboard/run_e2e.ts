@@ -131,6 +131,8 @@ describe.skipIf(lacksChromium())("a real run's page", () => {
     expect([sharesHeight(bars[1], bars[3]), sharesWidth(bars[1], bars[3])]).toEqual([true, false]);
     const labels = await boxesOf(".diagram .messageText");
     expect(labels).toHaveLength(8);
+    const [note] = await boxesOf(".diagram text:has-text('side by side · price, stock')");
+    expect([note.top > labels[0].top, note.bottom < labels[1].top]).toEqual([true, true]);
     expect(labels.filter((label) => bars.some((bar) => sharesWidth(label, bar)))).toEqual([]);
 
     expect(await seriousFaults(page)).toEqual([]);

@@ -25,8 +25,9 @@ test("draws each call from its caller's file, with its count and time", () => {
 });
 
 test("gives calls that overlap a column each, with both arrows from their caller", () => {
-  expect(linesOf(traceOf(BOTH, ["test", 0, 0])).slice(5, 8)).toEqual([
+  expect(linesOf(traceOf(BOTH, ["test", 0, 0])).slice(5, 9)).toEqual([
     "T->>+F0: quote · 100 µs",
+    "Note over F0,F2: side by side · price, stock",
     "F0->>+F1: price · 75 µs",
     "F0->>+F2: stock · 35 µs",
   ]);
@@ -48,4 +49,27 @@ test("leaves out a call that finds no column, and the calls that it makes", () =
   const ids = Array.from({ length: 14 }, (_, id) => id);
   const trace = traceOf(ids.map((id) => `+${id} 0 ${id}`).join(", "), ["test", ...ids]);
   expect(sequenceOf(trace.callees, callsOf(trace)).leftOut).toBe(4);
+});
+
+test("names an overlap above its first call, and keeps the second a column, however much the first one calls", () => {
+  const nested = Array.from({ length: 20 }, (_, at) => at + 3);
+  const inner = nested.map((id) => `+${id} ${id} 11, -${id} ${id} 11`).join(", ");
+  const trace = traceOf(BOTH.replace("+1 1 10", `+1 1 10, ${inner}`), ["test", 0, 0, ...nested.map(() => 1)]);
+  trace.callees = [...trace.callees, ...nested.map((id) => ({ name: `f${id}`, file: `${id}.ts`, line: 1 }))];
+  const lines = linesOf(trace).filter((line) => !line.startsWith("participant"));
+  expect(lines.slice(2, 4)).toEqual(["Note over F0,F2: side by side · price, stock", "F0->>+F1: price · 75 µs"]);
+  expect(lines).toContain("F0->>+F2: stock · 35 µs");
+});
+
+test.each([
+  ["one awaited after another", "+0 1 0, -0 1 1, +0 1 2, -0 1 3, +1 2 4, -1 2 5, +1 2 6, -1 2 7", []],
+  ["one that never paused, while another waits", "+0 1 0, -0 1 1, +1 2 2, -1 2 3, +0 1 4, -0 1 5", []],
+  [
+    "one function's twice, with an argument worked out in between",
+    "+0 1 0, -0 1 1, +1 2 2, -1 2 3, +2 1 4, -2 1 5, +0 1 6, -0 1 7, +2 1 8, -2 1 9",
+    ["side by side · price ×2"],
+  ],
+])("notes only calls that waited together: %s", (_, events, notes) => {
+  const lines = linesOf(traceOf(events, ["test", "test", "test"]));
+  expect(lines.filter((line) => line.startsWith("Note")).map((line) => line.split(": ")[1])).toEqual(notes);
 });
