@@ -8,6 +8,13 @@ import { missingOf } from "./verdict.ts";
 
 type Reply = Pick<Answer, "mark" | "answer">;
 
+export const QUESTIONS: Pick<Answer, "id" | "question">[] = [
+  { id: "passes", question: "Does it pass?" },
+  { id: "needs-change", question: "Do the new tests need the change?" },
+  { id: "behaviour", question: "What behaviour changed?" },
+  { id: "noticed", question: "Would a bug in it be noticed?" },
+];
+
 const verb = (count: number, one: string, many: string): string => (count === 1 ? one : many);
 const sentences = (...all: (string | false | undefined)[]): string => all.filter(Boolean).join(" ");
 
@@ -104,10 +111,11 @@ function noticed({ notMutated }: ObservedChange, { mutants, patch, waivers }: Re
 export function answersTo(change: ObservedChange, context: Context, report: Report): Answer[] {
   const first = passes(context, report);
   const isSettled = first.mark === "good" || first.mark === "none";
-  return [
-    { id: "passes", question: "Does it pass?", ...first },
-    { id: "needs-change", question: "Do the new tests need the change?", ...needsChange(change, !isSettled) },
-    { id: "behaviour", question: "What behaviour changed?", ...behaviour(change, !isSettled) },
-    { id: "noticed", question: "Would a bug in it be noticed?", ...noticed(change, report) },
-  ];
+  const replies: Record<Answer["id"], Reply> = {
+    passes: first,
+    "needs-change": needsChange(change, !isSettled),
+    behaviour: behaviour(change, !isSettled),
+    noticed: noticed(change, report),
+  };
+  return QUESTIONS.map((each) => ({ ...each, ...replies[each.id] }));
 }

@@ -2,10 +2,12 @@
 import type { Analysis, Report } from "../model/report.ts";
 import { concernsOf } from "./change-concerns.ts";
 import { isOfChangeAlone, MARK_SIGNS } from "./change-words.ts";
+import type { DashboardOptions } from "./dashboard-options.ts";
 import { fileWords, gapWords, NO_NEW_TEST, resultWords } from "./diff-words.ts";
 import { linkTo } from "./links.ts";
 import { counted, figure, percentOf } from "./numbers.ts";
 import type { ShownDiff } from "./shown-diff.ts";
+import { uncrossedAnswers } from "./uncrossed-answers.ts";
 import { testTitle, withOverridesShown } from "./wording.ts";
 
 /** With scripts off. */
@@ -46,14 +48,18 @@ function outlineOf({ files, tests, crossed }: ShownDiff): object[] {
   }));
 }
 
-/** Undefined for a report that is of no change. Evidence from before diffs were kept has the answers alone. */
-export function changePageOf(analysis: Analysis, diff: ShownDiff | undefined, source: boolean): object | undefined {
+/** Undefined for a report that is of no change. Evidence from before diffs were kept has the answers alone, or the patch. */
+export function changePageOf(
+  analysis: Analysis,
+  diff: ShownDiff | undefined,
+  { source, pullRequest }: DashboardOptions,
+): object | undefined {
   const { report } = analysis;
-  const base = (report.change ?? diff)?.base;
+  const base = (report.change ?? diff ?? (pullRequest ? report.patch : undefined))?.base;
   if (base === undefined) return undefined;
   const { steps, elsewhere } = concernsOf(analysis, diff, source);
   const links = { passes: linkTo("tests"), noticed: report.mutants?.length ? linkTo("mutants") : linkTo("patch") };
-  const answers = report.change?.answers.map((answer) => ({
+  const answers = (report.change?.answers ?? uncrossedAnswers(analysis)).map((answer) => ({
     ...answer,
     sign: MARK_SIGNS[answer.mark],
     href: links[answer.id as keyof typeof links],
@@ -64,8 +70,10 @@ export function changePageOf(analysis: Analysis, diff: ShownDiff | undefined, so
     subjects: diff?.subjects?.map(withOverridesShown),
     totals: totalsOf(report),
     answers,
+    isCrossed: report.change !== undefined,
+    hasPatchAlone: !diff && report.patch !== undefined,
     concerns: steps,
-    isSettled: report.verdict === "PASS" && answers?.every(({ mark }) => mark === "good" || mark === "none"),
+    isSettled: report.verdict === "PASS" && answers.every(({ mark }) => mark === "good" || mark === "none"),
     elsewhere: elsewhere > 0 && counted(elsewhere, "finding"),
     outline: diff && outlineOf(diff),
     unlisted: diff && diff.files.length > MOST_FILES && counted(diff.files.length - MOST_FILES, "more file"),

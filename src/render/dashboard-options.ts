@@ -12,6 +12,8 @@ export interface DashboardOptions {
   projectKey?: string;
   commit?: string;
   branch?: string;
+  /** The number of the commit's pull request. Its page opens on the change, or says how to get one. */
+  pullRequest?: number;
   /** The runners or formats that the evidence came from. */
   tools?: string[];
   /** When the page was written, so that an old one does not pass for today's. */

@@ -25,11 +25,11 @@ function diagramsFor(analysis: Analysis): { hash: string; data: string } | undef
   return hasPerTestFacts(analysis) ? JSON.parse(siteAsset("diagrams/mermaid.json")) : undefined;
 }
 
-function tabsOf({ report, facts }: Analysis, { opinions = [] }: DashboardOptions): object[] {
+function tabsOf({ report, facts }: Analysis, { opinions = [] }: DashboardOptions, opensOnChange: boolean): object[] {
   const tab = (label: string, present: unknown, count?: number): object[] =>
     present ? [{ label, view: label.toLowerCase(), count: count ? figure(count) : undefined }] : [];
   return [
-    ...tab("Overview", report.change ?? facts.verification?.diff),
+    ...tab("Overview", opensOnChange),
     ...tab("Findings", true, mostTelling(report.findings).length),
     ...tab("Files", true),
     ...tab("Functions", report.functions.length),
@@ -48,6 +48,7 @@ export async function prepareDashboard(analysis: Analysis, options: DashboardOpt
   const script = siteAsset("dashboard.js");
   const style = siteAsset("dashboard.css");
   const diagrams = diagramsFor(analysis);
+  const change = changePageOf(analysis, diff, options);
   const context = {
     title: options.title ?? "Coverage report",
     commit: options.commit?.slice(0, 8),
@@ -55,9 +56,10 @@ export async function prepareDashboard(analysis: Analysis, options: DashboardOpt
     branch: options.branch,
     service: options.service,
     source: options.source,
-    tabs: tabsOf(analysis, options),
+    tabs: tabsOf(analysis, options, change !== undefined),
     overview: overviewOf(analysis, options),
-    change: changePageOf(analysis, diff, options.source),
+    change,
+    pullRequest: options.pullRequest,
     hasDiff: diff !== undefined,
     script,
     style,

@@ -4,6 +4,7 @@ import { pathToFileURL } from "node:url";
 import { gunzipSync } from "node:zlib";
 import { beforeAll, describe, expect, test } from "vitest";
 import { analyse } from "../../src/analyse/analyse.ts";
+import { encodeEvidence } from "../../src/formats/evidence-file.ts";
 import { lockFiles } from "../../src/guard/lock/lock.ts";
 import { renderDashboard } from "../../src/render/dashboard.ts";
 import { lacksChromium, openPage, scrollsSideways, seriousFaults } from "../support/browser.ts";
@@ -214,6 +215,26 @@ describe.skipIf(lacksChromium())("the page of a change", () => {
     const bare = await shared({ source: false });
     expect(bare).toContain("src/shop.js:37");
     expect(bare).not.toMatch(/OLD_TEXT|sum [<>=]|Remark 2|strictEqual|Gone\./);
+  });
+
+  test("of a pull request that was only run opens on its patch, or else says what to run", async () => {
+    const service = await localService();
+    const run = { files: [source("src/a.ts", ["run"])], tests: [{ file: "a.test.ts", calls: ["src/a.ts#run"] }] };
+    const patch = { base: "main", files: [{ path: "src/a.ts", lines: "L" }] };
+    const verification = { breaches: [], softenings: [], missing: [], patch };
+    const patched = evidence(run, { suite: "verify", origin: "input", files: [], verification });
+    const pageOf = async (commit: string, given, query?: string) => {
+      await service.upload("shop", commit, encodeEvidence(given), query);
+      return (await service.call("GET", `/p/shop/commits/${commit}`)).text();
+    };
+    const advice = /not the change of pull request 7\..*proofline check/;
+    expect(await pageOf(sha(1), evidence(run))).not.toMatch(advice);
+    expect(await pageOf(sha(1), evidence(run), "pullRequest=7")).toMatch(advice);
+    const page = await pageOf(sha(2), patched, "pullRequest=7");
+    expect(page).toMatch(
+      /data-view="overview".*The change since main.*Yes\. 1 test passed.*Not checked.*under <a href="#\/patch"/s,
+    );
+    expect(page).not.toMatch(advice);
   });
 
   test("of 200 files opens a few, those with gaps first, and reaches the rest by filter or link", async () => {

@@ -42,8 +42,10 @@ async function dashboard(c: Exchange): Promise<Response> {
     readOnly: !reviews,
     ...sharing,
   };
-  const options = { source: true, title: project.name, commit: commit.sha, service: links };
-  const body = await cachedBody(service, `page ${commit.revision} ${baseline?.revision} ${reviews}`, async () => {
+  const pullRequest = commit.pullRequest ?? undefined;
+  const options = { source: true, title: project.name, commit: commit.sha, pullRequest, service: links };
+  const key = `page ${commit.revision} ${baseline?.revision} ${reviews} ${pullRequest}`;
+  const body = await cachedBody(service, key, async () => {
     const base = baseline && (await locate(service, baseline));
     return ask(service, commit, renderCommitPage, (stored) => ({ commit: stored, base, options }));
   });
