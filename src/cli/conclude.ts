@@ -9,7 +9,8 @@ import { workAfter } from "../analyse/queries/next.ts";
 import { encodeEvidence } from "../formats/evidence-file.ts";
 import { baselineWithoutSource, withoutSource } from "../formats/without-source.ts";
 import { newInDiff } from "../guard/change/new-in-diff.ts";
-import { readHidden, withoutHidden, withoutHiddenNames } from "../guard/lock/without-hidden.ts";
+import { readHidden } from "../guard/lock/hidden.ts";
+import { withoutHidden, withoutHiddenNames } from "../guard/lock/without-hidden.ts";
 import { messageOf } from "../model/errors.ts";
 import type { Evidence } from "../model/evidence.ts";
 import type { Analysis, Report } from "../model/report.ts";
@@ -168,7 +169,8 @@ export async function conclude(
   const out = outOf(root, flags);
   const source = flags.source !== false;
   const prefix = prefixOf(root);
-  const evidence = withoutHidden(source ? collected : withoutSource(collected), root);
+  const hidden = readHidden(root, { skipsDamaged: true });
+  const evidence = withoutHidden(source ? collected : withoutSource(collected), hidden);
   const analysis = analyse(evidence, { ...(await readGates(evidence, root, flags)), ...options });
   const { report } = analysis;
 
@@ -193,11 +195,10 @@ export async function conclude(
   if (!source) removeFilesWithSource(out);
   if (options.record !== false) recordVerdict(root, evidence, report, out, options.checked);
 
-  const isHidden = readHidden(root);
-  const shown = withoutHiddenNames(analysis, isHidden);
+  const shown = withoutHiddenNames(analysis, hidden);
   process.stdout.write(
     flags.json
-      ? renderJsonSummary(shown, typedPath(join(out, "report.json")), isHidden)
+      ? renderJsonSummary(shown, typedPath(join(out, "report.json")), hidden?.isHidden)
       : renderTerminal(shown, {
           colors: colorsFor(process.stdout),
           page: typedPath(join(out, "index.html")),

@@ -200,11 +200,14 @@ export function ignoredFiles(root: string): string[] {
   return pathsOf(git(root, ["ls-files", "--others", "--ignored", "--exclude-standard", "--directory", "-z"]));
 }
 
+const USUAL_BRANCHES = ["main", "master", "trunk", "develop"].flatMap((name) => [`origin/${name}`, name]);
+/** The default branch is one of these, if there is one. */
+export const BRANCHES_TRIED = ["origin/HEAD", ...USUAL_BRANCHES];
+
 /** The branch that a change is most likely meant for. A remote's own word goes before a usual name. */
 export function defaultBranch(root: string): string | undefined {
   const ofRemote = tryGit(root, ["symbolic-ref", "--quiet", "--short", "refs/remotes/origin/HEAD"]);
-  const usual = ["main", "master", "trunk", "develop"];
   const exists = (name: string): boolean =>
     Boolean(tryGit(root, ["rev-parse", "--verify", "--quiet", `${name}^{commit}`]));
-  return [...(ofRemote ? [ofRemote] : []), ...usual.flatMap((name) => [`origin/${name}`, name])].find(exists);
+  return [...(ofRemote ? [ofRemote] : []), ...USUAL_BRANCHES].find(exists);
 }

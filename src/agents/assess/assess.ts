@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { listChanged } from "../../guard/change/working-tree.ts";
 import type { CheckRequest } from "../../guard/check/check.ts";
-import { readHidden } from "../../guard/lock/without-hidden.ts";
+import { readHidden } from "../../guard/lock/hidden.ts";
 import type { Config } from "../../model/config.ts";
 import { plural } from "../../model/phrases.ts";
 import type { Report } from "../../model/report.ts";
@@ -137,7 +137,7 @@ export function assess(
       opinion,
       places: await checkPlaces(bench.root, opinion?.places ?? [], report, {
         reproduction,
-        isHidden: readHidden(run.root),
+        isHidden: readHidden(run.root)?.isHidden,
       }),
       reproduction,
       checklist: change?.checklist,

@@ -2,7 +2,8 @@
 import { analyse } from "../../analyse/analyse.ts";
 import type { Launched } from "../../collect/request.ts";
 import { type CheckRequest, check } from "../../guard/check/check.ts";
-import { readHidden, withoutHidden, withoutHiddenNames } from "../../guard/lock/without-hidden.ts";
+import { readHidden } from "../../guard/lock/hidden.ts";
+import { withoutHidden, withoutHiddenNames } from "../../guard/lock/without-hidden.ts";
 import type { ChangedFile } from "../../model/diff.ts";
 import { UsageError } from "../../model/errors.ts";
 import { distinct } from "../../model/lists.ts";
@@ -55,12 +56,12 @@ export async function measureChange(request: CheckRequest): Promise<Measured> {
   const { root, base } = request;
   const checked = await check({ ...request, all: true });
   if (checked.stop) throw new RunStopped(`check was stopped: ${describeStop(checked.stop, request)}`, checked.stop);
-  const evidence = withoutHidden(checked.evidence, root);
+  const hidden = readHidden(root);
+  const evidence = withoutHidden(checked.evidence, hidden);
   const analysis = analyse(evidence, { patch: { base, lines: changedLines(root, base) } });
-  const isHidden = readHidden(root);
-  const { report } = withoutHiddenNames(analysis, isHidden);
+  const { report } = withoutHiddenNames(analysis, hidden);
   const diff = evidence.parts.flatMap(({ verification }) => verification?.diff?.files ?? []);
-  return { report, notes: [...report.notes, ...(isHidden ? [HIDDEN_RAN] : [])], diff };
+  return { report, notes: [...report.notes, ...(hidden ? [HIDDEN_RAN] : [])], diff };
 }
 
 function diffLines({ path, hunks, omitted }: ChangedFile): string[] {

@@ -1,7 +1,7 @@
 // One step: a builder works, we verify, a reviewer reads, and a person decides once the rounds are used up.
 
-import { join } from "node:path";
 import { newInFile } from "../../guard/change/new-in-diff.ts";
+import { readHidden } from "../../guard/lock/hidden.ts";
 import { LOCK_FILE } from "../../guard/lock/lock-file.ts";
 import { CONFIG_FILE } from "../../model/config.ts";
 import { fileAt, git, treeAt } from "../../system/git.ts";
@@ -10,7 +10,6 @@ import { loop } from "../engine/loop.ts";
 import type { Document } from "../engine/person.ts";
 import { askReviewer } from "../engine/review.ts";
 import { commitChanges } from "../engine/workspace/commits.ts";
-import { readHiddenAt } from "../engine/workspace/furnish.ts";
 import type { Workspace } from "../engine/workspace/workspace.ts";
 import { ask, codeBlock, diffBlock, keepNotes } from "./ask.ts";
 import { objectionsOf } from "./direct.ts";
@@ -33,11 +32,11 @@ const MOST_DIFF = 200_000;
 
 /** Without hidden files: a builder that guesses the path of one would otherwise find its text among the removed lines. */
 export function readDiff(root: string, from: string, to: string): string {
-  const isHidden = readHiddenAt(root, from);
+  const isHidden = readHidden(root, { commit: from })?.isHidden;
   const diff = ["diff", "--relative", "--no-color", "--no-ext-diff", "--no-textconv", "--no-renames", from, to];
   const hidden = git(root, [...diff, "--name-only", "-z"])
     .split("\0")
-    .filter((path) => path !== "" && isHidden(join(root, path)));
+    .filter((path) => path !== "" && isHidden?.(path));
   const text = git(root, [...diff, "--", ".", ...hidden.map((path) => `:(exclude,literal)${path}`)]);
   return text.length > MOST_DIFF ? `${text.slice(0, MOST_DIFF)}\n(The rest is cut off.)` : text;
 }
@@ -57,8 +56,8 @@ async function judge(job: Job, work: Work, workspace: Workspace, key: string): P
   if (commit === parent && (built.revisions > 0 || !hasTests))
     return { commit, objections: ["No file was changed."], reasons: [], canAccept: true };
   const paths = treeAt(run.root, commit);
-  const isHidden = readHiddenAt(run.root, parent);
-  const isVisible = (path: string): boolean => paths.has(path) && !isHidden(join(run.root, path));
+  const isHidden = readHidden(run.root, { commit: parent })?.isHidden;
+  const isVisible = (path: string): boolean => paths.has(path) && !isHidden?.(path);
   const before = treeAt(run.root, parent);
   const rules = [CONFIG_FILE, LOCK_FILE].filter((path) => paths.get(path) !== before.get(path));
   function isAsItWas(file: string, line: number): boolean {

@@ -5,6 +5,7 @@ import { join, relative, resolve } from "node:path";
 import type { Verdict } from "../../model/words.ts";
 import { spawnGit } from "../../system/git.ts";
 import { foldersUpFrom } from "../../system/paths.ts";
+import { readStamp } from "../../system/stamp.ts";
 
 export const VERDICT_FILE = "proofline-verdict.json";
 const LARGEST_HASHED = 1 << 24;
@@ -49,16 +50,6 @@ export function verdictPath(root: string, scope: Scope = "suite"): string {
 }
 
 export const indexPath = (root: string, scope: Scope): string => `${verdictPath(root, scope)}.index`;
-
-/** Any write changes it, as no program can set the time of the last change. Empty for a file that is not there. */
-export function readStamp(path: string): string {
-  try {
-    const found = lstatSync(path, { throwIfNoEntry: false });
-    return found ? `${found.ino} ${found.size} ${found.ctimeMs}` : "";
-  } catch {
-    return "";
-  }
-}
 
 export function readVerdict(root: string, scope: Scope = "suite"): LastVerdict | undefined {
   try {

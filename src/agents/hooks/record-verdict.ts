@@ -9,6 +9,7 @@ import type { Report } from "../../model/report.ts";
 import { atomicWrite } from "../../system/atomic-write.ts";
 import { defaultBranch, isAncestor, mergeBase } from "../../system/git.ts";
 import { relativePath } from "../../system/paths.ts";
+import { readStamp } from "../../system/stamp.ts";
 import {
   contentId,
   gitOf,
@@ -16,7 +17,6 @@ import {
   isOutput,
   type LastVerdict,
   listedByGit,
-  readStamp,
   readTree,
   SCOPES,
   type Scope,

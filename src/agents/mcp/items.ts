@@ -1,19 +1,18 @@
 // The work list as a tool gives it.
 import { z } from "zod";
-import { type WorkList, workList } from "../../analyse/queries/next.ts";
+import type { WorkList } from "../../analyse/queries/next.ts";
+import { censoredWorkList, censorFor } from "../../guard/lock/censor.ts";
+import type { Hidden } from "../../guard/lock/hidden.ts";
 import type { Evidence } from "../../model/evidence.ts";
 import { type Work, type WorkItem, workItemSchema } from "../../model/work.ts";
 import { colorsFor, plain } from "../../render/terminal-text.ts";
 import { itemLines } from "../../render/terminal-work.ts";
-import { censorFor, type Hidden } from "./hidden.ts";
 
 const LONGEST_NAME = 200;
 const LONGEST_SENTENCE = 400;
 const MOST_SENTENCES = 9;
 /** A way out that is for a person. An agent that took it would only hide its own typo. */
 const OR_EXCLUDE = /,? or add (it|the file) to sources\.exclude( in proofline\.config\.json)?/;
-const HIDDEN_NOT_LOADED =
-  "It did not load. It is hidden, so its error is not shown, but a fault in the code that it imports is enough. Mend the other items first, and tell a person if this one stays.";
 
 export const moreSchema = z.string().optional().describe("How to get what this answer leaves out.");
 
@@ -32,19 +31,16 @@ export interface Showing {
 }
 
 export function showing(hidden: Hidden | undefined, evidence: Evidence | undefined): Showing {
-  const hide = hidden ? censorFor(hidden, evidence) : (text: string): string => text;
-  const censor = (text: string): string => hide(text).replace(OR_EXCLUDE, "");
-  function shown(item: WorkItem): WorkItem {
-    if (item.code === "collection-failed" && hidden?.isHidden(item.file))
-      return { ...item, message: HIDDEN_NOT_LOADED };
-    // Below its first line, the message for a crash is the end of what any test printed.
-    const quotesRunner = hidden && (item.kind === "missing-data" || (item.kind === "failure" && item.name === null));
-    const message = quotesRunner ? (item.message.split("\n", 1)[0] as string) : item.message;
-    return { ...item, name: item.name && shortName(item.name), message: censor(message) };
-  }
+  const censor = censorFor(hidden, evidence);
+  const shown = (item: WorkItem): WorkItem => ({
+    ...item,
+    name: item.name && shortName(item.name),
+    message: item.message.replace(OR_EXCLUDE, ""),
+  });
+  const sentence = (text: string): string => plain(censor(text).replace(OR_EXCLUDE, ""), LONGEST_SENTENCE);
   return {
-    items: (work) => workList(work, { limit: Infinity, isHidden: hidden?.isHidden }).items.map(shown),
-    sentences: (all) => [...new Set(all.map((each) => plain(censor(each), LONGEST_SENTENCE)))].slice(0, MOST_SENTENCES),
+    items: (work) => censoredWorkList(work, Infinity, hidden, evidence).items.map(shown),
+    sentences: (all) => [...new Set(all.map(sentence))].slice(0, MOST_SENTENCES),
   };
 }
 

@@ -6,7 +6,7 @@ import { methodOf } from "../../collect/method.ts";
 import { placeFile } from "../../guard/candidate/place-file.ts";
 import type { Bench as CandidateBench } from "../../guard/candidate/run-candidate.ts";
 import { replaceFiles } from "../../guard/checkout/working-files.ts";
-import { readHidden } from "../../guard/lock/without-hidden.ts";
+import { readHidden } from "../../guard/lock/hidden.ts";
 import type { Config } from "../../model/config.ts";
 import type { Evidence } from "../../model/evidence.ts";
 import { mutate } from "../../mutate/mutate.ts";
@@ -69,7 +69,7 @@ export async function addMutants(bench: Bench, run: Collected, functions: Named[
 /** Hidden tests are on the bench only here, where nothing that a test prints goes back to an agent. */
 export function withWholeSuite<Result>(bench: Bench, offers: Offer[], work: () => Promise<Result>): Promise<Result> {
   return bench.borrow(() => {
-    const isHidden = readHidden(bench.home);
+    const isHidden = readHidden(bench.home)?.isHidden;
     if (isHidden) replaceFiles(bench.home, listFiles(bench.home).filter(isHidden), bench.root);
     for (const { path, text } of offers) placeFile(bench.root, path, text);
     return work();

@@ -3,8 +3,6 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { analyse } from "../../analyse/analyse.ts";
 import { placeFile } from "../../guard/candidate/place-file.ts";
-import type { Evidence } from "../../model/evidence.ts";
-import { evidenceOf, sealPart } from "../../model/union.ts";
 import type { Objection, SuspectedBug } from "../../model/writing.ts";
 import { parseMutable } from "../../mutate/plan/mutable-file.ts";
 import { applyEdit } from "../../mutate/plan/mutant.ts";
@@ -15,7 +13,6 @@ import type { Target } from "./targets.ts";
 
 /** Each costs a run of the owner file, and one that hangs costs the cap. */
 const MOST_TRIED = 40;
-const IN_DOUBT = "Leave it until a person has judged the suspected bug: the case that failed passes with this change.";
 
 /** Gives each case the mutants on which it passes, along with all in `passed`. It leaves the bench changed. */
 export async function addMendingMutants(
@@ -57,18 +54,4 @@ export function pinsIn(survivors: { id?: string }[], open: { id: string }[], bug
       gate: "bent",
       message: `It pins the behaviour that "${test}" put in doubt: it fails on every mutant on which that case passes. Take out what asserts that behaviour: a person will decide who is right.`,
     }));
-}
-
-/** The usual advice for a survivor is to kill it. */
-export function withAdviceOnDoubts({ parts, sources }: Evidence, bugs: SuspectedBug[]): Evidence {
-  const ids = new Set(bugs.flatMap(({ passesOn = [] }) => passesOn));
-  const advised = parts.map((part) => {
-    const { mutation } = part;
-    if (!mutation) return part;
-    const mutants = mutation.mutants.map((each) =>
-      ids.has(each.id) && each.advice ? { ...each, advice: IN_DOUBT } : each,
-    );
-    return sealPart({ ...part, mutation: { ...mutation, mutants } });
-  });
-  return evidenceOf(advised, sources);
 }

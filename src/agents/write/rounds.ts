@@ -1,7 +1,7 @@
 // One function: the cases first, then rounds of writing and gating.
 import { mkdirSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { readHidden } from "../../guard/lock/without-hidden.ts";
+import { readHidden } from "../../guard/lock/hidden.ts";
 import { listSome } from "../../model/phrases.ts";
 import type { Objection, WrittenTarget } from "../../model/writing.ts";
 import { familyOf } from "../../ownership/owner-path.ts";
@@ -55,7 +55,7 @@ function contextOf({ bench, baseline, discards }: Job, target: Target) {
     .map((each) => quoteFunction(lines, each));
   const isOwn = (each: Discard): number => Number(owns(each.path, target, bench.config.conventions));
   const nearest = discards.toSorted((a, b) => isOwn(b) - isOwn(a)).slice(0, MOST_DISCARDS);
-  const isHidden = readHidden(bench.home);
+  const isHidden = readHidden(bench.home)?.isHidden;
   const example = baseline.facts.testFiles.find(
     (each) => each.path !== path && familyOf(each.path) === familyOf(file) && !isHidden?.(each.path),
   )?.path;

@@ -5,8 +5,8 @@ import { killRate } from "../../analyse/kill-rate.ts";
 import { workAfter, workList } from "../../analyse/queries/next.ts";
 import { refusePath } from "../../guard/candidate/admission.ts";
 import type { Bench } from "../../guard/candidate/run-candidate.ts";
+import { readHidden } from "../../guard/lock/hidden.ts";
 import { protectionIn, readLock } from "../../guard/lock/lock-file.ts";
-import { readHidden } from "../../guard/lock/without-hidden.ts";
 import { isAnonymous } from "../../model/anonymous.ts";
 import { messageOf, UsageError } from "../../model/errors.ts";
 import { distinct } from "../../model/lists.ts";
@@ -122,7 +122,7 @@ export async function readTarget(
   const target = { file, name, path, placeholders, open };
   if (isAnonymous(name) || refusePath(path, config.conventions) || !owns(path, named, config.conventions))
     return { ...target, obstacle: "No owner file can be named after it. Give the function a plain name." };
-  if (readHidden(home)?.(file)) return { ...target, obstacle: whyProtected(home, file) };
+  if (readHidden(home)?.isHidden(file)) return { ...target, obstacle: whyProtected(home, file) };
   const obstacle = whyProtected(home, path) ?? whyNoKill(before, target);
   const start = existsSync(join(root, path)) ? { original: readText(join(root, path)) } : { draft: draft.text };
   return { ...target, ...start, obstacle };

@@ -1,6 +1,6 @@
 // The recipe of `agent write`: measure, have each function's test written, measure again, and deliver.
 import { analyse } from "../../analyse/analyse.ts";
-import { readHidden } from "../../guard/lock/without-hidden.ts";
+import { readHidden } from "../../guard/lock/hidden.ts";
 import type { Config } from "../../model/config.ts";
 import { messageOf } from "../../model/errors.ts";
 import type { Evidence } from "../../model/evidence.ts";
@@ -15,7 +15,8 @@ import type { Run } from "../engine/run.ts";
 import { secondsSince } from "../engine/task.ts";
 import { addMutants, type Bench, benchIn, runTests, watchWrites, withWholeSuite } from "./bench.ts";
 import { brokenIn, findBreakers, hold, land, whyStale } from "./deliver.ts";
-import { withAdviceOnDoubts, withoutMending } from "./mending-mutants.ts";
+import { withAdviceOnDoubts } from "./doubted-mutants.ts";
+import { withoutMending } from "./mending-mutants.ts";
 import { hashFunction, readEarlierBugs, readOpenBugs } from "./open-bugs.ts";
 import { type Attempt, type Discard, type Job, writeTarget } from "./rounds.ts";
 import { reportedOf } from "./suspected-bugs.ts";
@@ -67,7 +68,7 @@ function earlierBugsOf({ run, bench, baseline }: Job, named: Named): SuspectedBu
 }
 
 function bugsOfOthers(job: Job): NonNullable<Writing["others"]> {
-  const isHidden = readHidden(job.run.root);
+  const isHidden = readHidden(job.run.root)?.isHidden;
   return distinct(readOpenBugs(job.run.root).map(({ file, name }) => ({ file, name })))
     .filter(({ file, name }) => !job.targets.some((each) => each.file === file && each.name === name))
     .filter(({ file }) => !isHidden?.(file))

@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Command } from "commander";
 import { removedHooks } from "../../agents/setup/removed-hooks.ts";
+import { adviseOnOpenBugs } from "../../agents/write/doubted-mutants.ts";
 import { Standby } from "../../collect/standby.ts";
 import { closeScratch } from "../../guard/change/crossings.ts";
 import { type CheckRequest, check, type Kept, keepNothing } from "../../guard/check/check.ts";
@@ -63,7 +64,7 @@ async function checkOnce(
   };
   const checked = { ...flags, args, began: Date.now() };
   const { evidence, stop } = await check(request, kept).finally(tests.end);
-  await conclude(evidence, root, flags, { stop, checked });
+  await conclude(adviseOnOpenBugs(evidence, root), root, flags, { stop, checked });
   const loaded = evidence.parts.flatMap(({ files }) => files.filter(({ listed }) => listed));
   if (!stop) await standby?.prepare(loaded.map(({ path }) => path));
 }

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { type Command, Option } from "commander";
+import { adviseOnOpenBugs } from "../../agents/write/doubted-mutants.ts";
 import { collect } from "../../collect/collect.ts";
 import { capLeft } from "../../collect/ending.ts";
 import { methodOf } from "../../collect/method.ts";
@@ -115,7 +116,7 @@ async function runMutate(operands: string[], flags: Flags): Promise<void> {
     ? { ...baseline, reused: 0 }
     : await mutate(baseline.evidence, options).finally(mutants.end);
 
-  await conclude(evidence, root, flags, {
+  await conclude(adviseOnOpenBugs(evidence, root), root, flags, {
     stop: stop ?? undefined,
     loneShard: flags.shard !== undefined,
     text:

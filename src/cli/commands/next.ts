@@ -1,6 +1,7 @@
 import type { Command } from "commander";
-import { DEFAULT_LIMIT, workList } from "../../analyse/queries/next.ts";
-import { readHidden } from "../../guard/lock/without-hidden.ts";
+import { DEFAULT_LIMIT } from "../../analyse/queries/next.ts";
+import { censoredWorkList, censorFor } from "../../guard/lock/censor.ts";
+import { readHidden } from "../../guard/lock/hidden.ts";
 import { colorsFor, jsonLine } from "../../render/terminal-text.ts";
 import { renderWorkList } from "../../render/terminal-work.ts";
 import { parseCount, type RootFlags, rootOf, withRoot } from "../flags.ts";
@@ -18,8 +19,10 @@ export function define(command: Command): void {
     .option("--limit <n>", "list at most this many", parseCount, DEFAULT_LIMIT)
     .action((flags: Flags) => {
       const root = rootOf(flags);
-      const work = readWork(outOf(root, flags));
-      const list = workList(work, { limit: flags.limit, isHidden: readHidden(root) });
+      const hidden = readHidden(root, { skipsDamaged: true });
+      const stored = readWork(outOf(root, flags));
+      const work = { ...stored, reasons: stored.reasons.map(censorFor(hidden)) };
+      const list = censoredWorkList(work, flags.limit, hidden);
       if (flags.json) console.log(jsonLine({ ...list, verdict: work.verdict, reasons: work.reasons }));
       else process.stdout.write(renderWorkList(work, list, colorsFor(process.stdout)));
     });

@@ -1,8 +1,8 @@
 // Waits for the working tree to change. It asks git, so ignored files never count, and no folder needs a watcher.
-import { lstatSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { headCommit } from "../../system/git.ts";
+import { readStamp } from "../../system/stamp.ts";
 import { listChanged } from "../change/working-tree.ts";
 
 const LEAST_PAUSE_MILLISECONDS = 100;
@@ -11,10 +11,7 @@ const PAUSE_FACTOR = 4;
 
 export function stampTree(root: string, out: string): string {
   const commit = headCommit(root) ?? "HEAD";
-  const stamps = listChanged(root, commit, [out]).map((path) => {
-    const stats = lstatSync(join(root, path), { throwIfNoEntry: false });
-    return `${path} ${stats?.size} ${stats?.mtimeMs}`;
-  });
+  const stamps = listChanged(root, commit, [out]).map((path) => `${path} ${readStamp(join(root, path))}`);
   return [commit, ...stamps].join("\n");
 }
 

@@ -5,26 +5,12 @@ import { HIDDEN_FAILURE, HIDDEN_NAME, HIDDEN_UNPLACED } from "../../model/phrase
 import type { Analysis } from "../../model/report.ts";
 import type { TestEvidence, Waiver } from "../../model/test-evidence.ts";
 import { evidenceOf, sealPart } from "../../model/union.ts";
-import { protectionIn, readLock } from "./lock-file.ts";
-
-type IsHidden = (path: string) => boolean;
-
-/** Undefined where the project's lock hides nothing. */
-export function readHidden(root: string): IsHidden | undefined {
-  try {
-    const lock = readLock(root);
-    if (!lock?.patterns.some(({ hidden }) => hidden)) return undefined;
-    const protection = protectionIn(lock);
-    return (path) => protection(path) === "hidden";
-  } catch {
-    // Only `verify` and the hook judge the lock. A damaged one must not cost a run its report.
-    return undefined;
-  }
-}
+import { censorFor } from "./censor.ts";
+import type { Hidden } from "./hidden.ts";
 
 const unexplained = (waiver: Waiver): Waiver => ({ ...waiver, reason: waiver.reason.trim() && HIDDEN_NAME });
 
-function redactedTest(test: TestEvidence, isHidden: IsHidden): TestEvidence {
+function redactedTest(test: TestEvidence, isHidden: Hidden["isHidden"]): TestEvidence {
   const { file, error, waivers } = test;
   const checks = test.checks.map(({ text, ...check }) => (isHidden(check.file) || !text ? check : { ...check, text }));
   const isSecret = isHidden(file) || (error?.at !== undefined && isHidden(error.at.file));
@@ -40,9 +26,9 @@ function hiddenFile({ path, status, role }: ChangedFile): ChangedFile {
   return { path, status: status === "renamed" ? "added" : status, role, hunks: [], omitted: "hidden" };
 }
 
-export function withoutHidden(evidence: Evidence, root: string): Evidence {
-  const isHidden = readHidden(root);
-  if (!isHidden) return evidence;
+export function withoutHidden(evidence: Evidence, hidden: Hidden | undefined): Evidence {
+  if (!hidden) return evidence;
+  const { isHidden } = hidden;
   const files = evidence.parts
     .flatMap((part) => [...part.files, ...part.testFiles])
     .filter(({ path }) => isHidden(path));
@@ -52,8 +38,8 @@ export function withoutHidden(evidence: Evidence, root: string): Evidence {
     if (isHidden(fault.file)) return { ...fault, message: `It failed outside its tests. ${HIDDEN_FAILURE}` };
     // An unhandled rejection belongs to no file, so any test may have worded it.
     if (fault.kind === "error" && !testFiles.has(fault.file)) return { ...fault, message: HIDDEN_UNPLACED };
-    // Below its first line, a fault quotes the runner, which may quote a test.
-    const isQuoted = files.some(({ path }) => fault.message.includes(path));
+    // Below its first line, a fault quotes the runner, which may quote a test. After a crash, that may be any test.
+    const isQuoted = fault.kind === "run" || files.some(({ path }) => fault.message.includes(path));
     return isQuoted ? { ...fault, message: fault.message.split("\n", 1)[0] as string } : fault;
   };
   const redactedDiff = (diff: Diff): Diff => ({
@@ -79,8 +65,9 @@ export function withoutHidden(evidence: Evidence, root: string): Evidence {
 }
 
 /** For what a command prints. The report's files keep the names, by which tests and findings are known again. */
-export function withoutHiddenNames(analysis: Analysis, isHidden: IsHidden | undefined): Analysis {
-  if (!isHidden) return analysis;
+export function withoutHiddenNames(analysis: Analysis, hidden: Hidden | undefined): Analysis {
+  if (!hidden) return analysis;
+  const { isHidden } = hidden;
   const { report, facts } = analysis;
   const unnamed = <Each extends { file: string; name?: string }>(all: Each[]): Each[] =>
     all.map((each) => (isHidden(each.file) && each.name !== undefined ? { ...each, name: HIDDEN_NAME } : each));
@@ -92,9 +79,12 @@ export function withoutHiddenNames(analysis: Analysis, isHidden: IsHidden | unde
     isHidden(each.file) ? { ...each, test: each.test && HIDDEN_NAME, message: unquoted(each.message) } : each,
   );
   const change = report.change && { ...report.change, written: unnamed(report.change.written) };
+  const censor = censorFor(hidden, facts);
+  const censored = (all: string[]): string[] => all.map((each) => censor(unquoted(each)));
+  const sentences = { reasons: censored(report.reasons), notes: censored(report.notes) };
   return {
     ...analysis,
-    report: { ...report, tests: unnamed(report.tests), findings, change, notes: report.notes.map(unquoted) },
+    report: { ...report, ...sentences, tests: unnamed(report.tests), findings, change },
     facts: { ...facts, tests: unnamed(facts.tests) },
   };
 }

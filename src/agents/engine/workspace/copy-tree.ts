@@ -6,8 +6,9 @@ import { copyIgnored, replaceFiles } from "../../../guard/checkout/working-files
 import { tryGit } from "../../../system/git.ts";
 import { makeLink } from "../../../system/link.ts";
 import { isInside } from "../../../system/paths.ts";
+import { statsAt } from "../../../system/stamp.ts";
 import { exportCommit } from "./commits.ts";
-import { statsAt, walk } from "./walk.ts";
+import { walk } from "./walk.ts";
 
 const LEFT_BY_TOOLS =
   /(^|\/)(\.git|__pycache__|\.(pytest|mypy|ruff)_cache|\.hypothesis|\.nyc_output|\.coverage|\.eslintcache|[^/]*\.tsbuildinfo|\.aider\.(chat|input|tags)[^/]*|\.DS_Store|reports\/proofline|agent\/(events\.jsonl|\.running-[^/]+))(\/|$)/;

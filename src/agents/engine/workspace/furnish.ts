@@ -2,14 +2,15 @@
 import { existsSync, mkdirSync, realpathSync } from "node:fs";
 import { join, sep } from "node:path";
 import { layOut } from "../../../guard/checkout/layout.ts";
-import { LOCK_FILE, parseLock, protectionIn, readLock } from "../../../guard/lock/lock-file.ts";
-import { fileAt, tryGit } from "../../../system/git.ts";
+import { readHidden } from "../../../guard/lock/hidden.ts";
+import { tryGit } from "../../../system/git.ts";
 import { isInside, relativePath } from "../../../system/paths.ts";
+import { statsAt } from "../../../system/stamp.ts";
 import { copyTree, isLeftByTools } from "./copy-tree.ts";
 import { lendPackages } from "./lend-packages.ts";
 import { type Outside, ownStreams } from "./outside.ts";
 import { makeRepository } from "./own-repository.ts";
-import { statsAt, walk } from "./walk.ts";
+import { walk } from "./walk.ts";
 
 export interface WorkspaceOptions {
   /** By path from the project's folder. Hidden tests are left out in any case. */
@@ -18,7 +19,7 @@ export interface WorkspaceOptions {
   empty?: boolean;
   /** Changes outside it are not looked for, as where a running product writes its own files there. */
   unwatched?: boolean;
-  /** It holds this commit's files in place of the working tree's, less what the commit's own lock hides. */
+  /** It holds this commit's files in place of the working tree's, less what its own lock hides too. */
   commit?: string;
 }
 
@@ -41,14 +42,6 @@ export interface Furnished {
   resetRepository(): void;
 }
 
-/** By full path. A damaged lock is refused, as nobody could say what it hides. */
-export function readHiddenAt(folder: string, commit?: string): (file: string) => boolean {
-  const text = commit && fileAt(folder, commit, LOCK_FILE);
-  const lock = text === undefined ? readLock(folder) : parseLock(text, LOCK_FILE);
-  const protection = lock && protectionIn(lock);
-  return (file) => protection?.(relativePath(folder, file)) === "hidden";
-}
-
 export function furnish({ project, out, scratch, store }: Places, options: WorkspaceOptions): Furnished {
   const { empty, leaveOut, commit } = options;
   const top = realpathSync.native(tryGit(project, ["rev-parse", "--show-toplevel"]) ?? project);
@@ -64,13 +57,14 @@ export function furnish({ project, out, scratch, store }: Places, options: Works
     return { root, top: copy, outside, replicas: [], isWiped: isLeftByTools, resetRepository: () => {} };
   }
 
-  const hides = [...new Set([top, project])].map((folder) => readHiddenAt(folder, commit));
+  const hides = [...new Set([top, project])].map((folder) => ({ folder, hidden: readHidden(folder, { commit }) }));
   const isOwnStream = ownStreams();
   const leavesOut = (path: string): boolean => {
     const file = join(top, path);
     // It may hold the link to the page.
     if (isOwnStream(statsAt(file))) return true;
-    return isOurs(file) || hides.some((isHidden) => isHidden(file)) || leaveOut?.(relativePath(project, file)) === true;
+    const isHidden = hides.some(({ folder, hidden }) => hidden?.isHidden(relativePath(folder, file)));
+    return isOurs(file) || isHidden || leaveOut?.(relativePath(project, file)) === true;
   };
   const linked = copyTree(top, copy, leavesOut, commit);
   const copied: string[] = [];

@@ -1,8 +1,9 @@
 // A workspace is no sandbox: its packages are links, and a process can write anywhere. So we look at what it must not touch.
 import { fstatSync, type Stats } from "node:fs";
 import { join } from "node:path";
+import { stampOf, statsAt } from "../../../system/stamp.ts";
 import { isLeftByTools, listOwnFiles } from "./copy-tree.ts";
-import { isSameStamp, stampOf, statsAt, walk } from "./walk.ts";
+import { walk } from "./walk.ts";
 
 export interface Outside {
   /** The top of the user's working tree. */
@@ -23,6 +24,14 @@ const NOISE = /(\.(log|out|sw[po])|~|(^|\/)(log|out)[^/]*\.txt)$/;
 
 export type Stamps = Map<string, string>;
 
+/** A new hard link to a file moves its time of change, so there that says nothing. */
+const withoutChangeTime = (stamp: string): string => stamp.slice(0, stamp.lastIndexOf(" ") + 1);
+
+/** Where one of two stamps lacks the time of change, the rest decides. */
+function isSameStamp(one = "", other = ""): boolean {
+  return one === other || one === withoutChangeTime(other) || other === withoutChangeTime(one);
+}
+
 /** Tells the files that we print to, such as the one in `proofline agent write > notes.txt`. */
 export function ownStreams(): (stats: Stats | undefined) => boolean {
   const streams = [1, 2].flatMap((descriptor) => {
@@ -40,7 +49,7 @@ export function stampOutside({ top, copied, linked, isOurs }: Outside): Stamps {
   const isOwnStream = ownStreams();
   function note(path: string, stats = statsAt(path)): void {
     if (!stats || !(stats.isFile() || stats.isSymbolicLink())) return;
-    if (!isOwnStream(stats)) stamps.set(path, stampOf(stats));
+    if (!isOwnStream(stats)) stamps.set(path, stats.nlink > 1 ? withoutChangeTime(stampOf(stats)) : stampOf(stats));
   }
   for (const path of new Set([...listOwnFiles(top), ...copied]))
     if (!NOISE.test(path) && !isOurs(join(top, path))) note(join(top, path));

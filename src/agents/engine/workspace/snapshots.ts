@@ -12,8 +12,9 @@ import {
   writeFileSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
+import { stampOf, statsAt } from "../../../system/stamp.ts";
 import { RunStopped } from "../stopped.ts";
-import { stampOf, statsAt, walk } from "./walk.ts";
+import { walk } from "./walk.ts";
 
 type Kind = "file" | "executable" | "link" | "other";
 
@@ -99,7 +100,7 @@ export function snapshotsOf(top: string, store: string, skips: (path: string) =>
   const stored = new Set<string>();
 
   function identify(path: string, stats: Stats, keeps: boolean): string {
-    const stamp = `${stampOf(stats)} ${stats.ctimeMs}`;
+    const stamp = stampOf(stats);
     const last = known.get(path);
     if (last?.stamp === stamp) return last.id;
     const isSettled = Date.now() - stats.ctimeMs > TICK_MILLISECONDS;

@@ -2,11 +2,12 @@
 import { existsSync, realpathSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { relativePath } from "../../../system/paths.ts";
+import { statsAt } from "../../../system/stamp.ts";
 import { makeTemporaryFolder } from "../../../system/temporary.ts";
 import { furnish, type Places, type WorkspaceOptions } from "./furnish.ts";
 import { changedOutside, stampOutside } from "./outside.ts";
 import { type Change, hashOf, makeFolders, openUp, type Snapshot, snapshotsOf, writeChanges } from "./snapshots.ts";
-import { statsAt, walk } from "./walk.ts";
+import { walk } from "./walk.ts";
 
 export type { WorkspaceOptions };
 

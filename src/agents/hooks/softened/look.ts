@@ -1,7 +1,7 @@
 import { posix } from "node:path";
 import { type Commit, changedBetween, readCommit } from "../../../guard/change/commit-tree.ts";
 import { listChanged, readWorkingTree } from "../../../guard/change/working-tree.ts";
-import { protectionIn } from "../../../guard/lock/lock-file.ts";
+import { readHidden } from "../../../guard/lock/hidden.ts";
 import type { Sides, Softening } from "../../../guard/softening/change.ts";
 import { isTestPath } from "../../../source/kinds.ts";
 import { defaultBranch, mergeBase } from "../../../system/git.ts";
@@ -65,7 +65,7 @@ export async function lookAtTests(root: string): Promise<Look> {
   const watched = watchedIn(after, matters).map((path) => readWatched(root, path));
   const changed = changedBetween(before, after);
   const found = changed.some(matters) ? await findAll({ before, after, changed, conventions }) : [];
-  const protections = [before.lock(), after.lock()].flatMap((lock) => (lock ? protectionIn(lock) : []));
-  const told = found.filter(({ file }) => !protections.some((of) => of(file) === "hidden"));
+  const hidden = found.length > 0 ? readHidden(root, { commit: base }) : undefined;
+  const told = found.filter(({ file }) => !hidden?.isHidden(file));
   return { watched, notices: told.map(noticeOf) };
 }

@@ -1,7 +1,8 @@
 // What the stop hook remembers of softened tests, and how it sees that a look at them is out of date.
 import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { readStamp, verdictPath } from "../last-verdict.ts";
+import { readStamp } from "../../../system/stamp.ts";
+import { verdictPath } from "../last-verdict.ts";
 
 export interface Notice {
   /** The same when its line moves. */

@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { readHidden } from "../../../guard/lock/hidden.ts";
 import type { Report } from "../../../model/report.ts";
 import { plain } from "../../../render/terminal-text.ts";
-import { readHiddenTests } from "../hidden.ts";
 import type { Project } from "../project.ts";
 import { readStaleness, staleSchema } from "../staleness.ts";
 import { argumentsOf, defineTool } from "../tool.ts";
@@ -9,7 +9,7 @@ import { argumentsOf, defineTool } from "../tool.ts";
 const output = z.object({ explanation: z.string(), stale: staleSchema });
 
 function explainTest(project: Project, subject: string, name: string | undefined): z.infer<typeof output> {
-  const { isHidden = (): boolean => false } = readHiddenTests(project.root) ?? {};
+  const { isHidden = (): boolean => false } = readHidden(project.root) ?? {};
   const { file } = project.splitPlace(subject);
   if (isHidden(file))
     return { explanation: `${plain(file)} is hidden, so its tests are not explained. Work from the requirements.` };

@@ -1,8 +1,8 @@
 import { z } from "zod";
+import { readHidden } from "../../../guard/lock/hidden.ts";
 import { UsageError } from "../../../model/errors.ts";
 import { plain } from "../../../render/terminal-text.ts";
 import { RUNNERS } from "../../../runners/index.ts";
-import { readHiddenTests } from "../hidden.ts";
 import { argumentsOf, defineTool, operand } from "../tool.ts";
 import { answerWithVerdict, commonShape, flagsFor, resolveTestFiles, testFiles, verdictSchema } from "./verdict.ts";
 
@@ -30,7 +30,7 @@ export const mutate = defineTool({
   output: verdictSchema,
   answer({ sources, files, ...flags }, call) {
     const { root, locate } = call.project;
-    const hidden = readHiddenTests(root);
+    const hidden = readHidden(root);
     // The refusal of a wrong function would list those that the file has.
     const secret = sources.find((source) => hidden?.isHidden(locate(source.replace(/:[^/\\]*$/, ""))));
     if (secret) throw new UsageError(`${plain(secret)} is hidden. Name product code to mutate.`);

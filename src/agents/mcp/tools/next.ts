@@ -1,7 +1,7 @@
 import { z } from "zod";
+import { readHidden } from "../../../guard/lock/hidden.ts";
 import { VERDICTS } from "../../../model/words.ts";
 import { WORK_KINDS } from "../../../model/work.ts";
-import { readHiddenTests } from "../hidden.ts";
 import { listLines, listShape, showing } from "../items.ts";
 import { readStaleness, requireEvidence, staleSchema } from "../staleness.ts";
 import { argumentsOf, defineTool, operand, pageOf, pageShape } from "../tool.ts";
@@ -27,7 +27,7 @@ export const next = defineTool({
     inTurn(() => {
       const evidence = requireEvidence(project);
       const work = project.readWork();
-      const shown = showing(readHiddenTests(project.root), evidence);
+      const shown = showing(readHidden(project.root), evidence);
       const place = file === undefined ? "" : project.locate(file);
       const all = shown
         .items(work)

@@ -2,6 +2,8 @@
 import { existsSync, realpathSync } from "node:fs";
 import { resolve } from "node:path";
 import { z } from "zod";
+import { censorFor } from "../../../guard/lock/censor.ts";
+import { readHidden } from "../../../guard/lock/hidden.ts";
 import { changeSchema } from "../../../model/change.ts";
 import { messageOf, UsageError } from "../../../model/errors.ts";
 import { MUTANT_STATUSES, VERDICTS } from "../../../model/words.ts";
@@ -9,7 +11,6 @@ import { plain } from "../../../render/terminal-text.ts";
 import { RUNNERS } from "../../../runners/index.ts";
 import { isInside, relativePath } from "../../../system/paths.ts";
 import { runCommand } from "../child.ts";
-import { censorFor, readHiddenTests } from "../hidden.ts";
 import { listLines, listShape, showing } from "../items.ts";
 import { type Call, operand, type Reply } from "../tool.ts";
 
@@ -93,12 +94,12 @@ function linesOf(summary: Summary): Reply<Summary>["lines"] {
 export function answerWithVerdict(args: string[], call: Call): Promise<Reply<Summary>> {
   const { project } = call;
   return call.inTurn(async () => {
-    const before = readHiddenTests(project.root);
+    const before = readHidden(project.root);
     const printed = await runCommand(args, call).catch((error) => {
-      throw before ? new Error(censorFor(before, undefined)(messageOf(error))) : error;
+      throw before ? new Error(censorFor(before)(messageOf(error))) : error;
     });
     const summary = verdictSchema.parse(printed);
-    const hidden = readHiddenTests(project.root) ?? before;
+    const hidden = readHidden(project.root) ?? before;
     const shown = showing(hidden, hidden && project.readEvidence());
     const items = shown.items(summary).slice(0, MOST_ITEMS);
     const left = summary.total - items.length;

@@ -1,13 +1,13 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
+import { readHidden } from "../../../guard/lock/hidden.ts";
 import { UsageError } from "../../../model/errors.ts";
 import { HIDDEN_NAME } from "../../../model/phrases.ts";
 import { OUTCOMES } from "../../../model/words.ts";
 import { plain } from "../../../render/terminal-text.ts";
 import { whoLines } from "../../../render/terminal-who.ts";
 import { readText } from "../../../system/text.ts";
-import { readHiddenTests } from "../hidden.ts";
 import { moreSchema, shortName } from "../items.ts";
 import { readStaleness, requireEvidence, staleSchema } from "../staleness.ts";
 import { argumentsOf, defineTool, operand, pageOf, pageShape } from "../tool.ts";
@@ -43,7 +43,7 @@ export const who = defineTool({
   answer: ({ place, ...paging }, { project, inTurn }) =>
     inTurn(() => {
       const evidence = requireEvidence(project);
-      const hidden = readHiddenTests(project.root);
+      const hidden = readHidden(project.root);
       const { file, within } = project.splitPlace(place);
       if (hidden?.isHidden(file)) throw new UsageError(`${plain(file)} is hidden. Ask about product code.`);
       const answer = project.readWho(file, within);

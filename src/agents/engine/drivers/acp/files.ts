@@ -3,7 +3,7 @@ import { mkdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { dirname, isAbsolute, join, relative, sep } from "node:path";
 import { type ReadTextFileRequest, RequestError, type WriteTextFileRequest } from "@agentclientprotocol/sdk";
 import { isInside } from "../../../../system/paths.ts";
-import { statsAt } from "../../workspace/walk.ts";
+import { statsAt } from "../../../../system/stamp.ts";
 import type { Call } from "../driver.ts";
 
 type Place = Pick<Call, "cwd" | "top">;

@@ -4,6 +4,7 @@ import { loadConfig } from "../../../../config/load.ts";
 import { encodeEvidence } from "../../../../formats/evidence-file.ts";
 import { type Bench, runCandidate } from "../../../../guard/candidate/run-candidate.ts";
 import { withCleanCheckout } from "../../../../guard/checkout/clean-checkout.ts";
+import { readHidden } from "../../../../guard/lock/hidden.ts";
 import { withoutHidden } from "../../../../guard/lock/without-hidden.ts";
 import { OUTCOMES } from "../../../../model/words.ts";
 import { RUNNERS } from "../../../../runners/index.ts";
@@ -72,6 +73,6 @@ export async function runTask({ sha, folder, capSeconds, task }: Order, cache: s
     const title = task.shard ? `Shard ${task.shard.index} of ${task.shard.count}` : "The whole suite";
     const { evidence } = await run(bench, title, { suite: POOL_SUITE, shard: task.shard ?? undefined });
     // This is what gets published.
-    return encodeEvidence(withoutHidden(evidence, root));
+    return encodeEvidence(withoutHidden(evidence, readHidden(root, { skipsDamaged: true })));
   });
 }

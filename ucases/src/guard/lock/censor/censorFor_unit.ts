@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { censorFor } from "../../../../../src/agents/mcp/hidden.ts";
+import { censorFor } from "../../../../../src/guard/lock/censor.ts";
 
 const hidden = { isHidden: (path) => path.startsWith("acceptance/"), files: ["acceptance/a.test.js"] };
 const testFiles = [{ path: "acceptance/new.test.js" }, { path: "test/b.test.js" }];
