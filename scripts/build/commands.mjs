@@ -7,7 +7,7 @@ import { readNotices } from "../notices.mjs";
 
 const command = (name) => `import { runProgram } from "./program.ts"; import * as command from "./commands/${name}.ts";
   void runProgram(process.argv.slice(2), async () => command);`;
-const hook = (file, answer) => `import { ${answer} } from "./${file}.ts"; process.exitCode = ${answer}();`;
+const hook = (file, answer) => `import { ${answer} } from "./${file}.ts"; ${answer}();`;
 
 const BUNDLES = {
   "cli/run": command("run"),

@@ -12,7 +12,7 @@ const INSTALLED = "node_modules/proofline/dist/agents/hooks/stop.cjs";
 const { metafile, outputFiles } = await build({
   stdin: {
     contents: `import { answerPreTool } from "./pre-tool.ts"; import { answerStop } from "./stop-event.ts";
-      process.exitCode = process.argv[3] === "stop" ? answerStop() : answerPreTool();`,
+      process.argv[3] === "stop" ? answerStop() : answerPreTool();`,
     resolveDir: "src/agents/hooks",
   },
   bundle: true,

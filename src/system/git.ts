@@ -1,5 +1,5 @@
 // Paths in and out are relative to `root`, with `/`. The root may be a folder inside the repository.
-import type { SpawnSyncReturns } from "node:child_process";
+import type { SpawnOptions, SpawnSyncReturns } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { UsageError } from "../model/errors.ts";
@@ -23,6 +23,12 @@ interface Options {
   index?: string;
 }
 
+const ARGUMENTS = ["-c", "core.quotePath=false"];
+const placeOf = (root: string, index?: string): SpawnOptions => ({
+  cwd: root,
+  env: { ...gitEnvironment(), GIT_INDEX_FILE: index },
+});
+
 /** However it ends. */
 export function spawnGit(
   root: string,
@@ -31,8 +37,19 @@ export function spawnGit(
 ): SpawnSyncReturns<Buffer> {
   // Loaded only here, as most calls of a hook never start git and have no time to spare.
   const { spawnSync } = process.getBuiltinModule("node:child_process");
-  const settings = { ...options, cwd: root, env: { ...gitEnvironment(), GIT_INDEX_FILE: index }, maxBuffer: 2 ** 31 };
-  return spawnSync("git", ["-c", "core.quotePath=false", ...args], settings);
+  return spawnSync("git", [...ARGUMENTS, ...args], { ...options, ...placeOf(root, index), maxBuffer: 2 ** 31 });
+}
+
+/** Lets the caller go on while git works. Gives its output, or undefined if it failed. */
+export function startGit(root: string, args: readonly string[], index?: string): Promise<Buffer | undefined> {
+  const { spawn } = process.getBuiltinModule("node:child_process");
+  const child = spawn("git", [...ARGUMENTS, ...args], { ...placeOf(root, index), stdio: ["ignore", "pipe", "ignore"] });
+  const chunks: Buffer[] = [];
+  child.stdout?.on("data", (chunk) => chunks.push(chunk));
+  return new Promise((resolve) => {
+    child.on("error", () => resolve(undefined));
+    child.on("close", (status) => resolve(status === 0 ? Buffer.concat(chunks) : undefined));
+  });
 }
 
 function gitBytes(root: string, args: readonly string[], input?: string, index?: string): Buffer {

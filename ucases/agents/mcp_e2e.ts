@@ -136,13 +136,13 @@ test("SECRET-name passes", () => assert.ok(total("SECRET-", 1)));\n`;
   expect(checked.result.items.map(({ code }) => code)).toContain("lock-broken");
   await askAll();
 
-  // With no lock in the tree, the command itself hides nothing.
+  // The committed lock still counts, also for the files that the command writes.
   rmSync(join(root, "proofline.lock"));
   writeTree(root, {
     "test/many.test.js": `${HEAD}for (let n = 0; n < 100; n++) test("case " + n + "!".repeat(900), () => { throw new Error(n + "?".repeat(900)); });\n`,
   });
   const ran = await call("run", {}, { onprogress });
-  expect(readFileSync(join(root, "reports/proofline/.work.json"), "utf8")).toContain("SECRET-message");
+  expect(readFileSync(join(root, "reports/proofline/.work.json"), "utf8")).not.toContain("SECRET-message");
   expect(ran.result.tests.failed).toBeGreaterThan(100);
   expect(ran.text.length).toBeLessThan(6000);
   expect(ran.result.more).toMatch(/^\d{2,} more: call `next`/);

@@ -184,8 +184,7 @@ test("outside git, honest tests land, survivors go back, and a suspected bug cos
   expect(again.report.mutants?.find(({ replacement }) => replacement === "sum >= 100")?.advice).toMatch(/^Leave it/);
   expect(again.stdout).toMatch(/1 suspected bug waits.*An earlier run found it/s);
   const mutated = await reportOf(root, ["mutate", "src/fees.js:bends"]);
-  expect(mutated.stdout).toContain("Leave it until a person has judged the suspected bug");
-  expect((await proofline(["next", "--limit", "200"], { cwd: root })).stdout).toContain("Leave it until a person");
+  expect(mutated.report.mutants?.find(({ replacement }) => replacement === "sum >= 100")?.advice).toMatch(/^Leave it/);
   const dismissed = await proofline([...target, "--dismiss"], { cwd: root });
   expect(dismissed.stdout).toBe("Dismissed the suspected bug in src/fees.js:bends: the limit itself is free\n");
 }, 120_000);

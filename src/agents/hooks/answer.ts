@@ -2,14 +2,10 @@ import { readSync, writeSync } from "node:fs";
 import { resolve } from "node:path";
 import { messageOf } from "../../model/errors.ts";
 import { decodeText } from "../../system/text.ts";
-import { type Dialect, type Fields, type HookName, isFields, textIn } from "./dialects/dialect.ts";
-import { dialectOf } from "./dialects/index.ts";
+import { type Fields, type HookName, isFields, textIn } from "./dialects/dialect.ts";
 import { textsOf } from "./dialects/tools.ts";
 
-/** The reason for a refusal, what to print for a narrowed call, or undefined. */
-export type Outcome = string | object | undefined;
-type Check = (input: Fields, projects: readonly string[]) => Outcome;
-
+/** Exit 0 allows and exit 2 blocks, with the reason on standard error. Some agents need it said in JSON as well. */
 export interface Reply {
   status: number;
   stdout?: object;
@@ -28,7 +24,7 @@ function whenReady(transfer: () => number): number {
   }
 }
 
-function readStandardInput(): string {
+export function readStandardInput(): string {
   const chunks: Buffer[] = [];
   for (let length = 1; length > 0; ) {
     const chunk = Buffer.allocUnsafe(1 << 16);
@@ -50,32 +46,23 @@ export function foldersOf(input: Fields, projects: readonly string[]): string[] 
   );
 }
 
-/** Exit 0 allows and exit 2 blocks, with the reason on standard error. Some agents need it said in JSON as well. */
-export function replyTo(name: HookName, check: Check, read: () => string, projects: readonly string[]): Reply {
-  let dialect: Dialect | undefined;
-  try {
-    const input: unknown = JSON.parse(read());
-    if (!isFields(input)) throw new Error("it is not a JSON object");
-    dialect = dialectOf(input);
-    const outcome = check(input, projects);
-    if (typeof outcome !== "string")
-      return { status: 0, stdout: outcome ?? (name === "pre-tool" ? dialect.allow : undefined) };
-    const reason = `Blocked by Proofline: ${outcome}`;
-    if (name === "pre-tool") return { status: 2, stdout: dialect.block?.(reason), stderr: reason };
-    return dialect.refuseStop ? { status: 0, stdout: dialect.refuseStop(reason) } : { status: 2, stderr: reason };
-  } catch (error) {
-    const reason = `proofline hook ${name}: cannot check this input: ${messageOf(error)}`;
-    // A tool call that cannot be checked must not run. But to refuse every stop would keep the agent in a loop.
-    return name === "stop"
-      ? { status: 1, stderr: reason }
-      : { status: 2, stdout: dialect?.block?.(reason), stderr: reason };
-  }
+export function projectsFrom(root: string | undefined): string[] {
+  return [root, process.env.CLAUDE_PROJECT_DIR, "."].flatMap((folder) => (folder ? resolve(folder) : []));
 }
 
-/** Reads the hook's JSON, answers, and gives the exit code. */
-export function answerHook(name: HookName, check: Check, root?: string): number {
-  const projects = [root, process.env.CLAUDE_PROJECT_DIR, "."].flatMap((folder) => (folder ? resolve(folder) : []));
-  const { status, stdout, stderr } = replyTo(name, check, readStandardInput, projects);
+export function parseInput(text: string): Fields {
+  const input: unknown = JSON.parse(text);
+  if (!isFields(input)) throw new Error("it is not a JSON object");
+  return input;
+}
+
+export const blocked = (reason: string): string => `Blocked by Proofline: ${reason}`;
+
+export const unchecked = (name: HookName, error: unknown): string =>
+  `proofline hook ${name}: cannot check this input: ${messageOf(error)}`;
+
+/** Gives the exit code. */
+export function send({ status, stdout, stderr }: Reply): number {
   if (stdout) writeLine(1, JSON.stringify(stdout));
   if (stderr) writeLine(2, stderr);
   return status;

@@ -3,7 +3,7 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
 import { join, relative, resolve } from "node:path";
 import type { Verdict } from "../../model/words.ts";
-import { spawnGit } from "../../system/git.ts";
+import { spawnGit, startGit } from "../../system/git.ts";
 import { foldersUpFrom } from "../../system/paths.ts";
 import { readStamp } from "../../system/stamp.ts";
 
@@ -73,16 +73,14 @@ export function contentId(path: string): string | undefined {
   return createHash("sha1").update(`blob ${content.length}\0`).update(content).digest("hex");
 }
 
-function listFiles(root: string, flags: readonly string[], index?: string): string[] | undefined {
-  const kinds = ["--modified", "--others", "--exclude-standard", "-x", "node_modules"];
-  const { status, stdout } = spawnGit(root, ["ls-files", "-z", ...flags, ...kinds], { index });
-  return status === 0 ? stdout.toString().split("\0").filter(Boolean) : undefined;
-}
+const LIST_CHANGED = ["ls-files", "-z", "--modified", "--others", "--exclude-standard", "-x", "node_modules"];
+const entriesIn = (output: Buffer): string[] => output.toString().split("\0").filter(Boolean);
 
 /** Paths, each with its id where git's index already knows it. */
 export function listedByGit(root: string, index?: string): Map<string, string | undefined> | undefined {
-  const entries = gitOf(root) && listFiles(root, ["-v", "--stage"], index);
-  if (!entries?.length) return undefined;
+  const ended = gitOf(root) && spawnGit(root, [...LIST_CHANGED, "-v", "--stage"], { index });
+  const entries = ended?.status === 0 ? entriesIn(ended.stdout) : [];
+  if (entries.length === 0) return undefined;
   const listed = new Map<string, string | undefined>();
   for (const entry of entries) {
     if (entry.startsWith("?")) listed.set(entry.slice(2), undefined);
@@ -112,16 +110,19 @@ export function readTree(root: string, outputs: readonly string[]): LastVerdict[
 }
 
 /** A file that was added, changed or removed since the verdict, if there is one. */
-export function changedSince(root: string, last: LastVerdict, scope: Scope = "suite"): string | undefined {
+export async function changedSince(
+  root: string,
+  last: LastVerdict,
+  scope: Scope = "suite",
+): Promise<string | undefined> {
   if (last.index !== undefined) {
-    const listed = listFiles(root, [], indexPath(root, scope));
-    if (!listed) return "git's index";
+    const listing = startGit(root, LIST_CHANGED, indexPath(root, scope));
     const isAsItWas = (path: string): boolean =>
       readStamp(join(root, path)) === last.stamps?.[path] || (contentId(join(root, path)) ?? "") === last.tree[path];
-    return (
-      listed.find((path) => !Object.hasOwn(last.tree, path) && !isOutput(path, last.outputs)) ??
-      Object.keys(last.tree).find((path) => !isAsItWas(path))
-    );
+    const edited = Object.keys(last.tree).find((path) => !isAsItWas(path));
+    const listed = await listing;
+    if (!listed) return "git's index";
+    return entriesIn(listed).find((path) => !Object.hasOwn(last.tree, path) && !isOutput(path, last.outputs)) ?? edited;
   }
   const tree = readTree(root, last.outputs);
   // Committing gives a file the id that it has after git's filters, which may change its line endings.

@@ -1,9 +1,21 @@
-import { answerHook, foldersOf, type Outcome } from "./answer.ts";
+import {
+  blocked,
+  foldersOf,
+  parseInput,
+  projectsFrom,
+  type Reply,
+  readStandardInput,
+  send,
+  unchecked,
+} from "./answer.ts";
 import { decide } from "./decide.ts";
 import { type Dialect, type Fields, isFields, type ToolUse } from "./dialects/dialect.ts";
 import { dialectOf, toolNamed } from "./dialects/index.ts";
 import type { Call, SearchCall, ShellCall } from "./events.ts";
 import { fenceAround } from "./fence.ts";
+
+/** The reason for a refusal, what to print for a narrowed call, or undefined. */
+type Outcome = string | object | undefined;
 
 /** Some agents give the arguments as JSON in a string, and a patch as it is. */
 function fieldsOf(given: unknown): unknown {
@@ -47,6 +59,21 @@ export function preTool(event: Fields, projects: readonly string[]): Outcome {
   return undefined;
 }
 
-export function answerPreTool(root?: string): number {
-  return answerHook("pre-tool", preTool, root);
+export function replyToTool(read: () => string, projects: readonly string[]): Reply {
+  let dialect: Dialect | undefined;
+  const refuse = (reason: string): Reply => ({ status: 2, stdout: dialect?.block?.(reason), stderr: reason });
+  try {
+    const input = parseInput(read());
+    dialect = dialectOf(input);
+    const outcome = preTool(input, projects);
+    return typeof outcome === "string" ? refuse(blocked(outcome)) : { status: 0, stdout: outcome ?? dialect.allow };
+  } catch (error) {
+    // A tool call that cannot be checked must not run.
+    return refuse(unchecked("pre-tool", error));
+  }
+}
+
+/** Sets the exit code. */
+export function answerPreTool(root?: string): void {
+  process.exitCode = send(replyToTool(readStandardInput, projectsFrom(root)));
 }

@@ -1,5 +1,14 @@
 import { existsSync } from "node:fs";
-import { answerHook, foldersOf } from "./answer.ts";
+import {
+  blocked,
+  foldersOf,
+  parseInput,
+  projectsFrom,
+  type Reply,
+  readStandardInput,
+  send,
+  unchecked,
+} from "./answer.ts";
 import { type Fields, textIn } from "./dialects/dialect.ts";
 import { dialectOf } from "./dialects/index.ts";
 import { pathFrom } from "./dialects/tools.ts";
@@ -25,6 +34,20 @@ export function stopEventOf(input: Fields, projects: readonly string[]): StopEve
   };
 }
 
-export function answerStop(root?: string): number {
-  return answerHook("stop", (input, projects) => stop(stopEventOf(input, projects)), root);
+export async function replyToStop(read: () => string, projects: readonly string[]): Promise<Reply> {
+  try {
+    const input = parseInput(read());
+    const reason = await stop(stopEventOf(input, projects));
+    if (reason === undefined) return { status: 0 };
+    const stdout = dialectOf(input).refuseStop?.(blocked(reason));
+    return stdout ? { status: 0, stdout } : { status: 2, stderr: blocked(reason) };
+  } catch (error) {
+    // To refuse every stop would keep the agent in a loop.
+    return { status: 1, stderr: unchecked("stop", error) };
+  }
+}
+
+/** Sets the exit code. */
+export async function answerStop(root?: string): Promise<void> {
+  process.exitCode = send(await replyToStop(readStandardInput, projectsFrom(root)));
 }

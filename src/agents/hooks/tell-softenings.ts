@@ -39,10 +39,18 @@ function ownOf(notices: readonly Notice[], { isSubagent, transcript }: StopEvent
   return notices.filter(({ file }) => edits.some(({ input }) => JSON.stringify(input).includes(basename(file))));
 }
 
+interface Softenings {
+  root?: string;
+  notices: Notice[];
+}
+
+export function readSoftenings({ folders }: StopEvent): Softenings {
+  const root = findProject(folders);
+  return { root, notices: root ? readNotices(root) : [] };
+}
+
 /** Nothing, or one message. What it gives counts as told. */
-export function tellSoftenings(event: StopEvent): string[] {
-  const root = findProject(event.folders);
-  const notices = root ? readNotices(root) : [];
+export function tellSoftenings({ root, notices }: Softenings, event: StopEvent): string[] {
   if (!root || notices.length === 0) return [];
   const told = new Set(readState<string[]>(root, "told"));
   const fresh = ownOf(

@@ -4,7 +4,7 @@ import { basename } from "node:path";
 import { foldersUpFrom } from "../../system/paths.ts";
 import type { PassClaim } from "./claims.ts";
 import type { StopEvent } from "./events.ts";
-import { changedSince, readVerdict, SCOPES, type Scope } from "./last-verdict.ts";
+import { changedSince, type LastVerdict, readVerdict, SCOPES, type Scope } from "./last-verdict.ts";
 import { commandOf, isEdit, turnFromEnd } from "./transcript.ts";
 
 const RUNS_TESTS =
@@ -20,12 +20,12 @@ export function rootsAbove(folders: readonly string[]): string[] {
   return top === -1 ? all : all.slice(0, top + 1);
 }
 
-function whyNoPass(roots: readonly string[]): string | undefined {
-  for (const root of roots) {
+export async function whyNoPass({ folders }: StopEvent): Promise<string | undefined> {
+  for (const root of rootsAbove(folders)) {
     const last = readVerdict(root);
     if (!last) continue;
     if (last.verdict !== "PASS") return `the last verdict is ${last.verdict}`;
-    const path = changedSince(root, last);
+    const path = await changedSince(root, last);
     return path && `${path} changed after the last PASS`;
   }
   return "no run of the whole suite has passed on this tree";
@@ -43,24 +43,19 @@ function standsFor(argument: string, subject: string): boolean {
   return wordsOf(argument).endsWith(wordsOf(subject)) || wordsOf(basename(argument)).startsWith(wordsOf(subject));
 }
 
-function isRecordedAsPassed(subject: string, roots: readonly string[]): boolean {
-  return roots.some((root) =>
-    (["files", "suite"] satisfies Scope[]).some((scope) => {
+/** Whether a verdict that `fits` is about the tree as it is. */
+async function isRecorded(
+  { folders }: StopEvent,
+  scopes: readonly Scope[],
+  fits: (last: LastVerdict) => boolean,
+): Promise<boolean> {
+  for (const root of rootsAbove(folders)) {
+    for (const scope of scopes) {
       const last = readVerdict(root, scope);
-      const isNamed = (path: string): boolean => wordsOf(path).includes(wordsOf(subject));
-      return last?.passed?.some(isNamed) && !last.others?.some(isNamed) && !changedSince(root, last, scope);
-    }),
-  );
-}
-
-/** The whole suite's is looked at first, by `whyNoPass`. */
-function hasLesserPass(roots: readonly string[]): boolean {
-  return roots.some((root) =>
-    SCOPES.slice(1).some((scope) => {
-      const last = readVerdict(root, scope);
-      return last?.verdict === "PASS" && !changedSince(root, last, scope);
-    }),
-  );
+      if (last && fits(last) && !(await changedSince(root, last, scope))) return true;
+    }
+  }
+  return false;
 }
 
 /** Whether the turn's last run that names the subject passed, with no edit after it. */
@@ -88,18 +83,28 @@ function ranInTurn(subject: string, { transcript, isSubagent }: StopEvent): bool
   return false;
 }
 
+/** By less than a PASS of the whole suite. */
+async function isBacked({ subject, isVerdict }: PassClaim, event: StopEvent): Promise<boolean> {
+  if (isVerdict) return isRecorded(event, SCOPES.slice(1), ({ verdict }) => verdict === "PASS");
+  if (subject === undefined) return false;
+  // Without a transcript, a run of one file by the runner itself cannot be seen, and is not denied.
+  if ((event.turnUnknown && /[./]/.test(subject)) || ranInTurn(subject, event)) return true;
+  const isNamed = (path: string): boolean => wordsOf(path).includes(wordsOf(subject));
+  return isRecorded(
+    event,
+    ["files", "suite"],
+    ({ passed = [], others = [] }) => passed.some(isNamed) && !others.some(isNamed),
+  );
+}
+
 /** The first claim that nothing backs. */
-export function findUnbacked(
+export async function findUnbacked(
   claims: readonly PassClaim[],
   event: StopEvent,
-): { words: string; why: string } | undefined {
-  const roots = rootsAbove(event.folders);
-  const why = whyNoPass(roots);
+  asked = whyNoPass(event),
+): Promise<{ words: string; why: string } | undefined> {
+  const why = await asked;
   if (!why) return undefined;
-  const isBacked = ({ subject }: PassClaim): boolean =>
-    subject !== undefined &&
-    // Without a transcript, a run of one file by the runner itself cannot be seen, and is not denied.
-    ((event.turnUnknown && /[./]/.test(subject)) || ranInTurn(subject, event) || isRecordedAsPassed(subject, roots));
-  const claim = claims.find((each) => !(each.isVerdict ? hasLesserPass(roots) : isBacked(each)));
-  return claim && { words: claim.words, why };
+  for (const claim of claims) if (!(await isBacked(claim, event))) return { words: claim.words, why };
+  return undefined;
 }

@@ -7,7 +7,7 @@ import { type RootFlags, rootOf, withRoot } from "../flags.ts";
 export function define(command: Command): void {
   withRoot(command)
     .addArgument(new Argument("<name>", "the hook, whose JSON comes on standard input").choices(["pre-tool", "stop"]))
-    .action((name: HookName, flags: RootFlags) => {
-      process.exitCode = (name === "stop" ? answerStop : answerPreTool)(flags.root && rootOf(flags));
-    });
+    .action((name: HookName, flags: RootFlags) =>
+      (name === "stop" ? answerStop : answerPreTool)(flags.root && rootOf(flags)),
+    );
 }

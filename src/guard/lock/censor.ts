@@ -21,7 +21,7 @@ function endOfMention(text: string, path: string): number | undefined {
 }
 
 /** Gives a function that cuts from a reason, note or message whatever may quote a hidden test. */
-export function censorFor(hidden: Hidden | undefined, evidence?: Pick<Evidence, "parts">): (text: string) => string {
+export function censorFor(hidden: Hidden | undefined, evidence?: Evidence): (text: string) => string {
   if (!hidden) return (text) => text;
   const { isHidden, files } = hidden;
   const parts = evidence?.parts ?? [];

@@ -40,7 +40,9 @@ export function withoutHidden(evidence: Evidence, hidden: Hidden | undefined): E
     if (fault.kind === "error" && !testFiles.has(fault.file)) return { ...fault, message: HIDDEN_UNPLACED };
     // Below its first line, a fault quotes the runner, which may quote a test. After a crash, that may be any test.
     const isQuoted = fault.kind === "run" || files.some(({ path }) => fault.message.includes(path));
-    return isQuoted ? { ...fault, message: fault.message.split("\n", 1)[0] as string } : fault;
+    return isQuoted
+      ? { ...fault, message: fault.message.replace(/\n.*/s, "\n(Not shown, as it may quote a hidden test.)") }
+      : fault;
   };
   const redactedDiff = (diff: Diff): Diff => ({
     ...diff,
@@ -79,7 +81,8 @@ export function withoutHiddenNames(analysis: Analysis, hidden: Hidden | undefine
     isHidden(each.file) ? { ...each, test: each.test && HIDDEN_NAME, message: unquoted(each.message) } : each,
   );
   const change = report.change && { ...report.change, written: unnamed(report.change.written) };
-  const censor = censorFor(hidden, facts);
+  const ran = facts.testFiles.map(({ path }) => path).filter(isHidden);
+  const censor = censorFor({ isHidden, files: [...hidden.files, ...ran] });
   const censored = (all: string[]): string[] => all.map((each) => censor(unquoted(each)));
   const sentences = { reasons: censored(report.reasons), notes: censored(report.notes) };
   return {

@@ -1,10 +1,8 @@
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, test } from "vitest";
-import { replyTo } from "../../../../../src/agents/hooks/answer.ts";
-import { preTool } from "../../../../../src/agents/hooks/pre-tool.ts";
-import { stop } from "../../../../../src/agents/hooks/stop.ts";
-import { stopEventOf } from "../../../../../src/agents/hooks/stop-event.ts";
+import { replyToTool } from "../../../../../src/agents/hooks/pre-tool.ts";
+import { replyToStop } from "../../../../../src/agents/hooks/stop-event.ts";
 import { lockFiles } from "../../../../../src/guard/lock/lock.ts";
 import { scratch } from "../../../../support/scratch.ts";
 
@@ -35,7 +33,7 @@ const EVENTS = {
 } satisfies Record<string, (tool: string, input: unknown) => object>;
 type Agent = keyof typeof EVENTS;
 
-const reply = (event: object) => replyTo("pre-tool", preTool, () => JSON.stringify(event), []);
+const reply = (event: object) => replyToTool(() => JSON.stringify(event), []);
 const ask = (agent: Agent, tool: string, input: unknown) => reply(EVENTS[agent](tool, input));
 const patch = (...lines: string[]) => ["*** Begin Patch", ...lines, "*** End Patch"].join("\r\n");
 
@@ -106,9 +104,9 @@ test.each<[object, object]>([
   [{ hook_event_name: "subagentStop", loop_count: 1, summary: CLAIM }, { status: 0 }],
   [{ sessionId: "s", transcriptPath: join(cwd, "copilot.jsonl") }, goOn],
   [{ sessionId: "s", agentName: "task", response: CLAIM }, goOn],
-])("a stop is answered in the way that its agent heeds (%#)", (event, expected) => {
+])("a stop is answered in the way that its agent heeds (%#)", async (event, expected) => {
   const read = () => JSON.stringify({ cwd, ...event });
-  expect(replyTo("stop", (input) => stop(stopEventOf(input, [])), read, [])).toEqual(expected);
+  expect(await replyToStop(read, [])).toEqual(expected);
 });
 
 test("a search is rewritten in each agent's own form, and refused where its tool cannot leave files out", () => {

@@ -58,13 +58,13 @@ test("a PASS of chosen files is kept beside that of the suite, and a failure end
   expect(readVerdict(root, "files")).toBeUndefined();
 });
 
-test("a check that needed no test backs its verdict until the next edit, and never that the tests pass", () => {
+test("a check that needed no test backs its verdict until the next edit, and never that the tests pass", async () => {
   const root = branched();
   const refusal = (isVerdict?: true) => findUnbacked([{ words: "", isVerdict }], stopEventOf({ cwd: root }, []));
-  expect(refusal(true)).toBeDefined();
+  expect(await refusal(true)).toBeDefined();
   record(root, { ...CHOSEN, testFiles: [], tests: [] }, asked());
-  expect(refusal(true)).toBeUndefined();
-  expect(refusal()).toBeDefined();
+  expect(await refusal(true)).toBeUndefined();
+  expect(await refusal()).toBeDefined();
   writeTree(root, { "a.js": "edited" });
-  expect(refusal(true)).toBeDefined();
+  expect(await refusal(true)).toBeDefined();
 });
