@@ -25,7 +25,8 @@ interface Place {
   read(): Lock | undefined;
 }
 
-function findCommitted(top: string, folders: readonly string[], commit: string | undefined): Place[] {
+function findCommitted(top: string, all: readonly string[], commit: string | undefined): Place[] {
+  const folders = all.filter((folder) => isInside(top, folder));
   const at = (refs: readonly string[]): Place[] => {
     const wanted = refs.flatMap((ref) =>
       folders.map((folder) => ({ folder, id: `${ref}:${relativePath(top, join(folder, LOCK_FILE))}` })),
@@ -45,16 +46,13 @@ function findCommitted(top: string, folders: readonly string[], commit: string |
   return at([...own, defaultBranch(top) ?? "HEAD"]);
 }
 
-function findPlaces(root: string, commit: string | undefined): Place[] {
+/** Those that may hold a lock. `top` is that of the repository, if git can read one. */
+function findFolders(root: string): { top?: string; folders: string[] } {
   const above = foldersUpFrom(root);
   const top = above.find((folder) => existsSync(join(folder, ".git")));
   const listed = top && tryGit(root, ["ls-files", "-z", "--", `*/${LOCK_FILE}`]);
   const below = (listed ?? "").split("\0").flatMap((path) => (path ? join(root, dirname(path)) : []));
-  const folders = [...above, ...below];
-  const onDisk = folders.map((folder) => ({ folder, read: () => readLock(folder) }));
-  if (top === undefined || listed === undefined) return onDisk;
-  const inRepository = folders.filter((folder) => isInside(top, folder));
-  return [...onDisk, ...findCommitted(top, inRepository, commit)];
+  return { top: listed === undefined ? undefined : top, folders: [...above, ...below] };
 }
 
 /**
@@ -64,14 +62,23 @@ function findPlaces(root: string, commit: string | undefined): Place[] {
  */
 export function readHidden(given: string, { commit, skipsDamaged }: HiddenOptions = {}): Hidden | undefined {
   const root = realpathSync.native(given);
-  const locks = findPlaces(root, commit).flatMap(({ folder, read }) => {
+  function attempt<Result>(read: () => Result): Result | undefined {
     try {
-      const lock = read();
-      return lock?.patterns.some(({ hidden }) => hidden) ? { folder, lock, protection: protectionIn(lock) } : [];
+      return read();
     } catch (error) {
-      if (skipsDamaged) return [];
+      if (skipsDamaged) return undefined;
       throw error;
     }
+  }
+  const { top, folders } = findFolders(root);
+  const places = [
+    ...folders.map((folder) => ({ folder, read: () => readLock(folder) })),
+    // A partial clone may be unable to fetch a committed lock.
+    ...(attempt(() => (top === undefined ? [] : findCommitted(top, folders, commit))) ?? []),
+  ];
+  const locks = places.flatMap(({ folder, read }) => {
+    const lock = attempt(read);
+    return lock?.patterns.some(({ hidden }) => hidden) ? { folder, lock, protection: protectionIn(lock) } : [];
   });
   if (locks.length === 0) return undefined;
   const isHidden = (path: string): boolean =>
