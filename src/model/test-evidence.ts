@@ -164,6 +164,8 @@ export const testFileEvidenceSchema = z.object({
   loaded: intSet.nullable(),
   /** The project's files that its process read, other than to load them. Absent where not known. */
   read: z.array(z.string()).optional(),
+  /** Of the project's Go source, it uses only the packages in `loaded`: it neither builds nor reads another. */
+  onlyImports: z.boolean().optional(),
   /** The runner loaded it, and rightly had no test of it to run, as where pytest deselects them all. */
   nothingToRun: z.boolean().optional(),
   /** Only the tests that a change can reach were run. */

@@ -8,7 +8,7 @@ type Conventions = Rules["conventions"];
 
 const JAVASCRIPT = /\.([cm]?[jt]s|[jt]sx)$/;
 const OTHER_LANGUAGE =
-  /\.(lua|py|go|rb|php|java|kt|scala|groovy|cs|fs|c|cc|cpp|cxx|m|mm|rs|swift|dart|exs?|erl|pl|pm)$/;
+  /\.(lua|py|go|rb|php|java|kt|scala|groovy|cs|fs|c|cc|cpp|cxx|s|m|mm|rs|swift|dart|exs?|erl|pl|pm)$/;
 /** These compile to JavaScript, and we have no parser for them. */
 const COMPILES_TO_JAVASCRIPT = /\.(astro|marko|riot|g[jt]s|coffee|civet|imba|elm|res|purs|cljs)$/;
 const DECLARATIONS = /\.d\.([^./]+\.)?[cm]?ts$/;

@@ -70,6 +70,11 @@ describe.skipIf(lacks("go"))("go test", () => {
       expect(run.evidenceOf("TestHonestStartsInOrder")).toMatchObject({ outcome: "passed", touches: [] });
     });
 
+    test("only tests that start no program are known to use no more than they import", () => {
+      const known = run.part.testFiles.filter(({ onlyImports }) => onlyImports).map(({ path }) => path);
+      expect(known.sort()).toEqual(["apart/apart_test.go", "till/main_test.go"]);
+    });
+
     test("what Go cannot give is not checked, and never zero", () => {
       expect(run.ask.test("TestHonestCalls")).toMatchObject({ assertions: null, checked: "not-checked" });
       expect(run.ask.test("TestHonestReadsAConstant")).toMatchObject({ checked: "excused", excuse: "read-export" });
@@ -151,7 +156,19 @@ func Label(name string) string { return name + "!" }`;
 
   test("mutants are killed, survive or run out of steps, and a test that notices none is flagged", async () => {
     const tests = `${COUNTS}\nfunc TestLabels(t *testing.T) { Label("a") }`;
-    const { report, ask } = await runIn(scratch(cart({ "cart_test.go": goFile("cart", tests) })), ["mutate"]);
+    const builds = `func TestBuilds(t *testing.T) {
+      if word(); exec.Command("go", "run", ".").Run() != nil { t.Fail() }
+    }`;
+    const project = cart({
+      "cart_test.go": goFile("cart", tests),
+      "tool/word.go": goFile("main", "func word() bool { return true }"),
+      "tool/main.go": goFile("main", "func main() { if !word() { panic(1) } }"),
+      "tool/main_test.go": goFile("main", builds),
+    });
+    const { report, ask } = await runIn(scratch(project), ["mutate"]);
+    const inProgram = report.mutants?.filter(({ file }) => file === "tool/word.go").map(({ status }) => status);
+    expect(new Set(inProgram)).toEqual(new Set(["killed"]));
+    expect(report.notes.join()).toContain("A program that TestBuilds may start is not measured");
     const statusOf = (line, operator) =>
       report.mutants?.find((each) => each.line === line && each.operator === operator)?.status;
     expect([statusOf(5, "boundary"), statusOf(6, "remove-write"), statusOf(10, "literal")]).toEqual([

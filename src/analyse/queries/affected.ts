@@ -71,7 +71,7 @@ export function affectedBy(
         `The last run already saw ${path} as it is, so only tests that did not pass then are taken for it.`,
       );
     if (selector.isSource(path))
-      add(selector.unsure, "Test files are included where the last run does not show all that they use.");
+      add(selector.unsureOf(path), "Test files are included where the last run does not show all that they use.");
   }
   const files = [...new Set([...picked, ...whole])].filter((path) => tree.text(path) !== undefined).sort();
   if (!holdsState) return { files, reasons: [...reasons] };

@@ -58,6 +58,7 @@ export function uniteTestFile(copies: [TestFileEvidence, ...TestFileEvidence[]])
     loaded: known ? unite(selected.map((copy) => copy.loaded ?? "")) : null,
     ...(known &&
       selected.every(({ read }) => read) && { read: distinct(selected.flatMap(({ read = [] }) => read)).sort() }),
+    ...(known && selected.every(({ onlyImports }) => onlyImports) && { onlyImports: true }),
     ...(selected.some((copy) => copy.sharedProcess) && { sharedProcess: true }),
     ...(judged.some((copy) => copy.targetIgnored) && { targetIgnored: true }),
     replacementChars: distinct(judged.flatMap((copy) => copy.replacementChars)).sort((a, b) => a - b),

@@ -13,6 +13,8 @@ export interface Entering {
 export interface Reach {
   /** Those of which the run does not show all that they use. Any change may reach them. */
   unsure: string[];
+  /** The same, for a change to Go source. */
+  unsureOfGo: string[];
   /** Those that did not end well. */
   failing: string[];
   /** Those that loaded the file, executed any of it, or own a part of it. */
@@ -33,8 +35,9 @@ function mayUseMore({ tests, evidence: file }: TestFile): boolean {
   );
 }
 
-function isUnsure({ evidence, missing, outOfSight, tests }: TestFile): boolean {
-  return (evidence?.loaded ?? null) === null || !evidence?.read || missing || outOfSight || tests.length === 0;
+function isUnsure({ evidence, missing, outOfSight, tests }: TestFile, isOfGo = false): boolean {
+  const showsReads = evidence?.read || (isOfGo && evidence?.onlyImports);
+  return (evidence?.loaded ?? null) === null || !showsReads || missing || outOfSight || tests.length === 0;
 }
 
 export function reachOf({ facts, testFiles, ownership }: Context): Reach {
@@ -55,7 +58,8 @@ export function reachOf({ facts, testFiles, ownership }: Context): Reach {
     faulty.has(path) || faulty.has(".") || tests.some(({ evidence }) => evidence.outcome === "failed");
 
   return {
-    unsure: pathsOf(all.filter(isUnsure)),
+    unsure: pathsOf(all.filter((each) => isUnsure(each))),
+    unsureOfGo: pathsOf(all.filter((each) => isUnsure(each, true))),
     failing: pathsOf(all.filter((each) => each.missing || each.tests.length === 0 || hasFailed(each))),
     ofFile: (file) => pathsOf(usersOf(file)),
     readers: (wanted) => pathsOf(all.filter(({ evidence }) => evidence?.read?.some(wanted))),

@@ -6,6 +6,7 @@ import { hashText } from "../../../model/hash.ts";
 import { groupBy } from "../../../model/lists.ts";
 import { withoutExtension } from "../../../ownership/owner-path.ts";
 import type { Context } from "../../context.ts";
+import { goFilesBeside, goUserOf, isGoHelper } from "./go.ts";
 import { type Entering, type Reach, reachOf } from "./reach.ts";
 import { closureOf, type Files, goTestsBeside, type References, referencesIn } from "./references.ts";
 import { runWideFiles, settingsOf } from "./run-wide.ts";
@@ -50,8 +51,8 @@ export class Selector {
   readonly #references: References;
   readonly #sources: Map<string, number>;
   readonly #checksTypes: boolean;
-  /** Those that any change may reach. A filter may have kept some from the last run altogether. */
-  readonly unsure: string[];
+  /** A filter may have kept these from the last run altogether. */
+  readonly #unseen: string[];
   readonly failing: string[];
   #runWide: Set<string> | undefined;
   #importers: Map<string, { from: string }[]> | undefined;
@@ -69,9 +70,15 @@ export class Selector {
     this.#checksTypes =
       facts.parts.some(({ tools }) => tools.includes("deno")) ||
       [...settingsOf(tree).values()].some((text) => CHECKS_TYPES.test(text));
-    const unseen = tree.paths.filter((path) => !testFiles.has(path) && tree.looksLikeTest(path));
-    this.unsure = [...this.#reach.unsure, ...unseen];
-    this.failing = [...this.#reach.failing, ...unseen];
+    this.#unseen = tree.paths.filter(
+      (path) => !testFiles.has(path) && tree.looksLikeTest(path) && !isGoHelper(path, tree),
+    );
+    this.failing = [...this.#reach.failing, ...this.#unseen];
+  }
+
+  /** The test files that a change to this source may reach, though the run does not show it. */
+  unsureOf(path: string): string[] {
+    return [...(path.endsWith(".go") ? this.#reach.unsureOfGo : this.#reach.unsure), ...this.#unseen];
   }
 
   isTest(path: string): boolean {
@@ -150,10 +157,14 @@ export class Selector {
     const index = this.#sources.get(path);
     const test = path.replace(SNAPSHOT, "$1$2");
     if (this.#isRunWide(path)) return `${path} is a config, or runs for a config or a global setup`;
+    if (index !== undefined && path.endsWith(".go"))
+      return this.#dependents(goFilesBeside(path, [...this.#sources.keys(), ...this.#context.testFiles.keys()]));
     if (index !== undefined) return this.#ofSource(path, index);
     if (this.isTest(test)) return this.#dependents([test, ...goTestsBeside(test, this.#tree.paths)]);
     if (!INERT.test(path) || this.#tree.isInTestFolder(path))
       return `${path} changed, and the last run does not show which tests use it`;
+    const user = goUserOf(path, this.#tree);
+    if (user) return `${user} may embed or read ${path}`;
     // A test that reads every page of a folder will read a new one too.
     const kindOf = (each: string): string => `${posix.dirname(each)}/*${posix.extname(each)}`;
     return this.#reach.readers((each) => kindOf(each) === kindOf(path));

@@ -20,6 +20,8 @@ export interface Assembly {
   coverage: Coverage;
   contacts: ContactReader;
   facts: Facts;
+  /** The names of the tests that may have started a program that was not measured. */
+  starters: string[];
 }
 
 const UNSEEN = { touches: null, scopes: [], assertions: null, checks: [], contacts: null };
@@ -71,10 +73,13 @@ async function addTests(assembly: Assembly, target: Target, { measured, plain }:
     if (plain && isBad(measured.latest.get(declared.name) ?? measured)) return { disturbed: true };
     if (!work?.hasEnded) return {};
     const subtests = events.filter(({ titles }) => titles.length > 1);
+    const contacts = await contactsOf(assembly, target, declared, work, subtests);
+    const hasPassed = events[0]?.outcome === "passed";
+    if (hasPassed && contacts?.includes("child-process") && !work.hasCopy) assembly.starters.push(declared.name);
     return {
       touches: touchesOf(coverage, work.own),
       scopes: [...inMain, ...addScope(assembly, "widened", work.overlapped)],
-      contacts: await contactsOf(assembly, target, declared, work, subtests),
+      contacts,
     };
   }
 
@@ -113,6 +118,7 @@ export async function addPackage(assembly: Assembly, target: Target, result: Res
   }
   const { linked } = result.measured.work;
   const loaded = linked.size > 0 ? pack([...linked].flatMap((id) => coverage.measured.get(id)?.index ?? [])) : null;
+  const onlyImports = loaded !== null && suite.module.usesOnlyImports(target.importPath);
   for (const file of target.files) {
     const selected = target.selected.includes(file);
     // A file of helpers alone is no test file.
@@ -124,6 +130,7 @@ export async function addPackage(assembly: Assembly, target: Target, result: Res
       ...file.facts,
       selected,
       loaded: selected ? loaded : null,
+      ...(selected && onlyImports && { onlyImports }),
       ...(isShared && { sharedProcess: true }),
       ...(isIgnored && { targetIgnored: true }),
     });

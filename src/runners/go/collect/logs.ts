@@ -13,6 +13,8 @@ export interface TestWork {
   overlapped: Hits;
   /** Its end was logged, so nothing of its work is missing. */
   hasEnded: boolean;
+  /** It started a copy of the test binary, which was measured to its end. */
+  hasCopy?: boolean;
 }
 
 /** Of one package's test binary, and of any copy of it that a test started. */
@@ -64,6 +66,7 @@ export function addLog(work: Work, log: string): void {
 
     if (event === "main") phase = "main";
     if (event === "begin") phase = "tests";
+    if (event === "gone") for (const test of starters) test.hasCopy = true;
     if (starters.length > 0) continue;
     if (event === "begin" && !work.tests.has(name))
       work.tests.set(name, { own: new Map(), overlapped: new Map(), hasEnded: false });
@@ -78,7 +81,8 @@ export function addLog(work: Work, log: string): void {
 
 /** What ran after a process's last event, from the counters that `probe/share.go` left, as one more line of its log. */
 function readLastLine(path: string): string {
-  const files = existsSync(path) ? readFileSync(path, "latin1").split("\n") : [];
+  if (!existsSync(path)) return "";
+  const files = readFileSync(path, "latin1").split("\n");
   const fields = files.flatMap((line) => {
     const [id, counters = ""] = line.split(":");
     const blocks = [...counters].flatMap((counter, block) => (counter === "\0" ? [] : block));

@@ -5,14 +5,13 @@ import { isInside, relativePath } from "../../../system/paths.ts";
 import type { SuiteJob } from "../../runner.ts";
 import { type GoArguments, withoutCoverage } from "../arguments.ts";
 import { askGo } from "../toolchain.ts";
+import { IMPORT_FIELDS, type Importer, importsReader } from "./imports.ts";
 
 const FIRST_TO_VET_OVERLAYS = 26;
 const FIELDS = "Dir,ImportPath,Name,ForTest,DepOnly,Error,GoFiles,CgoFiles,TestGoFiles,XTestGoFiles,IgnoredGoFiles";
 
 type FileField = "GoFiles" | "CgoFiles" | "TestGoFiles" | "XTestGoFiles" | "IgnoredGoFiles";
-interface Listed extends Partial<Record<FileField, string[]>> {
-  ImportPath: string;
-  Dir?: string;
+interface Listed extends Importer, Partial<Record<FileField, string[]>> {
   Name?: string;
   ForTest?: string;
   DepOnly?: boolean;
@@ -43,6 +42,8 @@ export interface Module {
   hasRaceDetector: boolean;
   /** The vet of an older Go reads the disk, and fails on the files that only the overlay has. */
   canVet: boolean;
+  /** Of the project's Go source, the tests of this package use only what they import. */
+  usesOnlyImports(importPath: string): boolean;
 }
 
 /** Go did not get as far as the packages. */
@@ -58,7 +59,16 @@ export class NotListed extends Error {
 async function listPackages(job: SuiteJob, args: GoArguments, env: NodeJS.ProcessEnv): Promise<Listed[]> {
   const patterns = args.packages.length > 0 ? args.packages : ["./..."];
   // For each command that it lists, test binaries too, Go would ask git what to stamp it with.
-  const words = ["list", "-e", "-deps", "-test", `-json=${FIELDS}`, ...args.buildFlags, "-buildvcs=false", ...patterns];
+  const words = [
+    "list",
+    "-e",
+    "-deps",
+    "-test",
+    `-json=${FIELDS},${IMPORT_FIELDS}`,
+    ...args.buildFlags,
+    "-buildvcs=false",
+    ...patterns,
+  ];
   const output = { stdout: [] as Buffer[], stderr: [] as Buffer[] };
   const { code, stop } = await job.watch("go", words, { env, onOutput: (chunk, from) => output[from].push(chunk) })
     .done;
@@ -107,9 +117,12 @@ export async function listModule(job: SuiteJob, args: GoArguments): Promise<Modu
   ]);
   const { GOFLAGS, GOMODCACHE, GOVERSION } = JSON.parse(settings);
   if (withoutCoverage(GOFLAGS) !== GOFLAGS) env.GOFLAGS = withoutCoverage(GOFLAGS);
+  // Some CI jobs keep the downloaded modules inside the project.
+  const packages = packagesIn(listed, job).filter(({ folder }) => !GOMODCACHE || !isInside(GOMODCACHE, folder));
+  const folders = new Set(packages.map(({ folder }) => folder));
   return {
-    // Some CI jobs keep the downloaded modules inside the project.
-    packages: packagesIn(listed, job).filter(({ folder }) => !GOMODCACHE || !isInside(GOMODCACHE, folder)),
+    packages,
+    usesOnlyImports: importsReader(listed, (folder) => folders.has(folder)),
     env,
     coverTool: coverTool.trim(),
     canVet: Number(/go1\.(\d+)/.exec(GOVERSION)?.[1]) >= FIRST_TO_VET_OVERLAYS,

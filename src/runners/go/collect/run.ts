@@ -69,7 +69,14 @@ async function runSuite(suite: Suite): Promise<SuiteResult> {
 
   const works = [...results.values()].map(({ measured }) => measured.work);
   const facts = { ...joinFacts([]), files: filesAfter(coverage, works) };
-  for (const [target, result] of results) await addPackage({ suite, coverage, contacts, facts }, target, result);
+  const starters: string[] = [];
+  for (const [target, result] of results)
+    await addPackage({ suite, coverage, contacts, facts, starters }, target, result);
+  if (starters.length > 0) {
+    facts.notes.push(
+      `A program that ${listSome(starters)} may start is not measured. Go code that runs only there shows as not executed, and its mutants as not covered.`,
+    );
+  }
   const unbuilt = job.isPartial ? [] : module.packages.flatMap(({ isNamed, unbuilt }) => (isNamed ? unbuilt : []));
   if (unbuilt.length > 0) {
     facts.notes.push(`Build constraints leave out ${listSome(unbuilt)}. For a tag of your own, add \`-- -tags NAME\`.`);

@@ -13,6 +13,7 @@ import { watch } from "../../../system/watchdog.ts";
 import { packageNameIn } from "../../../test-syntax/go-tests.ts";
 import { type Overlay, writeOverlay, writeTexts } from "../overlay.ts";
 import { firstFileIn, probeText } from "../probe-text.ts";
+import { askGo } from "../toolchain.ts";
 
 const KEPT = 100;
 
@@ -20,6 +21,8 @@ export interface Binary {
   path: string;
   /** The compiler's words, where there is no binary. */
   errors?: string;
+  /** GOFLAGS with which a program that a test builds has the mutant too. */
+  flags?: string;
 }
 
 interface Looped {
@@ -63,6 +66,15 @@ export async function binaryBuilder(
     counted.set(firstFileIn(join(root, dirname(path))), probeText("steps.go", file.clause));
   }
   const unmutated = writeTexts(folder, counted);
+  const usersFlags = (await askGo("go", ["env", "GOFLAGS"], cwd, env)).trim();
+
+  /** Without the count of steps, whose file a tool that reads the disk would not find. */
+  function flagsFor(own: string, { file: path, start, end, replacement, written }: PlannedMutant): string {
+    const { text } = files.get(path) as Looped;
+    const mutated = text.slice(0, start) + (written ?? replacement) + text.slice(end);
+    const flag = writeOverlay(own, writeTexts(own, [[join(root, path), mutated]]));
+    return `${usersFlags} ${/\s/.test(flag) ? `"${flag}"` : flag}`.trim();
+  }
 
   function overlayOf(own: string, { file: path, start, end, replacement, written }: PlannedMutant): Overlay {
     const file = files.get(path) as Looped;
@@ -78,7 +90,7 @@ export async function binaryBuilder(
     const args = ["test", "-c", "-o", path, "-ldflags=-w", ...buildFlags, "-vet=off", overlay];
     const options = { cwd, env: { ...process.env, ...env, PWD: cwd }, signal };
     const { code, lastOutput } = await watch("go", [...args, `./${relativePath(cwd, packageFolder)}`], options).done;
-    return code === 0 ? { path } : { path, errors: lastOutput };
+    return code === 0 ? { path, flags: mutant && flagsFor(own, mutant) } : { path, errors: lastOutput };
   }
 
   const binaries = new LRUCache<string, Promise<Binary>>({

@@ -11,7 +11,7 @@ import type { Plan } from "../../../mutate/plan/plan.ts";
 import type { TestFile } from "../../../mutate/plan/test-files.ts";
 import { watch } from "../../../system/watchdog.ts";
 import { onlyTests, readArguments } from "../arguments.ts";
-import { binaryBuilder } from "./binaries.ts";
+import { type Binary, binaryBuilder } from "./binaries.ts";
 
 /** Under `-test.v=test2json`, this byte starts each line of the framework's own. */
 const MARKER = "\x16";
@@ -22,7 +22,7 @@ const FEWEST_STEPS = 2 ** 16;
 function reachOf(facts: Combined, { mutants }: Plan, testFile: TestFile): Map<string, Reach> {
   const testsOnLineOf = baselineReach(facts, testFile);
   const reach = new Map(testFile.tests.map(({ key }): [string, Reach] => [key, []]));
-  // A test that starts its own binary again runs code under the name of another.
+  // A test may build a program from the code, and what that runs is not seen.
   const parents = testFile.tests.flatMap(({ key, evidence }) =>
     evidence.contacts?.includes("child-process") ? key : [],
   );
@@ -56,7 +56,12 @@ export async function goEngine(sandbox: Sandbox, baseline: { facts: Combined; pl
   /** By folder. Go runs a package's test files in one process, so they may share a port or a file. */
   const turns = new Map<string, Promise<unknown>>();
 
-  async function execute(binary: string, testFile: TestFile, trial: Trial, cap: number): Promise<TrialResult> {
+  async function execute(
+    { path: binary, flags }: Binary,
+    testFile: TestFile,
+    trial: Trial,
+    cap: number,
+  ): Promise<TrialResult> {
     const cwd = dirname(trial.file);
     const keys = trial.tests ?? testFile.tests.map(({ key }) => key);
     const own = mkdtempSync(join(dirname(binary), "run-"));
@@ -65,6 +70,7 @@ export async function goEngine(sandbox: Sandbox, baseline: { facts: Combined; pl
     const env = {
       ...process.env,
       ...sandbox.env,
+      ...(flags && { GOFLAGS: flags }),
       PWD: cwd,
       PROOFLINE_GO_STEPS: stepsFile,
       PROOFLINE_GO_BUDGET: `${budget}`,
@@ -96,12 +102,13 @@ export async function goEngine(sandbox: Sandbox, baseline: { facts: Combined; pl
   async function run(testFile: TestFile, trial: Trial, cap: number): Promise<TrialResult> {
     const folder = dirname(trial.file);
     const mutant = plan.mutants[trial.mutant ?? -1];
-    const { path, errors } = await build(folder, mutant);
+    const binary = await build(folder, mutant);
+    const { errors } = binary;
     if (errors !== undefined) {
       const cause = /\.go:\d+(?::\d+)?: (.*)/.exec(errors)?.[1] ?? errors.trim();
       return { tests: [], steps: 0, ...(mutant ? { invalid: `It does not compile: ${cause}` } : { broken: cause }) };
     }
-    const turn = Promise.resolve(turns.get(folder)).then(() => execute(path, testFile, trial, cap));
+    const turn = Promise.resolve(turns.get(folder)).then(() => execute(binary, testFile, trial, cap));
     turns.set(folder, turn);
     const result = await turn;
     if (!trial.dryRun) return result;

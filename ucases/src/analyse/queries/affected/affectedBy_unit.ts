@@ -5,7 +5,7 @@ import { configSchema } from "../../../../../src/model/config.ts";
 import { hashText } from "../../../../../src/model/hash.ts";
 import { pack } from "../../../../../src/model/int-set.ts";
 import { outlineJavaScript } from "../../../../../src/source/javascript/outline.ts";
-import { evidence } from "../../../../support/facts.ts";
+import { evidence, source } from "../../../../support/facts.ts";
 
 const CART = "export const RATE = 2;\nexport function total() {\n  return 1;\n}\nexport const idle = () => 2;\n";
 const TREE = { "src/cart.ts": CART, "a.test.ts": "", "b.test.ts": "", "c.test.ts": "" };
@@ -167,5 +167,68 @@ describe("data that was not committed when the tests ran", () => {
     ["takes all where git has lost the run's commit", {}, { git: null }, "all"],
   ])("%s", (_, edits, more, expected) => {
     expect(affected({ ...BODY, ...edits }, { files, run, git, ...more })).toBe(expected);
+  });
+});
+
+describe("in a Go module", () => {
+  const texts = {
+    "api/api_test.go": "func TestApi(",
+    "bin/bin_test.go": "func TestBuilds(",
+    "core/core_test.go": "func TestCore(",
+    "web/web_test.go": "func TestWeb(",
+    "web/export_test.go": "var Serve = serve",
+    "core/core.go": "",
+    "core/core_windows.go": "",
+    "web/web.go": '//go:embed all:static "*.txt"',
+    "script.js": "",
+  };
+  /** `api` imports `core`, and the tests of `bin` may build anything. */
+  function reachedBy(path, more = {}) {
+    const ran = { ...texts, ...more };
+    const now = { ...ran, [path]: `${ran[path]}\n` };
+    const loads = { api: [0], bin: [], core: [0], web: [2] };
+    const testFiles = Object.entries(loads).map(([name, loaded]) => {
+      const path = `${name}/${name}_test.go`;
+      return { path, hash: hashText(ran[path]), loaded: pack(loaded), read: undefined, onlyImports: name !== "bin" };
+    });
+    const sources = ["core/core.go", "core/core_windows.go", "web/web.go", "script.js"];
+    const saved = evidence({
+      files: sources.map((path) => source(path, [], { hash: hashText(ran[path]) })),
+      tests: testFiles.map(({ path }) => ({ file: path })),
+      testFiles,
+    });
+    const tree = {
+      paths: Object.keys(now),
+      changed: new Set([path]),
+      text: (path) => now[path],
+      textAtBase: (path) => ran[path],
+      stamp: (path) => now[path] ?? null,
+      changedSince: () => [path],
+      changedFunctions,
+      looksLikeTest: (path) => path.endsWith("_test.go"),
+      isInTestFolder: () => false,
+      isOutput: () => false,
+    };
+    const picked = affectedBy(tree, saved, configSchema.parse({})).files;
+    return picked === "all" ? picked : picked.map((path) => path[0]).join("");
+  }
+
+  test.each([
+    ["core/core.go", "abc"],
+    ["core/core_windows.go", "abc"],
+    ["web/web.go", "bw"],
+    ["script.js", "abcw"],
+    ["core/new.go", "all"],
+    ["go.mod", "all"],
+    ["core/testdata/a.golden", "all"],
+    ["web/static/README.md", "all"],
+    ["web/README.txt", "all"],
+    ["README.md", ""],
+  ])("a change to %s reaches '%s'", (path, expected) => {
+    expect(reachedBy(path)).toBe(expected);
+  });
+
+  test("a page that Go code names reaches all", () => {
+    expect(reachedBy("README.md", { "core/core.go": 'os.ReadFile("../README.md")' })).toBe("all");
   });
 });
