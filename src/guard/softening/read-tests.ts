@@ -164,6 +164,8 @@ export function readTests(path: string, tree: Tree): Test[] {
       const first = names[0] ?? "";
       const last = names.at(-1) ?? "";
       const hook = HOOK.exec(last)?.[1] as "before" | "after" | undefined;
+      // A test's argument may be `done`, and calling that declares nothing.
+      const isSubtest = first === CONTEXT.label && (names.length > 1 || args.some(({ invoke }) => invoke));
       if (hook && args[0]?.invoke) suite.hooks.push({ when: hook, run: args[0] });
       else if (/^(\(context\) (skip|todo))$/.test(names.join(" "))) {
         const conditional = flow.guards.some(({ kind }) => kind === "condition") || args[0]?.kind !== "value";
@@ -172,7 +174,7 @@ export function readTests(path: string, tree: Tree): Test[] {
       } else if ((FAILS.test(last) || PLANS.test(last)) && names.slice(0, -1).every((name) => ASSERTS.test(name))) {
         flow.onThrow(undefined, node, scope);
         if (PLANS.test(last)) add(mustThrow, node, scope);
-      } else if ((declares(first) || first === CONTEXT.label) && names.slice(1).every(isModifier)) {
+      } else if ((declares(first) || isSubtest) && names.slice(1).every(isModifier)) {
         if ((CURRIED.test(last) || EXTENDS.test(last)) && !links.at(-1)?.args)
           return term("call", "", [callee, ...args]);
         define(links, args, node, scope);

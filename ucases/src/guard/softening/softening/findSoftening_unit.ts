@@ -371,3 +371,7 @@ test("a test in context and specify is seen like any other", () => {
   ]);
   expect(whats(suite("specify", A), suite("xspecify", A))).toEqual(["The test is now skipped"]);
 });
+
+test.each(["done()", "done(error)", 'done("late")'])("a removed test that calls %s is one test", (call) => {
+  expect(whats(`${TWO}\nit("saves", (done) => { ${A.replace("3", "4")} ${call}; });`, TWO)).toHaveLength(1);
+});
