@@ -21,6 +21,8 @@ const changedFileSchema = z.object({
   hash: z.string().optional(),
   /** Of its lines. Absent where they were not compared. */
   counts: z.object({ added: natural, removed: natural }).optional(),
+  /** What its lines now end in, where they ended otherwise. The hunks leave that out. */
+  lineEnds: z.enum(["LF", "CRLF", "mixed"]).optional(),
   hunks: z.array(hunkSchema),
   /** Why it has no hunks. `private`: it may hold a secret. `no-room`: the files before it used up the limit. */
   omitted: z.enum(["binary", "large", "no-room", "link", "private", "hidden"]).optional(),

@@ -28,7 +28,7 @@ const OMITTED_WORDS: Record<NonNullable<ChangedFile["omitted"]>, string> = {
 };
 
 /** `absence` says why a file has no lines to show. */
-export function fileWords({ status, from, counts, hunks, omitted }: ChangedFile): {
+export function fileWords({ status, from, counts, hunks, omitted, lineEnds }: ChangedFile): {
   status?: string;
   counts?: string;
   absence?: string;
@@ -46,7 +46,7 @@ export function fileWords({ status, from, counts, hunks, omitted }: ChangedFile)
     removed: "It was empty.",
   };
   return {
-    status: statuses[status],
+    status: [statuses[status], lineEnds && `Line ends changed to ${lineEnds}`].filter(Boolean).join(" · ") || undefined,
     counts:
       counts && hunks.length + counts.added + counts.removed > 0
         ? `+${figure(counts.added)} −${figure(counts.removed)}`

@@ -11,6 +11,7 @@ import { decodeText } from "../../system/text.ts";
 import { type Commit, changedBetween } from "./commit-tree.ts";
 import { diffTexts, type Versions } from "./diff-texts.ts";
 import type { Base, Job } from "./job.ts";
+import { readNewLineEnds } from "./line-ends.ts";
 import { isTestSideByPath } from "./split.ts";
 
 const MOST_BYTES = 2_000_000;
@@ -88,6 +89,12 @@ export function readDiff(job: Job, { fork }: Base, folder: string, testFiles: re
   const read = open.map((_, at) => readVersions(before[at], after[at]));
   const diffs = diffTexts(read);
   const moved = new Set([...diffs].flatMap(([at, { from }]) => (from === at ? [] : from)));
+  const lineEnds = readNewLineEnds(
+    folder,
+    open.flatMap(({ path }, at) =>
+      read[at]?.omitted ? [] : { path, before: before[diffs.get(at)?.from ?? at], after: after[at] },
+    ),
+  );
 
   const files = open.flatMap((file, at): ChangedFile[] => {
     if (moved.has(at)) return [];
@@ -96,7 +103,7 @@ export function readDiff(job: Job, { fork }: Base, folder: string, testFiles: re
     const omitted = read[at]?.omitted ?? read[from]?.omitted;
     if (omitted) return [{ ...named, omitted }];
     const hash = after[at] && hashText(decodeText(after[at]));
-    return [{ ...named, hash, counts: countsOf(hunks), hunks }];
+    return [{ ...named, hash, counts: countsOf(hunks), lineEnds: lineEnds.get(file.path), hunks }];
   });
   const byRole = (a: Named, b: Named): number =>
     ROLES.indexOf(a.role) - ROLES.indexOf(b.role) || compareText(a.path, b.path);
