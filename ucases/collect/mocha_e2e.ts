@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { installed } from "../../scripts/installed.mjs";
 import type { Report } from "../../src/model/report.ts";
+import { edgesOf } from "../support/async-programs.ts";
 import { execute, proofline, reportOf } from "../support/cli.ts";
 import { json } from "../support/projects.ts";
 import { scratch } from "../support/scratch.ts";
@@ -152,4 +153,23 @@ test("`new` writes an owner file that `npm test` runs once `init` has been", asy
   const { test: script } = JSON.parse(readFileSync(join(root, "package.json"), "utf8")).scripts;
   const { stdout } = await execute("sh", ["-c", `${home}/node_modules/.bin/${script}`], { cwd: root });
   expect(stdout).toMatch(/1 passing[\s\S]*1 pending/);
+});
+
+test("a test that Mocha starts from inside a hook's done() is not traced as called by the product", async () => {
+  const root = scratch(
+    {
+      "package.json": json({ scripts: { test: "mocha" } }),
+      "src/cart.js": `${CART}\nexports.load = function (ready) { ready(); exports.reset(); };`,
+      "test/cart.js": `${TOP}
+beforeEach((done) => cart.load(done));
+it("taxes", () => assert.equal(cart.tax(2), 4));`,
+    },
+    installed("mocha@8"),
+  );
+  await reportOf(root, ["run", "--trace", "taxes"]);
+  expect(edgesOf(partIn(root).tests[0].trace).map((edge) => edge.replaceAll("exports.", ""))).toEqual([
+    "test>load",
+    "test>tax",
+    "load>reset",
+  ]);
 });

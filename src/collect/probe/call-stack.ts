@@ -42,6 +42,22 @@ function leave(call: Call): void {
   pause(call);
 }
 
+/**
+ * For a runner that starts a test or hook from inside `done()`. The calls that led to that `done` are still on the
+ * engine's stack, and are the callers of nothing that `work` does.
+ */
+export function outsideCalls<Result>(work: () => Result): Result {
+  const running: Call[] = [];
+  for (let call = top; call; call = call.below) running.push(call);
+  running.reverse();
+  if (running[0]) pause(running[0]);
+  try {
+    return work();
+  } finally {
+    for (const call of running) resume(call);
+  }
+}
+
 const idIn = (call: Call | undefined, tracer: Tracer): number | undefined =>
   call?.entries.find((entry) => entry.tracer === tracer)?.id;
 

@@ -3,6 +3,7 @@ import { isMainThread } from "node:worker_threads";
 import { logOnce, openLog } from "../../../collect/log-writer.ts";
 import { instrumentLoads } from "../../../collect/node-loading/loaders.ts";
 import { readOptions } from "../../../collect/node-loading/options.ts";
+import { outsideCalls } from "../../../collect/probe/call-stack.ts";
 import { installProbe } from "../../../collect/probe/probe.ts";
 import { LAUNCH_VARIABLE, readSettings } from "../../../collect/settings.ts";
 import { delayOptimizer } from "../../../system/optimizer.ts";
@@ -53,7 +54,8 @@ function followRuns(Mocha: MochaClass, context: Context, order: Order, task: Tas
   const { run: runOne, timeout } = Mocha.Runnable.prototype;
   Mocha.Runnable.prototype.run = function (done) {
     current?.starting(this);
-    const result = runOne.call(this, done);
+    const result =
+      context.settings.trace === undefined ? runOne.call(this, done) : outsideCalls(() => runOne.call(this, done));
     current?.returned();
     return result;
   };
