@@ -22,10 +22,10 @@ function differences<Item, Value>(
     .filter(({ before, after }) => before !== after && JSON.stringify(before) !== JSON.stringify(after));
 }
 
-/** The list goes by path and name, as that of files does: a function that moved is gone from one place, and new in another. */
+/** The list goes by name: a function that was renamed is gone under one, and new under another. */
 function functionChanges(before: FunctionReport[], after: FunctionReport[], selves: Selves): Comparison["functions"] {
   const nameOf = sharedNaming(before, after);
-  const stayed = new Map([...selves].filter(([now, old]) => now.file === old.file && nameOf(now) === nameOf(old)));
+  const stayed = new Map([...selves].filter(([now, old]) => nameOf(now) === nameOf(old)));
   const kept = new Set(stayed.values());
   const present = after.map((now) => {
     const { file, name, line, state } = now;

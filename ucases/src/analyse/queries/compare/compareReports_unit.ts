@@ -137,6 +137,11 @@ test("follows a function that moved, and blames none for a new namesake", () => 
   expect(fallenOf(before, after)).toMatchObject([{ file: "b.ts", name: "moved" }]);
 });
 
+test("a file that only moved has no function that is gone or new", () => {
+  const [before, after] = ["a.ts", "b.ts"].map((path) => ({ origin: "input", files: [measured(path, ["f", "1", 5])] }));
+  expect(compareReports(reportFrom(before), analyse(evidence(after))).functions).toEqual([]);
+});
+
 test("in a filtered run, a function falls only if all its tests ran again", () => {
   const before = reportFrom({
     tests: [
