@@ -42,7 +42,8 @@ function needsChange({ written, changedFiles, fix }: ObservedChange, hasFailures
   const fresh = count("cannot-load");
   const unseen = count("not-checked");
   if (written.length === 0) {
-    if (hasFailures) return { mark: "unknown", answer: "No new or edited test passes yet." };
+    if (hasFailures)
+      return { mark: "unknown", answer: "Not known until the tests pass. Of those that do, none is new or edited." };
     const mark = fix ? "bad" : changedFiles.code > 0 ? "attention" : "none";
     return { mark, answer: "No test is new or edited." };
   }
