@@ -7,6 +7,8 @@ export interface Candidate<Item> {
   fingerprint?: string;
   /** A fingerprint of the lines around it. */
   around(): string | undefined;
+  /** Fingerprints of its text without its name, and of that of all others of its kind in the file, whatever their names. */
+  bodies?(): { own?: string; others: (string | undefined)[] };
 }
 
 export interface Sought {
@@ -32,12 +34,21 @@ export function amongOf<Item>(candidates: Candidate<Item>[], item: Item): Among 
   if (!own) return undefined;
   const twins = twinsIn(candidates, own.fingerprint);
   const around = twins.length > 1 ? ownSurroundings(own, twins) : undefined;
-  return { namesakes: candidates.length, twins: twins.length, index: twins.indexOf(own), around };
+  const bodies = own.bodies?.();
+  const body = bodies?.others.includes(bodies.own) ? undefined : bodies?.own;
+  return { namesakes: candidates.length, twins: twins.length, index: twins.indexOf(own), around, body };
+}
+
+/** The marked text is still there under another name, so this one may only have taken its name. */
+function isUsurper<Item>(candidate: Candidate<Item>, body: string | undefined): boolean {
+  const bodies = body === undefined ? undefined : candidate.bodies?.();
+  return bodies !== undefined && bodies.own !== body && bodies.others.includes(body);
 }
 
 export function findAgain<Item>(candidates: Candidate<Item>[], sought: Sought): Item | undefined {
   const { fingerprint, among, isNamed, isUntouched } = sought;
-  if (isNamed && candidates.length === 1 && (among?.namesakes ?? 1) === 1) return candidates[0]?.item;
+  const only = candidates.length === 1 ? candidates[0] : undefined;
+  if (isNamed && only && (among?.namesakes ?? 1) === 1) return isUsurper(only, among?.body) ? undefined : only.item;
   const twins = twinsIn(candidates, fingerprint);
   const twin = twins[among?.index ?? 0];
   // With a twin more or fewer, any of them may be the one that came or went.

@@ -7,6 +7,9 @@ import type { Candidate } from "./lookalikes.ts";
 
 /** On each side. Fewer would often be only braces. */
 const LINES_AROUND = 3;
+const HAS_WORD = /[\p{L}\p{N}]/u;
+
+type Span = Pick<Test, "line" | "endLine">;
 
 export interface MarkedFile {
   lines?: string[];
@@ -14,6 +17,8 @@ export interface MarkedFile {
   version: string;
   functions(name: string): Candidate<FunctionReport>[];
   tests(name: string, runsIn: string | undefined): Candidate<Test>[];
+  /** Fingerprints of the nearest lines above and below that hold more than punctuation. */
+  neighbours(line: number): [string, string];
   /** Those of one code, on one test or on none. */
   findings(code: string, test: string | undefined, repeat?: number): Candidate<Finding>[];
   /** Those with this fingerprint in a function, or outside all functions. */
@@ -50,19 +55,32 @@ export async function openMarkedFile(project: Project, path: string): Promise<Ma
     fingerprint,
     around: () => (first && last && text?.lines ? digestOf(`${beside(first, -1)} ${beside(last, 1)}`) : undefined),
   });
+  /** The name is on the first line. */
+  const bodyOf = ({ line, endLine }: Span): string | undefined =>
+    text?.lines && line && endLine && endLine > line + 1
+      ? fingerprintOf(text.lines.slice(line, endLine).join(""))
+      : undefined;
+  const named = <Item extends Span>(item: Item, fingerprint: string | undefined, all: Item[]): Candidate<Item> => ({
+    ...candidate(item, fingerprint, item.line, item.endLine),
+    bodies: () => ({ own: bodyOf(item), others: all.filter(({ line }) => line !== item.line).map(bodyOf) }),
+  });
+  function neighbour(line: number, step: number): string {
+    let at = line - 1 + step;
+    while (at >= 0 && at < prints.length && !HAS_WORD.test(text?.lines?.[at] ?? "")) at += step;
+    return prints[at] ?? BLANK;
+  }
+  const functions = project.functionsIn(path);
+  const tests = project.testsIn(path);
   return {
     lines: text?.lines,
     version: versionOf(project, path, text),
     functions: (name) =>
-      project
-        .functionsIn(path)
-        .filter((each) => answersTo(each.name, name))
-        .map((each) => candidate(each, each.hash, each.line, each.endLine)),
+      functions.filter((each) => answersTo(each.name, name)).map((each) => named(each, each.hash, functions)),
     tests: (name, runsIn) =>
-      project
-        .testsIn(path)
+      tests
         .filter((each) => each.name === name && each.project === runsIn)
-        .map((each) => candidate(each, text?.tests?.[each.index]?.fingerprint, each.line, each.endLine)),
+        .map((each) => named(each, text?.tests?.[each.index]?.fingerprint, tests)),
+    neighbours: (line) => [neighbour(line, -1), neighbour(line, 1)],
     findings: (code, test, repeat = 0) =>
       project.allFindings
         .filter(

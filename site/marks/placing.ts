@@ -70,7 +70,11 @@ function placeLine(search: Search, subject: Of<"line">): Placing {
   const twins = file.linesLike(fingerprint, holder);
   const status = around === "stale" ? "stale" : "current";
   if (among || !within) {
-    return at(findAgain(twins, { fingerprint, among, isNamed: false, isUntouched: around === "current" }), status);
+    const line = findAgain(twins, { fingerprint, among, isNamed: false, isUntouched: around === "current" });
+    if (line === undefined || around !== "stale") return at(line, status);
+    // One edit may take the line away, and write the same text elsewhere in its function.
+    const now = file.neighbours(line);
+    return subject.neighbours?.every((each, side) => each !== now[side]) ? UNPLACED : at(line, status);
   }
   // 0.1.0 did not note whether the line had twins, so in an edited function one that has moved may be another.
   const isInPlace = twins.some(({ item }) => item === expected);

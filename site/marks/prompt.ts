@@ -5,12 +5,13 @@ import type { Finding, FunctionReport } from "../../src/model/report.ts";
 import { WEAKNESS_TITLES } from "../../src/model/weakness.ts";
 import { placeText } from "../../src/render/links.ts";
 import { counted, rangesText } from "../../src/render/numbers.ts";
+import { untakenOf } from "../../src/render/untaken.ts";
 import { commitText, STATE_WORDS } from "../../src/render/wording.ts";
-import { isGap, LINE_WORDS, type LineFacts, lineFacts } from "../data/line-facts.ts";
+import { isGap, LINE_WORDS, type LineFacts, lineFacts, partlyText } from "../data/line-facts.ts";
 import { diffOf } from "../data/mutant-diff.ts";
 import type { MutantRow, Project, Test } from "../data/project.ts";
 import type { Placed } from "./placing.ts";
-import { type Target, titleOf } from "./subjects.ts";
+import { keyOf, type Target, titleOf } from "./subjects.ts";
 
 const SECTIONS: Record<Mark, string> = {
   "needs-test": "Write a test for each of these",
@@ -46,15 +47,29 @@ async function linesIn(project: Project, path: string): Promise<LineFacts | unde
   return coverage && lineFacts(project, path, coverage);
 }
 
+/** What a line that ran left out. Without it, an agent takes the line for tested. */
+function partlyFact(facts: LineFacts | undefined, line: number, source = ""): string {
+  const partly = facts?.partial.get(line);
+  if (!partly) return "";
+  const ways = partly.untaken.flatMap((key) => untakenOf(key, source) ?? []);
+  return [
+    `Line ${line} ran only in part: ${partlyText(partly)}.`,
+    ...ways.map(({ code, words }) => `${words}: ${quoted(code)}.`),
+  ].join(" ");
+}
+
 async function functionFacts(project: Project, facts: FunctionReport): Promise<string[]> {
   const { file, line, endLine, state, lines, owners, tests, kills } = facts;
-  const gaps = [...((await linesIn(project, file))?.byLine ?? [])].filter(
-    ([at, fact]) => at >= line && at <= endLine && isGap(fact),
-  );
+  const inFile = await linesIn(project, file);
+  const source = (await project.text(file))?.lines;
+  const isInside = (at: number): boolean => at >= line && at <= endLine;
+  const gaps = [...(inFile?.byLine ?? [])].filter(([at, fact]) => isInside(at) && isGap(fact));
+  const partial = [...(inFile?.partial.keys() ?? [])].filter(isInside).slice(0, MOST_LISTED);
   return [
     `State: ${STATE_WORDS[state].title}. ${STATE_WORDS[state].meaning}`,
     state === "collection-failed" ? "" : `Covered: ${lines.covered} of ${counted(lines.total, "line")}.`,
     gaps.length > 0 ? `Lines not known to have run: ${rangesText(gaps.map(([at]) => at))}.` : "",
+    ...partial.map((at) => partlyFact(inFile, at, source?.[at - 1])),
     `Owner: ${owners.join(", ") || "none"}.`,
     tests === null ? "" : `Entered by ${counted(tests, "test")}.`,
     kills ? `Mutants killed: ${kills.byAny} of ${kills.total}, ${kills.byOwner} by its owner.` : "",
@@ -84,6 +99,7 @@ async function factsOf(project: Project, target: Target): Promise<string[]> {
   return [
     source === undefined ? "" : `Source: ${quoted(source.trim())}`,
     fact ? LINE_WORDS[fact.kind].meaning : "It is not a coverable line.",
+    partlyFact(facts, target.line, source),
     tests.length > 0 ? `Run by: ${named(tests)}.` : "",
   ];
 }
@@ -94,7 +110,11 @@ function item(head: string, facts: string[]): string {
 
 async function markItem(project: Project, { judgment, status, target, line }: Placed): Promise<string> {
   const { subject, note, by } = judgment;
-  return item(`${subject.kind} ${quoted(titleOf(subject))} at ${placeText({ file: subject.file, line })}`, [
+  const what =
+    subject.kind === "line"
+      ? `line${subject.within ? ` in ${quoted(subject.within.name)}` : ""}`
+      : `${subject.kind} ${quoted(titleOf(subject))}`;
+  return item(`${what} at ${placeText({ file: subject.file, line })}`, [
     ...(target ? await factsOf(project, target) : []),
     STATUS_NOTES[status],
     !target && subject.kind === "line" && subject.excerpt ? `The line was: ${quoted(subject.excerpt)}` : "",
@@ -145,7 +165,15 @@ export async function promptOf(project: Project, marks: Placed[], options: Promp
       .map((each) => item(`${quoted(each.test ?? each.file)} at ${placeText(each)}`, [findingFact(each)]));
     blocks.push(...section("Findings that nobody has judged", items, rest.length));
   }
-  const survivors = options.survivors ? project.mutants.filter(({ status }) => status === "survived") : [];
+  const dismissed = new Set(
+    marks.flatMap(({ judgment, status, target }) =>
+      target && judgment.mark === "false-alarm" && status !== "stale" ? keyOf(target) : [],
+    ),
+  );
+  const survivors = project.mutants.filter(
+    ({ status, file, line }) =>
+      options.survivors && status === "survived" && !dismissed.has(keyOf({ kind: "line", file, line })),
+  );
   for (const [weakness, group] of groupBy(survivors, (mutant) => mutant.weakness)) {
     const items = await Promise.all(group.slice(0, MOST_LISTED).map((mutant) => survivorItem(project, mutant)));
     blocks.push(

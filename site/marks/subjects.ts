@@ -107,7 +107,17 @@ export async function subjectOf(project: Project, target: Target): Promise<Subje
     ...functionLikeness(marked, holder),
   };
   const likeness = text !== undefined && likenessOf(marked.linesLike(fingerprintOf(text), holder), line);
-  return { kind, file, line, excerpt: text?.trim().slice(0, LONGEST_EXCERPT), ...likeness, version, within };
+  const neighbours = text === undefined ? undefined : marked.neighbours(line);
+  return {
+    kind,
+    file,
+    line,
+    excerpt: text?.trim().slice(0, LONGEST_EXCERPT),
+    neighbours,
+    ...likeness,
+    version,
+    within,
+  };
 }
 
 /** The same for two readers who mark the same thing in one report, and never one of `taken`, which are on other things. */

@@ -5,6 +5,7 @@ import { linkToFile } from "../../src/render/links.ts";
 import { counted } from "../../src/render/numbers.ts";
 import { diffOf } from "../data/mutant-diff.ts";
 import type { MutantRow, Project, Test } from "../data/project.ts";
+import { MarkButton } from "../marks/mark-button.tsx";
 import { PlaceLink, TestLink } from "./labels.tsx";
 import { usePaged } from "./paged.tsx";
 
@@ -80,6 +81,7 @@ export function MutantItem({ project, mutant, here }: { project: Project; mutant
         )}
         {!here && <PlaceLink file={mutant.file} line={mutant.line} />}
         <span class="place">{mutant.operator}</span>
+        {!here && <MarkButton target={{ kind: "line", file: mutant.file, line: mutant.line }} />}
       </div>
       {diff && (
         <div class="diff">

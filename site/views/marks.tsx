@@ -88,6 +88,12 @@ function MarksPage({ project, route }: ViewProps): VNode {
         <div class="stack">
           <div class="card">
             <Trouble error={trouble || refusal} />
+            {!project.source && project.judgments.some(({ subject }) => ["line", "edit"].includes(subject.kind)) && (
+              <p class="notice warn">
+                This report leaves out the code that marks quote, and so does its export. To keep those quotes in the
+                project's file, export from a report with the source.
+              </p>
+            )}
             {all.length > 0 && (
               <Toolbar what="marks" filter={route.query.q}>
                 <OrderMenu orders={ORDERS} chosen={order} />

@@ -17,6 +17,8 @@ const amongSchema = z.object({
   index: natural,
   /** Of the lines around it, where they told it from its twins. */
   around: fingerprint,
+  /** Of its text without its name, where nothing else in its file had that text. */
+  body: fingerprint,
 });
 export type Among = z.infer<typeof amongSchema>;
 
@@ -45,6 +47,8 @@ export const subjectSchema = z.discriminatedUnion("kind", [
     line: lineNumber,
     /** The start of its text, so that a reader can tell what an unplaced mark was about. */
     excerpt: text.optional(),
+    /** Of the nearest lines above and below that hold a word. */
+    neighbours: z.array(z.string().max(64)).max(2).optional(),
     /** The function that holds the line, how far below its first line the line stands, and how far its last does. */
     within: z.object({ name: text, offset: natural, span: natural.optional(), fingerprint, among }).optional(),
   }),

@@ -6,7 +6,20 @@ import type { Rule } from "../rule.ts";
 
 const MOST_QUOTED = 100;
 
-const flat = (text: string): string => text.replace(/\s+/g, " ").trim();
+/** What differs in every run. A reader accepts a message, so with these in it no acceptance would outlast its run. */
+const FLEETING = [
+  // Python's default repr, also where pytest has cut it short, and that of a mock.
+  /(?<= at 0x|\.\.\.[ at]{0,4}0?x)[\da-f]{6,}(?=[>;,])/gi,
+  /(?<=\.\.\.)[\da-f]{6,16}(?=>)/gi,
+  /(?<= id=')\d{9,}(?='>)/g,
+  // A pointer into Go's heap.
+  /(?<=\b0x)(?:c0|140)0[\da-f]{7}\b/g,
+  /(?<=\bproofline-[a-z]{1,20}-)[\da-z]+-\w{6}\b/g,
+  /(?<=\bpytest-of-)[^/\\]{1,64}[/\\]+pytest-\d+/g,
+];
+
+const flat = (text: string): string =>
+  FLEETING.reduce((rest, pattern) => rest.replace(pattern, "…"), text.replace(/\s+/g, " ").trim());
 
 function describe(failure: Failure | undefined): string {
   if (!failure) return "";

@@ -243,3 +243,49 @@ test("an acceptance is stale once the value changes, and unchecked where either 
   ])
     expect(await status(...pair)).toBe("unchecked");
 });
+
+test("a mark does not pass to the test, function or line that took the name of one that is still there", async () => {
+  const reportOf = (a: string, b: string) =>
+    routes(
+      `function ${a}() {\n  log();\n  one();\n}\nfunction ${b}() {\n  log();\n  two();\n}\n`,
+      `test("${a}", () => {\n  one();\n});\ntest("${b}", () => {\n  two();\n});\n`,
+    );
+  const [before, later] = await Promise.all([reportOf("pay", "ship"), reportOf("renamed", "pay")]);
+  for (const target of [
+    { kind: "test", test: before.tests[0] },
+    { kind: "function", function: before.functions[0] },
+    { kind: "line", file: ROUTES, line: 2 },
+  ])
+    expect([target.kind, (await place(later, await judged(target, before))).status]).toEqual([target.kind, "unplaced"]);
+});
+
+test("a mark on an edited line does not pass to another that was given its text", async () => {
+  const sourceOf = (a: string, b: string) =>
+    `function kind(x) {\n  if (x) {\n    return ${a};\n  }\n  log();\n  if (!x) {\n    return ${b};\n  }\n}\n`;
+  const subject = await subjectOf(await routes(sourceOf("null", "0")), { kind: "line", file: ROUTES, line: 3 });
+  expect(await lineOf(await routes(sourceOf("1", "null")), subject)).toBeUndefined();
+  expect(await lineOf(await routes(sourceOf("null", "1").replace("(x) {\n    ", "(x > 1) {\n    ")), subject)).toBe(3);
+});
+
+test.each([
+  ["<function key at 0x7fe491b624b0>", "<function key at 0x7f5b7354e4b0>", "current"],
+  ["<tests.Cach...t 0x7fe491b624b0>", "<tests.Cach...t 0x7f5b7354e4c0>", "current"],
+  ["<Mock id='140301234567890'>", "<Mock id='139901234567111'>", "current"],
+  ["(*shop.Cart)(0xc000012345)", "(*shop.Cart)(0xc0000a2f00)", "current"],
+  ["/tmp/proofline-verify-0a1b2-Ab3dEf/a", "/tmp/proofline-verify-0a1zz9-x9Y_k2/a", "current"],
+  ["/tmp/pytest-of-me/pytest-3/test_a0", "/tmp/pytest-of-ci/pytest-12/test_a0", "current"],
+  ["0x7fe491b624b0", "0x7f5b7354e4b0", "stale"],
+  ["<function key at 0x7fe491b624b0>", "<function other at 0x7fe491b624b0>", "stale"],
+])("an acceptance of %s is, beside %s, %s", async (then, now, status) => {
+  const [before, later] = await Promise.all(
+    [then, now].map((actual) =>
+      projectOf(
+        analyse(
+          checked({ broken: [{ file: "a.test.ts", name: "old", failure: { message: "", expected: "1", actual } }] }),
+        ),
+      ),
+    ),
+  );
+  const finding = before.findings.find(({ code }) => code === "behaviour-changed");
+  expect((await place(later, await judged({ kind: "finding", finding }, before))).status).toBe(status);
+});

@@ -42,3 +42,24 @@ test("adds the findings that have no mark, and only those", async () => {
   expect(unjudged).toContain("takes a tenth off");
   expect(unjudged).not.toContain("copies the sum");
 });
+
+test("leaves out the survivors of a line that is marked as a false alarm", async () => {
+  const withMark = async (mark: string) =>
+    promptOf(project, [await marked({ kind: "line", file: "src/cart.ts", line: 8 }, mark, "")], {
+      ...NOTHING_MORE,
+      survivors: true,
+    });
+  expect(await withMark("needs-test")).toContain("sum >= 1000");
+  expect(await withMark("false-alarm")).not.toContain("sum >= 1000");
+});
+
+test("says of a marked line, and of its function, which way it never went", async () => {
+  const total = project.functions.find(({ name }) => name === "total");
+  for (const target of [
+    { kind: "line", file: "src/cart.ts", line: 8 },
+    { kind: "function", function: total },
+  ])
+    expect(await promptOf(project, [await marked(target, "needs-test", "")], NOTHING_MORE)).toMatch(
+      /Line 8 ran only in part: 1 of 2 branches\. Never true: "if \(sum > 1000/,
+    );
+});
