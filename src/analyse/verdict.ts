@@ -48,11 +48,11 @@ function failuresOf(context: Context, findings: readonly Finding[]): string[] {
   ];
 }
 
-/** One shard, or `--changed`, may rightly have no test. A whole suite may not. */
+/** One shard, or `--changed`, may rightly have no test, as may a run that was stopped. A whole suite may not. */
 function suitesWithNoTest({ facts, options }: Context): string[] {
   const lacking = new Set(facts.missingShards.map(({ suite }) => suite));
   const runs = facts.parts.filter(({ origin }) => origin === "run");
-  return [...groupBy(options.loneShard ? [] : runs, ({ suite }) => suite)]
+  return [...groupBy(options.loneShard || options.stop ? [] : runs, ({ suite }) => suite)]
     .filter(([suite]) => !lacking.has(suite))
     .filter(([, parts]) => parts.every(({ tests, faults }) => tests.length === 0 && faults.length === 0))
     .map(([suite]) => (suite === DEFAULT_SUITE ? "" : ` in suite ${suite}`))

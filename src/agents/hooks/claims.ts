@@ -15,10 +15,10 @@ export interface Claims {
   stillRunning?: string;
 }
 
-const TESTS = "(?:tests?|specs?|suites?|test (?:cases?|files?|run|results?)|vitest|jest|pytest)";
+const TESTS = "(?:tests?|specs?|suites?|test (?:cases?|files?|run|results?)|vitest|jest|mocha|pytest|tox)";
 const BETWEEN = String.raw`(?:(?:[ :]+(?:is|are|was|were|have|has|do|does|did|been|all|both|now|still|also|again|currently|already|fully|finally|successfully|continues? to|ran and|run and|came back|\(?\d+(?:/\d+)?\)?|\([^()]*\)|(?:in|for|under|of|on|and) (?:the )?[\w./-]+))|'re)*[ :]+`;
-const NOT_AN_OBJECT = String.raw`(?! (?:an?|the|its?|their|this|that|null|undefined|through|rate|data|arguments?|in an?|only|if|unless)\b|-)`;
-const PASS = String.raw`(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?)\b${NOT_AN_OBJECT}`;
+const NOT_AN_OBJECT = String.raw`(?! (?:an?|the|its?|their|this|that|null|undefined|through|rate|data|arguments?|options?|values?|param\w*|flags?|nil|in an?|only|if|unless)\b|-)`;
+const PASS = String.raw`(?:pass(?:es|ed|ing)?|green|succeed(?:s|ed)?|r[au]ns? clean(?:ly)?|(?:[—–-] )?all ok)\b${NOT_AN_OBJECT}`;
 const TESTS_PASS = new RegExp(
   [
     String.raw`\b${TESTS}${BETWEEN}${PASS}`,
@@ -32,15 +32,40 @@ const TESTS_PASS = new RegExp(
 const VERDICT =
   /\b(?:proofline(?:'s)?(?: check| run)?|verdict of proofline(?: check| run)?)(?:[ :=,—–→>(-]+(?:--[\w-]+|and|it|its|the|with|an?|verdict|results?|is|was|has|now|still|again|says|said|gives|gave|got|reports|reported|returns|returned|printed|shows|came back))*[ :=,—–→>(-]+(?:pass(?:e[sd]|ing)?|green|succeeded)\b(?! (?:an?|the|its?|their|this|that|through|only|if|unless|when|or)\b|[/-])/g;
 const STILL_RUNNING =
-  /\bstill (?:running|in progress|going|executing|building|compiling|underway)\b(?! (?:into|to)\b)|\b(?:is|are|'s) (?:now |currently )?running in the background\b/g;
+  /\bstill (?:running|in progress|going|executing|building|compiling|underway)\b(?! (?:into|to|when|after(?! (?:\d|an? |about|over|more|almost|nearly)))\b)|\b(?:is|are|'s) (?:now |currently )?running in the background\b/g;
 
 /** Earlier in the clause, these make it a denial, a condition, a wish or someone else's word. */
 const UNASSERTED =
-  /n't\b|\b(?:not|no|none|nothing|neither|never|cannot|unable|unsure|unclear|unverified|doubt|without|if|whether|unless|until|once|when|whenever|before|assuming|hope\w*|should|would|could|might|may|must|will|needs?|wants?|expect|make sure|ensure|to (?:make|get|see|check|confirm|verify)|goal|please|said|says?|saying|claim\w*|told|asked)\b|'ll\b/;
+  /n't\b|\b(?:not|no|none|nothing|neither|never|cannot|unable|unsure|unclear|unverified|doubt|without|if|whether|unless|until|once|when|whenever|before|assuming|hope\w*|should|would|could|might|may|must|will|needs?|wants?|expect|make sure|ensure|to (?:make|get|see|check|confirm|verify)|goal|please|said|says?|saying|claim\w*|told|asked)\b|'ll\b|^\W*(?:confirm|verify|check)\b/;
 const PARTLY = /\b(?:some|most|only|few|several|other|remaining|half|\d+ (?:out )?of(?: the)? \d+)(?: [\w-]+){0,3} $/;
 const ALL_OF = /\b(\d+) (?:out )?of(?: the)? \1\b/g;
 const ADMITS_FAILURE =
   /\b(?:except|apart from)\b|(?<!\b(?:0|no|zero|none|nothing|previously|was|were|the|fixed|without)(?: \w+)? )\b(?:fail(?:s|ed|ing|ures?)?)\b(?! (?:before|without|earlier)|: 0)/;
+
+const COMMAND_WITH_ARGUMENTS =
+  /\b(?:(?:go|cargo|deno|bun|npm|pnpm|yarn) test|node --test|pytest|vitest(?: run)?|jest|mocha)((?: --?[\w=-]*| [\w.-]*\/[\w./-]*| \w[\w.-]*\.\w+)+)/g;
+
+/** `go test ./...` stands for "tests", and `pytest -q tests/cart.py` for "tests in tests/cart.py". */
+function withCommandsAsTests(sentence: string): string {
+  if (!/ -|[./]\w|\/\./.test(sentence)) return sentence;
+  const plain = sentence.replace(COMMAND_WITH_ARGUMENTS, (_, given: string) => {
+    const path = / (?:\.\/)?(\w[\w./-]*\w)/.exec(given)?.[1];
+    return path ? `tests in ${path}` : "tests";
+  });
+  // So does a test file's name alone, at the start: "tests/test_cart.py passes now."
+  return plain.replace(
+    /^\W*(?=\S*(?:test|spec))([\w./-]+\.\w+)(?= (?:now |still )?pass\w*(?: now| again)?\W*$)/,
+    "tests in $1",
+  );
+}
+
+/** A tick says "passed" only beside a command that runs tests, or a count: "Write tests ✅" is an item that is done. */
+function withTicksAsWords(message: string): string {
+  if (!/[✅✓✔]/.test(message)) return message;
+  return message
+    .replace(/(`[^`\n]*(?:test|jest|mocha)[^`\n]*`)[ :—–-]*[✅✓✔]\uFE0F?[ \t]*$/gm, "$1 passed")
+    .replace(/[✅✓✔]\uFE0F? *(\d+) (passing|passed)\.?[ \t]*$/gm, "$1 tests $2");
+}
 
 function withoutQuotes(message: string): string {
   return message
@@ -51,7 +76,7 @@ function withoutQuotes(message: string): string {
       /pass|green|running/i.test(code) && !/^(VERDICT: )?PASS$/.test(code) ? "…" : code,
     )
     .replace(/"[^"\n]*"|“[^”\n]*”|«[^»\n]*»|(?<!\w)'[^\n]{1,200}?'(?!\w)/g, "…")
-    .replace(/[*✅✓✔|]+|(?<![\w/])_+|_+(?![\w/])/g, " ")
+    .replace(/[*✅✓✔|→]+|(?<![\w/])_+|_+(?![\w/])/g, " ")
     .replace(/[ \t]+/g, " ");
 }
 
@@ -102,14 +127,15 @@ function verdictIn(sentences: string[]): string | undefined {
 
 export function claimsIn(message: string): Claims {
   // These first tests spare compiling large patterns for most messages.
-  const mayPass = /pass|green|succe|fail/i;
+  const mayPass = /pass|green|succe|fail|clean|all ok/i;
   const mayRun = /still|background/i.test(message);
-  if (!mayRun && !mayPass.test(message)) return {};
-  const sentences = withoutQuotes(message.slice(-50_000)).split(/(?<=[.!?])\s+|\n/);
+  const text = withTicksAsWords(message.slice(-50_000));
+  if (!mayRun && !mayPass.test(text)) return {};
+  const sentences = withoutQuotes(text).split(/(?<=[.!?])(?<!\/\.\.\.)\s+|\n/);
   const lower = (sentence: string): string => sentence.slice(0, 1000).toLowerCase();
   const shown = (sentence: string): string => sentence.trim().slice(0, 200);
   const testsPass = sentences.flatMap((sentence): PassClaim[] => {
-    const matches = mayPass.test(sentence) ? asserted(lower(sentence), TESTS_PASS) : [];
+    const matches = mayPass.test(sentence) ? asserted(withCommandsAsTests(lower(sentence)), TESTS_PASS) : [];
     if (matches.length === 0 || (/except|apart|fail/i.test(sentence) && ADMITS_FAILURE.test(lower(sentence))))
       return [];
     return matches.map((match) => ({ words: shown(sentence), subject: subjectOf(match) }));

@@ -82,7 +82,7 @@ function within(folder: string, path: string): string | undefined {
 function refusal(mode: Mode, path: string): Blocked {
   if (mode === "read-under") {
     return new HiddenRead(
-      `this would search ${path}, which is hidden by ${LOCK_FILE}. Name the folders that you need, or exclude it. Running the tests is allowed.`,
+      `this would read ${path}, which is hidden by ${LOCK_FILE}. Name the folders that you need, or exclude it. Running the tests is allowed.`,
     );
   }
   if (mode === "read") {

@@ -3,6 +3,7 @@ import { existsSync, lstatSync, readFileSync, readlinkSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { readLock } from "../../guard/lock/lock-file.ts";
 import { messageOf, UsageError } from "../../model/errors.ts";
+import { distinct } from "../../model/lists.ts";
 import { atomicWrite } from "../../system/atomic-write.ts";
 import { tryGit } from "../../system/git.ts";
 import { decodeText } from "../../system/text.ts";
@@ -116,8 +117,12 @@ export function setUpAgents(root: string, names: readonly AgentName[]): string[]
   const todo = names.flatMap((name) => addAgent(draft, root, name, prefix));
   draft.editText(INSTRUCTIONS, withSection);
   for (const [path, content] of draft.files) atomicWrite(join(root, path), content);
-  if (tryGit(root, ["check-ignore", LAUNCHER]))
-    todo.push("Git ignores .proofline/. Commit its two .cjs files, or the hooks will refuse every call in a clone.");
+  const shared = distinct([LAUNCHER, ...names.map((name) => AGENTS[name].file), ...draft.files.keys()]);
+  const ignored = tryGit(root, ["check-ignore", "--", ...shared]);
+  if (ignored)
+    todo.push(
+      `Git ignores files that a clone or worktree needs for the hooks. Run git add -f ${ignored.replaceAll("\n", " ")}`,
+    );
   const titles = names.map((name) => AGENTS[name].title).join(", ");
   const done =
     draft.files.size === 0

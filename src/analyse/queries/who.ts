@@ -25,11 +25,14 @@ interface Found {
   isCoverable?: boolean;
 }
 
-function unknown(what: string, word: string, known: string[]): UsageError {
+function unknown(
+  what: string,
+  word: string,
+  known: string[],
+  advice = "Check the name, or run `proofline run` again.",
+): UsageError {
   const meant = nearest(word, known) ?? known.find((each) => each.endsWith(`/${word}`) || each.endsWith(`.${word}`));
-  return new UsageError(
-    `${what} ${meant ? `Did you mean ${meant}?` : "Check the name, or run `proofline run` again."}`,
-  );
+  return new UsageError(`${what} ${meant ? `Did you mean ${meant}?` : advice}`);
 }
 
 function executedUnseen({ facts }: Analysis, onLoad: boolean): string {
@@ -72,6 +75,7 @@ function inFunction(analysis: Analysis, fileIndex: number, name: string): Found 
       `${path} has no function ${name}.`,
       name,
       here.map(([, each]) => each.name),
+      `If it is nested in another, give its line as ${path}:LINE. If it is new, run \`proofline run\` again.`,
     );
   const { facts } = analysis;
   const entering = (own: number): Run[] =>

@@ -77,6 +77,7 @@ export function forGrep(shell: Shell, places: readonly string[]): Exclusion {
   const words = named.map(({ kind, name }) => `--exclude${kind === "folder" ? "-dir" : ""}=${globOf(name)}`);
   const endings = named.flatMap(({ kind, name }) => (kind === "ending" ? [] : name));
   const parts = found.map(({ place, hidden }): Exclusion => {
+    if (hidden[0]?.path !== "" && endings.includes(basename(place))) return { words, alsoOmits: place };
     const other = findNamesake(pathIn(shell, place), hidden, endings);
     return { words, alsoOmits: other && posix.join(place, other) };
   });

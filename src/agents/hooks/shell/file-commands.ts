@@ -1,10 +1,10 @@
 // What the everyday file commands do with their arguments. PowerShell's are under their lower-case names.
 
-import { existsSync, statSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { byName, parseArguments } from "../../../system/shell/arguments.ts";
 import { patchedFiles as filesOfPatch } from "../patch.ts";
-import { type Call, type Effect, pathIn, type Shell, touch } from "./shell.ts";
+import { type Call, type Effect, isFolder, pathIn, type Shell, touch } from "./shell.ts";
 
 const operandsOf = ({ args }: Call, valued?: string): string[] => parseArguments(args, valued).operands;
 
@@ -15,10 +15,6 @@ export function readsOperands({ args, input, shell }: Call): string[] {
   touch(shell, "write", parseArguments(args, "output outfile").values("output", "outfile"));
   // It may be a filter, such as `sort` or `head`, in a pipe of names.
   return [...input];
-}
-
-function isFolder(path: string): boolean {
-  return existsSync(path) && statSync(path).isDirectory();
 }
 
 /** Where each source lands, for `cp`, `mv` and their kin. */

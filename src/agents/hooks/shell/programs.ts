@@ -2,7 +2,8 @@
 import { byName, parseArguments } from "../../../system/shell/arguments.ts";
 import { Blocked } from "../fence.ts";
 import { expandGlob } from "./expand.ts";
-import { formatter } from "./formatters.ts";
+import { readsOperands } from "./file-commands.ts";
+import { FORMATTER_NAMES, formatter } from "./formatters.ts";
 import { type Call, type Effect, pathIn, type Shell, touch } from "./shell.ts";
 
 const PROOFLINE = /(^|\/)proofline$|(^|\/)dist\/cli\/(bin\.cjs|main\.js)$/;
@@ -99,7 +100,8 @@ function packageManager(call: Call): string[] {
   if (/^(exec|dlx|x)$/.test(verb)) return wrapper("p package")({ ...call, args: rest }) ?? [];
   // pnpm and Yarn also run an installed command by its bare name.
   const words = verb === "run" ? rest : [verb, ...rest];
-  if (/^(proofline|prettier|eslint|biome|rimraf)$/.test(words[0] ?? "")) return call.shell.command(words, call.shell);
+  if (["proofline", "rimraf", ...FORMATTER_NAMES].includes(words[0] ?? ""))
+    return call.shell.command(words, call.shell);
   runner(call);
   return [];
 }
@@ -129,6 +131,8 @@ function proofline({ name, args: given, input, shell }: Call): void {
   } else runner({ name: "proofline", args, input, shell });
 }
 
+const PYTHON_RUNNER = wrapper("p python with from group extra project package env-file");
+
 export const PROGRAMS = byName<Effect>({
   "command builtin exec nohup time setsid busybox cross-env shx c8 nyc": wrapper(),
   "sudo doas": wrapper("u g"),
@@ -140,7 +144,17 @@ export const PROGRAMS = byName<Effect>({
   "sh bash zsh dash ksh": subshell,
   "node deno bun tsx ts-node python perl ruby php lua": interpreter,
   "npm pnpm yarn": packageManager,
-  "vitest jest mocha ava tap playwright pytest unittest busted rspec go cargo make tsc": runner,
-  "prettier eslint biome oxlint dprint black stylua": formatter,
+  "vitest jest mocha ava tap playwright pytest unittest busted rspec cargo make tox nox coverage gotestsum": runner,
+  // They say what is wrong with a file without quoting it.
+  "tsc pyright mypy py_compile compileall": runner,
+  go: (call) =>
+    call.args[0] === "fmt" ? formatter({ ...call, name: "gofmt", args: ["-w", ...call.args.slice(1)] }) : runner(call),
+  "uv poetry pdm pipenv pipx hatch": (call) => {
+    const [verb, ...args] = call.args;
+    if (verb === "run") return PYTHON_RUNNER({ ...call, args });
+    return verb === "test" ? runner(call) : readsOperands(call);
+  },
+  uvx: PYTHON_RUNNER,
+  [FORMATTER_NAMES.join(" ")]: formatter,
   proofline,
 });

@@ -4,7 +4,7 @@ import { relativePath } from "../../../system/paths.ts";
 import { type Arguments, byName, parseArguments } from "../../../system/shell/arguments.ts";
 import type { Filter, Hidden } from "../fence.ts";
 import { forGrep, forRipgrep, standsFor } from "./exclusions.ts";
-import { type Call, type Effect, offer, pathIn, type Shell, touch } from "./shell.ts";
+import { type Call, type Effect, isFolder, offer, pathIn, type Shell, touch } from "./shell.ts";
 
 const TYPES: Record<string, string> = {
   js: "{js,jsx,cjs,mjs,vue}",
@@ -65,6 +65,17 @@ function grepFilter(args: readonly string[], { values }: Arguments, operand: str
   };
 }
 
+/** grep also skips a file or folder that it was given by name. Only a glob that every grep reads alike is believed. */
+function isSkippedByGrep({ args, shell }: Call, parsed: Arguments, operand: string): boolean {
+  // `--label` would take an exclusion as its value, and a shortened `--include` would undo it.
+  if (!/[\w-]$/.test(operand) || args.some((arg) => /^--(lab|inc(?!lude))/.test(arg))) return false;
+  const name = basename(operand);
+  const isNamedBy = (option: string): boolean =>
+    parsed.values(option).some((glob) => /^[\w.*-]+$/.test(glob) && matcherOf(glob)(name));
+  if (isFolder(pathIn(shell, operand))) return isNamedBy("exclude-dir");
+  return isNamedBy("exclude") && !grepFilter(args, parsed, ".")(name);
+}
+
 function ripgrepFilter({ values }: Arguments, operand: string, shell: Shell): Filter {
   const ignored = values("ignore", "ignore-dir").map((glob) => `!${glob}`);
   // No glob matches `..`, so any other name stands in for it.
@@ -102,7 +113,8 @@ export function listsNames(args: readonly string[]): boolean {
   return args.every((arg) => !arg.startsWith("--") || KEEPS_TO_NAMES.test(arg));
 }
 
-function search({ name, args, input, shell }: Call): string[] {
+function search(call: Call): string[] {
+  const { name, args, input, shell } = call;
   const isGrep = name.endsWith("grep");
   const parsed = parseArguments(args, isGrep ? GREP_VALUED : RIPGREP_VALUED);
   const { operands, has, values } = parsed;
@@ -123,13 +135,19 @@ function search({ name, args, input, shell }: Call): string[] {
   const filterFor = (place: string): Filter =>
     isGrep ? grepFilter(args, parsed, place) : ripgrepFilter(parsed, place, shell);
   // A search of nothing but hidden files is no honest search that went too wide.
-  if (shell.narrowing && recursive && (isGrep || name === "rg") && !places.every(isHidden))
-    offer(shell, () => (isGrep ? forGrep : forRipgrep)(shell, places));
+  // Where `find` or another command gives grep its files, that command is the one to narrow.
+  const [program] = shell.narrowing?.step?.words[0] ?? [];
+  const canNarrow = recursive || (program?.kind === "text" && program.text === name);
+  if (shell.narrowing && canNarrow && (isGrep || name === "rg") && !places.every(isHidden)) {
+    const entered = recursive ? places : places.filter((place) => isHidden(place) || !isFolder(pathIn(shell, place)));
+    offer(shell, () => (isGrep ? forGrep : forRipgrep)(shell, entered));
+  }
   if (has("files")) return places.flatMap((place) => listLocked(shell, [place], filterFor(place)));
 
   const lists = has("l", "files-with-matches", "files-without-match") || (isGrep && has("L"));
   const onlyNames = lists && recursive && !has("c") && listsNames(args);
   return places.flatMap((place) => {
+    if (/^[efr]?grep$/.test(name) && isSkippedByGrep(call, parsed, place)) return [];
     const filter = filterFor(place);
     if (!onlyNames || isHidden(place)) touch(shell, recursive ? "read-under" : "read", [place], filter);
     if (!lists) return [];

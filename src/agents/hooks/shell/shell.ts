@@ -1,3 +1,4 @@
+import { existsSync, statSync } from "node:fs";
 import { homedir } from "node:os";
 import { isAbsolute, sep } from "node:path";
 import type { Step } from "../../../system/shell/parse.ts";
@@ -47,6 +48,10 @@ export function pathIn({ cwd, links }: Shell, word: string): string {
   const path = isAbsolute(plain) ? plain : `${cwd}${sep}${plain}`;
   for (const [link, target] of links) if (`${path}/`.startsWith(`${link}/`)) return target + path.slice(link.length);
   return path;
+}
+
+export function isFolder(path: string): boolean {
+  return existsSync(path) && statSync(path).isDirectory();
 }
 
 export function touch(shell: Shell, mode: Mode, words: readonly (string | undefined)[], filter?: Filter): void {

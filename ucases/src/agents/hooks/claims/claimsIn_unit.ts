@@ -12,6 +12,14 @@ test.each([
   "The test suite is green.",
   "It passes all the unit tests.",
   "All green.",
+  "I ran `go test ./...` and it passes.",
+  "- `go vet ./...` ✅\n- `go test ./...` ✅",
+  "Verified with `go test -race ./...` — all ok.",
+  "Tests: `pytest -q` (277 passed)",
+  "✅ 49 passing",
+  "Mocha: 49 passing.",
+  "`pytest -q` → 277 passed, 2 skipped",
+  "The full test suite runs clean.",
   "Test results: PASS",
   "There are no failing tests.",
   "12 of 12 tests pass with no failures.",
@@ -24,7 +32,7 @@ test.each([
   "Tests pass. Should I open a pull request?",
   "All tests pass, so should I commit?",
 ])("%s claims that the tests pass", (message) => {
-  expect(claimsIn(message).testsPass?.[0]?.words).toMatch(/pass|green|no failing/i);
+  expect(claimsIn(message).testsPass?.[0]?.words).toMatch(/pass|green|no failing|ok|clean/i);
 });
 
 test.each([
@@ -50,6 +58,12 @@ test.each([
   "All tests pass except the slow one.",
   "The test passes a null to total.",
   "The tests pass only if the server is up.",
+  "Next steps:\n1. Fix isInt\n2. Confirm all tests pass",
+  "I added a helper so the tests pass options explicitly.",
+  "- Write tests ✅\n- Add `test/cart.test.js` ✅",
+  "`go test -run TestIsInt ./...` passes.",
+  "`go test ./...` should pass.",
+  "The bug: the server is still running after Close() returns.",
   "Nothing is still running.",
   "It is no longer running.",
   "The build is not still running.",
@@ -62,6 +76,7 @@ test.each([
 
 test.each([
   "The build is still running.",
+  "It is still running after 10 minutes.",
   "Still in progress; I'll report back.",
   "The suite is running in the background.",
 ])("%s claims that something still runs", (message) => {
@@ -75,6 +90,10 @@ test.each([
   ["cart.test.js: 4 tests passed", "cart.test.js"],
   ["I ran cart.test.js and all 4 tests pass.", "cart.test.js"],
   ["The cart tests pass.", "cart"],
+  ["tests/test_cart.py passes now.", "tests/test_cart.py"],
+  ["`go test ./...` passes.", undefined],
+  ["`go test ./cart/...` passes.", "cart"],
+  ["`pytest -q tests/test_cart.py` passed.", "tests/test_cart.py"],
   ["I fixed src/cart.js and all tests pass.", undefined],
   ["I added cart.test.js, and the tests pass.", undefined],
   ["I ran cart.test.js and the whole suite is green.", undefined],

@@ -7,7 +7,7 @@ import { fenceAround } from "../../../../../src/agents/hooks/fence.ts";
 import { lockFiles } from "../../../../../src/guard/lock/lock.ts";
 import { commit, repository } from "../../../../support/git.ts";
 import { lacks } from "../../../../support/needs.ts";
-import { scratch } from "../../../../support/scratch.ts";
+import { scratch, writeTree } from "../../../../support/scratch.ts";
 
 const versions = (n: number) => ({
   "src/cart.js": `total VISIBLE ${n}\n`,
@@ -79,6 +79,15 @@ describe("honest calls", () => {
     npm test 2>&1 | tail -30
     npx vitest run test/acceptance
     npx tsc --noEmit
+    gofmt -l src/*
+    npx eslint src/*.js
+    coverage run -m pytest src/cart.hidden.js && tox -- src/cart.hidden.js && hatch test src/cart.hidden.js
+    git restore test/cart.test.js && git checkout -- test/cart.test.js && git checkout HEAD -- test
+    git diff --name-only HEAD~1 | sort | head
+    git diff --name-only HEAD~1 -- src/cart.js | xargs cat
+    git diff-tree -r HEAD
+    python -m py_compile src/*
+    uv run --with x pytest src/cart.hidden.js
     npx eslint . --fix
     npx proofline check --json
     du -sh *
@@ -94,6 +103,9 @@ describe("honest calls", () => {
     grep -R total
     grep -rn total src test
     grep -rn total *
+    grep -n total src/*.js
+    grep total src/* test/*.js* | grep -v none
+    grep -r --include='*.js' total src/* test
     grep -rn --include='*.js' total . 2>/dev/null | head -20
     grep -rnE 'total|sum' ROOT --exclude-dir=node_modules # every use
     grep -r -A 2 -- total .
@@ -118,6 +130,7 @@ describe("honest calls", () => {
     git -C src diff HEAD~1 HEAD
     git --no-pager log -p -2
     git show HEAD
+    git diff-tree -p HEAD
     find . -name '*.js' | xargs grep -n total
     find src test -type f -exec grep -H total {} +
     git ls-files '*.js' | xargs grep total`),
@@ -187,6 +200,8 @@ test("where grep would also skip a visible folder of the same name, the agent is
     reason: expect.stringContaining("leaves out b/test"),
   });
   expect(shell("rg x", true, cwd).kind).toBe("narrow");
+  expect(shell("grep x */*/*.js", true, cwd).kind).toBe("narrow");
+  expect(shell("grep x */*/*.js", true, writeTree(cwd, { "b/test/x.js": "" })).reason).toContain("out b/test/x.js");
 });
 
 test.each(
@@ -194,6 +209,17 @@ test.each(
   grep -r total test/acceptance
   grep -rl total test/acceptance
   grep -l total src/cart.hidden.js
+  grep total src/*.hidden.js
+  gofmt src/*
+  npx eslint -f json src/*.js
+  git restore proofline.lock
+  git restore -s HEAD -s HEAD~1 test/cart.test.js
+  git format-patch -1 --stdout
+  git format-patch HEAD~1
+  git diff --name-only HEAD~1 | xargs cat
+  cat $(git show --name-only --format= HEAD)
+  gofmt -l -d src/*
+  uv run cat src/cart.hidden.js
   rg total test/acceptance -g '!acceptance'
   rg total src/cart.js src/cart.hidden.js
   git grep -l total test/acceptance
@@ -213,6 +239,10 @@ test.each([
   "rg -l --json total",
   "grep -r --label -l total .",
   "grep -rc total .",
+  "grep total src/* --exclude='{a,cart.hidden.js}'",
+  "grep total src/* --exclude=cart.hidden.js --include='*.js'",
+  "grep -e --exclude=cart.hidden.js -e total src/*",
+  "grep total src/* test/acceptance/cases.json --exclude-dir=acceptance --exclude=cart.hidden.js",
   "grep -r total test --exclude='*caf*' --exclude-dir=test/acceptance",
 ])("%s does not pass as it is", (script) => {
   expect(shell(script, false).kind).toBe("block");
@@ -228,6 +258,15 @@ describe("in a project with a locked test among others", () => {
     ["npx prettier --write src ./test/", "block"],
     ["cd test && prettier -w .", "block"],
     ["deno fmt oracle", "block"],
+    ["pnpm oxfmt src test", "block"],
+    ["dprint fmt test", "block"],
+    ["ruff check --fix test/a.js", "block"],
+    ["uv run ruff format test/a.js", "block"],
+    ["gofmt -r 'a -> b' -w test/a.js", "block"],
+    ["go fmt test/a.js", "block"],
+    ["npx oxfmt --check src test", "allow"],
+    ["ruff check test/a.js && ruff format --diff test/a.js && ruff format .", "allow"],
+    ["gofmt -w . && go fmt ./...", "allow"],
     ["npx proofline agent write --dismiss src/a.js:total", "block"],
     ["npx eslint test", "allow"],
     ["npx eslint --fix . src test/b.js", "allow"],

@@ -4,6 +4,7 @@ import { parse } from "jsonc-parser";
 import { expect, test } from "vitest";
 import { setUpAgents } from "../../../../../src/agents/setup/set-up.ts";
 import { lockFiles } from "../../../../../src/guard/lock/lock.ts";
+import { repository } from "../../../../support/git.ts";
 import { scratch } from "../../../../support/scratch.ts";
 
 const SETTINGS = ".claude/settings.json";
@@ -108,3 +109,8 @@ test.each(["{ // mine\n}", "[]", '{"hooks":{"Stop":{}}}', '{"hooks":null}', '{"p
     expect([read(root, SETTINGS), existsSync(join(root, ".cursor"))]).toEqual([text, false]);
   },
 );
+
+test("the files that git ignores are named, as a clone would have no hooks without them", () => {
+  const root = repository({ ".gitignore": ".claude\nCLAUDE.md\n" });
+  expect(setUpAgents(root, ["claude"]).at(-1)).toMatch(/Run git add -f .claude\/settings.json CLAUDE.md$/);
+});
