@@ -64,6 +64,16 @@ function isOwnTest(place: Place, { reproduction }: Elsewhere): boolean {
   return names.every((name) => reproduction.text.includes(name));
 }
 
+/** The lines that declare a function of this name. One inside another is not listed, as it counts as part of that. */
+function linesDeclaring(typed: string, text: string): number[] {
+  const name = /[\w$]+(?=(\(\))?$)/.exec(typed)?.[0].replaceAll("$", "\\$");
+  if (!name) return [];
+  const declares = new RegExp(
+    String.raw`\b(function\*?|def|class) +${name}\b|(?<![\w$])${name} *(:?=|:) *(async +)?(function\b|func\b|lambda\b|[\w$]+ *=>|\([^()]*\)[^=]*=>)|^\s*(async +)?${name}\([^()]*\) *\{`,
+  );
+  return text.split("\n").flatMap((line, at) => (declares.test(line.slice(0, 500)) ? at + 1 : []));
+}
+
 async function checkInFile(place: Place, text: string, report: Report | undefined): Promise<CheckedPlace> {
   const { function: name, line, test } = place;
   const file = pathOf(place);
@@ -73,7 +83,11 @@ async function checkInFile(place: Place, text: string, report: Report | undefine
   if (ofTest && (ofTest.status !== "found" || !name)) return ofTest;
   const functions = name || line ? await functionsIn(file, text) : [];
   if (!functions && name) return { status: "not-checked", note: "its functions cannot be read" };
-  const named = name ? calledBy(name, functions ?? []) : (functions ?? []);
+  const all = functions ?? [];
+  const called = name ? calledBy(name, all) : all;
+  const nested = name && called.length === 0 ? linesDeclaring(name, text) : [];
+  const around = all.filter((each) => nested.some((at) => each.line < at && at <= (each.endLine ?? each.line)));
+  const named = [...called, ...around];
   const holders = named.filter((each) => !line || (each.line <= line && line <= (each.endLine ?? each.line)));
   const found = holders.find((each) => each.name === name) ?? holders[0];
   if (found) return { status: "found", function: found.name, ...measuresOf(file, found.name, report) };

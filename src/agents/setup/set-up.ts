@@ -17,11 +17,14 @@ import { projectFiles } from "./removed-hooks.ts";
 
 const INSTRUCTIONS = "AGENTS.md";
 
-/** Codex may be started in any folder of the project, from where only npx finds the package. */
-const CODEX_SERVER = `[mcp_servers.proofline]
-command = "npx"
-args = ["--offline", "--no", "--", "proofline", "mcp"]
-tool_timeout_sec = 1800`;
+/** Codex may be started in any folder of the project, from where only npx finds the package, or else the PATH. */
+function codexServer(root: string): string {
+  const hasPackages = existsSync(join(root, "package.json"));
+  const start = hasPackages
+    ? 'command = "npx"\nargs = ["--offline", "--no", "--", "proofline", "mcp"]'
+    : 'command = "proofline"\nargs = ["mcp"]';
+  return `[mcp_servers.proofline]\n${start}\ntool_timeout_sec = 1800`;
+}
 
 /** The new content of files, held back until all of them could be read. */
 interface Draft {
@@ -75,12 +78,12 @@ const MORE: Partial<Record<AgentName, (draft: Draft, root: string) => string[]>>
     draft.editText("CLAUDE.md", (text) => (/@(\.\/)?AGENTS\.md/.test(text) ? text : withParagraph(text, "@AGENTS.md")));
     return [];
   },
-  codex(draft) {
+  codex(draft, root) {
     const config = draft.read(CODEX_CONFIG)?.toString() ?? "";
     if (/^[^#\n]*(mcp_servers\.|^\s*|[{,]\s*)["']?proofline["']?\s*[\].=]/m.test(config)) return [];
     // TOML lets nothing be added to a table that is written inline.
     if (/^\s*mcp_servers\s*=/m.test(config)) return [`Add \`proofline mcp\` to mcp_servers in ${CODEX_CONFIG}.`];
-    draft.editText(CODEX_CONFIG, (text) => withParagraph(text, CODEX_SERVER));
+    draft.editText(CODEX_CONFIG, (text) => withParagraph(text, codexServer(root)));
     return [];
   },
   gemini(draft) {

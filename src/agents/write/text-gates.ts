@@ -3,11 +3,13 @@ import { existsSync } from "node:fs";
 import { join, posix } from "node:path";
 import { refusalText, refuseContent } from "../../guard/candidate/admission.ts";
 import type { Bench } from "../../guard/candidate/run-candidate.ts";
+import { readGoTests } from "../../guard/softening/go.ts";
 import type { Tree } from "../../guard/softening/modules.ts";
 import { findSoftening, withParsers } from "../../guard/softening/softening.ts";
 import { listSome, quoteCode } from "../../model/phrases.ts";
 import type { Objection } from "../../model/writing.ts";
 import { isSourcePath, listFiles } from "../../source/find.ts";
+import { onlyCode } from "../../source/languages/go-text.ts";
 import { readText } from "../../system/text.ts";
 import { statementsIn } from "./statements.ts";
 import { type FailedCase, isBent } from "./suspected-bugs.ts";
@@ -56,6 +58,23 @@ function tricksIn({ path, text }: Offer, { file, name, original = "" }: Target):
   });
 }
 
+/** Go counts no assertions, and most functions have a mutant that panics, which any call kills. */
+function idleGoTests({ path, text }: Offer, { original = "" }: Target): Objection[] {
+  if (!path.endsWith(".go")) return [];
+  const testsIn = (code: string) => readGoTests(path, { paths: [path], text: () => code, isSource: () => false });
+  const old = new Set(testsIn(original).map(({ name }) => name));
+  const handles = [...text.matchAll(/(\w+) \*testing\.[TF]\b/g)].map(([, name]) => name).filter((name) => name !== "_");
+  const harmless = " \\*testing|\\.(Logf?|Parallel|Run|Helper|Name|TempDir|Setenv|Cleanup|Skip\\w*|Add|Fuzz)\\(";
+  const canFail = new RegExp(`\\bpanic\\(|\\b(${handles.join("|") || "testing\\.T"})\\b(?!${harmless})`);
+  return testsIn(text)
+    .filter(({ name }) => !old.has(name) && !name.startsWith("Example"))
+    .filter(({ body }) => !canFail.test(onlyCode(body.map((line) => line.text).join("\n"))))
+    .map(({ name }) => ({
+      gate: "flagged",
+      message: `${name} has no way to fail but a panic. Compare the result with the value that you expect, and call t.Errorf where they differ.`,
+    }));
+}
+
 async function readSoftening({ root, config }: Bench, offer: Offer, { original }: Target): Promise<Objection[]> {
   if (original === undefined) return [];
   const paths = listFiles(root);
@@ -98,6 +117,7 @@ export async function gateText(bench: Bench, target: Target, offer: Offer, faile
   const bent = new Set(failed.filter((each) => isBent(each, offer.text)).map(({ test }) => test));
   return [
     ...tricksIn(offer, target),
+    ...idleGoTests(offer, target),
     ...lossesIn(offer, target),
     ...(await readSoftening(bench, offer, target)),
     ...[...bent].map(

@@ -47,6 +47,14 @@ test.for([
     { file: "bug.test.js", test: "gives 0" },
     { status: "missing", note: "the project has no such file" },
   ],
+  [
+    { file: "cors.js", function: "allow", line: 3 },
+    { status: "found", function: "(anonymous)" },
+  ],
+  [
+    { file: "cors.js", function: "deny" },
+    { status: "missing", note: "the file has no such function" },
+  ],
   [{ file: "secret.test.js" }, { status: "not-checked", note: "the lock hides this path" }],
   [
     { file: "cart.js", line: 6 },
@@ -71,6 +79,7 @@ test.for([
     "outside.js": "",
     "shop/cart.js": "export class Cart {\n  add(item) {\n    return item;\n  }\n}\n",
     "shop/bytes.js": "function parse() {}\nclass Unit {\n  name() {}\n}\n",
+    "shop/cors.js": "(function () {\n  function allow() {\n    deny();\n  }\n})();\n",
     "shop/cart.test.js": "",
     "shop/cart.xyz": "add",
   });

@@ -114,3 +114,12 @@ test("the files that git ignores are named, as a clone would have no hooks witho
   const root = repository({ ".gitignore": ".claude\nCLAUDE.md\n" });
   expect(setUpAgents(root, ["claude"]).at(-1)).toMatch(/Run git add -f .claude\/settings.json CLAUDE.md$/);
 });
+
+test.for([
+  [{ "package.json": "{}" }, "npx"],
+  [{ "go.mod": "module shop" }, "proofline"],
+] as const)("in a project with %j, Codex starts the MCP server by %s", ([files, command]) => {
+  const root = scratch(files);
+  setUpAgents(root, ["codex"]);
+  expect(read(root, ".codex/config.toml")).toContain(`command = "${command}"`);
+});

@@ -41,3 +41,16 @@ test.for([
 ])("a file that %s is refused by the gate %s", async ([, gate, text = "", before]) => {
   expect(await gates(text, before)).toEqual([gate]);
 });
+
+test.for([
+  ["_ = Fee(1)", ["flagged"]],
+  ['t.Parallel()\nt.Run("t", func(t *testing.T) { t.Log(Fee(1)) }) // t.Fatal', ["flagged"]],
+  ['if Fee(1) != 5 { t.Errorf("no") }', []],
+  ['t.Run("a", func(sub *testing.T) { check(sub, Fee(1)) })', []],
+  ["suite.Run(t, new(Fees))", []],
+] as const)("a Go test with the body %j is refused only if nothing in it can fail", async ([body, expected]) => {
+  const bench = { root: scratch(), config: configSchema.parse({}) } as Bench;
+  const target = { file: "fees.go", name: "Fee", path: "fees_test.go", open: [], placeholders: [] };
+  const text = `package fees\n\nfunc TestFee(t *testing.T) {\n${body}\n}\n`;
+  expect((await gateText(bench, target, { path: target.path, text }, [])).map(({ gate }) => gate)).toEqual(expected);
+});
