@@ -17,6 +17,7 @@ test.each([
   "build/step.go",
   "test_helpers.go",
   "api/pod_spec.go",
+  "hash/sum_amd64.s",
 ])("%s is source", (path) => expect(isSourcePath(path, defaults)).toBe(true));
 
 test.each([
