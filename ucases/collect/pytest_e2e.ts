@@ -1,4 +1,4 @@
-import { cpSync, readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { decodeEvidence } from "../../src/formats/evidence-file.ts";
@@ -194,6 +194,22 @@ def test_shipping():
     assert cart.shipping(1) == 5
 `;
 
+/** The names of the first two change, with the mutant and with each run. */
+const ODD_TESTS = `import uuid, pytest
+from shop import latin, odd
+
+@pytest.mark.parametrize("got", [odd.square(3)])
+def test_table(got): assert got == 9
+
+@pytest.mark.parametrize("word", [uuid.uuid4().hex])
+def test_random(word): assert odd.square(len(word)) == 1024
+
+@pytest.mark.skipif(not odd.is_on(), reason="off")
+def test_when_on(): assert odd.is_on()
+
+def test_latin(): assert latin.size(2) == "groß"
+`;
+
 const python = pythonFor("new");
 describe.skipIf(lacks("the new Python", python ?? false))("a project with an environment of its own", () => {
   /** Its venv has it installed, and a build has left a file that git ignores. */
@@ -221,7 +237,13 @@ describe.skipIf(lacks("the new Python", python ?? false))("a project with an env
         "def count(n, step=1):\n    while n > 0:\n        n -= step\n    return n\n\n\ndef idle():\n    return 1\n",
       "tests/test_count.py":
         "from shop.count import count\n\ndef test_counts():\n    assert count(1) == 0\n\ndef test_notices_nothing():\n    assert [count(0)]\n",
+      "src/shop/odd.py":
+        "def square(n):\n    return n * n\n\ndef is_on():\n    return True\n",
+      "tests/test_odd.py": ODD_TESTS,
     });
+    const latin = '# coding: latin-1\ndef size(n):\n    if n > 1:\n        return n > 0 and "groß"\n';
+    writeFileSync(join(root, "src/shop/latin.py"), latin, "latin1");
+    commit(root, {});
     const { report, ask } = await runIn(root, ["mutate"]);
     const statuses = (file: string, line: number, operator: string) =>
       report.mutants
@@ -233,7 +255,13 @@ describe.skipIf(lacks("the new Python", python ?? false))("a project with an env
     expect(statuses("count", 1, "literal")).toEqual(["killed"]);
     expect(statuses("count", 3, "arithmetic")).toEqual(["timeout"]);
     expect(statuses("count", 8, "empty-body")).toEqual(["not-covered"]);
-    expect(report.mutants?.filter(({ status }) => status === "error")).toEqual([]);
+    expect(statuses("odd", 2, "arithmetic")).toEqual(["killed"]);
+    expect(statuses("latin", 3, "boundary")).toEqual(["survived"]);
+    const errors = report.mutants?.filter(({ status }) => status === "error");
+    expect([...new Set(errors?.map(({ file, cause }) => `${file} ${cause}`))]).toEqual([
+      "src/shop/latin.py Its line has text that is not UTF-8. Save the file as UTF-8.",
+      'src/shop/odd.py With it, the test "test_when_on" does not run.',
+    ]);
     expect(ask.codes("test_counts")).toEqual([]);
     expect(git(root, "status", "--porcelain")).toBe("");
   });

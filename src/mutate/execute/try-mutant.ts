@@ -4,6 +4,7 @@
 import { type DryRun, type MutantCoverage, testsFor } from "./dry-run.ts";
 import { failuresIn, findFlaky, runTrial } from "./run-trial.ts";
 import type { TrialResult } from "./worker/protocol.ts";
+import { nameOfKey } from "./worker/test-keys.ts";
 import type { WorkerSlot } from "./worker-slot.ts";
 
 export type MutantResult =
@@ -36,9 +37,12 @@ export function killIn(outcome: TrialResult, tests: string[], { noisy }: DryRun)
 
 function resultOf(outcome: TrialResult, tests: string[], dryRun: DryRun): MutantResult {
   const kill = killIn(outcome, tests, dryRun);
-  return (
-    kill ?? (outcome.tests.length > 0 ? PASSED : { status: "error", cause: outcome.invalid ?? "No test ran with it." })
-  );
+  if (kill) return kill;
+  if (outcome.tests.length === 0) return { status: "error", cause: outcome.invalid ?? "No test ran with it." };
+  // A test that the mutant skips or takes away might have been the one to notice it.
+  const [absent] = failuresIn(outcome, tests);
+  if (absent === undefined) return PASSED;
+  return { status: "error", cause: `With it, the test ${JSON.stringify(nameOfKey(absent))} does not run.` };
 }
 
 async function passesUnmutated(slot: WorkerSlot, dryRun: DryRun, tests: string[], warm = false): Promise<boolean> {

@@ -33,6 +33,7 @@ export interface Order {
   scratch: string;
   socket?: string;
   only?: string[];
+  baseline?: string[];
   pass_over?: Record<string, string[]>;
 }
 

@@ -3,7 +3,7 @@ import { groupBy } from "../../../model/lists.ts";
 import type { TestResult, TrialResult } from "../../../mutate/execute/worker/protocol.ts";
 import type { PluginRecord, WorkRecord } from "../collect/records.ts";
 
-export interface Answer extends Pick<TrialResult, "broken" | "endless" | "lost" | "needsRestart"> {
+export interface Answer extends Pick<TrialResult, "broken" | "endless" | "invalid" | "lost" | "needsRestart"> {
   records?: PluginRecord[];
   /** By pytest's id. */
   keys?: Record<string, string>;
@@ -18,6 +18,7 @@ export interface Answer extends Pick<TrialResult, "broken" | "endless" | "lost" 
 const STEPS_FOR_A_SECOND_USED = 40_000;
 const STEPS_FOR_A_SECOND_ALLOWED = 1_000_000;
 const LONGEST_SECONDS = 86_400;
+const NEW_TEST_FAILED = "a test that the baseline does not have failed";
 
 export function testsIn(
   { records = [], keys = {}, endless }: Answer,
@@ -38,12 +39,16 @@ export function testsIn(
   return endless && last?.type === "start" ? [...tests, { key: keys[last.id] ?? last.id, outcome: "late" }] : tests;
 }
 
-export function resultOf(answer: Answer): TrialResult {
-  const { records = [], seconds = 0, endless, lost, needsRestart } = answer;
+/** `wanted` are the keys that the trial asked for. */
+export function resultOf(answer: Answer, wanted?: string[] | null): TrialResult {
+  const { records = [], seconds = 0, endless, invalid, lost, needsRestart } = answer;
+  if (invalid) return { tests: [], steps: 0, invalid, needsRestart };
   const unloadable = records.find((record) => record.type === "unloadable");
-  const broken = answer.broken ?? unloadable?.error.message;
+  const tests = testsIn(answer);
+  const hasNewFailed = wanted && tests.some(({ key, outcome }) => outcome !== "passed" && !wanted.includes(key));
+  const broken = answer.broken ?? unloadable?.error.message ?? (hasNewFailed ? NEW_TEST_FAILED : undefined);
   return {
-    tests: testsIn(answer),
+    tests,
     steps: Math.round(seconds * STEPS_FOR_A_SECOND_USED),
     broken,
     endless,

@@ -41,7 +41,7 @@ export async function pytestEngine(
       command,
       args: words,
       env: added,
-    } = commandFor(layout, { mode, scratch, socket, only: [testFile.path] }, args, env);
+    } = commandFor(layout, { mode, scratch, socket, only: [testFile.path], baseline: testFile.names.all }, args, env);
     return startSocketWorker(sandbox, { ...testFile, project: mode }, () => {
       const ours = new AbortController();
       const options = {
@@ -105,7 +105,7 @@ export async function pytestEngine(
           return dryRunOf(cold);
         }
         const warm = isWarm(testFile, plan.mutants[trial.mutant ?? -1]) && (await ask("warm", trial, milliseconds));
-        return resultOf(warm && !warm.needsCold ? warm : await ask("cold", trial, milliseconds));
+        return resultOf(warm && !warm.needsCold ? warm : await ask("cold", trial, milliseconds), trial.tests);
       },
       close: async () => void (await Promise.all([...processes.values()].map((each) => each.close()))),
     };

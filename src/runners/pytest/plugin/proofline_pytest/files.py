@@ -16,7 +16,7 @@ class File(NamedTuple):
     kind: Literal["source", "test", "unmeasured", "stale"]
 
 
-def _read(path: str) -> bytes:
+def read_bytes(path: str) -> bytes:
     with FileIO(path) as file:
         return file.readall()
 
@@ -68,4 +68,4 @@ class Files:
         original = self._installable.get(slashed.rpartition("-packages/")[2])
         if file or not original:
             return file
-        return File(original, "source" if _read(filename) == _read(self.absolute(original)) else "stale")
+        return File(original, "source" if read_bytes(filename) == read_bytes(self.absolute(original)) else "stale")

@@ -38,6 +38,8 @@ class Settings:
     # Where to call in for trials.
     socket: str = ""
     only: list[str] | None = None
+    # For trials: the names of the file's tests in the run that measured them.
+    baseline: list[str] | None = None
     # By file, the names of tests to skip.
     pass_over: dict[str, list[str]] | None = None
     checkout: Checkout | None = None

@@ -9,7 +9,6 @@ from __future__ import annotations
 import gc
 import os
 import signal
-from collections import Counter
 from collections.abc import Generator
 from time import process_time
 from typing import Any, NoReturn
@@ -19,6 +18,7 @@ import pytest
 from .files import Files
 from .forks import Forks
 from .items import name_of
+from .keys import keys_of
 from .log import Record
 from .mutant import Imports, LoadedFunctions
 from .recorder import Recorder
@@ -30,9 +30,10 @@ class Trials:
     def __init__(self, settings: Settings, files: Files) -> None:
         self._settings = settings
         self._files = files
-        self._imports = Imports(files)
+        self._imports = Imports(files, lambda cause: self._finish(invalid=cause))
         self._records: list[Record] = []
         self._keys: dict[str, str] = {}
+        self._collected: list[pytest.Item] = []
         self._seconds = 0.0
         recorder = Recorder(files)
         self._reporter = Reporter(files, recorder, self._records.append)
@@ -69,10 +70,20 @@ class Trials:
             option.tx = []
         yield
 
+    def pytest_itemcollected(self, item: pytest.Item) -> None:
+        self._collected.append(item)
+
+    def _with_keys(self, items: list[pytest.Item]) -> list[tuple[str, pytest.Item]]:
+        """Keys are given in the order of declaration, which a plugin that shuffles the tests does not change."""
+        places = {item: at for at, item in enumerate(self._collected)}
+        declared = sorted(items, key=lambda item: places.get(item, len(places)))
+        keys = dict(zip(declared, keys_of([name_of(item) for item in declared], self._settings.baseline or [])))
+        return [(keys[item], item) for item in items]
+
     def _choose(self, keyed: list[tuple[str, pytest.Item]]) -> list[pytest.Item]:
         wanted = None if self._trial["tests"] is None else set(self._trial["tests"])
         left_out = self._trial.get("leftOut")
-        # A mutant can rename the cases of a parametrized test, and those run too.
+        # A mutant can add cases to a parametrized test, and those run too.
         chosen = [
             (key, item)
             for key, item in keyed
@@ -90,12 +101,7 @@ class Trials:
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtestloop(self, session: Any) -> Generator[None, None, None]:
-        seen: Counter[str] = Counter()
-        keyed = []
-        for item in session.items:
-            name = name_of(item)
-            keyed.append((f"{seen[name]} {name}", item))
-            seen[name] += 1
+        keyed = self._with_keys(session.items)
         if self._settings.mode == "warm":
             loaded = LoadedFunctions(self._files)
             self._take_trial()

@@ -84,6 +84,11 @@ test("a hang that does not come again was the machine's", async () => {
   expect((await tried(({ mutated }) => (mutated ? { lost: "hung" } : []))).result.status).toBe("timeout");
 });
 
+test("a mutant has not survived a test that did not run with it", async () => {
+  const { result } = await tried(({ mutated }) => (mutated ? { tests: [{ key: "a", outcome: "passed" }] } : []));
+  expect(result).toEqual({ status: "error", cause: 'With it, the test "b" does not run.' });
+});
+
 test("a trial in which no test ran is an error, and one in which the file did not load a kill", async () => {
   expect((await tried(({ mutated }) => (mutated ? {} : []))).result.status).toBe("error");
   expect((await tried(({ mutated }) => (mutated ? { broken: "x" } : []))).result.status).toBe("killed");
