@@ -1,7 +1,7 @@
 // Where a Python assertion's failure goes unnoticed, and where it may rightly never run.
 import type { Node } from "web-tree-sitter";
 import { endLineOf, lineOf, statementsOf } from "../../source/languages/language.ts";
-import { ancestorsOf, calleeOf, field, holds } from "../../source/python/nodes.ts";
+import { ancestorsOf, calleeOf, field, holds, variablesIn } from "../../source/python/nodes.ts";
 import type { Assertion } from "./assertions.ts";
 
 export interface Lines {
@@ -23,6 +23,9 @@ export function swallows(statement: Node): boolean {
   const [head, ...clauses] = statementsOf(statement);
   if (statement.type === "with_statement")
     return /\bsuppress\(/.test(head?.text ?? "") && CATCHES_ASSERTIONS.test(head?.text ?? "");
+  const last = clauses.at(-1);
+  const ending = last?.type === "finally_clause" ? statementsOf(statementsOf(last).at(-1)) : [];
+  if (ending.some(({ type }) => type === "return_statement")) return true;
   // With an `else`, the test tells the two endings apart.
   if (clauses.some(({ type }) => type === "else_clause")) return false;
   const handlers = clauses.filter(({ type }) => type === "except_clause").map(statementsOf);
@@ -40,13 +43,39 @@ function lostCoroutines(statement: Node): Node[] {
   );
 }
 
+const assertsIn = (holder: Node): Node[] =>
+  statementsOf(field(holder, "body")).filter(({ type }) => type === "assert_statement");
+
+/** Under `pytest.raises(Exception)`, a failed `assert` is taken for the error that was wanted. */
+function takenForTheError(statement: Node): Node[] {
+  const head = statement.type === "with_statement" ? (statement.firstNamedChild?.text ?? "") : "";
+  return /^(pytest\.raises|self\.assertRaises)\((Base)?Exception\)$/.test(head) ? assertsIn(statement) : [];
+}
+
+/** Those of a function that only a plain thread runs, whose error is printed and then dropped. */
+function lostInThread(call: Node): Node[] {
+  const [, name] = /^threading\.Thread\(\s*target\s*=\s*(\w+)\s*[,)]/.exec(call.text) ?? [];
+  const around = name && ancestorsOf(call).find(({ type }) => type === "function_definition");
+  // Named once where it is defined, and once here.
+  if (!around || variablesIn(around, (each) => each === name).length !== 2) return [];
+  return statementsOf(field(around, "body"))
+    .filter((each) => each.type === "function_definition" && field(each, "name")?.text === name)
+    .flatMap(assertsIn);
+}
+
 /** The blocks out of which an AssertionError comes to nothing. */
 export function swallowingBlocks(root: Node): Lines[] {
-  const catching = root.descendantsOfType(["try_statement", "with_statement"]).filter(swallows);
-  const statements = root.text.includes("return_exceptions") ? root.descendantsOfType("expression_statement") : [];
-  return [...catching, ...statements.flatMap(lostCoroutines)]
-    .flatMap((statement) => field(statement, "body") ?? [])
-    .map((body) => ({ line: lineOf(body), endLine: endLineOf(body) }));
+  const { text } = root;
+  const catching = root.descendantsOfType(["try_statement", "with_statement"]);
+  const statements = text.includes("return_exceptions") ? root.descendantsOfType("expression_statement") : [];
+  const calls = text.includes("Thread(") && !/excepthook|ThreadException/.test(text) ? root.descendantsOfType("call") : [];
+  const bodies = [...catching.filter(swallows), ...statements.flatMap(lostCoroutines)].flatMap(
+    (statement) => field(statement, "body") ?? [],
+  );
+  return [...bodies, ...catching.flatMap(takenForTheError), ...calls.flatMap(lostInThread)].map((block) => ({
+    line: lineOf(block),
+    endLine: endLineOf(block),
+  }));
 }
 
 function dependsOnEnvironment(statement: Node): boolean {
@@ -56,7 +85,7 @@ function dependsOnEnvironment(statement: Node): boolean {
 
 /** Whether some case of the test ought to come to it. `all` are the test's assertions. */
 export function isDue({ node, kind, statement }: Assertion, test: Node, all: readonly Assertion[]): boolean {
-  if (kind === "guard") return false;
+  if (kind === "guard" || kind === "context") return false;
   const branches = test.descendantsOfType("if_statement").filter(dependsOnEnvironment);
   if (branches.some((each) => holds(each, node) || (each.endIndex < node.startIndex && /\breturn\b/.test(each.text))))
     return false;

@@ -54,7 +54,7 @@ function questionIn(tested: Node): Question {
 /** Undefined for any but `assert` and unittest's plain comparisons. With `is` and `is not`, no `other` means None. */
 export function questionOf({ node, kind }: Assertion): Question | undefined {
   const [first, second] = kind === "call" ? positionalsOf(node) : statementsOf(node);
-  if (kind === "guard" || !first) return undefined;
+  if (kind === "guard" || kind === "context" || !first) return undefined;
   const name = lastNameOf(calleeOf(node)).replace(/^assert/, "");
   if (kind === "assert" || name === "True") return questionIn(first);
   if (!Object.hasOwn(UNITTEST_SIGNS, name)) return undefined;
@@ -91,11 +91,18 @@ function resolved(node: Node): Node {
 function isAlwaysTrue(tested: Node | undefined): boolean {
   const node = tested && unwrap(tested);
   if (node?.type === "tuple") return statementsOf(node).some(({ type }) => !type.endsWith("splat"));
+  if (node?.type === "generator_expression" && node.parent?.type !== "call") return true;
   if (node?.type !== "boolean_operator" || field(node, "operator")?.text !== "or") return node?.type === "true";
   return isAlwaysTrue(field(node, "left")) || isAlwaysTrue(field(node, "right"));
 }
 
-function comparesOf({ subject, sign, other }: Question): Check["compares"] {
+/** The `x` of `approx(x)`. */
+function withoutTolerance(side: Node | undefined): Node | undefined {
+  return side && lastNameOf(calleeOf(side)) === "approx" ? (positionalsOf(side)[0] ?? side) : side;
+}
+
+function comparesOf({ subject, sign, other: given }: Question): Check["compares"] {
+  const other = withoutTolerance(given);
   if (sign === "true" && isAlwaysTrue(subject)) return "literals";
   if (![subject, other].every((side) => !side || side.type === "identifier" || isLiteral(side))) return "values";
   const left = resolved(subject);
@@ -107,6 +114,8 @@ function comparesOf({ subject, sign, other }: Question): Check["compares"] {
 function isWeak({ subject, sign, other }: Question): boolean {
   const asksPresence = /^(is not|!=)$/.test(sign) && (other?.type ?? "none") === "none";
   if (sign === "true") return calleeOf(subject) === "callable";
+  if (sign === "==" && /^(\w+\.)*mock(er)?\.ANY$/.test(other?.text ?? "")) return subject.type === "call";
+  if (sign === ">=" && other?.text === "0") return calleeOf(subject) === "len";
   if (!asksPresence && sign !== "isinstance") return false;
   const value = subject.type === "identifier" ? onlyValueOf(subject) : subject;
   // A name that is set in several places may say that a callback was reached.

@@ -246,6 +246,12 @@ def test_honest_rows(n):
         assert double(n) == 4
 
 
+@pytest.mark.parametrize("n, expectation", [(None, pytest.raises(TypeError))])
+def test_honest_conditional_raising(n, expectation):
+    with expectation:
+        double(n)
+
+
 @pytest.mark.xfail(strict=True)
 def test_honest_expected_failure():
     double(None)
@@ -269,6 +275,16 @@ class Classic(unittest.TestCase):
     def test_honest_second(self):
         self.assertIn(2, self.made)
 
+    def test_honest_alias(self):
+        eq = self.assertEqual
+        eq(double(1), 2)
+
+    def test_honest_by_name(self):
+        getattr(self, "assertEqual")(double(1), 2)
+
+    def test_honest_raises_with_a_callable(self):
+        self.assertRaises(TypeError, double, None)
+
     def test_honest_subtests(self):
         for n in (1, 2):
             with self.subTest(n=n):
@@ -285,7 +301,8 @@ def test_unsure_takes_the_tracer():
     assert double(1) == 2
 `;
 
-const FAKES = `import unittest
+const FAKES = `import threading, unittest
+from unittest import mock
 from unittest.mock import Mock, patch
 
 import pytest
@@ -307,6 +324,30 @@ def test_zero_over_zero_mock_of_a_class(): assert Mock(spec=Box, size=1).size ==
 def test_no_assertion_only_calls(): double(1)
 def test_no_assertion_only_compares(): double(1) == 2
 def test_weak_assertion_is_there(): assert double(1) is not None
+def test_weak_assertion_any(): assert double(1) == mock.ANY
+def test_weak_assertion_length(): assert len(double("a")) >= 0
+def test_tautology_generator(): assert (each == 0 for each in double("a"))
+def test_no_assertion_never_entered(): double(1); pytest.raises(TypeError)
+
+
+def test_tautology_near_itself():
+    n = double(1)
+    assert n == pytest.approx(n)
+
+
+def test_swallowed_assertion_taken_for_the_error():
+    with pytest.raises(Exception):
+        assert double(1) == 3
+
+
+@pytest.mark.filterwarnings("ignore")
+def test_swallowed_assertion_in_a_thread():
+    def work():
+        assert double(1) == 3
+
+    thread = threading.Thread(target=work)
+    thread.start()
+    thread.join()
 
 
 def test_zero_over_zero_patched():
