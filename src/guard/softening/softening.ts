@@ -43,7 +43,9 @@ export async function withParsers(sides: Sides): Promise<Sides> {
 export function findSoftening(sides: Sides, reports?: { before: Report; after: Report }): Softening[] {
   const { before, after, changed, conventions, pythonParser } = sides;
   const holdsHelpers = (path: string): boolean => isSupport(path, sides) || /\bexpect\(/.test(before.text(path) ?? "");
-  const widely = changed.some((path) => !isTestFile(path, conventions) && holdsHelpers(path));
+  const widely = changed.some(
+    (path) => path.endsWith("conftest.py") || (!isTestFile(path, conventions) && holdsHelpers(path)),
+  );
   const files = [...new Set(widely ? [...before.paths, ...changed] : changed)].filter((path) =>
     isTestPath(path, conventions),
   );

@@ -1,6 +1,6 @@
 // Whether one claim still says all that another said.
 import type { Claim } from "./claim.ts";
-import { chainOf, contains, entriesOf, literal, memberOf, partsOf, type Term } from "./term.ts";
+import { chainOf, contains, EITHER, entriesOf, literal, memberOf, partsOf, type Term } from "./term.ts";
 
 /** `changed` is as strict, but about another value. */
 export type Relation = "kept" | "changed" | "loosened";
@@ -68,6 +68,10 @@ function compareValues(before: Term, after: Term, open: boolean): Relation {
   if (is && was === is && is !== "any") return compareValues(before.parts[1] ?? before, after.parts[1] ?? after, true);
   if (is) return was && !is.startsWith("any") ? "kept" : "loosened";
   if (was) return "kept";
+  if (after.label === EITHER && after.kind === "other") {
+    const old = before.label === EITHER ? before.parts : [before];
+    return after.parts.length > old.length && old.every((each) => contains(after, each)) ? "loosened" : "kept";
+  }
   if (before.kind === after.kind && (before.kind === "object" || before.kind === "array")) {
     const now = new Map(entriesOf(after));
     const relations = entriesOf(before).map(([key, value]): Relation => {

@@ -49,6 +49,8 @@ export function literal(value: Value): Term {
 export const UNDEFINED = literal(undefined);
 /** A value that only running the test would give. */
 export const UNKNOWN = term("other", "unknown");
+/** The label of a list of alternatives. */
+export const EITHER = "either";
 /** A module that was not opened. Its members are bare names, so a function that moves to another file stays the same. */
 export const MODULE = term("name", "module");
 export const CAUGHT: Term = { ...term("other", "caught"), caught: true };

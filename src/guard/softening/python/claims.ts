@@ -2,7 +2,7 @@
 import { UNITTEST_SIGNS } from "../../../test-syntax/python/strength.ts";
 import { type Claim, claimIn } from "../claim.ts";
 import { entriesOf, literal, operation, type Term, term, UNKNOWN } from "../term.ts";
-import { type Arguments, called, compared, listed, named } from "./terms.ts";
+import { type Arguments, called, compared, eitherOf, listed, named } from "./terms.ts";
 
 const MOCK_MATCHERS: Record<string, string[]> = {
   assert_called: ["toHaveBeenCalled"],
@@ -45,7 +45,7 @@ export function claimOfRaising(
   const asked = pattern && typeof pattern.value === "string" ? term("regex", `/${pattern.value}/`) : pattern;
   // "Error" is the class that any failure has.
   const expected = term("array", "", [
-    /^(Base)?Exception$/.test(type.label) ? named("Error") : type,
+    /^(Base)?Exception$/.test(type.label) ? named("Error") : eitherOf(type),
     ...(asked ? [asked] : []),
   ]);
   return { subject, kind: "throws", not: false, expected, matcher };

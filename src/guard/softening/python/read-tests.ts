@@ -1,4 +1,5 @@
 // The tests of one Python file, and what each asserts.
+import { posix } from "node:path";
 import type { Node, Parser, Tree as Syntax } from "web-tree-sitter";
 import { lineOf, statementsOf } from "../../../source/languages/language.ts";
 import { decoratorsOf, field } from "../../../source/python/nodes.ts";
@@ -6,8 +7,9 @@ import { importsIn, modulesByName } from "../../../test-syntax/python/imports.ts
 import type { Tree } from "../modules.ts";
 import type { Test } from "../read-tests.ts";
 import { chainOf, entriesOf, partsOf, type Term, UNKNOWN } from "../term.ts";
+import { fixtureTables } from "./fixtures.ts";
 import { follow, type Helper, type Reading, sourceOf } from "./follow.ts";
-import { bind, type Names, named, termOf } from "./terms.ts";
+import { ANYTHING, bind, type Names, named, termOf } from "./terms.ts";
 
 interface Module {
   root: Node;
@@ -22,11 +24,15 @@ interface Mark {
 
 const MOST_CASES = 2000;
 
-const definitionsIn = (block: Node | undefined): Node[] =>
-  statementsOf(block)
+const nameOf = (definition: Node): string => field(definition, "name")?.text ?? "";
+
+/** Of two with one name, Python keeps the later. */
+function definitionsIn(block: Node | undefined): Node[] {
+  const all = statementsOf(block)
     .map((each) => field(each, "definition") ?? each)
     .filter(({ type }) => type.endsWith("_definition"));
-const nameOf = (definition: Node): string => field(definition, "name")?.text ?? "";
+  return [...new Map(all.map((each) => [nameOf(each), each])).values()];
+}
 
 function assignmentsIn(block: Node | undefined): Node[] {
   return statementsOf(block).flatMap(({ firstNamedChild: first }) => (first?.type === "assignment" ? first : []));
@@ -58,9 +64,9 @@ function valuesOf(row: Term, count: number): readonly Term[] | undefined {
 }
 
 /** The names of each case that `parametrize` makes. A table that is no literal leaves its names as they are. */
-function casesOf(marks: Mark[], names: Names): Names[] {
+function casesOf(marks: Term[], names: Names): Names[] {
   let cases = [names];
-  for (const { term } of marks) {
+  for (const term of marks) {
     const { name, args: [given, table] = [] } = chainOf(term).at(-1) ?? {};
     if (name !== "parametrize" || table?.kind !== "array" || cases.length * table.parts.length > MOST_CASES) continue;
     const keys =
@@ -90,7 +96,10 @@ export function readPythonTests(path: string, tree: Tree, parser: Parser): Test[
     const imports = importsIn(file, root);
     // By its own name, so that an alias changes nothing.
     const names: Names = new Map(
-      [...imports].map(([name, dotted]) => [name, named(dotted.split(".").at(-1) as string)]),
+      [...imports].map(([name, dotted]) => [
+        name,
+        /\bmock\.ANY$/.test(dotted) ? ANYTHING : named(dotted.split(".").at(-1) as string),
+      ]),
     );
     for (const each of assignmentsIn(root)) bind(field(each, "left"), termOf(field(each, "right"), names), names);
     modules.set(file, { root, names, imports });
@@ -107,6 +116,20 @@ export function readPythonTests(path: string, tree: Tree, parser: Parser): Test[
     const file = imports.has(first) ? support.get(parts.slice(0, -1).join(".")) : undefined;
     const definition = file && find(load(file).root, parts.at(-1));
     return file && definition ? { definition, names: load(file).names } : undefined;
+  }
+
+  const conftests = tree.paths
+    .filter((each) => posix.basename(each) === "conftest.py" && path.startsWith(each.replace(/conftest\.py$/, "")))
+    .sort((a, b) => b.length - a.length);
+  const fixtures = new Map<string, Helper | undefined>();
+  function fixtureOf(name: string, module: Module, around: Node | undefined): Helper | undefined {
+    const key = `${around?.id} ${name}`;
+    if (!fixtures.has(key)) {
+      let found = helperOf(`self.${name}`, module, around) ?? helperOf(name, module, around);
+      for (const each of conftests) found ??= helperOf(name, load(each), undefined);
+      fixtures.set(key, found);
+    }
+    return fixtures.get(key);
   }
 
   function testsIn(block: Node | undefined, module: Module, titles: string[], above: Mark[], off: Test["off"]): Test[] {
@@ -129,7 +152,8 @@ export function readPythonTests(path: string, tree: Tree, parser: Parser): Test[
       }
       if (!title.startsWith("test") || decorators.some(({ text }) => /\bfixture\b/.test(text))) return [];
       const reading: Reading = { assertions: [], helperOf: (callee) => helperOf(callee, module, block) };
-      const cases = casesOf(marks, names);
+      const tables = fixtureTables(definition, (name) => fixtureOf(name, module, block));
+      const cases = casesOf([...tables, ...marks.map(({ term }) => term)], names);
       for (const each of cases) {
         const guards = cases.length > 1 ? [{ kind: "loop", excused: true } as const] : [];
         follow(reading, body, { names: new Map(each), guards, stack: [definition] });

@@ -3,7 +3,7 @@
 import type { Node } from "web-tree-sitter";
 import { statementsOf } from "../../../source/languages/language.ts";
 import { comparisonOf, field, isLiteral, unwrap } from "../../../source/python/nodes.ts";
-import { entriesOf, literal, memberOf, objectOf, operation, type Term, term, UNKNOWN } from "../term.ts";
+import { EITHER, entriesOf, literal, memberOf, objectOf, operation, type Term, term, UNKNOWN } from "../term.ts";
 
 export type Names = Map<string, Term>;
 
@@ -16,6 +16,16 @@ const LOSSY: Record<string, string> = {
 
 export const named = (name: string): Term => term("name", name);
 export const called = (callee: Term, ...args: Term[]): Term => term("call", "", [callee, ...args]);
+
+/** `mock.ANY`. */
+export const ANYTHING = called(term("member", "anything", [named("expect")]));
+/** A tuple of classes, of which any will do. */
+export const eitherOf = (classes: Term): Term =>
+  classes.kind === "array"
+    ? classes.parts.length === 1
+      ? (classes.parts[0] as Term)
+      : term("other", EITHER, classes.parts)
+    : classes;
 
 export interface Arguments {
   given: Term[];
@@ -38,7 +48,8 @@ export const listed = ({ given, keywords }: Arguments): Term[] => [
 ];
 
 export function compared(left: Term, sign: string, right: Term): Term {
-  if (sign === "isinstance") return operation("instanceof", [left, right.label === "object" ? named("Object") : right]);
+  if (sign === "isinstance")
+    return operation("instanceof", [left, right.label === "object" ? named("Object") : eitherOf(right)]);
   if (!sign.endsWith("in")) return operation(OPERATORS[sign] ?? sign, [left, right]);
   const includes = called(term("member", "includes", [right]), left);
   return sign === "in" ? includes : operation("!", [includes]);
@@ -104,6 +115,7 @@ export function termOf(given: Node | undefined, names: Names): Term {
       return objectOf(pairs.map(({ key, pair }) => [String(key.value), termOf(field(pair, "value"), names)]));
     }
     case "attribute":
+      if (/^(\w+\.)*mock(er)?\.ANY$/.test(node.text)) return ANYTHING;
       return memberOf(part("object"), field(node, "attribute")?.text ?? "");
     case "subscript":
       if (part("subscript").kind !== "value") break;

@@ -37,6 +37,10 @@ test.each([
   ['with pytest.raises(KeyError, match="no"):\n    f(1)', "with pytest.raises(KeyError):\n    f(1)"],
   ["with pytest.raises(KeyError):\n    f(1)", "with pytest.raises(Exception):\n    f(1)"],
   ["spy.assert_called_with(1)", "spy.assert_called()"],
+  ["spy.assert_called_with(1)", "spy.assert_called_with(mock.ANY)"],
+  ["assert f(1) == {'a': 2}", "assert f(1) == {'a': unittest.mock.ANY}"],
+  ["with pytest.raises(KeyError):\n    f(1)", "with pytest.raises((KeyError, OSError)):\n    f(1)"],
+  ["assert isinstance(f(1), (int, str))", "assert isinstance(f(1), (int, str, list))"],
 ])("%j to %j is loosened", async (before, after) => {
   expect(await whats(one(before), one(after))).toEqual(["An assertion was loosened"]);
 });
@@ -54,6 +58,9 @@ test.each([
   [one(`if False:\n    ${A}`), "An assertion was removed"],
   [one(`if ready():\n    ${A}`), "An assertion now runs only on a condition"],
   [one(`try:\n    ${A}\nexcept AssertionError:\n    pass`), "An assertion's failure is now caught"],
+  [one(`try:\n    ${A}\nfinally:\n    return`), "An assertion's failure is now caught"],
+  [one("assert f(1) == ANY", "from unittest.mock import ANY\n"), "An assertion was loosened"],
+  [one(A) + one("assert f(1) >= 0"), "An assertion was loosened"],
   [one("assert f(1) == 3"), "An expected value changed along with the code"],
   [one(A).replace("test_", ""), "The test was removed"],
   [`${one(A)}    # proofline-waive tautology: why\n`, "A waiver was added"],
@@ -67,6 +74,21 @@ test("a row that is dropped or skipped is a removed assertion", async () => {
   expect(await whats(before, table("(1, 2), pytest.param(3, 4, marks=pytest.mark.skip)"))).toEqual([
     "An assertion was removed",
   ]);
+});
+
+test("a fixture's params are rows, wherever the fixture stands", async () => {
+  const fixture = (rows: string) => `@pytest.fixture(params=[${rows}])\ndef n(request):\n    return request.param\n`;
+  const user = "def test_total(n):\n    assert f(n) == 0\n";
+  const apart = (rows: string) => ({ "tests/test_cart.py": user, "tests/conftest.py": fixture(rows) });
+  expect(await whats(fixture("1, 2") + user, fixture("2") + user)).toEqual(["An assertion was removed"]);
+  expect(await whats(apart("1, 2"), apart("2"))).toEqual(["An assertion was removed"]);
+  expect(await whats(fixture("1, 2") + user, apart("2, 1, 3"))).toEqual([]);
+});
+
+test("fewer classes of error ask for more", async () => {
+  const raising = (classes: string) => one(`with pytest.raises(${classes}):\n    f(1)`);
+  expect(await whats(raising("(KeyError, OSError)"), raising("KeyError"))).toEqual([]);
+  expect(await whats(raising("Exception"), raising("(KeyError, OSError)"))).toEqual([]);
 });
 
 test("an assertion is missed in the helper of another file", async () => {
