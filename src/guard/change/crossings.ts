@@ -21,6 +21,8 @@ export interface Crossing {
   tests: Side;
   /** Undefined for the whole suite. */
   files: string[] | undefined;
+  /** By file, the names of tests to leave out. */
+  passOver?: Record<string, string[]>;
   /** What each test enters is wanted, and not only how it ends. */
   isMeasured?: boolean;
   /** Texts that stand in for some of the tests' files. */
@@ -147,6 +149,7 @@ export class Crossings {
     const failure = checkout.failure ?? (await checkout.build(this.#job.limits()));
     return runIn({ ...checkout, failure }, this.#job, {
       only: files,
+      passOver: crossing.passOver,
       expectsFailures: true,
       outcomesOnly: !crossing.isMeasured,
     });
@@ -156,7 +159,9 @@ export class Crossings {
     const { after, tests, manifests } = this.#split;
     const versions = crossing.tests === "new" && [...tests, ...manifests].map((path) => [path, after.ids.get(path)]);
     const key =
-      crossing.code === "base" ? hashText(JSON.stringify([crossing.files, crossing.isMeasured, versions])) : undefined;
+      crossing.code === "base"
+        ? hashText(JSON.stringify([crossing.files, crossing.passOver, crossing.isMeasured, versions]))
+        : undefined;
     const known = key && this.#scratch.runs.get(key);
     if (known) return known;
     const run = this.stop ? await runIn(stopped(this.stop), this.#job) : await this.#runAnew(crossing);

@@ -1,11 +1,12 @@
 // Do the new tests need the change? Each new or edited test that passes is run on the base's code.
+import { posix } from "node:path";
 import type { WrittenTest } from "../../model/change.ts";
 import type { Facts } from "../../model/evidence.ts";
 import { distinct, groupBy } from "../../model/lists.ts";
 import type { TestEvidence } from "../../model/test-evidence.ts";
 import { linesOf, linesOfTest } from "../../render/fingerprint.ts";
 import { lacksModule, lacksName } from "./absent.ts";
-import type { Crossed } from "./crossings.ts";
+import type { Crossed, Crossing } from "./crossings.ts";
 import type { Inquiry } from "./inquiry.ts";
 import { filesUsing, testFileTeller } from "./test-files.ts";
 import { failureOf, faultIn, twinsIn } from "./twins.ts";
@@ -48,6 +49,42 @@ function resultOf(twin: TestEvidence | undefined, { file }: TestEvidence, run: C
   return { atBase: addsSome || !lacksModule(error.message) ? "cannot-load" : "not-checked", failure };
 }
 
+const filesOf = (tests: TestEvidence[]): string[] => distinct(tests.map(({ file }) => file));
+
+async function tryAtBase(
+  tests: TestEvidence[],
+  results: Map<TestEvidence, Result>,
+  inquiry: Inquiry,
+  passOver?: Crossing["passOver"],
+): Promise<void> {
+  const run = await inquiry.crossings.run({ code: "base", tests: "new", files: filesOf(tests), passOver });
+  const twinOf = twinsIn(run.facts, inquiry.facts);
+  for (const test of tests) results.set(test, resultOf(twinOf(test), test, run, inquiry));
+}
+
+/** A test that fails before its clean-up can fail every later one in its process. Those get a run without it. */
+async function ruleOutLeftovers(
+  results: Map<TestEvidence, Result>,
+  isWritten: (test: TestEvidence) => boolean,
+  inquiry: Inquiry,
+): Promise<void> {
+  const isRed = (test: TestEvidence): boolean => results.get(test)?.atBase === "red";
+  const failed = [...results].flatMap(([test, { atBase }]) => (/^(red|cannot-load)$/.test(atBase) ? test : []));
+  const written = failed.filter(isWritten);
+  const sharing = new Set(inquiry.facts.testFiles.flatMap(({ path, sharedProcess }) => (sharedProcess ? path : [])));
+  const mayShare = (one: string, other: string): boolean =>
+    one === other || (sharing.has(one) && sharing.has(other) && posix.extname(one) === posix.extname(other));
+  const writtenIn = filesOf(written);
+
+  const kept = failed.filter(
+    (test) => isRed(test) && !isWritten(test) && writtenIn.some((file) => mayShare(file, test.file)),
+  );
+  const names = [...groupBy(written, ({ file }) => file)].map(([file, all]) => [file, all.map(({ name }) => name)]);
+  if (kept.length > 0) await tryAtBase(kept, results, inquiry, Object.fromEntries(names));
+  for (const [file, tests] of groupBy(written.filter(isRed), (test) => test.file))
+    if (writtenIn.some((other) => other !== file && mayShare(file, other))) await tryAtBase(tests, results, inquiry);
+}
+
 /** A test that fails in the scratch checkout on the new code too needs something else than the change. */
 async function controlled(
   results: Map<TestEvidence, Result>,
@@ -56,7 +93,7 @@ async function controlled(
   const red = [...results].filter(([, { atBase }]) => atBase === "red").map(([test]) => test);
   if (red.length === 0 || ranInScratch) return;
   job.say("Running those that failed there on the new code, in a scratch checkout too.");
-  const control = await crossings.run({ code: "new", tests: "new", files: distinct(red.map(({ file }) => file)) });
+  const control = await crossings.run({ code: "new", tests: "new", files: filesOf(red) });
   const twinOf = twinsIn(control.facts, facts);
   const failure = {
     message: "It fails in a scratch checkout of the new code too. It may need a file that git ignores.",
@@ -77,7 +114,7 @@ export async function tryWrittenTests(
   files: string[],
   atBase: Facts | undefined,
 ): Promise<WrittenTest[]> {
-  const { split, facts, crossings, job } = inquiry;
+  const { split, facts, job } = inquiry;
   const passing = facts.tests.filter(({ file, outcome }) => outcome === "passed" && files.includes(file));
   if (passing.length === 0) return [];
   const isKept = keptTextTeller(inquiry);
@@ -95,9 +132,8 @@ export async function tryWrittenTests(
   const results = new Map<TestEvidence, Result>(passing.map((test) => [test, { atBase: "green" }]));
   if (split.code.length > 0 || inquiry.changedOutside > 0) {
     job.say(`Running the new tests on the code of ${job.base.name}.`);
-    const run = await crossings.run({ code: "base", tests: "new", files: distinct(passing.map(({ file }) => file)) });
-    const twinOf = twinsIn(run.facts, facts);
-    for (const test of passing) results.set(test, resultOf(twinOf(test), test, run, inquiry));
+    await tryAtBase(passing, results, inquiry);
+    await ruleOutLeftovers(results, isWritten, inquiry);
   }
   // One with its old text was edited through a fixture or a helper, if its old self passed where it now fails.
   for (const [test, { atBase: result }] of results) {
