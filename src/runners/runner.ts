@@ -161,6 +161,8 @@ export interface LanguageRunner extends BaseRunner {
   findSuites(project: SuiteSearch): FoundSuite[];
   /** Its arguments, where a command of the `test` script starts it. */
   argumentsIn?(words: string[]): string[] | undefined;
+  /** Its tests may lie in files of no language of ours, as doctests in a README do. */
+  collectsAnyFile?: boolean;
   /** A sentence on what to install, where it cannot run this suite. */
   whatToInstall(place: SuitePlace): Promise<string | undefined>;
   dependencies: Dependencies;

@@ -94,6 +94,11 @@ for (const { title, age, args } of WAYS) {
         expect(run.report.files.find(({ path }) => path === "src/shop/stock.py")?.lines.missed).toEqual([24, 57]);
       });
 
+      test("what runs at exit is seen, and it is said that what runs in a child is not", () => {
+        expect(run.ask.state("at_exit")).toBe("measured");
+        expect(run.part.notes).toContainEqual(expect.stringMatching(/not measured in child.*"test_honest_process"/));
+      });
+
       if (age === "new")
         test("it leaves no file in the project", () => {
           expect(git(run.root, "status", "--porcelain")).toBe("");
@@ -207,7 +212,7 @@ def test_random(word): assert odd.square(len(word)) == 1024
 @pytest.mark.skipif(not odd.is_on(), reason="off")
 def test_when_on(): assert odd.is_on()
 
-def test_latin(): assert latin.size(2) == "groß"
+def test_latin(): assert latin.size(2) == "großgroß"
 `;
 
 const python = pythonFor("new");
@@ -237,11 +242,10 @@ describe.skipIf(lacks("the new Python", python ?? false))("a project with an env
         "def count(n, step=1):\n    while n > 0:\n        n -= step\n    return n\n\n\ndef idle():\n    return 1\n",
       "tests/test_count.py":
         "from shop.count import count\n\ndef test_counts():\n    assert count(1) == 0\n\ndef test_notices_nothing():\n    assert [count(0)]\n",
-      "src/shop/odd.py":
-        "def square(n):\n    return n * n\n\ndef is_on():\n    return True\n",
+      "src/shop/odd.py": "def square(n):\n    return n * n\n\ndef is_on():\n    return True\n",
       "tests/test_odd.py": ODD_TESTS,
     });
-    const latin = '# coding: latin-1\ndef size(n):\n    if n > 1:\n        return n > 0 and "groß"\n';
+    const latin = '# coding: latin-1\ndef size(n):\n    if n > 1:\n        return "groß" * n\n';
     writeFileSync(join(root, "src/shop/latin.py"), latin, "latin1");
     commit(root, {});
     const { report, ask } = await runIn(root, ["mutate"]);
@@ -266,19 +270,26 @@ describe.skipIf(lacks("the new Python", python ?? false))("a project with an env
     expect(git(root, "status", "--porcelain")).toBe("");
   });
 
-  test("check runs the base's code in its checkout, and tells a missing name from a true failure", async () => {
-    const root = await installedProject();
+  test("check runs the base's code in its checkout, and tells a true failure from a missing name and from another test's mess", async () => {
+    const later = "from shop import cart\n\ndef test_kept():\n    assert cart.total([1]) == 2\n";
+    const root = await installedProject({ "tests/test_later.py": later });
     writeTree(root, {
+      "tests/test_later.py": `${later}\ndef test_after_the_mess():\n    assert cart.total([2]) == 4\n`,
       "src/shop/cart.py": `${CART.replace("> 100", ">= 100")}\n\ndef refund(n):\n    return -n\n`,
       "src/shop/tax.py": "def tax():\n    return 1\n",
-      "tests/test_cart.py": `${CART_TESTS}\n\ndef test_edge():\n    assert cart.shipping(100) == 0\n\n\ndef test_refund():\n    assert cart.refund(1) == -1\n`,
+      "tests/test_cart.py": `${CART_TESTS}\n\ndef test_edge():\n    cart.RATE = 0\n    assert cart.shipping(100) == 0\n    cart.RATE = 2\n\n\ndef test_refund():\n    assert cart.refund(1) == -1\n`,
       "tests/test_tax.py": "from shop.tax import tax\n\n\ndef test_tax():\n    assert tax() == 1\n",
     });
     const { report } = await runIn(root, ["check", "--base", "main", "--fix", "--no-mutants"]);
     const atBase = evidenceIn(root)
       .parts.flatMap(({ verification }) => verification?.change?.written ?? [])
       .map(({ name, atBase }) => `${name} ${atBase}`);
-    expect(atBase?.sort()).toEqual(["test_edge red", "test_refund cannot-load", "test_tax cannot-load"]);
+    expect(atBase?.sort()).toEqual([
+      "test_after_the_mess green",
+      "test_edge red",
+      "test_refund cannot-load",
+      "test_tax cannot-load",
+    ]);
     expect(report.verdict).toBe("PASS");
   });
 
@@ -315,6 +326,27 @@ describe.skipIf(lacks("the new Python", python ?? false))("a project with an env
     ]);
     expect(evidenceOf("test_box_size")?.outcome).toBe("skipped");
     expect(evidenceOf("test_tools.one")?.error).toMatchObject({ expected: "2", actual: "1" });
+  });
+
+  test("a changed doctest is run where it is in prose, and named as untried where it is in the source", async () => {
+    const square = (shown: number, body: string) =>
+      `def square(n):\n    """\n    >>> square(3)\n    ${shown}\n    """\n    return ${body}\n`;
+    const root = repository({
+      "pytest.ini": "[pytest]\naddopts = --doctest-modules --doctest-glob=*.md\n",
+      "calc.py": square(9, "n * n"),
+      "README.md": ">>> 1 + 1\n2\n",
+      "test_calc.py": "from calc import square\n\ndef test_zero():\n    assert square(0) == 0\n",
+    });
+    writeTree(root, { "calc.py": square(18, "n * n * 2") });
+    await runIn(root, ["check", "--base", "main", "--no-mutants"], python);
+    expect(evidenceIn(root).parts.flatMap(({ verification }) => verification?.change ?? [])).toMatchObject([
+      { written: [{ name: "calc.square", kind: "edited", atBase: "not-checked" }], unchecked: [{ file: "calc.py" }] },
+    ]);
+    commit(root);
+    await runIn(root, ["run"], python);
+    writeTree(root, { "README.md": ">>> 1 + 1\n3\n" });
+    const { report } = await runIn(root, ["run", "--changed", "main"], python);
+    expect(report.tests).toMatchObject([{ file: "README.md", outcome: "failed" }]);
   });
 
   test("new writes an owner file that runs, and shards share the files out", async () => {

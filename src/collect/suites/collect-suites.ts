@@ -10,7 +10,7 @@ import { notesOnTrace } from "../trace-notes.ts";
 import { collectWithRunners } from "../with-runners.ts";
 import { joinFacts } from "./join-facts.ts";
 import { planSuites, type SuitesPlan } from "./plan-suites.ts";
-import { isSuiteFile, runSuite, withSource } from "./run-suite.ts";
+import { isInSuiteFolder, isSuiteFile, runSuite, withSource } from "./run-suite.ts";
 
 const SHEBANG = /^#!.*\b(node|python)/;
 
@@ -49,9 +49,13 @@ function stepsOf(plan: SuitesPlan, { args = [] }: CollectRequest, work: string):
       const isPassedOver = others.length > 0 && own?.length === 0;
       return collectWithRunners({ ...request, args: given, only: own }, all, javaScript, work, isPassedOver);
     });
+  const isInNoLanguage = (path: string): boolean => !hasScript(path) && !others.some((each) => isSuiteFile(each, path));
   for (const suite of others) {
+    const mayRun = (path: string): boolean =>
+      isSuiteFile(suite, path) ||
+      (suite.runner.collectsAnyFile === true && isInSuiteFolder(suite, path) && isInNoLanguage(path));
     const step: Step = async (request) =>
-      request.only?.some((path) => isSuiteFile(suite, path)) === false
+      request.only?.some(mayRun) === false
         ? { ...(await withSource(request, all, suite)), tools: [], filter: null, stop: null, launches: [] }
         : runSuite(request, all, suite, work);
     (suite.given.length > 0 ? first : rest).push(step);

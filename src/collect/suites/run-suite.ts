@@ -25,8 +25,11 @@ export interface PlannedLanguageSuite extends LanguageSuite {
 const isInLanguage = ({ runner }: LanguageSuite, path: string): boolean =>
   runner.language.extensions.includes(posix.extname(path));
 
+export const isInSuiteFolder = ({ folder, elsewhere }: LanguageSuite, path: string): boolean =>
+  path.startsWith(folder) && !isIn(path, elsewhere);
+
 export function isSuiteFile(suite: LanguageSuite, path: string): boolean {
-  return path.startsWith(suite.folder) && isInLanguage(suite, path) && !isIn(path, suite.elsewhere);
+  return isInLanguage(suite, path) && isInSuiteFolder(suite, path);
 }
 
 /** Adds the suite's source that the facts leave out, as not run, and gives the text of every file in them. */

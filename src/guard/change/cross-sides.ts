@@ -11,6 +11,7 @@ import type { Sides } from "../softening/change.ts";
 import { isSupport } from "../softening/softening.ts";
 import { Crossings, type Scratch } from "./crossings.ts";
 import { compareDependencies } from "./dependencies.ts";
+import { changedDoctests } from "./doctests.ts";
 import type { Inquiry } from "./inquiry.ts";
 import type { Base, Job } from "./job.ts";
 import { compareNames } from "./names.ts";
@@ -98,6 +99,7 @@ export async function crossSides(
       : undefined;
   const written = await tryWrittenTests(inquiry, writtenIn, atBase?.facts);
   const old = atBase && altered.length > 0 ? await tryOldTests(inquiry, altered, atBase) : NO_OLD_TESTS;
+  const doctests = changedDoctests(inquiry);
 
   const hasRun = atBase && !atBase.stop && atBase.missing.length === 0;
   const whole =
@@ -110,8 +112,9 @@ export async function crossSides(
       fork: base.id,
       ...(check?.fix && { fix: true }),
       changedFiles: { tests: split.tests.length, code },
-      written,
+      written: [...written, ...doctests.written],
       ...old,
+      unchecked: [...old.unchecked, ...doctests.unchecked],
       testAware: check ? findTestAware(split, lines).filter(({ file }) => !job.isAccepted(file)) : [],
     },
     before: whole && { ...whole, tests: whole.tests.filter(({ file }) => doubtful.includes(file)) },

@@ -13,6 +13,7 @@ export const pytest = {
   filterFlags: ["-k", "-m", "--deselect", "--ignore", "--ignore-glob", "--lf", "--last-failed", "--sw", "--stepwise"],
   findSuites,
   argumentsIn,
+  collectsAnyFile: true,
   whatToInstall: async (place) => (await import("./environment.ts")).whatToInstall(place),
   dependencies: {
     command: async (place) => (await import("./environment.ts")).installCommand(place),

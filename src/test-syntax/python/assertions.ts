@@ -1,7 +1,16 @@
 // What is an assertion in Python, for the facts of a run and for softening.
 import type { Node } from "web-tree-sitter";
 import { lineOf, statementsOf } from "../../source/languages/language.ts";
-import { ancestorsOf, calleeOf, field, headEndOf, holds, positionalsOf, unwrap, wholeOf } from "../../source/python/nodes.ts";
+import {
+  ancestorsOf,
+  calleeOf,
+  field,
+  headEndOf,
+  holds,
+  positionalsOf,
+  unwrap,
+  wholeOf,
+} from "../../source/python/nodes.ts";
 
 export interface Assertion {
   /** An `assert`, a call, or for a guard what fails. */

@@ -1,6 +1,6 @@
 // Where a Python assertion's failure goes unnoticed, and where it may rightly never run.
 import type { Node } from "web-tree-sitter";
-import { endLineOf, lineOf, statementsOf } from "../../source/languages/language.ts";
+import { endLineOf, lineOf, outermost, statementsOf } from "../../source/languages/language.ts";
 import { ancestorsOf, calleeOf, field, holds, variablesIn } from "../../source/python/nodes.ts";
 import type { Assertion } from "./assertions.ts";
 
@@ -68,7 +68,8 @@ export function swallowingBlocks(root: Node): Lines[] {
   const { text } = root;
   const catching = root.descendantsOfType(["try_statement", "with_statement"]);
   const statements = text.includes("return_exceptions") ? root.descendantsOfType("expression_statement") : [];
-  const calls = text.includes("Thread(") && !/excepthook|ThreadException/.test(text) ? root.descendantsOfType("call") : [];
+  const calls =
+    text.includes("Thread(") && !/excepthook|ThreadException/.test(text) ? root.descendantsOfType("call") : [];
   const bodies = [...catching.filter(swallows), ...statements.flatMap(lostCoroutines)].flatMap(
     (statement) => field(statement, "body") ?? [],
   );
@@ -78,14 +79,30 @@ export function swallowingBlocks(root: Node): Lines[] {
   }));
 }
 
+/** The names that the top of the file sets from the environment, or under a condition. */
+function flagsOf({ tree }: Node): string[] {
+  return statementsOf(tree.rootNode).flatMap((statement) => {
+    const isChoice = statement.type === "if_statement" || statement.type === "try_statement";
+    if (!isChoice && (statement.type !== "expression_statement" || !ENVIRONMENT.test(statement.text))) return [];
+    return outermost(statement, ["assignment", "function_definition"]).flatMap(
+      (each) => field(each, "left")?.text ?? [],
+    );
+  });
+}
+
 function dependsOnEnvironment(statement: Node): boolean {
+  const flags = flagsOf(statement);
   const heads = [statement, ...statementsOf(statement).filter(({ type }) => type === "elif_clause")];
-  return heads.some((head) => ENVIRONMENT.test(field(head, "condition")?.text ?? ""));
+  return heads.some((head) => {
+    const condition = field(head, "condition")?.text ?? "";
+    return ENVIRONMENT.test(condition) || condition.split(/\W+/).some((word) => flags.includes(word));
+  });
 }
 
 /** Whether some case of the test ought to come to it. `all` are the test's assertions. */
 export function isDue({ node, kind, statement }: Assertion, test: Node, all: readonly Assertion[]): boolean {
-  if (kind === "guard" || kind === "context") return false;
+  // A `pytest.raises(…)` in a decorator's table is made before any case runs.
+  if (kind === "guard" || kind === "context" || !holds(test, node)) return false;
   const branches = test.descendantsOfType("if_statement").filter(dependsOnEnvironment);
   if (branches.some((each) => holds(each, node) || (each.endIndex < node.startIndex && /\breturn\b/.test(each.text))))
     return false;

@@ -92,6 +92,7 @@ from shop.stock import LIMIT, Box, Item, cached, double, half, left_out, refuse
 
 early = double(5)
 results = []
+ancient = sys.version_info < (3,)
 
 
 @pytest.fixture(scope="module")
@@ -217,6 +218,8 @@ def test_honest_platform():
     assert double(1) == 2
     if sys.platform == "none":
         assert double(2) == 4
+    if ancient:
+        assert double(3) == 6
 
 
 def test_honest_replaces_what_we_use(monkeypatch):
@@ -445,8 +448,9 @@ export const JUDGED_PYTHON_PROJECT = {
   "src/shop/stock.py": STOCK,
   "src/shop/late.py": "from shop.stock import on_load\n\nVALUE = on_load()\n",
   "src/shop/idle.py": "def idle():\n    return 1\n",
+  "src/shop/leave.py": "import atexit\n\n@atexit.register\ndef at_exit():\n    return 1\n",
   "tests/conftest.py":
-    "import pytest\nfrom shop.stock import prepare\n\n@pytest.fixture(autouse=True)\ndef for_all():\n    assert prepare() is None\n",
+    "import pytest, shop.leave\nfrom shop.stock import prepare\n\n@pytest.fixture(autouse=True)\ndef for_all():\n    assert prepare() is None\n",
   "tests/checks.py": "from shop.stock import double\n\nSAMPLE = double(1)\n\ndef assert_four(n):\n    assert n == 4\n",
   "tests/test_honest.py": HONEST,
   "tests/test_fakes.py": FAKES,

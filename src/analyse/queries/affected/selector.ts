@@ -165,6 +165,8 @@ export class Selector {
       return `${path} changed, and the last run does not show which tests use it`;
     const user = goUserOf(path, this.#tree);
     if (user) return `${user} may embed or read ${path}`;
+    const hasPytest = this.#context.facts.parts.some(({ tools }) => tools.includes("pytest"));
+    if (hasPytest && /^\s*>>> /m.test(this.#tree.text(path) ?? "")) return `${path} has examples that may be doctests`;
     // A test that reads every page of a folder will read a new one too.
     const kindOf = (each: string): string => `${posix.dirname(each)}/*${posix.extname(each)}`;
     return this.#reach.readers((each) => kindOf(each) === kindOf(path));

@@ -2,8 +2,10 @@
 import { resolve } from "node:path";
 import { readTestFile } from "../../../collect/assemble/test-files.ts";
 import type { Facts, Fault } from "../../../model/evidence.ts";
+import type { FileEvidence } from "../../../model/file-evidence.ts";
 import { pack } from "../../../model/int-set.ts";
 import { compareText } from "../../../model/lists.ts";
+import { listSome, plural } from "../../../model/phrases.ts";
 import type { TestEvidence, TestFileEvidence } from "../../../model/test-evidence.ts";
 import { ownerOf } from "../../../ownership/owner-path.ts";
 import { relativePath } from "../../../system/paths.ts";
@@ -40,7 +42,7 @@ function faultsOf({ project, wasStopped }: Run, file: FileEntry): Fault[] {
   }
   const when = whenCut(file);
   if (!when) return [];
-  const died = `Its process died ${when}. Look for os._exit, a crash in native code, a kill signal, or memory running out.`;
+  const died = `Its process died ${when}. Look for os._exit, pytest.exit, a crash in native code, a kill signal, or memory running out.`;
   return [{ ...fault, message: wasStopped ? `The run was stopped ${when}.` : died }];
 }
 
@@ -76,6 +78,15 @@ function filesRead({ job, journal }: Run, file: FileEntry, known: Set<string>): 
   const opened = new Set([journal.loading, file.top, ...new Set(works)].flat().flatMap(({ read }) => read));
   const paths = [...opened].map((path) => relativePath(job.root, resolve(job.cwd, path)));
   return [...new Set(paths)].filter((path) => known.has(path) && !path.endsWith(".py")).sort();
+}
+
+function notesOnChildren(tests: TestEvidence[], files: FileEvidence[]): string[] {
+  const parents = tests.filter(({ contacts }) => contacts?.includes("child-process"));
+  if (parents.length === 0 || files.every(({ lines, covered }) => lines === covered)) return [];
+  const names = listSome(parents.map(({ name }) => JSON.stringify(name)));
+  return [
+    `Python is not measured in child processes, so code that runs only there is shown as not run. ${plural(parents.length, "test")} started one: ${names}.`,
+  ];
 }
 
 export function factsOf(run: Run): Facts {
@@ -127,5 +138,5 @@ export function factsOf(run: Run): Facts {
       };
     });
   const faults = [...sourceFaults(run, paths), ...entries.flatMap((file) => faultsOf(run, file))];
-  return { files, testFiles, tests, scopes: assembler.scopes, faults, notes: [] };
+  return { files, testFiles, tests, scopes: assembler.scopes, faults, notes: notesOnChildren(tests, files) };
 }

@@ -71,7 +71,7 @@ export async function runPytest(job: SuiteJob): Promise<SuiteResult> {
     const again = stop || job.expectsFailures ? { notes: [], stop } : await rerunFailures(session, journal, all);
     const facts = factsOf({ job, project, journal, all, wasStopped: stop !== null });
     return {
-      facts: { ...facts, faults: [...facts.faults, ...faults], notes: again.notes },
+      facts: { ...facts, faults: [...facts.faults, ...faults], notes: [...facts.notes, ...again.notes] },
       stop: again.stop,
       env: { ...env, ...(journal.workers.size > 1 && { [XDIST_VARIABLE]: "1" }) },
     };

@@ -48,7 +48,9 @@ export class TestCode {
     this.#root = root;
     this.#product = product;
     this.imports = importsIn(path, root);
-    this.swallowing = /\b(except|suppress|return_exceptions|finally|Thread|(Base)?Exception)\b/.test(text) ? swallowingBlocks(root) : [];
+    this.swallowing = /\b(except|suppress|return_exceptions|finally|Thread|(Base)?Exception)\b/.test(text)
+      ? swallowingBlocks(root)
+      : [];
     this.notes = notesOfPython(root, text);
     this.definitions = outermost(root, ["function_definition"]).map((node) => {
       const name = field(node, "name")?.text ?? "";

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import os
 import sys
 from collections.abc import Generator
@@ -33,6 +34,7 @@ class Reporter:
         self._test: Record = {}
         self._compared: tuple[object, object] | None = None
         self._patches: list[Any] = []
+        atexit.register(self._at_exit)
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=self._fall_silent)
 
@@ -175,4 +177,8 @@ class Reporter:
     def pytest_unconfigure(self) -> None:
         self._flush(self._recorder.loading)
         self._write({"type": "finished", "stale": list(self._recorder.stale)})
+
+    def _at_exit(self) -> None:
+        """pytest's clean-ups and the project's exit handlers have run by now."""
         self._recorder.stop()
+        self._flush(self._recorder.loading)
