@@ -47,7 +47,7 @@ function readRecording(path: string): Recording {
 
 type Source = Pick<CountedFile, "parsed" | "points">;
 /** A source file in a script. With neither `hit` nor `fault`, our parser cannot read it. */
-export type CountedShare = { path: string } & ((Source & { hit: number[] }) | { fault?: string });
+export type CountedShare = { path: string } & ((Source & { hit: number[] }) | { fault?: string; isStale?: true });
 type Counter = (script: Script) => CountedShare;
 
 /** Most processes load the same scripts, and placing a script's points is the dear part, so it is kept. */

@@ -87,8 +87,9 @@ export class Recogniser {
     const { root, calls } = chainOf(node);
     const origin = this.#origins.of(root);
     const names = this.#origins.namesOf(chainOf(node));
-    if (calls.length > 0 || names.includes("AssertionError") || (origin && this.#targetOf(origin.specifier)))
-      return false;
+    if (names.includes("AssertionError") || (origin && this.#targetOf(origin.specifier))) return false;
+    const [load, another] = calls;
+    if (load) return !another && ASSERT_MODULE.test(stringOf(loadedBy(load.node)) ?? "");
     return origin ? ASSERT_MODULE.test(origin.specifier) || names.includes("assert") : names.at(-2) === "assert";
   }
 
@@ -109,6 +110,9 @@ export class Recogniser {
       endsInCall &&
       (this.#checksResponse(chain) || this.#verifies(node, chain, names) || this.#awaitsEvent(node, chain))
     )
+      return this.#assertion(chain, "values");
+    const isChais = chain.root.type === "NewExpression" && chainOf(chain.root.callee).names.at(-1) === "Assertion";
+    if (isChais && this.#targetOf(this.#origins.makerOf(chain.root)?.specifier ?? "")?.kind !== "source")
       return this.#assertion(chain, "values");
     if (at === 0 || (at === 1 && chain.calls[0]?.name !== chain.names[0]))
       return this.#expect(chain, names.slice(at + 1), endsInCall);

@@ -1,4 +1,6 @@
 // Processes and threads that tests start are measured for those tests, and mutants are switched on in them.
+import { utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { installed } from "../../scripts/installed.mjs";
 import type { Report } from "../../src/model/report.ts";
@@ -65,7 +67,27 @@ test("keeps a thread's preloads", async () => {
   const thread = new Worker('require("node:worker_threads").parentPort.postMessage(globalThis.preloaded)', { eval: true });
   assert.deepEqual(await once(thread, "message"), [true]);
 });
-test("sends a function as text", () => assert.equal(node(["-p", "(" + require("../src/steps.cjs").idle + ")(1)"]), "2\\n"));`;
+let kept;
+const ask = async (name) => {
+  kept ??= new Worker("./src/pool.cjs", { execArgv: [] });
+  kept.postMessage(name);
+  return (await once(kept, "message"))[0];
+};
+test("starts a pool", async () => assert.equal(await ask("first"), 2));
+test("is fake beside the pool", () => assert.equal(1 + 1, Number("2")));
+test("uses the pool", async () => {
+  assert.equal(await ask("second"), 2);
+  await kept.terminate();
+});
+test("sends a function as text", () => assert.equal(node(["-p", "(" + require("../src/steps.cjs").idle + ")(1)"]), "2\\n"));
+test("evaluates a function's text", () => assert.equal(require("node:vm").runInNewContext(\`(\${require("../src/steps.cjs").idle})(1)\`), 2));
+test("kills a supervisor", async () => {
+  const child = fork("src/supervisor.cjs", { execArgv: [] });
+  const [answer] = await once(child, "message");
+  child.kill("SIGKILL");
+  assert.equal([answer, ...(await once(child, "exit"))].join(), "2,,SIGKILL");
+});
+test("has a child that kills itself", () => assert.equal(spawnSync(process.execPath, ["-e", "child_process.execSync('kill -9 ' + process.pid)"]).signal, "SIGKILL"));`;
 
 const statusesIn = ({ mutants = [] }: Report, name: string) => {
   const line = 3 * NAMES.indexOf(name) + 2;
@@ -82,9 +104,17 @@ describe("what a child ran", () => {
     const root = scratch(
       {
         ...SOURCES,
-        "package.json": json({ scripts: { test: "node --require ./test/preload.cjs --test test/all.test.js" } }),
+        "package.json": json({
+          scripts: { test: "node --require ./test/preload.cjs --test test/all.test.js test/stale.test.js" },
+        }),
         "tsconfig.json": json({ compilerOptions: { module: "commonjs", sourceMap: true, outDir: "dist" } }),
         "src/typed.ts": "type N = number;\nfunction typed(n: N): N {\n  return n + 1;\n}\nconsole.log(typed(1));\n",
+        "src/stale.ts": "console.log(2);\n",
+        "src/pool.cjs": `${named("first")}${named("second")}const { parentPort } = require("node:worker_threads");
+parentPort.on("message", (name) => parentPort.postMessage({ first, second }[name](1)));`,
+        "src/supervisor.cjs": `${named("supervise")}const child = require("node:child_process").fork("src/server.cjs");
+child.on("message", () => process.send(supervise(1))).send(1);`,
+        "test/stale.test.js": `${TOP}\nrequire("node:test")("runs a stale build", () => assert.equal(node(["dist/stale.js"]), "2\\n"));`,
         "dist/bare.js": "console.log(1);",
         "bin/tool": `#!/usr/bin/env node\n${named("main")}if (process.argv[2])\n  process.exit(2);\nconsole.log(main(1));`,
         "bin/idle": "#!/usr/bin/env node\nconsole.log(1);",
@@ -95,12 +125,20 @@ describe("what a child ran", () => {
       installed("mocha@12", "tsx@4", "ts-node@10", "typescript@5"),
     );
     const { buildSync } = await import("esbuild");
-    buildSync({ absWorkingDir: root, entryPoints: ["src/typed.ts"], outdir: "dist", sourcemap: true });
+    buildSync({
+      absWorkingDir: root,
+      entryPoints: ["src/typed.ts", "src/stale.ts"],
+      outdir: "dist",
+      sourcemap: true,
+      sourcesContent: false,
+    });
+    writeFileSync(join(root, "src/stale.ts"), "console.log(3);\n");
+    for (const name of ["typed", "stale"]) utimesSync(join(root, `dist/${name}.js`), 1, 1);
     ({ report } = await reportOf(root, ["run"]));
   });
 
   test("every test passes, and none only without Proofline", () => {
-    expect(report.totals.tests).toMatchObject({ passed: 16, failed: 0 });
+    expect(report.totals.tests).toMatchObject({ passed: 23, failed: 0 });
     expect(report.notes.join()).not.toContain("failed only");
   });
 
@@ -119,6 +157,22 @@ describe("what a child ran", () => {
     expect(names.map(asking(report).entered)).toEqual(names.map(() => ["typed"]));
   });
 
+  test("counts for each test that may have used it while it lived", () => {
+    const names = ["starts a pool", "is fake beside the pool", "uses the pool", "sends a function as text"];
+    expect(names.map((name) => asking(report).entered(name).includes("second"))).toEqual([true, false, true, false]);
+  });
+
+  test("is measured where it is killed with a child of its own, and named where it was cut off", () => {
+    expect(asking(report).entered("kills a supervisor")).toEqual(expect.arrayContaining(["supervise", "served"]));
+    expect(report.notes.join()).toContain("of test/all.test.js was stopped before");
+  });
+
+  test("covers nothing from a build that is older than its source and differs from it", () => {
+    const failed = report.findings.filter(({ code }) => code === "collection-failed");
+    expect(failed).toMatchObject([{ file: "src/stale.ts", message: expect.stringContaining("dist/stale.js") }]);
+    expect(report.files.find(({ path }) => path === "src/stale.ts")?.lines.covered).toEqual([]);
+  });
+
   test("is measured in a command with no extension, and one that no test starts is only named", () => {
     expect(asking(report).entered("runs a command")).toEqual(["main"]);
     const commands = report.files.filter(({ path }) => path.startsWith("bin/"));
@@ -129,8 +183,21 @@ describe("what a child ran", () => {
   test("excuses a test only where it may have been the project's, unseen", () => {
     const thatAre = (standing: string) =>
       report.tests.filter(({ checked }) => checked === standing).map(({ name }) => name);
-    expect(thatAre("excused")).toEqual(["runs a build with no map", "runs a script", "sends a function as text"]);
-    expect(thatAre("flagged")).toEqual(["sees nothing of ours", "asks for a version", "keeps a thread's preloads"]);
+    expect(thatAre("excused")).toEqual([
+      "runs a build with no map",
+      "runs a script",
+      "sends a function as text",
+      "evaluates a function's text",
+      "has a child that kills itself",
+      "runs a stale build",
+    ]);
+    expect(thatAre("flagged")).toEqual([
+      "sees nothing of ours",
+      "asks for a version",
+      "keeps a thread's preloads",
+      "is fake beside the pool",
+    ]);
+    expect(report.notes.join()).toContain("Some tests run text as code");
   });
 });
 

@@ -10,6 +10,7 @@ import type { Place } from "../../model/primitives.ts";
 import type { Callee, Touch } from "../../model/test-evidence.ts";
 import { outlineJavaScript, outlineOf } from "../../source/javascript/outline.ts";
 import { ParseError } from "../../source/javascript/parse.ts";
+import { ASSERTS_FOR_TESTS } from "../../test-syntax/vocabulary/asserting.ts";
 import { ChildReader, type ChildWork } from "../children/read-child.ts";
 import { type Plan, type ProductPlan, planPath } from "../instrument/plans.ts";
 import type { Inventory } from "../inventory.ts";
@@ -35,6 +36,7 @@ export class Coverage {
   readonly #tallies = new Map<string, Tally>();
   readonly #faults = new Map<string, Fault>();
   readonly #translated = new Map<string, Touch[]>();
+  readonly #asserting = new Map<number, boolean>();
   #children: ChildReader | undefined;
 
   constructor(inventory: Inventory, modules: string) {
@@ -85,9 +87,10 @@ export class Coverage {
   }
 
   /** Adds what a child process ran to the union, and gives its work as touches. */
-  recordChild(folder: string): Pick<ChildWork, "contact"> & { touches: Touch[]; loaded: number[] } {
+  recordChild(folder: string): Pick<ChildWork, "contact" | "isCutOff"> & { touches: Touch[]; loaded: number[] } {
     this.#children ??= new ChildReader(this.#inventory);
-    const { files, contact } = this.#children.read(folder);
+    const { files, contact, stale, isCutOff } = this.#children.read(folder);
+    for (const [path, message] of stale) this.fault(path, message);
     const touches = [...files].flatMap(([path, { parsed, points, hit, loading }]) => {
       const outline = this.#tallies.get(path)?.outline ?? outlineOf(parsed, points);
       const plan: ProductPlan = {
@@ -99,7 +102,12 @@ export class Coverage {
       this.#translate(plan, [...loading], true);
       return this.#translate(plan, [...hit], false);
     });
-    return { touches, contact, loaded: [...files.keys()].flatMap((path) => this.positionOf(path) ?? []) };
+    return {
+      touches,
+      contact,
+      isCutOff,
+      loaded: [...files.keys(), ...stale.keys()].flatMap((path) => this.positionOf(path) ?? []),
+    };
   }
 
   fault(file: string, message: string, line?: number): void {
@@ -114,6 +122,16 @@ export class Coverage {
 
   positionOf(path: string): number | undefined {
     return this.#positions.get(path);
+  }
+
+  /** Whether a source file has assertions of tests, which get no marks there. */
+  holdsAssertions(position: number): boolean {
+    if (!this.#asserting.has(position))
+      this.#asserting.set(
+        position,
+        ASSERTS_FOR_TESTS.test(this.#inventory.sources.get(this.#paths[position] ?? "") ?? ""),
+      );
+    return this.#asserting.get(position) === true;
   }
 
   placeOf([key, index]: Ref): Place | undefined {

@@ -1,6 +1,7 @@
 // All that the logs have said so far, by test file and test.
 
 import { uniteTouches } from "../../model/combine/tests.ts";
+import { listSome } from "../../model/phrases.ts";
 import type { Contact, Touch } from "../../model/test-evidence.ts";
 import {
   type CheckTally,
@@ -177,8 +178,10 @@ export class Journal {
 
   /** A child may outlive its test, so its work is added once the launch is over. */
   endLaunch(): void {
+    const cutOff = new Set<string>();
     for (const [folder, starters] of this.#children) {
-      const { touches, contact, loaded } = this.#coverage.recordChild(folder);
+      const { touches, contact, loaded, isCutOff } = this.#coverage.recordChild(folder);
+      if (isCutOff && starters[0]?.entry) cutOff.add(starters[0].entry.spec.file);
       for (const { entry, work } of starters) {
         for (const file of loaded) entry?.loaded.add(file);
         if (entry) entry.hasChildren = true;
@@ -186,6 +189,10 @@ export class Journal {
         if (contact) work?.contacts.push(contact);
       }
     }
+    if (cutOff.size > 0)
+      this.notes.add(
+        `A child process or thread of ${listSome([...cutOff].sort())} was stopped before it could say what it ran. That code may only seem untested.`,
+      );
     this.#children.clear();
     this.workers.clear();
   }

@@ -128,7 +128,11 @@ export class TestAssembler {
     const others = (work: WorkDone): CheckTally[] => work.checks.map((each) => ({ ...each, swallowed: false }));
     const checks = this.#checks(forIt.flatMap((work) => (work === own ? work.checks : others(work))));
     const isKnown = plan !== undefined && !(end.skippedSome && checks.length === 0);
-    const isUnsure = !isKnown || shared.some((work) => work.kind === "widened" && work.checks.length > 0);
+    const mayAssertUnseen =
+      checks.length + end.unseenAssertions === 0 &&
+      own.touches.some(({ file }) => this.#coverage.holdsAssertions(file));
+    const isUnsure =
+      !isKnown || mayAssertUnseen || shared.some((work) => work.kind === "widened" && work.checks.length > 0);
     const contacts = new Set<Contact>(
       forIt.flatMap((work) => work.contacts.filter((each) => work.kind !== "describe" || each === "ignored-code")),
     );

@@ -79,17 +79,19 @@ function follow(place: Place, entry: string | undefined, nodeOptions = ""): void
   const writeThreads = isMainThread ? undefined : countInThread(place);
   const loaders = (): unknown[] => Object.values(require.extensions);
   const plainLoaders = loaders();
-  const flushChildren = measureChildren(
-    () => place,
+  const children = measureChildren(
+    () => ({ ...place, above: [...(place.above ?? []), process.pid] }),
     quietly(() => writeFileSync(unseenMark(folder), "")),
   );
   function beforeCounters(): void {
     const isCompiled = loaders().some((each) => !plainLoaders.includes(each));
     if (isCompiled || HOOKS.test(`${nodeOptions} ${process.execArgv}`)) keepCompiledTexts(place);
-    flushChildren();
   }
   const flush = quietly(() => {
     beforeCounters();
+    // Whoever asks a process asks all those of its folder.
+    if (isMainThread) children.flushThreads();
+    else children.flush();
     (writeThreads ?? process.getBuiltinModule("node:v8").takeCoverage)();
     rmSync(requestPath(folder, run), { force: true });
   });
@@ -103,6 +105,7 @@ function follow(place: Place, entry: string | undefined, nodeOptions = ""): void
     quietly(() => {
       writeFileSync(endedMark(folder, run), "");
       beforeCounters();
+      children.flush();
       writeThreads?.();
     }),
   );

@@ -12,6 +12,8 @@ import { beganIn, countersIn, FLUSH_SIGNAL, runName } from "./layout.ts";
 export interface Place {
   folder: string;
   preload: string;
+  /** The ids of the folder's processes that lead to the one that is given this place. */
+  above?: number[];
 }
 
 // Taken now: a test may mock any of them.
@@ -43,12 +45,15 @@ function askForCounters(folder: string, run: string, send: () => boolean): void 
 
 const flushSignal = (): number => process.getBuiltinModule("node:os").constants.signals[FLUSH_SIGNAL];
 
-/** A shell or a package manager may stand between, so all the processes of the folder that are still there are asked. */
-function flushProcesses(folder: string): void {
+/**
+ * A shell or a package manager may stand between, so all the processes of the folder that are still there are asked.
+ * This one could not answer itself, and those `above` it may be waiting for it.
+ */
+function flushProcesses({ folder, above = [] }: Place): void {
   if (process.platform === "win32" || !existsSync(beganIn(folder))) return;
   for (const run of readdirSync(beganIn(folder))) {
     const pid = Number.parseInt(run, 10);
-    if (run === runName(pid, 0) && !existsSync(endedMark(folder, run)))
+    if (run === runName(pid, 0) && !above.includes(pid) && !existsSync(endedMark(folder, run)))
       askForCounters(folder, run, () => apply(get(process, "_kill"), process, [pid, flushSignal()]) === 0);
   }
 }
@@ -80,14 +85,21 @@ function before(host: object, name: string, first: (self: never, args: unknown[]
   set(host, name, watched);
 }
 
-/** Gives a function that asks the children that still run for their counters. */
-export function measureChildren(placeForNext: () => Place, unseen: () => void): () => void {
-  const running = new Map<{ pid?: number } | Worker, string>();
+/** The children that still run. */
+export interface LivingChildren {
+  folders(): string[];
+  /** Asks them for their counters. */
+  flush(): void;
+  flushThreads(): void;
+}
+
+export function measureChildren(placeForNext: () => Place, unseen: () => void): LivingChildren {
+  const running = new Map<{ pid?: number } | Worker, Place>();
   function flush(child: { pid?: number } | Worker): void {
-    const folder = running.get(child);
-    if (folder === undefined || hasEnded(child)) return;
-    if ("threadId" in child) flushThread(folder, child);
-    else flushProcesses(folder);
+    const place = running.get(child);
+    if (!place || hasEnded(child)) return;
+    if ("threadId" in child) flushThread(place.folder, child);
+    else flushProcesses(place);
   }
   /** It is asked once: a process that has died and is not yet reaped would never answer. */
   function beforeEnd(child: { pid?: number } | Worker): void {
@@ -107,13 +119,19 @@ export function measureChildren(placeForNext: () => Place, unseen: () => void): 
       const place = placeForNext();
       const started = (child: { pid?: number } | Worker): void => {
         for (const each of running.keys()) if (hasEnded(each)) running.delete(each);
-        running.set(child, place.folder);
+        running.set(child, place);
       };
       return { preload: place.preload, message: place, env: { NODE_V8_COVERAGE: countersIn(place.folder) }, started };
     },
   });
-  return () => {
-    for (const child of running.keys()) flush(child);
+  return {
+    folders: () => [...running].flatMap(([child, { folder }]) => (hasEnded(child) ? [] : folder)),
+    flush() {
+      for (const child of running.keys()) flush(child);
+    },
+    flushThreads() {
+      for (const child of running.keys()) if ("threadId" in child) flush(child);
+    },
   };
 }
 

@@ -15,6 +15,10 @@ export interface ChildWork {
   files: Map<string, CountedFile & { loading: Set<number> }>;
   /** Why the test may have reached more of the product than that. */
   contact?: Contact;
+  /** By path, what to say of each source file of which it ran an old build. */
+  stale: Map<string, string>;
+  /** One of them ended with no chance to leave its counters. */
+  isCutOff: boolean;
 }
 
 const namesIn = (folder: string): string[] => (existsSync(folder) ? readdirSync(folder) : []);
@@ -64,14 +68,17 @@ export class ChildReader {
     const began = runs.map((run) => readBegan(join(beganIn(folder), run)));
     const entries = new Set(began.map(({ entry }) => entry));
     const counted = new Set(namesIn(countersIn(folder)).map(runOfCounters));
-    let isWhole = runs.length > 0 && runs.every((run) => counted.has(run));
+    const isCutOff = !runs.every((run) => counted.has(run));
+    let isWhole = runs.length > 0 && !isCutOff;
 
     const files: ChildWork["files"] = new Map();
+    const stale: ChildWork["stale"] = new Map();
     for (const { url, shares } of counted.size > 0 ? this.#counters.read(countersIn(folder), textsIn(folder)) : []) {
       const file = url.startsWith("file:") ? fileURLToPath(url) : undefined;
       if (file && shares.length === 0 && this.#mayBeProduct(file)) isWhole = false;
       for (const share of shares) {
         isWhole &&= "hit" in share;
+        if ("isStale" in share && share.fault) stale.set(share.path, share.fault);
         if (!("hit" in share)) continue;
         const { path, parsed, points } = share;
         const own = files.get(path) ?? { parsed, points, hit: new Set(), loading: new Set() };
@@ -81,10 +88,11 @@ export class ChildReader {
           (entries.has(file) || points.points[point]?.function !== -1 ? own.hit : own.loading).add(point);
       }
     }
-    if (!isWhole) return { files, contact: "child-process" };
-    if ([...files.values()].some(({ hit }) => hit.size > 0)) return { files };
+    const work = { files, stale, isCutOff };
+    if (!isWhole) return { ...work, contact: "child-process" };
+    if ([...files.values()].some(({ hit }) => hit.size > 0)) return work;
     if (existsSync(unseenMark(folder)) || (files.size === 0 && began.some((each) => this.#isTool(each))))
-      return { files, contact: "child-process" };
-    return { files, contact: files.size > 0 ? "loaded-module" : undefined };
+      return { ...work, contact: "child-process" };
+    return { ...work, contact: files.size > 0 ? "loaded-module" : undefined };
   }
 }

@@ -3,12 +3,12 @@ import { readFileSync } from "node:fs";
 import { posix } from "node:path";
 import { fileURLToPath } from "node:url";
 import type { TraceMap } from "@jridgewell/trace-mapping";
-import { hashText } from "../../model/hash.ts";
 import { type Parsed, parseJavaScript } from "../../source/javascript/parse.ts";
 import { pointsOf } from "../../source/javascript/points.ts";
 import type { Point, Points } from "../../source/javascript/sites.ts";
 import { isBelievable, mappingsOf } from "./mappings.ts";
 import type { ProductPlan } from "./plans.ts";
+import { whyStale } from "./stale-build.ts";
 import type { TiedSource } from "./tie.ts";
 import { tieByMap, tieByShape } from "./tie.ts";
 
@@ -42,6 +42,7 @@ export function tieCompiled(
  * inventory, if it is there.
  */
 export function sourcesOfBuilt(
+  builtFile: string,
   built: Parsed,
   compiled: Points,
   map: TraceMap,
@@ -53,9 +54,8 @@ export function sourcesOfBuilt(
     const path = sourcePath(file);
     if (!path) return;
     const text = readFileSync(file, "utf8");
-    const builtFrom = map.sourcesContent?.[index];
-    if (typeof builtFrom === "string" && hashText(builtFrom) !== hashText(text)) {
-      const message = `The tests loaded ${built.path}, which was built from another version of it. Build, then run again.`;
+    const message = whyStale({ ...built, file: builtFile }, map, index, { file, path, text });
+    if (message) {
       found.unmeasured.push({ path, message });
       return;
     }

@@ -190,7 +190,7 @@ export class Instrumenter {
       }
       const sourcePath = (each: string): string | undefined =>
         [this.pathOf(each)].find((found) => found && this.#sources.has(found));
-      const { sources, unmeasured } = sourcesOfBuilt(parsed, points, map, sourcePath);
+      const { sources, unmeasured } = sourcesOfBuilt(file, parsed, points, map, sourcePath);
       return sources.length + unmeasured.length > 0 ? this.#product(parsed, points, sources, unmeasured) : undefined;
     });
   }

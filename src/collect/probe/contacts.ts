@@ -58,6 +58,18 @@ export function startChild(folder: string): void {
   for (const recorder of activeRecorders()) recorder.children.push(folder);
 }
 
+/** The step in which test code last handed a module's name to a loader whose result is not followed. */
+let loaderStep = -1;
+
+export function expectLoad(): void {
+  loaderStep = step;
+}
+
+/** A test loads a product module. What it reads from one that it imports is followed, so there only effects count. */
+export function loadInTest(hasEffects: boolean): void {
+  if (hasEffects || loaderStep === step) contact("loaded-module");
+}
+
 export function beginStep(isTest: boolean): void {
   step++;
   epoch.current++;
@@ -133,7 +145,7 @@ function isMocked(site: UseSite, name: string | undefined, value: unknown): bool
   return mock.extent === "whole" || (name !== undefined && mock.keys.includes(name));
 }
 
-function isModule(value: unknown): boolean {
+export function isModule(value: unknown): boolean {
   try {
     return get(value as object, Symbol.toStringTag) === "Module" || hasOwn(value as object, "__esModule");
   } catch {

@@ -7,7 +7,7 @@ import workerThreads from "node:worker_threads";
 import type { Contact } from "../../model/test-evidence.ts";
 import { canIntercept } from "../children/intercept.ts";
 import { childFolder, preloadPath } from "../children/layout.ts";
-import { measureChildren, type Place } from "../children/measure.ts";
+import { type LivingChildren, measureChildren, type Place } from "../children/measure.ts";
 import { contact, startChild } from "./contacts.ts";
 import { watchReads } from "./reads.ts";
 import { productText } from "./source-text.ts";
@@ -33,10 +33,13 @@ export function noteCalls(host: object, names: string[], kind: Contact): void {
   for (const name of names) onCall(host, name, kind);
 }
 
-let flushRunning: (() => void) | undefined;
+let living: LivingChildren | undefined;
 
 /** A child that is left running is killed with no chance to write its counters. */
-export const flushChildren = (): void => flushRunning?.();
+export const flushChildren = (): void => living?.flush();
+
+/** The folders of the children that still run. */
+export const livingChildren = (): string[] => living?.folders() ?? [];
 
 function watchChildren(launch: string): void {
   if (!canIntercept) {
@@ -53,7 +56,7 @@ function watchChildren(launch: string): void {
     if (productText.wasRead) contact("child-process");
     return { folder, preload: preloadPath(launch) };
   }
-  flushRunning = measureChildren(placeForNext, () => contact("child-process"));
+  living = measureChildren(placeForNext, () => contact("child-process"));
 }
 
 export function watchEscapes(launch: string): void {

@@ -7,7 +7,7 @@ import { apply, parse } from "./built-ins.ts";
 import { BusyLoopGuard } from "./busy-loop.ts";
 import { stepsFor } from "./call-stack.ts";
 import * as contacts from "./contacts.ts";
-import { flushChildren, watchEscapes } from "./escapes.ts";
+import { flushChildren, livingChildren, watchEscapes } from "./escapes.ts";
 import { noteLaunch } from "./files.ts";
 import {
   activeRecorders,
@@ -29,7 +29,8 @@ import { forgetPending, Pending, watchTimers } from "./pending.ts";
 import { type Hit, PROBE_GLOBAL, type ProbeGlobal, type Step, type Tell, type TestModule } from "./protocol.ts";
 import { filesRead } from "./reads.ts";
 import { bracketed } from "./setup-hooks.ts";
-import { hideProbesFromText } from "./source-text.ts";
+import { sharedChildren } from "./shared-children.ts";
+import { EVALUATION_NOTE, hideProbesFromText, mayHoldProductText } from "./source-text.ts";
 import { modulePaths, servingPaths } from "./support.ts";
 import { type Callback, type LifecycleListener, tellFor } from "./tell.ts";
 import { isTraced, Tracer } from "./trace.ts";
@@ -42,7 +43,11 @@ export interface RunningTest {
   frame: Frame;
   shared: WorkRecorder[];
   pending: Pending;
+  /** The folders of the children that were running as it began. */
+  living: string[];
   inBody: boolean;
+  /** Assertions that were known only by their callee's value. */
+  unplaced: number;
   site?: Ref;
   timeout?: TestEnd["timeout"];
   tracer?: Tracer;
@@ -86,6 +91,8 @@ export class Probe implements ProbeGlobal {
   /** Recorders that may still get entries before the file ends. */
   #unwritten: WorkRecorder[] = [];
   readonly #paused = new Map<string, { fileWork: WorkRecorder; imports: WorkRecorder }>();
+  /** Test code has run text which may be the product's. */
+  #hasEvaluated = false;
   /** Where files take turns: the work of setup files and of their hooks, outside any test. */
   #outside: WorkRecorder | undefined;
 
@@ -98,7 +105,7 @@ export class Probe implements ProbeGlobal {
     listenToHits({
       loadChanges: (module, begins) => {
         settleHits();
-        if (begins && module.effects && this.#running.length > 0) contacts.contact("loaded-module");
+        if (begins && this.#running.length > 0) contacts.loadInTest(module.effects);
       },
       ticks: () => this.guard.check(),
     });
@@ -192,7 +199,19 @@ export class Probe implements ProbeGlobal {
       );
     },
     fixture: () => shareWith(this.#fixtures),
+    unplacedAssertion: () => {
+      const isSetup = activeRecorders().includes(this.#fileWork);
+      for (const test of isSetup ? [] : this.#running) test.unplaced++;
+    },
     loop: () => this.guard.check(),
+    evaluate: () => {
+      if (!mayHoldProductText()) return;
+      contacts.contact("ignored-code");
+      // What the top level defines in this way, any test of the file may call.
+      if (activeRecorders().includes(this.#fileWork)) this.#imports.contacts.add("ignored-code");
+      if (!this.#hasEvaluated) this.log({ type: "note", message: EVALUATION_NOTE });
+      this.#hasEvaluated = true;
+    },
     replace: (find) => {
       const test = this.#lone();
       if (test?.inBody) watchReplacement(test.id, find);
@@ -237,11 +256,17 @@ export class Probe implements ProbeGlobal {
     }
   }
 
+  #logStart(): void {
+    this.log({ type: "file", spec: this.#spec, pid: process.pid, probed: true });
+    this.guard.allow();
+    // This file may use whatever another file's child loads or reads.
+    loading.children.push(...livingChildren());
+  }
+
   beginFile(spec: Spec): void {
     this.#spec = spec;
     this.#isInSpec = false;
-    this.log({ type: "file", spec, pid: process.pid, probed: true });
-    this.guard.allow();
+    this.#logStart();
     contacts.resetContacts();
   }
 
@@ -257,8 +282,7 @@ export class Probe implements ProbeGlobal {
     this.#fileWork = paused?.fileWork ?? new WorkRecorder("file");
     this.#imports = paused?.imports ?? new WorkRecorder("hook");
     this.#paused.set(spec.file, { fileWork: this.#fileWork, imports: this.#imports });
-    this.log({ type: "file", spec, pid: process.pid, probed: true });
-    this.guard.allow();
+    this.#logStart();
   }
 
   /** Leaves the file for none. What its tests left under way is still theirs. */
@@ -310,7 +334,15 @@ export class Probe implements ProbeGlobal {
     const frame = openFrame({ own: new WorkRecorder("own"), maybe, parent });
     const shared = [maybe, this.#imports, ...lineageOf(parent), ...lineageOf(declaredIn)];
     if (this.#outside) shared.push(this.#outside);
-    const test: RunningTest = { id, frame, shared, pending: new Pending(), inBody: false };
+    const test: RunningTest = {
+      id,
+      frame,
+      shared,
+      pending: new Pending(),
+      living: livingChildren(),
+      inBody: false,
+      unplaced: 0,
+    };
     if (this.#trace !== undefined && isTraced(this.#trace, this.#spec.file, name))
       test.tracer = new Tracer(() => this.#isAlone(frame));
     this.#running.push(test);
@@ -328,6 +360,7 @@ export class Probe implements ProbeGlobal {
   /** The runner tries the test again. Only the last try's assertions count. */
   retryTest(test: RunningTest): void {
     test.frame.own.forgetAssertions();
+    test.unplaced = 0;
     test.timeout = undefined;
   }
 
@@ -355,8 +388,14 @@ export class Probe implements ProbeGlobal {
     this.guard.release();
     contacts.endLateMocks();
     noteLeftBehind();
-    const unseenAssertions = Math.max(0, expects - frame.own.expects - (frame.maybe?.expects ?? 0));
-    this.#write(frame.own, ...shared.filter((recorder) => recorder === frame.maybe || recorder === this.#fixtures));
+    const unseenAssertions = test.unplaced + Math.max(0, expects - frame.own.expects - (frame.maybe?.expects ?? 0));
+    const children = sharedChildren(test.living, [frame.own, ...shared]);
+    shared.push(...children);
+    this.#write(
+      frame.own,
+      ...children,
+      ...shared.filter((recorder) => recorder === frame.maybe || recorder === this.#fixtures),
+    );
     const others = [...new Set(shared)].filter((recorder) => recorder !== frame.own);
     // A test is credited with what its subtests do.
     const above = lineageOf(frame.parent);

@@ -97,6 +97,12 @@ export const OP = {
   guardInLoop: 32,
   /** `value` is what an assertion that ends in a property came to, as `x.should.be.true` does. */
   property: 33,
+  /** A library may be about to load a module, as rewire does. */
+  load: 34,
+  /** `value` is text that is about to be run as code. */
+  evaluate: 35,
+  /** As `callHeld`, for a callee that another file may have made an assert function. So many may be that it has no site. */
+  callUnknown: 36,
 } as const;
 
 export interface AssertionSite {

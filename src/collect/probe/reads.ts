@@ -19,6 +19,11 @@ const SETTINGS = /\.(jsonc?|ya?ml)$/;
 /** Mocha reads its options in the process in which the tests run. */
 const READS_OWN_OPTIONS = /[\\/]mocha[\\/]lib[\\/]cli[\\/](options|config)\.c?js$/;
 
+let wasScriptRead = false;
+
+/** Whether anything but a loader has read one of the project's scripts. */
+export const hasReadScript = (): boolean => wasScriptRead;
+
 /** The files of our own caller and of the reader's. */
 function callersOf(above: (...args: never[]) => unknown): string[] {
   const { prepareStackTrace, stackTraceLimit } = RealError;
@@ -44,6 +49,7 @@ function note(given: unknown): void {
     const [own = "", caller = ""] = callersOf(note);
     const ourFolder = /^.*[\\/]dist[\\/]/.exec(own)?.[0];
     if (LOADER.test(caller) || (ourFolder && caller.startsWith(ourFolder))) return;
+    wasScriptRead = true;
   }
   if (SETTINGS.test(path) && READS_OWN_OPTIONS.test(callersOf(note)[1] ?? "")) return;
   filesRead.add(path);

@@ -1,4 +1,5 @@
 import { ADDED, HIT, TELL, TRACE, TRACE_CLOSES, TRACE_OPENS } from "./protocol.ts";
+import { hasReadScript } from "./reads.ts";
 
 const PROBE = new RegExp(
   `else\\{${HIT}\\(\\d+\\)\\}|\\(${HIT}\\(\\d+\\),|\\b${HIT}\\(\\d+(,1)?\\);|${ADDED.replaceAll("*", "\\*")}[{});]`,
@@ -20,6 +21,11 @@ export function withoutProbes(text: string): string {
 
 /** From then on, a child process may be running a product function that no file of its holds. */
 export const productText = { wasRead: false };
+
+export const mayHoldProductText = (): boolean => productText.wasRead || hasReadScript();
+
+export const EVALUATION_NOTE =
+  "Some tests run text as code, by eval, Function or vm. Product code that runs so is not measured, and may only seem untested.";
 
 /** Functions get turned into text and run elsewhere: in a browser page, a worker, a database. */
 export function hideProbesFromText(): void {

@@ -1,6 +1,7 @@
 // Routes what instrumented test code reports. A mark in a loop mostly repeats itself, and then costs a comparison.
 
 import { isBuiltin } from "node:module";
+import { holdAssert, isAssertCallee } from "./assert-functions.ts";
 import {
   armAssertion,
   beginAssertion,
@@ -12,8 +13,7 @@ import {
   repeatOf,
   settleAssertion,
 } from "./assertions.ts";
-import { getOwnPropertyDescriptor } from "./built-ins.ts";
-import { beginStep, construct, contact, mockLate, read, readGlobal, use, write } from "./contacts.ts";
+import { beginStep, construct, contact, expectLoad, mockLate, read, readGlobal, use, write } from "./contacts.ts";
 import { accessFile } from "./files.ts";
 import { isMock } from "./fingerprint.ts";
 import { activeRecorders } from "./frames.ts";
@@ -32,7 +32,9 @@ export interface LifecycleListener {
   declare(module: TestModule, site: number): void;
   fixture(): void;
   plan(): void;
+  unplacedAssertion(): void;
   loop(): void;
+  evaluate(): void;
   replace(find: Replacement): void;
   isInBody(): boolean;
   ownStatement(mustBeQuiet: boolean): void;
@@ -40,8 +42,6 @@ export interface LifecycleListener {
 }
 
 type Handler = (index: number, value: unknown, extra: unknown) => void;
-
-const heldAsserts = new WeakSet<object>();
 
 function handlersFor(module: TestModule, listener: LifecycleListener): Record<number, Handler> {
   return {
@@ -63,11 +63,10 @@ function handlersFor(module: TestModule, listener: LifecycleListener): Record<nu
     // Vitest's context is a function too. A wait in a hook is for the set-up, and checks nothing.
     [OP.wait]: (index, value) =>
       typeof value === "function" && !("task" in value) && listener.isInBody() && countGuard(module, index),
-    [OP.holdAssert]: (_index, value) => typeof value === "function" && heldAsserts.add(value),
-    [OP.callHeld]: (index, value, key) => {
-      const callee = key === undefined ? value : getOwnPropertyDescriptor(Object(value), key as string)?.value;
-      if (heldAsserts.has(callee)) countGuard(module, index);
-    },
+    [OP.holdAssert]: (_index, value) => holdAssert(value),
+    [OP.callHeld]: (index, value, members) => isAssertCallee(value, members as string) && countGuard(module, index),
+    [OP.callUnknown]: (_index, value, members) =>
+      isAssertCallee(value, members as string) && listener.unplacedAssertion(),
     [OP.ownStatement]: (index) => listener.ownStatement(index === 1),
     [OP.ownMock]: (index, value) => listener.ownMock(value, index),
     [OP.construct]: (_index, value) => construct(value),
@@ -75,6 +74,8 @@ function handlersFor(module: TestModule, listener: LifecycleListener): Record<nu
     [OP.file]: (index, value, callee) => accessFile(value, index === 1, callee),
     [OP.contact]: (_index, specifier) =>
       (typeof specifier === "string" && isBuiltin(specifier)) || contact("read-export"),
+    [OP.load]: () => expectLoad(),
+    [OP.evaluate]: () => listener.evaluate(),
     [OP.types]: () => {
       for (const recorder of activeRecorders()) recorder.contacts.add("types");
     },

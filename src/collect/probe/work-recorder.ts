@@ -30,6 +30,7 @@ export class WorkRecorder {
   /** Calls of `expect` in instrumented code. */
   expects = 0;
   readonly #hits = new Map<ProductModule, number[]>();
+  #hadReached = false;
 
   constructor(kind: Work["kind"]) {
     this.kind = kind;
@@ -37,6 +38,11 @@ export class WorkRecorder {
 
   add(hits: Hits): void {
     for (const [module, points] of hits) this.#hits.set(module, this.#hits.get(module)?.concat(points) ?? points);
+  }
+
+  /** It ever ran product code, or had a contact. */
+  get hasReached(): boolean {
+    return this.#hadReached || this.#hits.size + this.contacts.size > 0;
   }
 
   forgetAssertions(): void {
@@ -60,6 +66,7 @@ export class WorkRecorder {
       contacts: [...this.contacts],
       children: this.children.length > 0 ? this.children.splice(0) : undefined,
     };
+    this.#hadReached = this.hasReached;
     this.#hits.clear();
     this.contacts.clear();
     this.forgetAssertions();

@@ -3,10 +3,10 @@
 import { existsSync, readFileSync } from "node:fs";
 import { fileURLToPath, pathToFileURL } from "node:url";
 import { decodedMappings, FlattenMap, type SectionedSourceMapInput, type TraceMap } from "@jridgewell/trace-mapping";
-import { hashText } from "../../model/hash.ts";
 import { countBelow } from "../../model/lists.ts";
 import { relativePath } from "../../system/paths.ts";
 import { mapLinesOf, readNamedMap } from "../instrument/source-maps.ts";
+import { whyStale } from "../instrument/stale-build.ts";
 import type { Inventory } from "../inventory.ts";
 import { keptTextPath } from "./kept-texts.ts";
 import type { Locate } from "./point-counts.ts";
@@ -17,7 +17,7 @@ export interface CachedMap {
   lineLengths?: number[];
 }
 
-export type Share = { path: string; locate: Locate } | { path: string; fault: string };
+export type Share = { path: string; locate: Locate } | { path: string; fault: string; isStale?: true };
 
 interface Compiled {
   map: TraceMap;
@@ -126,13 +126,11 @@ export function readShares(
     const text = sources.get(path);
     if (!compiled || text === undefined) return [];
     if (compiled.length !== length) return { path, fault: REWRITTEN };
-    const builtFrom = compiled.map.sourcesContent?.[index];
-    if (typeof builtFrom !== "string" || hashText(builtFrom) === hashText(text))
-      return { path, locate: locatorFor(compiled, index, text) };
-    return {
-      path,
-      fault: `The tests loaded ${own}, which was built from another version of it. Build, then run again.`,
-    };
+    const built = { file: fileURLToPath(name), path: own, text: compiled.text ?? "" };
+    const fault = whyStale(built, compiled.map, index, { file: fileURLToPath(url), path, text });
+    if (!fault) return { path, locate: locatorFor(compiled, index, text) };
+    // A loader made its map just now, and only from what another loader gave it.
+    return { path, fault, ...(path !== own && { isStale: true }) };
   });
 
   const text = sources.get(own);

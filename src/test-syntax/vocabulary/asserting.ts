@@ -4,6 +4,8 @@ export const ASSERT_MODULE =
   /^(node:)?assert(\/strict)?$|^(jsr:)?@std\/assert|\/std(@[\d.]+)?\/(assert|testing\/asserts)|^(uvu\/|power-)assert$/;
 /** Deno's functions, and helpers from a package. */
 export const ASSERT_FUNCTION = /^(assert|expect)[A-Z]/;
+/** How the methods of Chai's `assert` begin, besides those that have a meaning below. */
+export const ASSERT_METHOD = /^(is|not|has|does|same|deep|own|nested|contains|includes?|property)[A-Z]/;
 export const CHECKING_HELPER = /^(assert|expect|check|verify|should)/;
 export const MATCHER = /^to(Be|Equal|StrictEqual|Have|Match|Throw|Contain|Satisfy)([A-Z]|$)/;
 /** Any other `toXxx` is the project's or a library's, and may look at more than its operands. */
@@ -89,3 +91,7 @@ export function meaningOf(matcher: string): { meaning: Meaning | undefined; not:
 }
 
 export const EQUALITIES: readonly (Meaning | undefined)[] = ["identical", "strictlyEqual", "equal", "looselyEqual"];
+
+/** Text that declares a test, calls `expect`, or loads a library that is only for asserting. `node:assert` is the product's too. */
+export const ASSERTS_FOR_TESTS =
+  /^[ \t]*((it|test|specify)\(\s*["'`]|(await |return )?expect\()|(from|require\()\s*["'](chai|should|expect(\.js)?|unexpected|must|power-assert)["']/m;

@@ -10,7 +10,8 @@ export const LOADS_ACTUAL = /^(import|require)Actual$/;
 export const MAKES_MOCK = /^(vi|vitest|jest|(\w+\.)?mock)\.fn\b/;
 export const SPIES = /^((vi|vitest|jest)\.(spyOn|replaceProperty)|mock\.(method|getter|setter)|sinon\.(stub|spy))$/;
 /** These name the product only to replace it. */
-export const NAMES_TO_MOCK = /\.(spyOn|mocked|mock\.method)$|^(mock\.method|stub)$/;
+export const NAMES_TO_MOCK =
+  /\.(spyOn|mocked|mock\.method|stub)$|^(mock\.method|stub)$|^(sinon|sandbox)\.(replace|mock)$/;
 export const STUBS_GLOBAL = /^(vi|vitest)\.stubGlobal$/;
 export const STUBS_ENVIRONMENT = /^(vi|vitest)\.stubEnv$/;
 export const FAKES_CLOCK = /^((vi|vitest|jest|sinon)\.(useFakeTimers|setSystemTime)|mock\.timers\.enable)$/;
@@ -23,6 +24,10 @@ export const SETS_ANSWER = /^mock(Implementation|(Return|Resolved|Rejected)Value
 export const CASTS_TO_MOCK = /^(vi|vitest|jest)\.mocked$/;
 /** What Babel puts in place of `jest` in a call that it has lifted. */
 export const COMPILED_JEST = /^_getJestObj\d*$/;
+
+/** Packages that load a module afresh, or with stand-ins for what it imports. */
+export const MODULE_LOADER =
+  /^(rewire|rewiremock(\/node)?|proxyquire|esmock|import-fresh|require-uncached|mock-require|sandboxed-module|(node:)?module)$/;
 
 export const MOCK_LIBRARY =
   /^(npm:)?(sinon|testdouble|(@\w+\/)?ts-mockito|typemoq|strong-mock|moq\.ts|nock|undici|@fluffy-spoon\/substitute|jest-when)(@|$)/;

@@ -17,6 +17,7 @@ import { markExamined } from "./mark-examined.ts";
 import { markFileAccess } from "./mark-files.ts";
 import { markGuard } from "./mark-guards.ts";
 import { heldAssertMarker, markWaits } from "./mark-indirect.ts";
+import { markLoader } from "./mark-loaders.ts";
 import { markModuleMock, markReplacement, untouchedIn } from "./mark-mocks.ts";
 import { markDeclarations, markStructure } from "./mark-structure.ts";
 
@@ -88,6 +89,7 @@ export function instrumentTestCode(
     markAssertions(node);
     markHeldAsserts(node);
     markFileAccess(context, node);
+    markLoader(context, node);
     markContacts(node);
   }
   markWaits(context, isSkipped);

@@ -23,6 +23,14 @@ function isRejecter({ tree }: Context, callee: Node): boolean {
   return parent?.type === "NewExpression" && namePath(parent.callee)?.join() === "Promise";
 }
 
+/** The error in `done(isRight ? undefined : new Error())`. */
+function isErrorForDone({ tree }: Context, made: Node & { callee: Node }): boolean {
+  const { parent: choice } = tree.useOf(made);
+  const call = choice && tree.useOf(choice).parent;
+  const isError = /Error$/.test(namePath(made.callee)?.at(-1) ?? "");
+  return isError && call?.type === "CallExpression" && namePath(call.callee)?.join() === "done";
+}
+
 /** Whether reaching this statement fails the test: a `throw`, `assert.fail()`, `done(new Error())`. */
 function fails(context: Context, statement: Node | null | undefined): boolean {
   if (!statement) return false;
@@ -35,6 +43,7 @@ function fails(context: Context, statement: Node | null | undefined): boolean {
         ? statement.argument
         : statement;
   const call = expression && unwrap(expression);
+  if (call?.type === "NewExpression") return isErrorForDone(context, call);
   const recognised = call ? context.recogniser.of(call) : undefined;
   if (recognised?.kind === "assertion" && recognised.fails) return true;
   if (call?.type !== "CallExpression") return false;

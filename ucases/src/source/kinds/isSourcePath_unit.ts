@@ -8,6 +8,7 @@ test.each([
   "index.js",
   "src/cart.tsx",
   "lib/a.cjs",
+  "packages/test-utils/src/render.ts",
   "src/build/step.ts",
   "src/app.config.ts",
   "src/test-error.ts",
@@ -22,6 +23,7 @@ test.each([
 
 test.each([
   "_examples/hello/main.go",
+  "testLib/sharedTestCases.js",
   ...[
     "src/a.test.ts",
     "src/__tests__/a.ts",

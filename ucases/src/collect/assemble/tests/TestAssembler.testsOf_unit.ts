@@ -38,3 +38,11 @@ test("an assertion at the top of the file counts for no test", async () => {
   const { evidence } = await collectTests('expect(double(1)).toBe(2); test("it", () => {});');
   expect(evidence("it")).toMatchObject({ assertions: 0, contacts: [] });
 });
+
+test("a test that is declared in a source file has no count of assertions, rather than none", async () => {
+  const { evidence, codes } = await collectTests('import { shared } from "../src/cases"; shared(double);', {
+    "src/cases.ts":
+      'export function shared(double) {\n  test("doubles", () => {\n    require("node:assert").equal(double(1), 2);\n  });\n}',
+  });
+  expect([evidence("doubles").assertions, codes("doubles")]).toEqual([null, []]);
+});

@@ -21,3 +21,8 @@ test.each([
   );
   expect(evidence("it").contacts).toEqual(contacts);
 });
+
+test("a module that is only handed to Sinon to be stubbed is not read", async () => {
+  const top = 'import * as stock from "../src/stock"; const sandbox = { stub() {} };';
+  expect((await collectOne('sandbox.stub(stock, "double"); expect(1).toBe(1)', top)).contacts).toEqual([]);
+});

@@ -1,0 +1,45 @@
+import { utimesSync } from "node:fs";
+import { join } from "node:path";
+import { transformSync } from "esbuild";
+import { expect, test } from "vitest";
+import { traceMapOf } from "../../../../../src/collect/instrument/source-maps.ts";
+import { whyStale } from "../../../../../src/collect/instrument/stale-build.ts";
+import { scratch } from "../../../../support/scratch.ts";
+
+const SOURCE = `import { rate } from "./rate";
+interface Order { total: number }
+export function fee(order: Order, floor = 5): string {
+  if (!order || order.total >= 50) return 'free';
+  floor++;
+  return \`\${floor - rate} due\`;
+}
+`;
+
+function ask(text, isSourceNewer = true) {
+  const { code, map } = transformSync(SOURCE, { loader: "ts", sourcemap: true, sourcesContent: false });
+  const root = scratch({ "fee.ts": text, "fee.js": code });
+  utimesSync(join(root, isSourceNewer ? "fee.js" : "fee.ts"), 1, 1);
+  const built = { file: join(root, "fee.js"), path: "fee.js", text: code };
+  return whyStale(built, traceMapOf(built.file, map), 0, { file: join(root, "fee.ts"), path: "fee.ts", text });
+}
+
+test("a source that was only touched still has its build", () => {
+  expect(ask(SOURCE)).toBeUndefined();
+});
+
+test.each([
+  ["50", "60"],
+  [">=", "<="],
+  ["'free'", "'paid'"],
+  ["floor - rate", "rate - floor"],
+  ["floor++", "floor--"],
+  ["  floor++;\n", ""],
+  ["  floor++;\n", "  floor++;\n  throw new Error();\n"],
+  ["}\n", "{\n"],
+])("an older build is stale once %j has become %j", (before, after) => {
+  expect(ask(SOURCE.replace(before, after))).toContain("fee.js, which is older");
+});
+
+test("a build that is newer than its source is believed", () => {
+  expect(ask(SOURCE.replace("50", "60"), false)).toBeUndefined();
+});
