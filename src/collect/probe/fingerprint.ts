@@ -39,7 +39,8 @@ export function fingerprint(root: unknown): unknown[] {
 
 /** How often each spy in a fingerprint was called. */
 export function callsIn(contents: readonly unknown[]): unknown[] {
-  return contents.filter(isMock).map((spy) => (spy as { mock?: { calls?: unknown[] } }).mock?.calls?.length);
+  const spies = contents.filter(isMock) as { mock?: { calls?: unknown[] }; callCount?: number }[];
+  return spies.map((spy) => spy.mock?.calls?.length ?? spy.callCount);
 }
 
 export function isSame(a: readonly unknown[], b: readonly unknown[]): boolean {

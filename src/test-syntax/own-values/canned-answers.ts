@@ -3,7 +3,13 @@ import type { CallExpression, Node } from "oxc-parser";
 import { keyName, unwrap } from "../../source/javascript/walk.ts";
 import { chainOf } from "../chains.ts";
 import type { TestFile } from "../test-file.ts";
-import { CASTS_TO_MOCK, MAKES_MOCK, SETS_ANSWER, SPIES } from "../vocabulary/mocking.ts";
+import { CASTS_TO_MOCK, MAKES_DOUBLE, MAKES_MOCK, SETS_ANSWER, SPIES } from "../vocabulary/mocking.ts";
+
+export function makesMock({ origins }: TestFile, node: Node): boolean {
+  const callee = origins.calleeName(node);
+  const isBare = node.type === "CallExpression" && node.arguments.length === 0;
+  return MAKES_MOCK.test(callee) || (isBare && MAKES_DOUBLE.test(callee));
+}
 
 export class CannedAnswers {
   readonly #file: TestFile;
@@ -12,12 +18,10 @@ export class CannedAnswers {
 
   constructor(file: TestFile) {
     this.#file = file;
-    if (!/\.(fn|mock[A-Z]\w+)\b/.test(file.tree.text)) return;
+    if (!/\.(fn|mock[A-Z]\w+)\b|\bsinon\b/.test(file.tree.text)) return;
     for (const node of file.tree.nodes) {
       if (node.type !== "CallExpression") continue;
-      const key = MAKES_MOCK.test(file.origins.calleeName(node))
-        ? this.#holderOf(node)
-        : this.keyOf(this.setUpBy(node));
+      const key = makesMock(file, node) ? this.#holderOf(node) : this.keyOf(this.setUpBy(node));
       if (key) this.#setUps.set(key, [...(this.#setUps.get(key) ?? []), node]);
     }
   }
@@ -40,8 +44,9 @@ export class CannedAnswers {
     const [first, second] = node.arguments;
     const callee = origins.calleeName(node);
     if (CASTS_TO_MOCK.test(callee)) return this.keyOf(first);
+    if (makesMock(this.#file, node)) return this.#holderOf(node);
     if (SPIES.test(callee)) return this.#memberKey(first, second && keyName(second, true));
-    return MAKES_MOCK.test(callee) ? this.#holderOf(node) : this.keyOf(this.setUpBy(node));
+    return this.keyOf(this.setUpBy(node));
   }
 
   setUpsOf(mock: Node): CallExpression[] {

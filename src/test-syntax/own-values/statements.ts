@@ -10,8 +10,7 @@ import { isPrimitive } from "../operands.ts";
 import type { TestFile } from "../test-file.ts";
 import { type Binding, contains, declaredAs } from "../tree.ts";
 import { WAS_CALLED } from "../vocabulary/asserting.ts";
-import { MAKES_MOCK } from "../vocabulary/mocking.ts";
-import { CannedAnswers } from "./canned-answers.ts";
+import { CannedAnswers, makesMock } from "./canned-answers.ts";
 import { isOutsideName, isOutsideSyntax } from "./outside.ts";
 
 export interface Statement {
@@ -116,7 +115,7 @@ export class Statements {
     const { origins, declarations, recogniser } = this.#file;
     const assertion = recogniser.assertionAt(node);
     if (assertion?.subject || declarations.get(node)?.body || hookIn(node, origins)) passed.add(chainOf(node).root);
-    if (MAKES_MOCK.test(origins.calleeName(node))) passed.add(chainOf(node).root);
+    if (makesMock(this.#file, node)) passed.add(chainOf(node).root);
     // The class of an expected error is only named.
     for (const each of assertion?.expectsThrow ? assertion.expected : [])
       if (each.type === "Identifier" && /^[A-Z][a-z]/.test(each.name)) passed.add(each);

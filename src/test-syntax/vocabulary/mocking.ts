@@ -8,6 +8,8 @@ export const MOCKS_MODULE = /^(mock|doMock|unstable_mockModule|module)$/;
 export const HOISTED = /^(hoisted|unmock|doUnmock|deepUnmock|(en|dis)ableAutomock)$/;
 export const LOADS_ACTUAL = /^(import|require)Actual$/;
 export const MAKES_MOCK = /^(vi|vitest|jest|(\w+\.)?mock)\.fn\b/;
+/** With no argument, these replace nothing. */
+export const MAKES_DOUBLE = /^sinon\.(spy|stub|fake)$/;
 export const SPIES = /^((vi|vitest|jest)\.(spyOn|replaceProperty)|mock\.(method|getter|setter)|sinon\.(stub|spy))$/;
 /** These name the product only to replace it. */
 export const NAMES_TO_MOCK =
