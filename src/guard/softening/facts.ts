@@ -42,6 +42,28 @@ function lostByFileOwner(file: string, tests: readonly TestReport[], sides: Side
   );
 }
 
+/**
+ * The syntax of a Python class does not show the tests that it inherits. One is lost where the changed files now run
+ * fewer of that method, as a class that was only renamed or moved runs as many.
+ */
+function lostInherited({ before: tree, changed }: Sides, { before, after }: Reports): Set<TestReport> {
+  const methodOf = ({ name }: TestReport): string => /(\w+)(\[.*\])?$/s.exec(name)?.[1] ?? "";
+  const byMethod = ({ tests }: Report): Map<string, TestReport[]> =>
+    groupBy(
+      tests.filter(({ file }) => file.endsWith(".py") && changed.includes(file)),
+      methodOf,
+    );
+  const now = byMethod(after);
+  const present = new Set(after.tests.map(keyOf));
+  return new Set(
+    [...byMethod(before)].flatMap(([method, all]) =>
+      all
+        .filter((test) => !present.has(keyOf(test)) && !tree.text(test.file)?.includes(`def ${method}(`))
+        .slice(0, Math.max(0, all.length - (now.get(method)?.length ?? 0))),
+    ),
+  );
+}
+
 /** `known` is what the syntax has shown already, which is not said twice. */
 export function compareFacts(
   sides: Sides,
@@ -55,6 +77,7 @@ export function compareFacts(
   const byFile = groupBy(after.tests, ({ file }) => file);
   const said = new Set(known.map(({ file, test }) => keyOf({ file, name: test })));
   const broken = new Set(after.findings.filter(({ code }) => code === "collection-failed").map(({ file }) => file));
+  const inherited = lostInherited(sides, reports);
   const found: Softening[] = [];
 
   for (const [file, tests] of groupBy(before.tests.filter(ran), (test) => test.file)) {
@@ -76,8 +99,9 @@ export function compareFacts(
       if ([key, keyOf(old), keyOf(old).replace(/\[.*\]$/s, "")].some((each) => said.has(each))) continue;
       const sameName = current.get(key) ?? [];
       const now = sameName.find((each) => each.project === old.project && ran(each)) ?? sameName[0];
-      const gone =
-        shrank && !known.some((each) => each.file === file) ? ["The test no longer runs", old.outcome, "absent"] : [];
+      const isHeard = !broken.has(file) && (byFile.has(file) || sides.after.text(file) === undefined);
+      const isGone = (shrank && !known.some((each) => each.file === file)) || (isHeard && inherited.has(old));
+      const gone = isGone ? ["The test no longer runs", old.outcome, "absent"] : [];
       const [what, was = "", is = ""] = now ? lostByTest(old, now, reports) : gone;
       if (what)
         found.push({ file: (now ?? old).file, test: (now ?? old).name, line: now?.line, what, before: was, after: is });
