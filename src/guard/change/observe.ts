@@ -8,7 +8,6 @@ import { listSome } from "../../model/phrases.ts";
 import type { Analysis, Report } from "../../model/report.ts";
 import type { Verification } from "../../model/verification.ts";
 import type { Stop } from "../../model/words.ts";
-import { changedLines } from "../../system/git.ts";
 import type { Sides, Softening } from "../softening/change.ts";
 import { compareConfigs } from "../softening/settings.ts";
 import { findSoftening, withParsers } from "../softening/softening.ts";
@@ -19,6 +18,7 @@ import type { Base, Job, Run } from "./job.ts";
 import { lockedNotRun, runnerOfLanguage } from "./locked-not-run.ts";
 import { newInDiff } from "./new-in-diff.ts";
 import { filesNotRun } from "./not-run.ts";
+import { readPatchLines } from "./patch-lines.ts";
 import { readDiff, readSubjects } from "./read-diff.ts";
 import { unchangedIn } from "./record.ts";
 
@@ -60,12 +60,12 @@ async function compareWithBase(
   const { folder, scratch, baseline, strict } = how;
   const { report } = analysis;
   // Read before any other files are put in the folder.
-  const lines = changedLines(folder, base.id);
+  const testFiles = analysis.facts.testFiles.map(({ path }) => path);
+  const files = readDiff(job, base, folder, testFiles);
+  const lines = readPatchLines(folder, base.id, files);
   const patch = { base: base.name, files: [...lines].map(([path, each]) => ({ path, lines: pack(each) })) };
   const unchanged = strict ? unchangedIn(run.evidence, newInDiff(folder, base.id, run.evidence)) : undefined;
-  const testFiles = analysis.facts.testFiles.map(({ path }) => path);
   const outside = how.check?.changedOutside || undefined;
-  const files = readDiff(job, base, folder, testFiles);
   const diff = { base: base.name, subjects: readSubjects(job.root, base), files, outside };
 
   const changed = changedBetween(base.fork, head);
