@@ -15,7 +15,7 @@ import { counted } from "./numbers.ts";
 import type { ShownDiff, ShownFile } from "./shown-diff.ts";
 import { shownFinding } from "./shown-findings.ts";
 import { untakenOf } from "./untaken.ts";
-import { findingTitle, testTitle, withOverridesShown, withoutColours } from "./wording.ts";
+import { findingTitle, headlineOf, testTitle, withOverridesShown } from "./wording.ts";
 
 const MOST_QUOTED_LINES = 4;
 const LONGEST_QUOTE = 200;
@@ -75,7 +75,7 @@ function changedBehaviour({ analysis: { report }, diff, source }: Scene): Step[]
   const broken = (report.change?.broken ?? []).toSorted((a, b) => Number(a.accepted ?? 0) - Number(b.accepted ?? 0));
   const rows = broken.map(({ file, name, line, failure, accepted }): Row => {
     const values = source ? valuesOf(failure) : undefined;
-    const error = source && failure && withoutColours(failure.message).split("\n", 1)[0];
+    const error = source && failure && headlineOf(failure.message);
     const key = `${file}\0${name}`;
     const functions = entered.get(key)?.map((each) => each.name);
     const fate = edited.has(key)

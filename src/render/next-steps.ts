@@ -16,7 +16,7 @@ import type { Edited } from "./edited-part.ts";
 import { linkTo, linkToFile, linkToFinding, linkToTest, placeText } from "./links.ts";
 import { type Band, bandOf, counted, figure, percentOf, shareOf } from "./numbers.ts";
 import { shownFinding } from "./shown-findings.ts";
-import { findingTitle, STATE_WORDS, testTitle, withoutColours } from "./wording.ts";
+import { findingTitle, headlineOf, STATE_WORDS, testTitle, withoutColours } from "./wording.ts";
 
 /** Rows of a group that are in view, and that are in the page at all. The Findings view has every one. */
 const SHOWN = 4;
@@ -71,9 +71,7 @@ export function stepOf(head: Pick<Step, "tone" | "level" | "title" | "code" | "h
 
 function errorText({ error, timeout }: TestEvidence): string | undefined {
   if (timeout) return `It ran out of time. ${TIMEOUT_WORDS[timeout.kind]}`;
-  return withoutColours(error?.message ?? "")
-    .split("\n")[0]
-    ?.slice(0, 240);
+  return headlineOf(error?.message ?? "").slice(0, 240);
 }
 
 /** The two values of a failure, each on one short line. */

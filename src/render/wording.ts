@@ -94,3 +94,10 @@ export function incompleteNotice({
 export function commitText(commit: string, uncommitted?: boolean): string {
   return uncommitted ? `${commit} + uncommitted changes` : commit;
 }
+
+/** A failure in one line. What a crashed Node process prints starts with a bare place, and names the error further down. */
+export function headlineOf(message: string): string {
+  const lines = withoutColours(message).split("\n");
+  const [first = ""] = lines;
+  return (/^\S*[/\\]\S*:\d+\s*$/.test(first) && lines.find((line) => /^\w*Error\b.*: /.test(line))) || first;
+}

@@ -13,6 +13,7 @@ import { evidence, source } from "../support/facts.ts";
 import { commit, git, repository } from "../support/git.ts";
 import { scratch, writeTree } from "../support/scratch.ts";
 import { localService, sha } from "../support/service.ts";
+import { shop as shopAnalysis } from "../support/shop.ts";
 
 const FEES = "test/it's [fees] $HOME.test.js";
 const testsOf = (...cases: [string, string, string][]) =>
@@ -235,6 +236,17 @@ describe.skipIf(lacksChromium())("the page of a change", () => {
       /data-view="overview".*The change since main.*Yes\. 1 test passed.*Not checked.*under <a href="#\/patch"/s,
     );
     expect(page).not.toMatch(advice);
+  });
+
+  test("lets a survivor be marked, and without the source warns that an export loses the marks' quotes", async () => {
+    const subject = { kind: "line", file: "src/cart.ts", line: 8, excerpt: "if (sum > 1000) {" };
+    const judgments = [{ id: "a", subject, mark: "false-alarm", note: "", at: "2026-01-05T10:00:00.000Z" }];
+    const html = await renderDashboard(shopAnalysis(), { source: false, judgments });
+    const { page } = await openPage(`${pathToFileURL(join(scratch({ "index.html": html }), "index.html"))}#/mutants`);
+    await page.locator(".mutant .mark.set").waitFor();
+    expect(await page.locator(".mutant .mark").allInnerTexts()).toEqual(["False alarm", ""]);
+    await page.getByRole("link", { name: "Marks", exact: true }).click();
+    await page.getByText("leaves out the code that marks quote, and so does its export").waitFor();
   });
 
   test("of 200 files opens a few, those with gaps first, and reaches the rest by filter or link", async () => {

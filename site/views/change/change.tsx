@@ -18,7 +18,7 @@ import { OtherTests } from "./tried-tests.tsx";
 const OPEN_FILES = 20;
 const OPEN_ROWS = 1500;
 const LISTED = 300;
-const GENERATED = /(^|\/)([^/]*[.-]lock(\.\w+)?|go\.sum)$|\.(min\.\w+|map)$/;
+const GENERATED = /(^|\/)([^/]*[.-]lock(\.\w+)?|go\.sum|proofline\.judgments\.json)$|\.(min\.\w+|map)$/;
 
 const hasGaps = ({ gaps }: ShownFile): boolean => gaps.unrun + gaps.untaken + gaps.survived > 0;
 
