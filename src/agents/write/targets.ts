@@ -11,6 +11,7 @@ import { isAnonymous } from "../../model/anonymous.ts";
 import { messageOf, UsageError } from "../../model/errors.ts";
 import { distinct } from "../../model/lists.ts";
 import type { Mutant } from "../../model/mutation.ts";
+import { listSome } from "../../model/phrases.ts";
 import type { Analysis, Report } from "../../model/report.ts";
 import type { Work } from "../../model/work.ts";
 import type { Measures } from "../../model/writing.ts";
@@ -33,6 +34,8 @@ export interface Target extends Named {
   original?: string;
   /** A text to start it with, where it does not. */
   draft?: string;
+  /** What the project's own runner needs before it runs a new owner file. */
+  setUp?: string[];
   /** The first and last lines of its skipped tests, such as `new` writes. The agent may replace those. */
   placeholders: [number, number][];
   /** Its mutants that no test of the project kills. */
@@ -50,6 +53,11 @@ export async function listFunctions(root: string, sources: string[], scope: Scop
     for (const each of functions)
       if (scope.hasCode(file, each, each.line, each.endLine)) named.push({ file, name: each.name });
   }
+  // Said now, as their mutants may take minutes.
+  if (named.length > 0 && named.every(({ name }) => isAnonymous(name)))
+    throw new UsageError(
+      `${listSome(distinct(named.map(({ file }) => file)))}: no function has a name to call its owner file by. One inside another counts as part of that. Name the outer function.`,
+    );
   return distinct(named);
 }
 
@@ -88,7 +96,7 @@ export function measuresOf(report: Report, named: Named): Measures {
 
 export function whyProtected(root: string, path: string): string | undefined {
   const lock = readLock(root);
-  const protection = lock && protectionIn(lock)(path);
+  const protection = readHidden(root)?.isHidden(path) ? "hidden" : lock && protectionIn(lock)(path);
   return protection && `${path} is ${protection} by proofline.lock.`;
 }
 
@@ -124,6 +132,8 @@ export async function readTarget(
     return { ...target, obstacle: "No owner file can be named after it. Give the function a plain name." };
   if (readHidden(home)?.isHidden(file)) return { ...target, obstacle: whyProtected(home, file) };
   const obstacle = whyProtected(home, path) ?? whyNoKill(before, target);
-  const start = existsSync(join(root, path)) ? { original: readText(join(root, path)) } : { draft: draft.text };
+  const start = existsSync(join(root, path))
+    ? { original: readText(join(root, path)) }
+    : { draft: draft.text, setUp: draft.advice };
   return { ...target, ...start, obstacle };
 }

@@ -156,6 +156,8 @@ export function write(run: Run, options: WriteOptions): Promise<Written> {
       Object.assign(entry, await run.step(`${key}/deliver`, () => deliver(job, entry, options)));
       run.decide(key, entry.outcome, entry.reason);
     }
+    for (const { target, outcome } of entries)
+      if (outcome === "landed" && target.setUp?.length) say(`${target.path}: ${target.setUp.join(" ")}`);
     // The report is of what got in.
     const delivered = entries.filter(({ outcome }) => outcome !== "held");
     if (delivered.length < entries.length)

@@ -50,7 +50,19 @@ function findCommitted(top: string, all: readonly string[], commit: string | und
 function findFolders(root: string): { top?: string; folders: string[] } {
   const above = foldersUpFrom(root);
   const top = above.find((folder) => existsSync(join(folder, ".git")));
-  const listed = top && tryGit(root, ["ls-files", "-z", "--", `*/${LOCK_FILE}`]);
+  const listed =
+    top &&
+    tryGit(root, [
+      "ls-files",
+      "-z",
+      "--cached",
+      "--others",
+      "--exclude-standard",
+      "-x",
+      "node_modules",
+      "--",
+      `*/${LOCK_FILE}`,
+    ]);
   const below = (listed ?? "").split("\0").flatMap((path) => (path ? join(root, dirname(path)) : []));
   return { top: listed === undefined ? undefined : top, folders: [...above, ...below] };
 }

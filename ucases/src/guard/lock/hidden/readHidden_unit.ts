@@ -12,11 +12,11 @@ test("a file is hidden by a lock above or below the root, on disk, in HEAD, on t
   git(top, "checkout", "-qb", "work");
   const given = commit(top, { "app/proofline.lock": hiding("given/**") });
   commit(top, { "app/proofline.lock": hiding("head/**"), "app/part/proofline.lock": hiding("**/*.secret.js") });
-  writeTree(top, { "app/proofline.lock": hiding("disk/**") });
+  writeTree(top, { "app/proofline.lock": hiding("disk/**"), "app/new/proofline.lock": hiding("a.js") });
   rmSync(join(top, "proofline.lock"));
 
   const { isHidden } = readHidden(join(top, "app"), { commit: given });
-  const hidden = ["above/a.js", "main/a.js", "given/a.js", "head/a.js", "disk/a.js", "part/a.secret.js"];
+  const hidden = ["above/a.js", "main/a.js", "given/a.js", "head/a.js", "disk/a.js", "part/a.secret.js", "new/a.js"];
   expect([...hidden, "a.secret.js", "part/a.js"].filter(isHidden)).toEqual(hidden);
 });
 
