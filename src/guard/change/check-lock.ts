@@ -1,4 +1,6 @@
+import { posix } from "node:path";
 import { messageOf, UsageError } from "../../model/errors.ts";
+import { listSome } from "../../model/phrases.ts";
 import { hashContent } from "../lock/lock.ts";
 import { LOCK_FILE, type Lock, type Protection, protectionIn } from "../lock/lock-file.ts";
 import type { Commit } from "./commit-tree.ts";
@@ -66,4 +68,14 @@ export function checkLock(head: Commit, base?: { tip: Commit; fork: Commit }): L
   const protection = (path: string): Protection | undefined =>
     byHead?.(path) === "hidden" ? "hidden" : (byBase?.(path) ?? byHead?.(path));
   return { broken, behind, protection };
+}
+
+/** Only the root's lock is checked. One further down is another project's, or a fixture. */
+export function noteOnInnerLocks(paths: readonly string[], changed: readonly string[]): string[] {
+  const touched = paths
+    .filter((path) => path.endsWith(`/${LOCK_FILE}`))
+    .map((path) => posix.dirname(path))
+    .filter((folder) => changed.some((path) => path.startsWith(`${folder}/`)));
+  if (touched.length === 0) return [];
+  return [`The change touches a folder whose own lock was not checked: ${listSome(touched)}. Run this there too.`];
 }

@@ -7,6 +7,7 @@ import { evidenceOf } from "../../model/union.ts";
 import { RUNNERS } from "../../runners/index.ts";
 import type { Limits } from "../../system/watchdog.ts";
 import type { Checkout } from "../checkout/clean-checkout.ts";
+import { readHidden } from "../lock/hidden.ts";
 import { globOf } from "../lock/lock.ts";
 import { globMatcher } from "../lock/lock-file.ts";
 import { checkLock, type LockCheck } from "./check-lock.ts";
@@ -40,6 +41,8 @@ export interface Job extends Request {
   lock: LockCheck;
   notes: string[];
   isAccepted(path: string): boolean;
+  /** By any lock that applies, the base's included. */
+  isHidden(path: string): boolean;
   /** What is left of the cap, which is for all steps together. */
   limits(): Limits;
 }
@@ -60,9 +63,12 @@ export function openJob(
   const config = base && !isAccepted(CONFIG_FILE) ? base.tip.config() : own;
   const isOwn = JSON.stringify(config) === JSON.stringify(own);
   const began = performance.now();
+  const lock = checkLock(head, base);
+  const hidden = readHidden(root, { skipsDamaged: true });
   return {
     ...{ root, accept, runner, args, diagnosticsFile, say, head, base, config, isAccepted },
-    lock: checkLock(head, base),
+    lock,
+    isHidden: (path) => lock.protection(path) === "hidden" || hidden?.isHidden(path) === true,
     notes: [
       ...((base && notesOn?.(root, base.fork, head)) ?? []),
       ...(isOwn

@@ -11,6 +11,7 @@ import type { Stop } from "../../model/words.ts";
 import type { Sides, Softening } from "../softening/change.ts";
 import { compareConfigs } from "../softening/settings.ts";
 import { findSoftening, withParsers } from "../softening/softening.ts";
+import { noteOnInnerLocks } from "./check-lock.ts";
 import { changedBetween } from "./commit-tree.ts";
 import { crossSides } from "./cross-sides.ts";
 import type { Scratch } from "./crossings.ts";
@@ -95,9 +96,9 @@ async function compareWithBase(
   };
 }
 
-function withoutHiddenValues(change: ObservedChange, { lock }: Job): ObservedChange {
+function withoutHiddenValues(change: ObservedChange, { isHidden }: Job): ObservedChange {
   const shown = <Test extends { file: string; failure?: unknown }>(test: Test): Test =>
-    lock.protection(test.file) === "hidden" ? { ...test, failure: undefined } : test;
+    isHidden(test.file) ? { ...test, failure: undefined } : test;
   return { ...change, written: change.written.map(shown), broken: change.broken.map(shown) };
 }
 
@@ -141,11 +142,10 @@ export async function observe(job: Job, run: Run, how: Observing): Promise<Obser
   if (job.accept.length > 0 && base && files.length === 0 && !changed.some(isAccepted))
     notes.push(`--accept matches no changed file: ${listSome(job.accept)}.`);
   if (more?.diff && job.accept.length > 0) more.diff.accepted = distinct([...files, ...changed.filter(isAccepted)]);
+  notes.push(...noteOnInnerLocks(job.head.paths, changed));
   const softenings = softened
     .filter(({ file }) => !isAccepted(file))
-    .map(({ before, after, isOfValue, ...rest }) =>
-      lock.protection(rest.file) === "hidden" ? rest : { ...rest, before, after },
-    );
+    .map(({ before, after, isOfValue, ...rest }) => (job.isHidden(rest.file) ? rest : { ...rest, before, after }));
   const verification: Verification = {
     breaches: lock.broken.filter(({ file }) => !isAccepted(file)),
     softenings,

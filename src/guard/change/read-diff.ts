@@ -57,7 +57,7 @@ function withinLimits(files: ChangedFile[]): ChangedFile[] {
 
 /** `folder` holds the new side's files. `testFiles` are those that a runner ran, whatever their names. */
 export function readDiff(job: Job, { fork }: Base, folder: string, testFiles: readonly string[]): ChangedFile[] {
-  const { head, config, lock } = job;
+  const { head, config } = job;
   const ran = new Set(testFiles);
   const untracked = new Set(untrackedFiles(folder));
   function nameOf(path: string): Named {
@@ -70,7 +70,7 @@ export function readDiff(job: Job, { fork }: Base, folder: string, testFiles: re
     };
   }
   function whyUnread({ path, role, status }: Named): Read["omitted"] {
-    if (lock.protection(path) === "hidden") return "hidden";
+    if (job.isHidden(path)) return "hidden";
     const stats = status === "removed" ? undefined : lstatSync(join(folder, path), { throwIfNoEntry: false });
     // The working tree's side would be what the link points to, which may lie anywhere.
     if (stats?.isSymbolicLink()) return "link";
