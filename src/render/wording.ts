@@ -99,5 +99,7 @@ export function commitText(commit: string, uncommitted?: boolean): string {
 export function headlineOf(message: string): string {
   const lines = withoutColours(message).split("\n");
   const [first = ""] = lines;
-  return (/^\S*[/\\]\S*:\d+\s*$/.test(first) && lines.find((line) => /^\w*Error\b.*: /.test(line))) || first;
+  return (
+    (/^(\w+: )?\S*[/\\]\S*:\d+\s*$/.test(first) && lines.slice(1).find((line) => /^\w*Error\b.*: /.test(line))) || first
+  );
 }
