@@ -212,7 +212,7 @@ def test_random(word): assert odd.square(len(word)) == 1024
 @pytest.mark.skipif(not odd.is_on(), reason="off")
 def test_when_on(): assert odd.is_on()
 
-def test_latin(): assert latin.size(2) == "großgroß"
+def test_latin(): assert latin.size(2) == "groß"
 `;
 
 const python = pythonFor("new");
@@ -245,7 +245,7 @@ describe.skipIf(lacks("the new Python", python ?? false))("a project with an env
       "src/shop/odd.py": "def square(n):\n    return n * n\n\ndef is_on():\n    return True\n",
       "tests/test_odd.py": ODD_TESTS,
     });
-    const latin = '# coding: latin-1\ndef size(n):\n    if n > 1:\n        return "groß" * n\n';
+    const latin = '# coding: latin-1\ndef size(n):\n    if n > 1:\n        return n > 0 and "groß"\n';
     writeFileSync(join(root, "src/shop/latin.py"), latin, "latin1");
     commit(root, {});
     const { report, ask } = await runIn(root, ["mutate"]);
