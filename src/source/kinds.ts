@@ -18,8 +18,6 @@ const TEST_NAME = /(^|\/)(conftest|[^/]*[._](test|spec)(-d)?|[^/]*\.(e2e|cy|tst)
 const LOOSE_TEST_NAME = /(^|\/)(test[_-][^/]*|tests?|[^/]*-(test|spec))\.[^./]+$/;
 const JVM_TEST_NAME = /[a-z\d](Tests?|Spec)\.(java|kt|scala|groovy|cs|php|swift)$/;
 const TEST_FOLDER = /(^|\/)(tests?|__tests__|__mocks__|__fixtures__|__snapshots__|testdata|test-d)\//;
-/** Only at the top: deeper down, it may be a package that the project publishes. */
-const SUPPORT_FOLDER = /^test[-_]?(lib|utils?|helpers?|support)\//i;
 const TEST_SUPPORT =
   /(^|\/)(setup-?tests?|tests?[.-]?(setup|utils|helpers?)|[^/]*\.(stories|bench|fixtures?))\.[^./]+$/i;
 
@@ -57,7 +55,6 @@ export function isTestFile(path: string, { folder, suffix }: Conventions): boole
 /** Whether the file is a test, or lives among them. */
 export function isTestPath(path: string, conventions: Conventions): boolean {
   if (`/${path}`.includes(`/${conventions.folder}/`)) return true;
-  if (SUPPORT_FOLDER.test(path) && hasScript(path)) return true;
   return isTestFile(path, conventions) || TEST_FOLDER.test(path) || TEST_SUPPORT.test(path);
 }
 

@@ -8,7 +8,7 @@ test.each([
   "index.js",
   "src/cart.tsx",
   "lib/a.cjs",
-  "packages/test-utils/src/render.ts",
+  "test-utils/src/render.ts",
   "src/build/step.ts",
   "src/app.config.ts",
   "src/test-error.ts",
@@ -23,7 +23,6 @@ test.each([
 
 test.each([
   "_examples/hello/main.go",
-  "testLib/sharedTestCases.js",
   ...[
     "src/a.test.ts",
     "src/__tests__/a.ts",
