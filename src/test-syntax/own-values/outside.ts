@@ -21,12 +21,13 @@ function callRootedAt(tree: Tree, id: Node): (Node & { arguments: Node[] }) | un
 /** A built-in is harmless where it works something out. Anything else may be asking what became of it. */
 function isPureUse(tree: Tree, id: Node & { name: string }): boolean {
   const call = callRootedAt(tree, id);
-  const { parent } = tree.useOf(id);
-  if (!call)
-    return (
-      parent?.type === "BinaryExpression" ||
-      (parent?.type === "CallExpression" && parent.callee.type === "MemberExpression")
-    );
+  const { parent, child } = tree.useOf(id);
+  if (!call) {
+    if (parent?.type !== "CallExpression") return parent?.type === "BinaryExpression";
+    // `list.map(Number)` uses a function. `patcher.stub(Date, "now")` and `patcher.silence(console)` change the built-in.
+    const isLast = parent.arguments.at(-1) === child;
+    return parent.callee.type === "MemberExpression" && isLast && !/^(console|Math|JSON)$/.test(id.name);
+  }
   if (id.name !== "Date" || call.arguments.length > 0) return true;
   // The time is a stamp on the test's data, or it measures how long the product took.
   return tree
