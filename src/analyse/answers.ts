@@ -1,7 +1,7 @@
 // The four questions about a change, each answered in a sentence or two.
 import type { Answer, ObservedChange, WrittenTest } from "../model/change.ts";
 import { DISMISSAL_CODE } from "../model/mutation.ts";
-import { plural } from "../model/phrases.ts";
+import { listSome, plural } from "../model/phrases.ts";
 import type { Report } from "../model/report.ts";
 import type { Context } from "./context.ts";
 import { missingOf } from "./verdict.ts";
@@ -81,11 +81,25 @@ function behaviour({ broken, gained, unchecked, oldTests, changedFiles }: Observ
   return { mark: "good", answer: `No test of the base shows a difference. ${how}` };
 }
 
-function noticed({ notMutated }: ObservedChange, { mutants, patch, waivers }: Report): Reply {
+/** Only a statement's first line is coverable, so an edit further down in it shows in no count of lines. */
+function unrunOf({ options }: Context, { patch, functions }: Report): string | false {
+  const idle = (patch?.missed ?? 0) + (patch?.notRun ?? 0);
+  if (idle > 0) return `No test runs ${plural(idle, "changed line")}.`;
+  const unentered = functions.filter(
+    ({ file, line, endLine, state }) =>
+      (state === "zero" || state === "not-run") &&
+      options.patch?.lines.get(file)?.some((each) => each >= line && each <= endLine),
+  );
+  return (
+    unentered.length > 0 && `No test that ran enters ${listSome(unentered.map(({ name }) => name))}, which changed.`
+  );
+}
+
+function noticed({ notMutated }: ObservedChange, context: Context, report: Report): Reply {
+  const { mutants, waivers } = report;
   if (notMutated || !mutants) return { mark: "unknown", answer: `Not tried, as ${notMutated ?? "no mutant was run"}.` };
   const count = (...statuses: string[]): number => mutants.filter(({ status }) => statuses.includes(status)).length;
-  const idle = (patch?.missed ?? 0) + (patch?.notRun ?? 0);
-  const unrun = idle > 0 && `No test runs ${plural(idle, "changed line")}.`;
+  const unrun = unrunOf(context, report);
   const killed = count("killed", "timeout");
   const survived = count("survived");
   const uncovered = count("not-covered");
@@ -116,7 +130,7 @@ export function answersTo(change: ObservedChange, context: Context, report: Repo
     passes: first,
     "needs-change": needsChange(change, !isSettled),
     behaviour: behaviour(change, !isSettled),
-    noticed: noticed(change, report),
+    noticed: noticed(change, context, report),
   };
   return QUESTIONS.map((each) => ({ ...each, ...replies[each.id] }));
 }

@@ -100,7 +100,7 @@ export function mutant(extra: Partial<Mutant> = {}): Mutant {
 }
 
 /** A run of the tests that a change affects, as `check` gives it: one new test, one broken one, and one survivor. */
-export function checked(change: Partial<ObservedChange> = {}): Evidence {
+export function checked(change: Partial<ObservedChange> = {}, changedLines = [11]): Evidence {
   const failure = { message: "It differs.", expected: "{\n  sum: 3\n}", actual: "{\n  sum: 2\n}" };
   const observed = {
     ...{ base: "main", fork: "abc", changedFiles: { tests: 1, code: 1 }, oldTests: 1 },
@@ -111,7 +111,7 @@ export function checked(change: Partial<ObservedChange> = {}): Evidence {
   } as ObservedChange;
   const tests = ["adds", "rounds"].map((name) => ({ file: TOTAL, name, calls: ["total"] }));
   const mutation = { mutants: [mutant({ advice: "Assert the sum." })], unreliable: "" };
-  const patch = { base: "main", files: [{ path: CART.path, lines: pack([11]) }] };
+  const patch = { base: "main", files: [{ path: CART.path, lines: pack(changedLines) }] };
   const verification = { breaches: [], softenings: [], missing: [], change: observed, patch };
   return evidence(
     { origin: "changed", tests, mutation },
