@@ -36,8 +36,10 @@ function againstBaseline({ tests, options: { patch } }: Context, baseline: Repor
 }
 
 export function noveltyOf(context: Context, waivers: WaiverReport[]): Novelty {
-  const { baseline, isNew = () => true } = context.options;
+  const { baseline, skippedAtBase, isNew = () => true } = context.options;
   if (baseline) return againstBaseline(context, baseline, waivers);
   const test = ({ evidence }: Test): boolean => isNew(evidence.file, evidence.line);
-  return { test, skip: test, waivers: waivers.filter(({ file, line }) => isNew(file, line)) };
+  const skip = (each: Test): boolean =>
+    test(each) && !skippedAtBase?.get(each.evidence.file)?.includes(each.evidence.line ?? 0);
+  return { test, skip, waivers: waivers.filter(({ file, line }) => isNew(file, line)) };
 }

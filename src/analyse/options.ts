@@ -20,6 +20,8 @@ export interface AnalyseOptions {
   isNew?: (file: string, line: number | undefined) => boolean;
   /** Whether the base lacks the very text of the test at this place. `isNew` also holds where its surroundings changed. */
   isWritten?: (file: string, line: number | undefined) => boolean;
+  /** By path: the lines of the skipped tests that the base skipped too. */
+  skippedAtBase?: ReadonlyMap<string, readonly number[]>;
   /** Why the run was ended from outside. */
   stop?: Stop | null;
   /** One shard that has just run. It judges its own tests, and neither completeness nor thresholds. */
@@ -43,5 +45,6 @@ export function withVerification(options: AnalyseOptions, verification: Verifica
     strict: strict || options.strict,
     patch: patch ? { base: patch.base, lines: byPath(patch.files) } : options.patch,
     isNew: unchanged ? (file, line) => !old.get(file)?.includes(line ?? 0) : options.isNew,
+    skippedAtBase: byPath(verification.skippedAtBase),
   };
 }

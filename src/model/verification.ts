@@ -28,6 +28,8 @@ export const verificationSchema = z.object({
   patch: z.object({ base: z.string(), files: z.array(z.object({ path: z.string(), lines: intSet })) }).optional(),
   /** For `strict`: the tests and waivers that are as the base has them, by their lines. */
   unchanged: z.array(z.object({ path: z.string(), lines: intSet })).optional(),
+  /** For `strict`: the lines whose skipped tests were all skipped in the run of the base too. */
+  skippedAtBase: z.array(z.object({ path: z.string(), lines: intSet })).optional(),
   change: observedChangeSchema.optional(),
   diff: diffSchema.optional(),
 });

@@ -161,6 +161,8 @@ export interface LanguageRunner extends BaseRunner {
   findSuites(project: SuiteSearch): FoundSuite[];
   /** Its arguments, where a command of the `test` script starts it. */
   argumentsIn?(words: string[]): string[] | undefined;
+  /** It compiles source that no test uses, and fails where it cannot. */
+  buildsUntested?: boolean;
   /** Its tests may lie in files of no language of ours, as doctests in a README do. */
   collectsAnyFile?: boolean;
   /** A sentence on what to install, where it cannot run this suite. */
@@ -224,6 +226,8 @@ export interface SuiteJob extends SuitePlace {
   expectsFailures?: boolean;
   /** Whether `select` may leave files out. Where it is false, the runner may be left to find its own. */
   isPartial: boolean;
+  /** It stands for a whole run, so it must also build the source that has no tests. */
+  buildsAll: boolean;
   /** Of all the suite's test files, those to run now, by the request's `only` and shard. */
   select(testFiles: readonly string[]): string[];
   /** Starts a program in `cwd` under the watchdog, with what is left of the run's limits. `env` adds to ours. */

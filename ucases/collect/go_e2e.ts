@@ -161,6 +161,8 @@ func Label(name string) string { return name + "!" }`;
     }`;
     const project = cart({
       "cart_test.go": goFile("cart", tests),
+      "ready.go": goFile("cart", "func Ready() bool { return true }"),
+      "ready_test.go": goFile("cart", "func TestReady(t *testing.T) { if !Ready() { t.Skip() } }"),
       "tool/word.go": goFile("main", "func word() bool { return true }"),
       "tool/main.go": goFile("main", "func main() { if !word() { panic(1) } }"),
       "tool/main_test.go": goFile("main", builds),
@@ -170,13 +172,15 @@ func Label(name string) string { return name + "!" }`;
     expect(new Set(inProgram)).toEqual(new Set(["killed"]));
     expect(report.notes.join()).toContain("A program that TestBuilds may start is not measured");
     const statusOf = (line, operator) =>
-      report.mutants?.find((each) => each.line === line && each.operator === operator)?.status;
+      report.mutants?.find((each) => each.file === "cart.go" && each.line === line && each.operator === operator)
+        ?.status;
     expect([statusOf(5, "boundary"), statusOf(6, "remove-write"), statusOf(10, "literal")]).toEqual([
       "killed",
       "timeout",
       "survived",
     ]);
-    expect(report.mutants?.filter(({ status }) => status === "error")).toEqual([]);
+    const errors = report.mutants?.filter(({ status }) => status === "error").map(({ file }) => file);
+    expect(new Set(errors)).toEqual(new Set(["ready.go"]));
     expect([ask.codes("TestLabels"), ask.codes("TestCounts")]).toEqual([["pseudo-tested"], []]);
   });
 
@@ -203,6 +207,15 @@ func Label(name string) string { return name + "!" }`;
     expect(report.findings.map(({ code, test }) => [code, test])).toEqual([["behaviour-changed", "TestLabels"]]);
     const written = report.change?.written.map(({ name, atBase }) => `${name} ${atBase}`);
     expect(written).toEqual(["TestLabels red", "TestCleans cannot-load", "TestResets cannot-load"]);
+  });
+
+  test("`check` does not pass where a package with no tests no longer compiles", async () => {
+    const command = (body) => ({ "tool/main.go": goFile("main", `func main() { ${body} }`) });
+    const { root } = await runIn(repository(cart({ "cart_test.go": goFile("cart", COUNTS), ...command("") })));
+    writeTree(root, command("gone()"));
+    const { report } = await reportOf(root, ["check", "--base", "main", "--no-mutants"]);
+    expect([report.verdict, report.tests]).toEqual(["INCONCLUSIVE", []]);
+    expect(JSON.stringify(report.findings)).toContain("undefined: gone");
   });
 
   test("a shard's test passes though it needs an earlier one of another shard", async () => {

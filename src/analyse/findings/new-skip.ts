@@ -20,7 +20,7 @@ export const rule: Rule = {
   seen: "Under --strict, a test is skipped that was not before.",
   advice: "Make it run and pass.",
   explanation: [
-    "It is raised only under `--strict`, for `skip` and `todo` alike. New means absent from `--baseline`, or without one, touched since `--base`. With neither, every skip is new.",
+    "It is raised only under `--strict`, for `skip` and `todo` alike. New means absent from `--baseline`, or without one, touched since `--base`. With neither, every skip is new. `check` and `verify` also run the base's version of the file, and a test that is skipped there too is not new.",
   ],
   find: newSkip,
 };

@@ -4,13 +4,14 @@ import type { Filter } from "../../model/evidence.ts";
 import { listSome, plural } from "../../model/phrases.ts";
 import { readCommands } from "../../source/commands.ts";
 import { hasScript, isSourcePath, isUnmeasurable } from "../../source/kinds.ts";
+import { changedFiles } from "../../system/git.ts";
 import { capLeft } from "../ending.ts";
 import type { CollectRequest, Gathered } from "../request.ts";
 import { notesOnTrace } from "../trace-notes.ts";
 import { collectWithRunners } from "../with-runners.ts";
 import { joinFacts } from "./join-facts.ts";
 import { planSuites, type SuitesPlan } from "./plan-suites.ts";
-import { isInSuiteFolder, isSuiteFile, runSuite, withSource } from "./run-suite.ts";
+import { isInSuiteFolder, isSuiteFile, type PlannedLanguageSuite, runSuite, withSource } from "./run-suite.ts";
 
 const SHEBANG = /^#!.*\b(node|python)/;
 
@@ -31,6 +32,13 @@ function notesOnUncounted({ config }: CollectRequest, all: string[], counted: Se
   const kinds = [...new Set(paths.map((path) => extname(path)))].sort().join(", ");
   const count = plural(paths.length, "source file");
   return [`Not in the totals, as this run cannot measure their kind (${kinds}): ${count}, ${listSome(paths)}.`];
+}
+
+/** A change can break the build of code that no test reaches. */
+function mustBuild({ root, home = root, changed }: CollectRequest, suite: PlannedLanguageSuite): boolean {
+  if (!suite.runner.buildsUntested || changed === undefined) return false;
+  // Another module of the project may be one that it imports.
+  return changedFiles(home, changed).some((path) => suite.runner.language.extensions.includes(extname(path)));
 }
 
 /** A suite that the request leaves no test in is not started. Its source still counts. */
@@ -55,7 +63,7 @@ function stepsOf(plan: SuitesPlan, { args = [] }: CollectRequest, work: string):
       isSuiteFile(suite, path) ||
       (suite.runner.collectsAnyFile === true && isInSuiteFolder(suite, path) && isInNoLanguage(path));
     const step: Step = async (request) =>
-      request.only?.some(mayRun) === false
+      request.only?.some(mayRun) === false && !mustBuild(request, suite)
         ? { ...(await withSource(request, all, suite)), tools: [], filter: null, stop: null, launches: [] }
         : runSuite(request, all, suite, work);
     (suite.given.length > 0 ? first : rest).push(step);
@@ -71,8 +79,8 @@ export async function collectSuites(request: CollectRequest, work: string): Prom
   let filter: Filter | null = null;
   for (const step of [...first, ...rest]) {
     const isFilteredOut: boolean = filter !== null && rest.includes(step);
-    const only = isFilteredOut || results.some(({ stop }) => stop) ? [] : request.only;
-    const result = await step({ ...request, only, cap: capLeft(request.cap, began) });
+    const nothing = isFilteredOut || results.some(({ stop }) => stop) ? { only: [], changed: undefined } : {};
+    const result = await step({ ...request, ...nothing, cap: capLeft(request.cap, began) });
     results.push(result);
     // What a suite that never started would have run is not known.
     filter = isFilteredOut ? { args: (filter as Filter).args } : (filter ?? result.filter);

@@ -80,6 +80,7 @@ export async function runSuite(
     elsewhere,
     args,
     isPartial: shard !== undefined || only !== undefined,
+    buildsAll: request.changed !== undefined || (only === undefined && (shard?.index ?? 1) === 1),
     select: (paths) =>
       selectSpecs(
         paths.map((file) => ({ file })),

@@ -5,6 +5,7 @@ import { rulesOf } from "../../model/config.ts";
 import { distinct } from "../../model/lists.ts";
 import { listSome } from "../../model/phrases.ts";
 import type { Analysis, Report } from "../../model/report.ts";
+import type { Verification } from "../../model/verification.ts";
 import type { Stop } from "../../model/words.ts";
 import { isTestPath } from "../../source/kinds.ts";
 import type { Sides } from "../softening/change.ts";
@@ -17,6 +18,7 @@ import type { Base, Job } from "./job.ts";
 import { compareNames } from "./names.ts";
 import { filesNotRun } from "./not-run.ts";
 import { filesAltered, NO_OLD_TESTS, tryOldTests } from "./old-tests.ts";
+import { skippedAtBase } from "./record.ts";
 import { splitChange } from "./split.ts";
 import { findTestAware } from "./test-aware.ts";
 import { testFileTeller } from "./test-files.ts";
@@ -26,6 +28,7 @@ export interface CrossedSides {
   change: ObservedChange;
   /** The base's own report, of the files that can show softening. */
   before?: Report;
+  skippedAtBase: Verification["skippedAtBase"];
   /** The base's test files whose every test was tried on the new code. */
   settled: Set<string>;
   notes: string[];
@@ -118,6 +121,7 @@ export async function crossSides(
       testAware: check ? findTestAware(split, lines).filter(({ file }) => !job.isAccepted(file)) : [],
     },
     before: whole && { ...whole, tests: whole.tests.filter(({ file }) => doubtful.includes(file)) },
+    skippedAtBase: atBase && skippedAtBase(facts, atBase.facts),
     settled: new Set(altered.filter((path) => !old.unchecked.some(({ file }) => file === path))),
     notes: [...failure, ...crossings.notes()],
     stop: crossings.stop,

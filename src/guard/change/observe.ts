@@ -48,7 +48,7 @@ interface Compared {
   softened: Softening[];
   notes: string[];
   stop: Stop | null;
-  more: Pick<Verification, "patch" | "unchanged" | "change" | "diff">;
+  more: Pick<Verification, "patch" | "unchanged" | "skippedAtBase" | "change" | "diff">;
 }
 
 async function compareWithBase(
@@ -92,7 +92,7 @@ async function compareWithBase(
     softened: softened.filter((each) => !isSettled(each)),
     notes,
     stop: crossed?.stop ?? null,
-    more: { patch, unchanged, change, diff },
+    more: { patch, unchanged, skippedAtBase: strict ? crossed?.skippedAtBase : undefined, change, diff },
   };
 }
 

@@ -1,5 +1,5 @@
 import type { Rules } from "../../model/config.ts";
-import type { Evidence } from "../../model/evidence.ts";
+import type { Evidence, Facts } from "../../model/evidence.ts";
 import { pack } from "../../model/int-set.ts";
 import { groupBy } from "../../model/lists.ts";
 import { evidenceOf, sealPart } from "../../model/union.ts";
@@ -20,6 +20,20 @@ export function unchangedIn(
     path,
     lines: pack(here.map(({ line = 0 }) => line)),
   }));
+}
+
+/** The rows of a table share a line, so it counts only where the base skipped each that is skipped now. */
+export function skippedAtBase(now: Facts, base: Facts): Verification["skippedAtBase"] {
+  const skippedIn = ({ tests }: Facts): Facts["tests"] => tests.filter(({ outcome }) => outcome === "skipped");
+  const keyOf = ({ file, project, name, repeat }: Facts["tests"][number]): string =>
+    JSON.stringify([file, project, name, repeat]);
+  const old = new Set(skippedIn(base).map(keyOf));
+  return [...groupBy(skippedIn(now), ({ file }) => file)].flatMap(([path, tests]) => {
+    const lines = [...groupBy(tests, ({ line = 0 }) => line)].flatMap(([line, rows]) =>
+      rows.every((row) => old.has(keyOf(row))) ? line : [],
+    );
+    return lines.length > 0 ? { path, lines: pack(lines) } : [];
+  });
 }
 
 /** Adds what `verify` observed as a part of its own, so that its verdict follows from the evidence alone. */

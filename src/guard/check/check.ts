@@ -9,6 +9,7 @@ import { listSome, plural } from "../../model/phrases.ts";
 import { isOfSuite } from "../../model/suites.ts";
 import type { Stop } from "../../model/words.ts";
 import type { MutateOptions } from "../../mutate/mutate.ts";
+import { hasScript } from "../../source/kinds.ts";
 import { changedLines, git, headCommit, mergeBase } from "../../system/git.ts";
 import { isInside } from "../../system/paths.ts";
 import { findAffectedTests, type Selection } from "../affected/affected-tests.ts";
@@ -92,6 +93,13 @@ async function runTests(
     ...tests.filter(({ outcome }) => outcome === "failed" || outcome === "no-result"),
     ...faults,
   ]);
+  // pytest runs all files in one process, where one may set up a fixture, a doctest's names or sys.path for another.
+  const hasPytest = first.evidence.parts.some(({ tools }) => tools.includes("pytest"));
+  const isPytests = ({ file }: { file: string }): boolean => hasPytest && !hasScript(file) && !file.endsWith(".go");
+  if (!all && !first.stop && wentWrong.some(isPytests)) {
+    job.say("Running every test file, as one that failed may need those that were left out.");
+    return run({ ...more, only: undefined, changed: undefined });
+  }
   if (first.stop || !wentWrong.some(({ file }) => Object.hasOwn(passOver, file))) return first;
   job.say("Running whole files, as a test that failed may need those that were left out.");
   return run(more);

@@ -97,9 +97,11 @@ function settle(lost: Set<Placed>, fresh: Set<Placed>, pairs: Map<Test, Test>): 
     const looped = others.some(
       (now) => inOpenLoop(now) && !inOpenLoop(assertion) && !now.expected?.constant && now.kind === assertion.kind,
     );
+    const isRow = (now: Assertion): boolean =>
+      now.guards.some(({ isTable }) => isTable) && !inOpenLoop(assertion) && now.text === assertion.text;
     const throwsOutright = assertion.matcher === "fail" && others.some((now) => now.kind === "throws" && !now.caught);
     const wider = others.filter((now) => now.subject.key !== assertion.subject.key);
-    if (repeated || looped || throwsOutright || isImplied(assertion, wider)) lost.delete(old);
+    if (repeated || looped || others.some(isRow) || throwsOutright || isImplied(assertion, wider)) lost.delete(old);
   }
   function isShared(heir: Test): boolean {
     return [...heirs.values()].filter((each) => each.has(heir)).length > 1;

@@ -18,6 +18,8 @@ export interface Guard {
   condition?: Term;
   /** The other way through also asserts or throws. */
   excused?: boolean;
+  /** The loop is over a table whose rows cannot be read. */
+  isTable?: boolean;
 }
 
 /** The state of one reading, and its listener. */

@@ -25,6 +25,7 @@ export const go = {
   language: { name: "Go", extensions: [".go"], manifests: ["go.mod", "go.sum", "go.work"] },
   filterFlags: ["-run", "--run", "-skip", "--skip", "-test.run", "-test.skip"],
   findSuites,
+  buildsUntested: true,
   argumentsIn: ([program, command, ...args]) => (program === "go" && command === "test" ? args : undefined),
   whatToInstall,
   dependencies: {

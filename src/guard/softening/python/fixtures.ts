@@ -9,14 +9,21 @@ import { argumentsOf, called, named } from "./terms.ts";
 const askedBy = (definition: Node): string[] =>
   parametersOf(definition).map((each) => (field(each, "name") ?? each.firstNamedChild ?? each).text);
 
-function rowsOf(name: string, { definition, names }: Helper): Term[] | undefined {
+/** What a fixture's decorator is given under this keyword. */
+export function fixtureSetting({ definition, names }: Helper, keyword: string): Term | undefined {
   const call = decoratorsOf(definition)
     .map((each) => statementsOf(each)[0])
     .find((each) => calleeOf(each).endsWith("fixture"));
-  const params = call && argumentsOf(call, names).keywords.get("params");
-  if (params?.kind !== "array") return undefined;
+  return call && argumentsOf(call, names).keywords.get(keyword);
+}
+
+function tableOf(name: string, fixture: Helper): Term | undefined {
+  const { definition } = fixture;
+  const params = fixtureSetting(fixture, "params");
+  if (params?.kind !== "array") return params;
   const isPlain = /^(return|yield) request\.param$/.test(statementsOf(field(definition, "body")).at(-1)?.text ?? "");
-  return params.parts.map((row) => (isPlain || row.parts[0]?.label === "param" ? row : called(named(name), row)));
+  const rows = params.parts.map((row) => (isPlain || row.parts[0]?.label === "param" ? row : called(named(name), row)));
+  return term("array", "", rows);
 }
 
 /** As `parametrize` marks, for the fixtures that a test asks for and for theirs. */
@@ -27,8 +34,8 @@ export function fixtureTables(test: Node, fixtureOf: (name: string) => Helper | 
     const fixture = fixtureOf(name);
     if (!fixture) continue;
     for (const each of askedBy(fixture.definition)) asked.add(each);
-    const rows = rowsOf(name, fixture);
-    if (rows) tables.push(called(named("parametrize"), literal(name), term("array", "", rows)));
+    const table = tableOf(name, fixture);
+    if (table) tables.push(called(named("parametrize"), literal(name), table));
   }
   return tables;
 }

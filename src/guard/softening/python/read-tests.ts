@@ -4,10 +4,11 @@ import type { Node, Parser, Tree as Syntax } from "web-tree-sitter";
 import { lineOf, statementsOf } from "../../../source/languages/language.ts";
 import { decoratorsOf, field } from "../../../source/python/nodes.ts";
 import { importsIn, modulesByName } from "../../../test-syntax/python/imports.ts";
+import type { Guard } from "../evaluate.ts";
 import type { Tree } from "../modules.ts";
 import type { Test } from "../read-tests.ts";
 import { chainOf, entriesOf, partsOf, type Term, UNKNOWN } from "../term.ts";
-import { fixtureTables } from "./fixtures.ts";
+import { fixtureSetting, fixtureTables } from "./fixtures.ts";
 import { follow, type Helper, type Reading, sourceOf } from "./follow.ts";
 import { ANYTHING, bind, type Names, named, termOf } from "./terms.ts";
 
@@ -61,6 +62,11 @@ function valuesOf(row: Term, count: number): readonly Term[] | undefined {
   if (!isWrapped) return count === 1 ? [row] : entriesOf(row).map(([, value]) => value);
   const isOff = partsOf(row.parts[count + 1] ?? UNKNOWN).some(({ label }) => /^(skip|xfail)$/.test(label));
   return isOff ? undefined : row.parts.slice(1, count + 1);
+}
+
+function isUnreadTable(mark: Term): boolean {
+  const { name, args: [, table] = [] } = chainOf(mark).at(-1) ?? {};
+  return name === "parametrize" && table !== undefined && table.kind !== "array";
 }
 
 /** The names of each case that `parametrize` makes. A table that is no literal leaves its names as they are. */
@@ -125,8 +131,14 @@ export function readPythonTests(path: string, tree: Tree, parser: Parser): Test[
   function fixtureOf(name: string, module: Module, around: Node | undefined): Helper | undefined {
     const key = `${around?.id} ${name}`;
     if (!fixtures.has(key)) {
-      let found = helperOf(`self.${name}`, module, around) ?? helperOf(name, module, around);
-      for (const each of conftests) found ??= helperOf(name, load(each), undefined);
+      const renamedIn = (block: Node | undefined, { names }: Module): Helper | undefined =>
+        definitionsIn(block)
+          .map((definition) => ({ definition, names }))
+          .find((each) => fixtureSetting(each, "name")?.value === name);
+      const within = (each: Module): Helper | undefined =>
+        renamedIn(each.root, each) ?? helperOf(name, each, undefined);
+      let found = renamedIn(around, module) ?? helperOf(`self.${name}`, module, around) ?? within(module);
+      for (const each of conftests) found ??= within(load(each));
       fixtures.set(key, found);
     }
     return fixtures.get(key);
@@ -153,9 +165,11 @@ export function readPythonTests(path: string, tree: Tree, parser: Parser): Test[
       if (!title.startsWith("test") || decorators.some(({ text }) => /\bfixture\b/.test(text))) return [];
       const reading: Reading = { assertions: [], helperOf: (callee) => helperOf(callee, module, block) };
       const tables = fixtureTables(definition, (name) => fixtureOf(name, module, block));
-      const cases = casesOf([...tables, ...marks.map(({ term }) => term)], names);
+      const terms = [...tables, ...marks.map(({ term }) => term)];
+      const cases = casesOf(terms, names);
+      const unread: Guard[] = terms.some(isUnreadTable) ? [{ kind: "loop", isTable: true }] : [];
       for (const each of cases) {
-        const guards = cases.length > 1 ? [{ kind: "loop", excused: true } as const] : [];
+        const guards = cases.length > 1 ? [{ kind: "loop", excused: true } as const, ...unread] : unread;
         follow(reading, body, { names: new Map(each), guards, stack: [definition] });
       }
       const offs = [off, ...marks.map(offBy), reading.off].filter((each) => each !== undefined);

@@ -46,11 +46,11 @@ function faultsOfRun({ stop }: Suite, { files, selected }: Target, run: Attempt,
 }
 
 export function faultsOf(suite: Suite, target: Target, run: Attempt, wasMeasured: boolean): Fault[] {
-  const { selected, broken, trimmed, code, files } = target;
+  const { selected, broken, trimmed, code } = target;
   const unbuilt = selected.flatMap(({ path }) => {
     const errors = trimmed.get(path)?.errors ?? broken.get(path) ?? run.buildFailure;
     return errors === undefined ? [] : notBuilt(path, "test-file", errors);
   });
   if (run.buildFailure === undefined) return [...unbuilt, ...faultsOfRun(suite, target, run, wasMeasured)];
-  return files.length > 0 ? unbuilt : [notBuilt(code[0] ?? ".", "run", run.buildFailure)];
+  return selected.length > 0 ? unbuilt : [notBuilt(code[0] ?? ".", "run", run.buildFailure)];
 }

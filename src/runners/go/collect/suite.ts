@@ -1,5 +1,5 @@
 // A module that is ready to be run: measured or plain, whole or in part. The project's files are only read.
-import { mkdtempSync } from "node:fs";
+import { mkdtempSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import type { GoPackage, GoRun, GoTest } from "../../../formats/readers/go-events.ts";
 import type { Stop } from "../../../model/words.ts";
@@ -67,7 +67,12 @@ async function readTargets(job: SuiteJob, { packages }: Module): Promise<Target[
   );
   const selected = new Set(job.select(named.flatMap(({ testFiles }) => testFiles)));
   const targets: Target[] = [];
-  for (const each of named.filter(({ testFiles }) => !job.isPartial || testFiles.some((path) => selected.has(path)))) {
+  const hasTest = (path: string): boolean =>
+    /^func (Test(?!Main\()|Fuzz)/m.test(readFileSync(join(job.root, path), "utf8"));
+  // `go test` builds and vets a package that has no tests too, and no choice of test files would name it.
+  const isWanted = ({ testFiles }: Package): boolean =>
+    !job.isPartial || testFiles.some((path) => selected.has(path)) || (job.buildsAll && !testFiles.some(hasTest));
+  for (const each of named.filter(isWanted)) {
     const files: GoTestFile[] = [];
     for (const path of each.testFiles) files.push(await readGoTestFile(job.root, path));
     targets.push({

@@ -35,13 +35,14 @@ function reachOf(facts: Combined, { mutants }: Plan, testFile: TestFile): Map<st
 }
 
 /** By name. A test that began and never ended took the process down, unless it was still waiting for its turn. */
-function outcomesIn(output: string): Map<string, TestResult["outcome"]> {
-  const outcomes = new Map<string, TestResult["outcome"]>();
+function outcomesIn(output: string): Map<string, TestResult["outcome"] | "skipped"> {
+  const outcomes = new Map<string, TestResult["outcome"] | "skipped">();
   for (const line of output.split(MARKER)) {
     const [, event, name] = /^(?:===|---) (RUN|PAUSE|CONT|PASS|SKIP|FAIL):? +([^\s/]+)\s/.exec(line) ?? [];
     if (name === undefined) continue;
     if (event === "PAUSE") outcomes.delete(name);
-    else outcomes.set(name, event === "PASS" || event === "SKIP" ? "passed" : "failed");
+    else if (event === "SKIP") outcomes.set(name, "skipped");
+    else outcomes.set(name, event === "PASS" ? "passed" : "failed");
   }
   return outcomes;
 }
@@ -89,13 +90,14 @@ export async function goEngine(sandbox: Sandbox, baseline: { facts: Combined; pl
     const steps = existsSync(stepsFile) ? Number(readFileSync(stepsFile, "utf8")) : 0;
     rmSync(own, { recursive: true, force: true });
 
-    const tests = [...outcomesIn(output)].flatMap(([name, outcome]) =>
+    const ended = [...outcomesIn(output)].flatMap(([name, outcome]) =>
       keys.filter((key) => nameOfKey(key) === name).map((key) => ({ key, outcome })),
     );
+    const tests = ended.filter((test): test is TestResult => test.outcome !== "skipped");
     const result = { tests, steps: Math.max(2 * steps, FEWEST_STEPS), endless: steps > budget };
     if (stop) return { ...result, lost: "hung" };
     const isExplained =
-      tests.some(({ outcome }) => outcome === "failed") && (trial.bail || tests.length === keys.length);
+      tests.some(({ outcome }) => outcome === "failed") && (trial.bail || ended.length === keys.length);
     return code === 0 || isExplained ? result : { ...result, broken: lastOutput.replaceAll(MARKER, "") };
   }
 
@@ -112,7 +114,8 @@ export async function goEngine(sandbox: Sandbox, baseline: { facts: Combined; pl
     turns.set(folder, turn);
     const result = await turn;
     if (!trial.dryRun) return result;
-    if (!dependent.has(testFile) && result.tests.some(({ outcome }) => outcome !== "passed")) {
+    const passed = result.tests.filter(({ outcome }) => outcome === "passed");
+    if (!dependent.has(testFile) && passed.length < (trial.tests ?? testFile.tests).length) {
       dependent.add(testFile);
       return run(testFile, trial, cap);
     }

@@ -83,6 +83,14 @@ test("a fixture's params are rows, wherever the fixture stands", async () => {
   expect(await whats(fixture("1, 2") + user, fixture("2") + user)).toEqual(["An assertion was removed"]);
   expect(await whats(apart("1, 2"), apart("2"))).toEqual(["An assertion was removed"]);
   expect(await whats(fixture("1, 2") + user, apart("2, 1, 3"))).toEqual([]);
+  const listed = fixture("1, 2") + user;
+  const computed = listed.replace("[1, 2]", "range(1, 3)");
+  expect(await whats(listed, computed)).toEqual([]);
+  expect(await whats(listed, `@pytest.mark.parametrize("n", range(1, 3))\n${user}`)).toEqual([]);
+  expect(await whats(listed, computed.replace("assert f(n) == 0", "f(n)"))).toContain("An assertion was removed");
+  const renamed = (rows: string) => fixture(rows).replace("params=", 'name="n", params=').replace("def n", "def make");
+  expect(await whats(listed, renamed("2, 1") + user)).toEqual([]);
+  expect(await whats(listed, renamed("2") + user)).toEqual(["An assertion was removed"]);
 });
 
 test("fewer classes of error ask for more", async () => {
