@@ -15,8 +15,8 @@ export function fee(order: Order, floor = 5): string {
 }
 `;
 
-function ask(text, isSourceNewer = true) {
-  const { code, map } = transformSync(SOURCE, { loader: "ts", sourcemap: true, sourcesContent: false });
+function ask(text, isSourceNewer = true, from = SOURCE, options = {}) {
+  const { code, map } = transformSync(from, { loader: "ts", sourcemap: true, sourcesContent: false, ...options });
   const root = scratch({ "fee.ts": text, "fee.js": code });
   utimesSync(join(root, isSourceNewer ? "fee.js" : "fee.ts"), 1, 1);
   const built = { file: join(root, "fee.js"), path: "fee.js", text: code };
@@ -28,6 +28,17 @@ test("a source that was only touched still has its build", () => {
 });
 
 test.each([
+  ["export const a = (n) => n + 1_000 + 0xff + '\\x41';", {}],
+  ["const enum C { A = 1 << 2, B = 5 }\nexport const f = () => C.B;", {}],
+  ["import { f as other } from './f';\nother();", { format: "cjs" }],
+  ["export class B { static c = 0; #p = 1; constructor(private v) { this.#p += 2; } }", { target: "es2016" }],
+  ["export async function f(o) { const { a, ...r } = { ...o }; await r; return o?.b ?? a; }", { target: "es2016" }],
+  ["export function f(total) { if (total === 60 * 60) return true; return false; }", { minify: true }],
+])("what a compiler rewrites in %j is no edit", (text, options) => {
+  expect(ask(text, true, text, options)).toBeUndefined();
+});
+
+test.each([
   ["50", "60"],
   [">=", "<="],
   ["'free'", "'paid'"],
@@ -36,6 +47,7 @@ test.each([
   ["  floor++;\n", ""],
   ["  floor++;\n", "  floor++;\n  throw new Error();\n"],
   ["}\n", "{\n"],
+  [" || ", " && "],
 ])("an older build is stale once %j has become %j", (before, after) => {
   expect(ask(SOURCE.replace(before, after))).toContain("fee.js, which is older");
 });
