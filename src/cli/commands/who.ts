@@ -17,9 +17,14 @@ interface Flags extends RootFlags, OutFlags {
   json?: boolean;
 }
 
+const WITH_EXTENSION = /^(.+?\.\w+)[:#](.+?)(?::\d+)?$/;
+/** Such as `bin/cli:3`. What follows a drive's colon holds a slash. */
+const WITHOUT_EXTENSION = /^((?:.*[/\\])?[^/\\.]+?)[:#]([^/\\]+?)(?::\d+)?$/;
+
 /** A column, as in a stack trace, is let go. */
 export function splitPlace(root: string, place: string, name?: string): { file: string; within?: string } {
-  const [, typed = place, within = name] = (!name && /^(.+?\.\w+)[:#](.+?)(?::\d+)?$/.exec(place)) || [];
+  const parts = name ? null : (WITH_EXTENSION.exec(place) ?? WITHOUT_EXTENSION.exec(place));
+  const [, typed = place, within = name] = parts ?? [];
   return { file: projectPath(root, typed), within };
 }
 
