@@ -43,6 +43,8 @@ export interface Reader extends Surroundings {
   mayAsk: boolean;
   /** The scripts and lines that led here. */
   trail?: string[];
+  /** Whether a recipe of a Makefile led here. */
+  isInMake?: boolean;
 }
 
 const LAUNCHERS = new Map([...PACKAGE_MANAGERS, ...WRAPPERS]);
@@ -138,12 +140,12 @@ function taskOf(
 
 /** Undefined where make cannot tell, or comes to no test. */
 function followMake({ words, cwd, env }: ShellCommand, reader: Reader): Found[] | undefined {
-  const { lines = [], makefile = "" } = askMake(words.slice(1), { cwd, env }) ?? {};
+  const { lines = [], makefile = "" } = askMake(words.slice(1), { cwd, env }, reader.isInMake) ?? {};
   // Make has filled in its variables, and one may hold a secret.
   const spelled = (line: string): string =>
     line.replace(/ \S+/g, (word) => (makefile.includes(word.trim()) ? word : ""));
   const found = lines
-    .flatMap((line) => followLine(line, reader))
+    .flatMap((line) => followLine(line, { ...reader, isInMake: true }))
     .map((each) => (each.kind === "start" ? each : { ...each, line: spelled(each.line) }));
   return countTests(found) > 0 ? found : undefined;
 }

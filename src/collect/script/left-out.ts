@@ -31,6 +31,7 @@ export function describeLeftOut(
           type: "fault",
           kind: "run",
           message: `${message} To judge one runner's tests alone, give --runner or set "runner" in ${CONFIG_FILE}.`,
+          ...(isGuessed && { guessed: true }),
         };
   const note = (message: string): LogRecord => ({ type: "note", message });
 

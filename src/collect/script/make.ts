@@ -19,11 +19,17 @@ const disarmed = (makefile: string): string =>
   makefile.replace(/\$[({]MAKE[)}]/g, "make").replace(/((?:^\t|;)[\s@-]*)\+[+\s@-]*/gm, "$1");
 
 /** The recipes' lines, and the text that they came from. Undefined where they cannot be known. */
-export function askMake(args: string[], place: Place): { lines: Script[]; makefile: string } | undefined {
+export function askMake(
+  args: string[],
+  place: Place,
+  isNested = false,
+): { lines: Script[]; makefile: string } | undefined {
   const { operands, values } = parseArguments(args, "C directory f file makefile");
   const cwd = resolve(place.cwd, ...values("C", "directory"));
   const path = [...values("f", "file", "makefile"), ...MAKEFILES].map((name) => resolve(cwd, name)).find(existsSync);
-  if (!path || !operands.some((word) => !ASSIGNMENT.test(word) && FOR_TESTS.test(word))) return undefined;
+  // A target that a test target hands on to may have any name.
+  const isForTests = isNested || operands.some((word) => !ASSIGNMENT.test(word) && FOR_TESTS.test(word));
+  if (!path || !isForTests) return undefined;
   const makefile = readText(path);
   if (NOT_SHOWN.test(makefile)) return undefined;
   const env = { ...place.env, ...variablesIn(operands) };

@@ -125,6 +125,12 @@ test-all:
     expect(notes.join()).toContain("`touch test/made.js --token`");
   });
 
+  test("a target that the test target hands on to is followed, whatever its name", () => {
+    const files = { Makefile: ".PHONY: test\ntest:\n\t@$(MAKE) unit\nunit:\n\t@A=1 mocha --ui tdd\n" };
+    const { lines, faults } = plan("make test", { files, fields });
+    expect([lines, faults]).toEqual([["A=1 mocha --ui=tdd"], []]);
+  });
+
   test("where a dry run would not show all, it is said that the runner was started without its flags", () => {
     const { lines, faults } = plan("make test", {
       files: { Makefile: `export B=1\n${Makefile}`, "test/a.test.js": "" },
