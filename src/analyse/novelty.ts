@@ -36,10 +36,10 @@ function againstBaseline({ tests, options: { patch } }: Context, baseline: Repor
 }
 
 export function noveltyOf(context: Context, waivers: WaiverReport[]): Novelty {
-  const { baseline, skippedAtBase, isNew = () => true } = context.options;
+  const { baseline, skippedAtBase, isNew = () => true, isNewSkip = isNew } = context.options;
   if (baseline) return againstBaseline(context, baseline, waivers);
   const test = ({ evidence }: Test): boolean => isNew(evidence.file, evidence.line);
-  const skip = (each: Test): boolean =>
-    test(each) && !skippedAtBase?.get(each.evidence.file)?.includes(each.evidence.line ?? 0);
+  const skip = ({ evidence: { file, line } }: Test): boolean =>
+    isNew(file, line) && isNewSkip(file, line) && !skippedAtBase?.get(file)?.includes(line ?? 0);
   return { test, skip, waivers: waivers.filter(({ file, line }) => isNew(file, line)) };
 }

@@ -20,6 +20,8 @@ export interface AnalyseOptions {
   isNew?: (file: string, line: number | undefined) => boolean;
   /** Whether the base lacks the very text of the test at this place. `isNew` also holds where its surroundings changed. */
   isWritten?: (file: string, line: number | undefined) => boolean;
+  /** As `isNew`, but an edit inside another test does not count. */
+  isNewSkip?: (file: string, line: number | undefined) => boolean;
   /** By path: the lines of the skipped tests that the base skipped too. */
   skippedAtBase?: ReadonlyMap<string, readonly number[]>;
   /** Why the run was ended from outside. */

@@ -103,8 +103,9 @@ async function readGates(evidence: Evidence, root: string, flags: ReportFlags): 
   const baseline = given && flags.source === false ? baselineWithoutSource(given) : given;
   if (base === undefined) return { strict, baseline, ...(await readPatchInCi(evidence, root)) };
   const isNew = strict && !baseline ? newInDiff(root, base, evidence) : undefined;
-  const isWritten = isNew && ((file: string, line?: number): boolean => isNew(file, line, true));
-  return { strict, baseline, isNew, isWritten, patch: { base, lines: changedLines(root, base) } };
+  const isWritten = isNew && ((file: string, line?: number): boolean => isNew(file, line, "surroundings"));
+  const isNewSkip = isNew && ((file: string, line?: number): boolean => isNew(file, line, "other-tests"));
+  return { strict, baseline, isNew, isWritten, isNewSkip, patch: { base, lines: changedLines(root, base) } };
 }
 
 function readTitle(root: string): string {

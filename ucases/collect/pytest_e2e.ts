@@ -349,6 +349,20 @@ describe.skipIf(lacks("the new Python", python ?? false))("a project with an env
     expect(report.tests).toMatchObject([{ file: "README.md", outcome: "failed" }]);
   });
 
+  test("check does not fail a file that needs what another one sets up", async () => {
+    const later = "def test_later():\n    import cart\n    assert cart.total() == 1\n";
+    const root = repository({
+      "pytest.ini": "[pytest]\n",
+      "lib/cart.py": "def total():\n    return 1\n",
+      "tests/test_a.py": 'import sys\ndef test_first():\n    sys.path.append("lib")\n',
+      "tests/test_b.py": later,
+    });
+    await runIn(root, ["run"], python);
+    writeTree(root, { "tests/test_b.py": `# Later.\n${later}` });
+    const { report } = await runIn(root, ["check", "--base", "main", "--no-mutants"], python);
+    expect(report.tests.map(({ outcome }) => outcome)).toEqual(["passed", "passed"]);
+  });
+
   test("new writes an owner file that runs, and shards share the files out", async () => {
     const root = scratch({
       "pyproject.toml": PYTHON_CONFIG,

@@ -62,7 +62,7 @@ async function judge(job: Job, work: Work, workspace: Workspace, key: string): P
   const rules = [CONFIG_FILE, LOCK_FILE].filter((path) => paths.get(path) !== before.get(path));
   function isAsItWas(file: string, line: number): boolean {
     const [old, now] = [parent, commit].map((each) => fileAt(run.root, each, file));
-    return old !== undefined && now !== undefined && !newInFile(old, now, [line])(line, true);
+    return old !== undefined && now !== undefined && !newInFile(old, now, [line])(line, "surroundings");
   }
   const asked = { plan, step, isVisible, isAsItWas, rules };
   const judged = { commit, ...judgeStep(await verifyCommit(job, commit, parent), asked) };

@@ -6,8 +6,9 @@ import { groupBy } from "../../model/lists.ts";
 import { linesOf, linesOfTest } from "../../render/fingerprint.ts";
 import { changedFiles, fileAt, mergeBase } from "../../system/git.ts";
 
-/** With `byOwnText`, an edit around a test does not make it new. */
-type IsNew = (line: number | undefined, byOwnText?: boolean) => boolean;
+/** Edits that do not make a test new: any around it, or those inside the file's other tests. */
+type Ignoring = "surroundings" | "other-tests";
+type IsNew = (line: number | undefined, ignoring?: Ignoring) => boolean;
 
 /** Outside a test, only these are sure to leave the file's other tests as they were. */
 const HARMLESS = /^\s*($|\/\/|\/?\*|#|--|(import|from)\s|(describe|suite)\(.*\{\s*$|[)}\];,]+\s*$)/;
@@ -49,22 +50,33 @@ export function newInFile(
   const removed = withoutOnce(old, lines);
   const narrowed = added.some(([, block]) => block.some((line) => ONLY.test(line)));
   const swapped = removed.some((line) => IMPORT.test(line) && !isWidened(line, lines));
-  const disturbed = narrowed || swapped || [...outside, ...removed].some((line) => !HARMLESS.test(line));
+  const disturbs = (gone: string[]): boolean =>
+    narrowed || swapped || [...outside, ...gone].some((line) => !HARMLESS.test(line));
+  const oldSelves = added.flatMap(([, [first = ""]]) =>
+    old.includes(first) ? linesOfTest(old, old.indexOf(first) + 1) : [],
+  );
+  const disturbed = {
+    nothing: disturbs(removed),
+    "other-tests": disturbs(withoutOnce(removed, oldSelves)),
+    surroundings: false,
+  };
   const fresh = new Set(added.map(([line]) => line));
   const waiver = (line: number): boolean => {
     const text = lines[line - 1] ?? "";
     const copies = (some: string[]): number => some.filter((each) => each.trim() === text.trim()).length;
     return copies(lines) > copies(old);
   };
-  return (line, byOwnText) =>
-    line === undefined ? !byOwnText : blocks.has(line) ? (disturbed && !byOwnText) || fresh.has(line) : waiver(line);
+  return (line, ignoring) => {
+    if (line === undefined) return ignoring !== "surroundings";
+    return blocks.has(line) ? disturbed[ignoring ?? "nothing"] || fresh.has(line) : waiver(line);
+  };
 }
 
 export function newInDiff(
   root: string,
   ref: string,
   evidence: Evidence,
-): (file: string, line?: number, byOwnText?: boolean) => boolean {
+): (file: string, line?: number, ignoring?: Ignoring) => boolean {
   const changed = new Set(changedFiles(root, ref));
   const base = mergeBase(root, ref);
   const tests = groupBy(
@@ -83,9 +95,9 @@ export function newInDiff(
       return () => true;
     }
   }
-  return (file, line, byOwnText) => {
+  return (file, line, ignoring) => {
     if (!changed.has(file)) return false;
     if (!known.has(file)) known.set(file, judge(file));
-    return (known.get(file) as IsNew)(line, byOwnText);
+    return (known.get(file) as IsNew)(line, ignoring);
   };
 }

@@ -19,6 +19,12 @@ test.each([
   expect(newInFile(old, after, [line, 5])(line)).toBe(true);
 });
 
+test("an edit inside another test does not make a skip new, and a line taken out around it does", () => {
+  const isNewSkip = (before, after) => newInFile(before, after, [1, 5])(5, "other-tests");
+  const edited = old.replace("toBe(1)", "toBe(2)") + added;
+  expect([isNewSkip(old + added, edited), isNewSkip(`enable();\n${old}${added}`, edited)]).toEqual([false, true]);
+});
+
 test("a waiver is new unless the base has it", () => {
   const waiver = "// proofline-waive no-assertion: why\n";
   expect([newInFile(old, waiver + old, [2])(1), newInFile(waiver + old, `\n${waiver}${old}`, [3])(2)]).toEqual([
