@@ -27,9 +27,11 @@ export function makeRepository(copy: string, store: string): () => void {
   renameSync(join(own, "objects"), join(store, "objects"));
   mkdirSync(join(own, "objects/info"), { recursive: true });
   writeFileSync(join(own, "objects/info/alternates"), `${join(store, "objects")}\n`);
-  cpSync(own, join(store, "git"), { recursive: true });
+  // By the time of its index, git knows to read a file that was edited in the second in which it was added.
+  const asItIs = { recursive: true, preserveTimestamps: true };
+  cpSync(own, join(store, "git"), asItIs);
   return () => {
     rmSync(own, { recursive: true, force: true });
-    cpSync(join(store, "git"), own, { recursive: true });
+    cpSync(join(store, "git"), own, asItIs);
   };
 }
