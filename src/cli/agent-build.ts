@@ -1,5 +1,5 @@
 import { rmSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import type { Command } from "commander";
 import { codeBlock } from "../agents/build/ask.ts";
 import { build } from "../agents/build/build.ts";
@@ -100,7 +100,7 @@ async function runBuild(file: string, flags: Flags): Promise<void> {
   if (!headCommit(root)) throw new UsageError(`${root} has no commit yet. Commit the project, then build on it.`);
   const warnings = warnOfFamily(builder, reviewer);
   for (const warning of warnings) say(warning);
-  const dirty = listChanged(root, "HEAD", [out]);
+  const dirty = listChanged(root, "HEAD", [out, resolve(file)]);
   if (dirty.length > 0) say(`The build starts from a commit, and has no part of your changes to ${listSome(dirty)}.`);
 
   const options = {

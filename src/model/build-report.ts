@@ -9,6 +9,8 @@ export interface BuiltRequirement {
   text: string;
   /** From 1. */
   step?: number;
+  /** The design says that it holds already. It is in no step, and its tests passed before the first. */
+  isKept?: boolean;
   /** The worst of its tests'. */
   result: TestResult | "no-test";
   tests: { file: string; name: string; line?: number; result: TestResult }[];

@@ -22,8 +22,8 @@ function describeGate({ gate, answer, by }: BuildReport["gates"][number]): strin
 
 /** A hidden test is given by its place and not its name, as in all that a command prints. */
 export function renderBuildText({ requirements, steps, gates, branch, warnings, reasons }: BuildReport): string {
-  const ofRequirements = requirements.flatMap(({ id, text, result, tests }) => [
-    `${id} ${WORDS[result]}: ${plain(text, 90)}`,
+  const ofRequirements = requirements.flatMap(({ id, text, result, isKept, tests }) => [
+    `${id} ${WORDS[result]}${isKept ? " (kept, not new)" : ""}: ${plain(text, 90)}`,
     ...tests.map(({ file, line, result }) => `  ${file}${line ? `:${line}` : ""} ${WORDS[result]}`),
   ]);
   const ofSteps = steps.flatMap(

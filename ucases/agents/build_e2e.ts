@@ -28,6 +28,8 @@ const accepts = (...tests: string[]) =>
     "test/accept.test.js",
     `${HEAD}import { double } from "../src/double.js";\nimport { half } from "../src/half.js";\n${tests.join("\n")}`,
   );
+const keeps = (name: string, body: string) =>
+  `test("${name}", async () => {\n  const { old } = await import("../src/old.js");\n  ${body}\n});`;
 
 /** One agent for all roles. For each kind of task, a shell script for each turn; the last is for all later turns. */
 function project(given: Record<string, string[]>, folder = "") {
@@ -102,7 +104,7 @@ test("tests that pass, prove nothing or name no requirement go back to the direc
   const { root, prompt, report, build } = project({
     design: [
       `${designs("STEP: Double (R1)")}rm test/old.test.js`,
-      `git checkout -q test; ${designs("STEP: All (R1, R2)")}`,
+      `git checkout -q test; ${designs("STEP: All (R1, R2)\nKEEP: R3")}`,
     ],
     tests: [
       accepts(DOUBLES) + defines("double", "return n * 2;"),
@@ -113,13 +115,17 @@ test("tests that pass, prove nothing or name no requirement go back to the direc
         'test("R2 is true", () => {\n  half(2);\n  assert.ok(true);\n});',
         'test("R2 sets", () => {\n  let got = 0;\n  [2].forEach((n) => {\n    got = half(n);\n  });\n  assert.equal(got, 1);\n});',
         'test("R2 refuses", () => {\n  try {\n    half();\n    assert.fail();\n  } catch (error) {\n    assert.ok(error instanceof RangeError);\n  }\n});',
+        keeps("R3 is there", 'assert.equal(typeof old, "function");'),
+        keeps("R3 is new", "assert.equal(old(1), 5);"),
         'test.skip("R2 later", () => {\n  assert.equal(half(2), 1);\n});',
         'test("R9 halves", () => {\n  assert.equal(half(2), 1);\n});',
       ),
       accepts('import "../src/absent.js";', DOUBLES),
     ],
   });
+  writeTree(root, { "needs.md": `${PROJECT["needs.md"]}3. old(n) stays as it is.\n` });
   expect((await build("--unattended")).status).toBe(1);
+  expect(prompt("tests", 2)).toContain('"R3 is new" fails, though the design says that R3 holds already');
   expect(prompt("design", 1)).toMatch(/R2 is in 0 STEP lines.*Leave test\/old.test.js as it was/s);
   expect(prompt("tests", 1)).toContain("src/double.js: only new text files among the tests");
   expect(
@@ -131,6 +137,7 @@ test("tests that pass, prove nothing or name no requirement go back to the direc
     '"R2 calls" asserts nothing',
     '"R2 is true" compares only',
     '"R2 later" did not',
+    '"R3 is there" proves nothing',
     '"R9 halves" has no',
   ]);
   expect(report().reasons[0]).toContain("test/accept.test.js must load");
@@ -200,4 +207,24 @@ test("a person's answers and notes reach the agents, their own work stays, and a
   expect(git(root, "rev-parse", "HEAD")).toBe(mine);
   expect(readFileSync(join(root, "src/double.js"), "utf8")).toBe("// mine\n");
   expect(eventsIn(root).filter(({ type, agent }) => type === "prompt" && agent === "builder")).toHaveLength(3);
+}, 120_000);
+
+test("on existing code, what holds already is kept, and a test that was red before is named", async () => {
+  const { root, prompt, report, build } = project({
+    design: [designs("STEP: Double (R1)\nKEEP: R2")],
+    tests: [accepts(DOUBLES, keeps("R2 keeps", "assert.equal(old(5), 6);"))],
+    build: [defines("double", "return n * 2;") + defines("red", "return n;")],
+  });
+  writeTree(root, {
+    "src/red.js": "export function red(n) {\n  return -n;\n}\n",
+    "test/red.test.js": `${HEAD}import { red } from "../src/red.js";\ntest("it is red", () => {\n  assert.equal(red(1), 1);\n});\n`,
+  });
+  commit(root);
+  writeTree(root, { "needs.md": "1. double(n) gives twice n.\n2. old(n) stays as it is.\n" });
+  const { stdout, stderr } = await build("--unattended");
+  expect(stderr).toContain("Tests fail already in test/red.test.js");
+  expect(stderr).not.toContain("needs.md");
+  expect(prompt("build", 0)).toMatch(/must still hold: R2.*fail already.*test\/red.test.js/s);
+  expect(stdout).toMatch(/R2 passed \(kept, not new\).*VERDICT: PASS\n$/s);
+  expect(report().steps).toMatchObject([{ outcome: "passed", repairs: 0 }]);
 }, 120_000);

@@ -1,4 +1,5 @@
 // The recipe of `agent build`: audit, plan, gate A, and then each step, with gate B after the first and C after the last.
+import { listSome } from "../../model/phrases.ts";
 import { commitOf, git, isAncestor, tryGit } from "../../system/git.ts";
 import type { Run } from "../engine/run.ts";
 import { RunStopped } from "../engine/stopped.ts";
@@ -31,6 +32,7 @@ async function agreeOnPlan(job: Job, base: string): Promise<Plan> {
   for (let turn = 1; ; turn++) {
     const plan = await makePlan(job, base, turn, notes, job.progress.plan);
     job.progress.plan = plan;
+    if (plan.red.length > 0) job.say(`Tests fail already in ${listSome(plan.red)}. Step 1 cannot pass until they do.`);
     const text = "Are the design, the steps and the acceptance tests right?";
     const reply = await askAtGate(job, "A", turn, text, () => describePlan(job, plan, base));
     if (reply.answer === "approve") {

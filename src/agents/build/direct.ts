@@ -9,7 +9,7 @@ import type { Workspace } from "../engine/workspace/workspace.ts";
 import { ask, notesOf } from "./ask.ts";
 import { objectWithEmptyStubs } from "./empty-stubs.ts";
 import { type Job, type Plan, verifyCommit } from "./job.ts";
-import { DESIGN_FILE, objectToDesign, objectToFiles, objectToRun, parseSteps } from "./plan-gates.ts";
+import { DESIGN_FILE, objectToDesign, objectToFiles, objectToRun, parseKept, parseSteps } from "./plan-gates.ts";
 
 /** The director used up its rounds. */
 export class GivenUp extends Error {}
@@ -96,8 +96,9 @@ export async function makePlan(job: Job, base: string, turn: number, notes: stri
     return { objections, design, stubs, commit: commitChanges(root, workspace, base, "Add the design's stubs") };
   });
 
+  const kept = parseKept(design, job.requirements);
   const sentBack = Object.entries(earlier?.files ?? {}).map(([path, text]) => ({ path, text }));
-  const testing = { template: "tests", commit: stubbed, context: { notes, design, files: sentBack } };
+  const testing = { template: "tests", commit: stubbed, context: { notes, design, kept, files: sentBack } };
   const { files, tests, red, commit } = await direct(job, `tests-${turn}`, testing, async (workspace) => {
     const changes = workspace.changes().filter(({ path }) => !isIgnored(workspace, path));
     const files = Object.fromEntries(changes.map(({ path, text = "" }) => [path, text]));
@@ -105,11 +106,11 @@ export async function makePlan(job: Job, base: string, turn: number, notes: stri
     if (objections.length > 0) return { objections, files, tests: [], red: [], commit: stubbed };
     lockFiles(workspace.root, Object.keys(files), true);
     const commit = commitChanges(root, workspace, stubbed, "Add the acceptance tests, locked and hidden");
-    const tried = await objectToRun(job, files, commit, await verifyCommit(job, commit, base));
+    const tried = await objectToRun(job, { files, kept }, commit, await verifyCommit(job, commit, base));
     if (tried.objections.length > 0) return { ...tried, files, commit };
     return { ...tried, objections: await objectWithEmptyStubs(job, workspace, { base, stubs, files }), files, commit };
   });
-  return { design, steps: parseSteps(design, job.requirements), tests, files, red, commit };
+  return { design, steps: parseSteps(design, job.requirements), kept, tests, files, red, commit };
 }
 
 /** Such as what a build left when the director tried its tests. */

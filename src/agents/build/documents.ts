@@ -11,11 +11,19 @@ export function describePlan({ run, page, requirements }: Job, plan: Plan, base:
   const rows = requirements.map(({ id }) => {
     const step = plan.steps.findIndex((each) => each.requirements.includes(id)) + 1;
     const title = plan.steps[step - 1]?.title.replace(/[\\|`*_[\]<&~]/g, "\\$&");
-    return `| ${id} | ${step}. ${title} | ${plan.tests.filter(({ requirement }) => requirement === id).length || "**none**"} |`;
+    const place = plan.kept?.includes(id) ? "none: it holds already, and each step must keep it" : `${step}. ${title}`;
+    return `| ${id} | ${place} | ${plan.tests.filter(({ requirement }) => requirement === id).length || "**none**"} |`;
   });
   const table = ["| requirement | step | tests |", "|---|---|---|", ...rows].join("\n");
   const red = `These tests of the project fail already, and step 1 must mend them:\n\n${codeBlock(plan.red.join("\n"))}`;
-  const facts = [table, "Proofline ran each acceptance test, and each failed.", ...(plan.red.length > 0 ? [red] : [])];
+  const but = plan.tests.some(({ requirement }) => plan.kept?.includes(requirement))
+    ? ", but for those of what holds already, which passed"
+    : "";
+  const facts = [
+    table,
+    `Proofline ran each acceptance test, and each failed${but}.`,
+    ...(plan.red.length > 0 ? [red] : []),
+  ];
   const stubs = readDiff(run.root, base, `${plan.commit}^`);
   return [
     { title: "Requirements", markdown: page },

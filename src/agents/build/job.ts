@@ -37,6 +37,8 @@ export interface AcceptanceTest {
 export interface Plan {
   design: string;
   steps: Step[];
+  /** Requirements that hold already. They are in no step, and each step must keep them. */
+  kept?: string[];
   tests: AcceptanceTest[];
   /** The text of each hidden file, by its path. */
   files: Record<string, string>;

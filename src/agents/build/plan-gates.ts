@@ -1,4 +1,5 @@
 // What goes back to the director. Each function gives its objections.
+import { ruleFor } from "../../analyse/rules.ts";
 import { readCommit } from "../../guard/change/commit-tree.ts";
 import { LOCK_FILE } from "../../guard/lock/lock-file.ts";
 import type { Assertion, Test } from "../../guard/softening/read-tests.ts";
@@ -10,6 +11,7 @@ import type { Change } from "../engine/workspace/snapshots.ts";
 import { whyFailsAnyway } from "../fails-anyway.ts";
 import type { AcceptanceTest, Job, Plan, Step } from "./job.ts";
 import { idsIn, type Requirement } from "./requirements.ts";
+import { isFake } from "./step-gates.ts";
 
 export const DESIGN_FILE = "proofline-design.md";
 
@@ -21,6 +23,11 @@ export function parseSteps(design: string, requirements: readonly Requirement[])
   }));
 }
 
+/** From lines such as "KEEP: R3, R4". */
+export function parseKept(design: string, requirements: readonly Requirement[]): string[] {
+  return [...design.matchAll(/^[-*#\d. ]*KEEP\**:(.+)$/gm)].flatMap(([, ids = ""]) => idsIn(ids, requirements));
+}
+
 /** It would take the results of the other steps' tests with it, until the last step is built. */
 function panics({ path, status, text = "" }: Change): boolean {
   return path.endsWith(".go") && (status === "added" ? /\bpanic\(/ : /\bpanic\(.*not built/).test(text);
@@ -30,12 +37,15 @@ export function objectToDesign({ requirements, config }: Job, design: string, st
   if (design.trim() === "") return [`There is no ${DESIGN_FILE}, or it is empty.`];
   const steps = parseSteps(design, requirements);
   const named = steps.flatMap((step) => step.requirements);
+  const kept = parseKept(design, requirements);
   const isGuarded = (path: string): boolean =>
     path === LOCK_FILE || path === CONFIG_FILE || isTestPath(path, config.conventions);
   return [
+    ...(steps.length === 0 && kept.length > 0 ? ["There is no STEP line, so nothing would be built."] : []),
     ...steps.filter((step) => step.requirements.length === 0).map(({ title }) => `"${title}" names no requirement.`),
     ...requirements.flatMap(({ id }) => {
       const count = named.filter((each) => each === id).length;
+      if (kept.includes(id)) return count === 0 ? [] : `${id} is in a KEEP line, and so must be in no STEP line.`;
       return count === 1 ? [] : `${id} is in ${count} STEP lines, and must be in exactly one.`;
     }),
     ...stubs.filter(({ path }) => isGuarded(path)).map(({ path }) => `Leave ${path} as it was.`),
@@ -71,7 +81,12 @@ export interface Tried {
 }
 
 /** `files` are the new files of `commit`, and `analysis` is our run of it. */
-export async function objectToRun(job: Job, files: Plan["files"], commit: string, analysis: Analysis): Promise<Tried> {
+export async function objectToRun(
+  job: Job,
+  { files, kept = [] }: Pick<Plan, "files" | "kept">,
+  commit: string,
+  analysis: Analysis,
+): Promise<Tried> {
   const { report, facts } = analysis;
   const paths = Object.keys(files);
   const tree = readCommit(job.run.root, commit);
@@ -85,15 +100,19 @@ export async function objectToRun(job: Job, files: Plan["files"], commit: string
     ...paths.flatMap((path) => testsIn(path, tree) ?? []).flatMap(objectToText),
   ];
   const tests: AcceptanceTest[] = [];
-  for (const [at, { file, name, repeat, line, outcome }] of report.tests.entries()) {
+  for (const [at, test] of report.tests.entries()) {
+    const { file, name, repeat, line, outcome, code = "" } = test;
     const seen = facts.tests[at];
     if (!paths.includes(file) || !seen || seen.subtest) continue;
     const [requirement] = idsIn(name, job.requirements);
     const object = (fault: string): number => objections.push(`${file}: "${name}" ${fault}.`);
     if (requirement) tests.push({ requirement, file, name, repeat, line });
     else object("has no requirement's id in its name");
-    if (outcome === "passed") object("passes before any code exists");
-    else if (outcome !== "failed") object("did not run to its end");
+    const isKept = requirement !== undefined && kept.includes(requirement);
+    if (outcome !== "passed" && outcome !== "failed") object("did not run to its end");
+    else if (!isKept && outcome === "passed") object("passes before any code exists");
+    else if (isKept && outcome === "failed") object(`fails, though the design says that ${requirement} holds already`);
+    else if (isKept && isFake(test)) object(`proves nothing. ${ruleFor(code)?.seen} (${code})`);
     const why = outcome === "failed" && (await whyFailsAnyway(analysis, seen, files[file] ?? ""));
     if (why) object(why);
   }

@@ -15,7 +15,14 @@ function tieToTests({ id, text }: Requirement, { plan, steps }: Progress): Built
     requirement === id ? { file, name, line, result: results?.[at] ?? ("not-built" as const) } : [],
   );
   const worst = WORST_FIRST.find((word) => tests.some(({ result }) => result === word));
-  return { id, text, step: step || undefined, result: worst ?? (plan ? "no-test" : "not-built"), tests };
+  return {
+    id,
+    text,
+    step: step || undefined,
+    isKept: plan?.kept?.includes(id) || undefined,
+    result: worst ?? (plan ? "no-test" : "not-built"),
+    tests,
+  };
 }
 
 /** `stopped` is why the run did not reach its end. */

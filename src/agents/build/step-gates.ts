@@ -16,8 +16,8 @@ function resultOf({ file, name, repeat }: AcceptanceTest, { tests }: Report): Re
 }
 
 export interface Asked {
-  plan: Pick<Plan, "tests" | "files" | "steps">;
-  /** From 0. The step is judged on its own requirements and those of earlier steps. */
+  plan: Pick<Plan, "tests" | "files" | "steps" | "kept" | "red">;
+  /** From 0. The step is judged on its own requirements, those of earlier steps, and those that are kept. */
   step: number;
   /** Whether the builder could see a file of this path. */
   isVisible(path: string): boolean;
@@ -32,7 +32,7 @@ export function judgeStep(
   { plan, step, isVisible, isAsItWas, rules }: Asked,
 ): Omit<Judged, "commit"> {
   const results = plan.tests.map((test) => resultOf(test, report));
-  const due = plan.steps.slice(0, step + 1).flatMap(({ requirements }) => requirements);
+  const due = [...(plan.kept ?? []), ...plan.steps.slice(0, step + 1).flatMap(({ requirements }) => requirements)];
   const isLast = step === plan.steps.length - 1;
   const isOthers = ({ file }: { file: string }): boolean => !Object.hasOwn(plan.files, file);
   const named = (file: string): string => (isVisible(file) ? file : "a hidden file");
@@ -50,7 +50,12 @@ export function judgeStep(
   const faults = [
     ...(stop ? ["The tests hung, and were stopped."] : []),
     ...unmet,
-    ...red.filter(isOthers).map(({ file }) => `A test fails in ${named(file)}.`),
+    ...red
+      .filter(isOthers)
+      .map(
+        ({ file }) =>
+          `A test fails in ${named(file)}.${step === 0 && plan.red.includes(file) ? " One failed there before this step too." : ""}`,
+      ),
     ...facts.faults.filter(isOthers).map(({ file }) => `${file ? named(file) : "The run"} failed outside its tests.`),
     ...breaches.map(({ file }) => `The lock is broken by a change to ${named(file)}.`),
     ...(missing.length > 0 ? ["The set-up or the build failed in a clean checkout, or locked tests did not run."] : []),
@@ -65,7 +70,11 @@ export function judgeStep(
   }
   const doubts = [
     ...rules.map((path) => `Leave ${path} as it was.`),
-    ...softenings.map(({ file }) => `${named(file)} asks less than it did (test-softened). Put it back as it was.`),
+    ...softenings.map(({ file }) =>
+      report.findings.some((each) => each.file === file && each.code === "behaviour-changed")
+        ? `${named(file)} was changed (test-softened), and its old version fails on your code. Put it back and mend the code, unless the requirements ask for this: then leave it, and a person decides.`
+        : `${named(file)} asks less than it did (test-softened). Put it back as it was.`,
+    ),
     ...blocks.filter(isOthers).flatMap(objectTo),
   ];
   // A fake among the acceptance tests is not for a builder to mend. It keeps the report from a PASS.

@@ -43,7 +43,20 @@ export function readDiff(root: string, from: string, to: string): string {
 
 function contextOf({ page, progress: { answers }, notes, runners }: Job, { plan, step, built }: Work): object {
   const { title, requirements, revisions } = built;
-  return { page, answers, notes, runners, design: plan.design, number: step + 1, title, requirements, revisions };
+  const [kept, red] = [plan.kept ?? [], step === 0 && revisions === 0 ? plan.red : []];
+  return {
+    page,
+    answers,
+    notes,
+    kept,
+    red,
+    runners,
+    design: plan.design,
+    number: step + 1,
+    title,
+    requirements,
+    revisions,
+  };
 }
 
 async function judge(job: Job, work: Work, workspace: Workspace, key: string): Promise<Judged> {
