@@ -58,8 +58,7 @@ function pointsAstray(built: string, map: TraceMap, index: number, source: strin
     segments.some(([builtColumn, from, line = 0, column = 0]) => {
       if (from !== index) return false;
       const text = lines[line];
-      // tsc may put the end of a block that it wrapped one column late.
-      if (text === undefined || column > text.length + Number(/}\W*$/.test(text))) return true;
+      if (text === undefined || column > text.length) return true;
       return splitsWord(text, column) && !splitsWord(builtLines[at] ?? "", builtColumn);
     }),
   );
@@ -76,7 +75,7 @@ const anchorOf = (node: Node): number => ("right" in node ? node.right : node).s
 const isText = (node: Node): boolean =>
   node.type === "TemplateLiteral" ||
   (node.type === "Literal" && typeof node.value === "string") ||
-  (node.type === "BinaryExpression" && (isText(node.left) || isText(node.right)));
+  (node.type === "BinaryExpression" && node.operator === "+" && (isText(node.left) || isText(node.right)));
 
 /** The words, literals and operators of a source that a compiler has to carry over. */
 function keptOf({ path, text }: Text): Kept {
@@ -91,6 +90,9 @@ function keptOf({ path, text }: Text): Kept {
   walk(program, (node, parent) => {
     if (REWRITTEN.test(node.type) || (node.type === "PropertyDefinition" && !node.value)) return false;
     if (parent && "source" in parent && parent.source === node) return false;
+    // A build may define a variable, and work out what it is compared with.
+    if (node.type === "BinaryExpression" && /process\.env|import\.meta/.test(text.slice(node.start, node.end)))
+      return false;
     const isCalled = parent?.type === "CallExpression" && parent.callee === node;
     const [root = "", ...keys] = namePath(node) ?? [];
     // A member of a const enum, or a constant of the build, becomes its value.

@@ -29,6 +29,7 @@ test("a source that was only touched still has its build", () => {
 
 test.each([
   ["export const a = (n) => n + 1_000 + 0xff + '\\x41';", {}],
+  ["export const a = process.env.MODE === 'live';", { define: { "process.env.MODE": "'dev'" } }],
   ["const enum C { A = 1 << 2, B = 5 }\nexport const f = () => C.B;", {}],
   ["import { f as other } from './f';\nother();", { format: "cjs" }],
   ["export class B { static c = 0; #p = 1; constructor(private v) { this.#p += 2; } }", { target: "es2016" }],
@@ -50,6 +51,11 @@ test.each([
   [" || ", " && "],
 ])("an older build is stale once %j has become %j", (before, after) => {
   expect(ask(SOURCE.replace(before, after))).toContain("fee.js, which is older");
+});
+
+test("a comparison with a text that was turned round is an edit, though the build holds that operator", () => {
+  const from = "export const f = (a) => a === 'x';\nexport const g = (a) => a?.b ?? 1;\n";
+  expect(ask(from.replace("===", "!=="), true, from, { target: "es2016" })).toContain("older");
 });
 
 test("a build that is newer than its source is believed", () => {
