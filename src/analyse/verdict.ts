@@ -1,8 +1,6 @@
-import type { Part } from "../model/evidence.ts";
 import { groupBy } from "../model/lists.ts";
 import { listSome, plural } from "../model/phrases.ts";
 import type { Finding, Report } from "../model/report.ts";
-import type { TestEvidence } from "../model/test-evidence.ts";
 import { DEFAULT_SUITE } from "../model/union.ts";
 import type { Outcome, Stop } from "../model/words.ts";
 import { gotIn } from "../model/writing.ts";
@@ -13,8 +11,6 @@ import type { Coverage } from "./states.ts";
 import { judgeThresholds } from "./thresholds.ts";
 
 const MOST_REASONS = 10;
-/** Python and Go are run without the test script. */
-const RUN_BY_SCRIPT = /\.[cm]?[jt]sx?$/;
 const STOPPED: Record<Stop, string> = {
   cap: "The run reached its time cap, and was stopped. The results so far are kept.",
   stall: "The run stayed silent too long, and was stopped. The results so far are kept.",
@@ -31,37 +27,21 @@ function withCauses(faults: { file: string; message: string }[], rest: string): 
   return others.length > 0 ? [...reasons, `${rest} ${listSome(others)}.`] : reasons;
 }
 
-function testsThat(all: readonly TestEvidence[], wanted: Outcome, say: (count: number) => string): string[] {
-  const tests = all.filter(({ outcome }) => outcome === wanted);
+function testsThat({ facts }: Context, wanted: Outcome, say: (count: number) => string): string[] {
+  const tests = facts.tests.filter(({ outcome }) => outcome === wanted);
   const files = [...new Set(tests.map(({ file }) => file))];
   return tests.length > 0 ? [`${plural(tests.length, "test")} ${say(tests.length)}, in ${listSome(files)}.`] : [];
-}
-
-/** The files that ran only under a guessed command. They may fail for want of a flag that the test script gives. */
-function guessedIn({ facts }: Context): Set<string> {
-  const wasGuessed = ({ faults }: Part): boolean => faults.some(({ guessed }) => guessed);
-  if (!facts.parts.some(wasGuessed)) return new Set();
-  const filesOf = ({ tests, faults }: Part): string[] => [...tests, ...faults].map(({ file }) => file);
-  const sure = new Set(facts.parts.filter((part) => !wasGuessed(part)).flatMap(filesOf));
-  const files = facts.parts.filter(wasGuessed).flatMap(filesOf);
-  return new Set(files.filter((file) => !sure.has(file) && (file === WHOLE_RUN || RUN_BY_SCRIPT.test(file))));
-}
-
-/** Failed tests and errors, in the files that `takes` picks. */
-function redIn({ facts }: Context, takes: (file: string) => boolean, failed: string): string[] {
-  const errors = facts.faults.filter(({ kind, file }) => kind === "error" && takes(file));
-  const tests = facts.tests.filter(({ file }) => takes(file));
-  return [...testsThat(tests, "failed", () => failed), ...withCauses(errors, "There were errors too in")];
 }
 
 function failuresOf(context: Context, findings: readonly Finding[]): string[] {
   const blocks = findings.filter(({ level, outranked }) => level === "block" && !outranked);
   const codes = [...groupBy(blocks, ({ code }) => code)].map(([code, { length }]) => `${length} ${code}`).join(", ");
-  const guessed = guessedIn(context);
+  const errors = context.facts.faults.filter(({ kind }) => kind === "error");
   const { writing } = context.options;
   return [
     ...(writing && !writing.targets.some(gotIn) ? ["No test of the agent's got in."] : []),
-    ...redIn(context, (file) => !guessed.has(file), "failed"),
+    ...testsThat(context, "failed", () => "failed"),
+    ...withCauses(errors, "There were errors too in"),
     ...(blocks.length > 0
       ? [`${plural(blocks.length, "finding")} block${blocks.length === 1 ? "s" : ""}: ${codes}.`]
       : []),
@@ -88,7 +68,7 @@ export function missingOf(context: Context): string[] {
     ...(context.facts.parts.length === 0 ? ["There is no evidence. Run the tests, or give coverage files."] : []),
     ...suitesWithNoTest(context),
     ...withCauses(collectionFailed(context), "Data is missing too for"),
-    ...testsThat(context.facts.tests, "no-result", (count) => (count === 1 ? "has no result" : "have no result")),
+    ...testsThat(context, "no-result", (count) => (count === 1 ? "has no result" : "have no result")),
     ...(context.facts.verification?.missing ?? []),
   ];
 }
@@ -121,14 +101,7 @@ export function verdictOf(
   const gaps = missingOf(context);
   const thresholds = judgeThresholds(context, coverage, patch, !stop && gaps.length === 0);
   const failures = [...failuresOf(context, findings), ...thresholds.failures];
-  const guessed = guessedIn(context);
-  const doubts = redIn(context, (file) => guessed.has(file), "failed under a guessed command");
-  const missing = [
-    ...gaps,
-    ...doubts,
-    ...thresholds.missing,
-    ...(gaps.length + failures.length > 0 ? [] : unjudgedIn(context)),
-  ];
+  const missing = [...gaps, ...thresholds.missing, ...(gaps.length + failures.length > 0 ? [] : unjudgedIn(context))];
   const verdict = stop ? "INCONCLUSIVE" : failures.length > 0 ? "FAIL" : missing.length > 0 ? "INCONCLUSIVE" : "PASS";
   return { verdict, reasons: [...(stop ? [STOPPED[stop]] : []), ...failures, ...missing], notes: thresholds.notes };
 }

@@ -119,4 +119,4 @@ export type LogRecord =
   | ({ type: "result"; spec: Spec; id: string; name: string } & Result)
   /** `loaded` has the keys of the product modules, and `unprobed` the paths of those that ran with no probes. */
   | { type: "file-end"; loaded: string[]; unprobed: string[]; read: string[] }
-  | { type: "fault"; kind: "test-file" | "run" | "error"; spec?: Spec; message: string; line?: number; guessed?: true };
+  | { type: "fault"; kind: "test-file" | "run" | "error"; spec?: Spec; message: string; line?: number };

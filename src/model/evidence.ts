@@ -20,8 +20,6 @@ export const faultSchema = z.object({
   line: lineNumber.optional(),
   /** The cause and the next step. */
   message: z.string(),
-  /** The test script could not be followed, so the runner's command was a guess, and a failure under it is no fact. */
-  guessed: z.literal(true).optional(),
 });
 export type Fault = z.infer<typeof faultSchema>;
 

@@ -81,12 +81,7 @@ export function factsOf(
       `What ran in ${listSome(builds)} is not counted, as there is no source map. If that is build output, its source only seems untested: build with source maps, such as by tsc's --sourceMap.`,
     );
   // Each worker may meet the same fault.
-  const distinct = new Map(
-    journal.faults.map(({ kind, message, guessed }) => [
-      message,
-      { kind, file: ".", message, ...(guessed && { guessed }) },
-    ]),
-  );
+  const distinct = new Map(journal.faults.map(({ kind, message }) => [message, { kind, file: ".", message }]));
   faults.push(...distinct.values());
   return {
     facts: {

@@ -31,7 +31,6 @@ export function describeLeftOut(
           type: "fault",
           kind: "run",
           message: `${message} To judge one runner's tests alone, give --runner or set "runner" in ${CONFIG_FILE}.`,
-          ...(isGuessed && { guessed: true }),
         };
   const note = (message: string): LogRecord => ({ type: "note", message });
 

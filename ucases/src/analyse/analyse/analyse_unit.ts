@@ -9,7 +9,6 @@ const honest = { file: TOTAL, name: "adds", calls: ["total"] };
 const fake = { file: TOTAL, name: "fake" };
 const weak = { file: "a.test.ts", name: "weak", calls: ["total"], assertions: 0 };
 const broken = { kind: "test-file", file: DISCOUNT, message: "Cannot find module.\nat somewhere" };
-const guess = { kind: "run", file: ".", message: "It started the runner by itself.", guessed: true };
 const run = (sketch, options = {}) => analyse(evidence(...[sketch].flat()), options).report;
 const levels = ({ findings }) => findings.map(({ code, level, test }) => `${level} ${code} ${test ?? ""}`.trim());
 const rules = (config) => ({ rules: configSchema.parse(config) });
@@ -26,22 +25,6 @@ test.each([
   ["PASS", "only warnings", { tests: [honest, weak] }],
   ["FAIL", "a failed test, though data is missing", { tests: [{ ...honest, outcome: "failed" }], faults: [broken] }],
   ["FAIL", "an unhandled error", { tests: [honest], faults: [{ ...broken, kind: "error" }] }],
-  ["INCONCLUSIVE", "a failure under a guessed command", { tests: [{ ...honest, outcome: "failed" }], faults: [guess] }],
-  [
-    "INCONCLUSIVE",
-    "an error under a guessed command",
-    { tests: [honest], faults: [{ ...broken, kind: "error" }, guess] },
-  ],
-  [
-    "FAIL",
-    "a failure in Python beside a guess",
-    { tests: [{ file: "test_a.py", name: "a", outcome: "failed" }], faults: [guess] },
-  ],
-  [
-    "FAIL",
-    "a failure in another suite than the guessed one",
-    [{ suite: "a", faults: [guess] }, { tests: [{ ...honest, outcome: "failed" }] }],
-  ],
   ["INCONCLUSIVE", "a broken file", { tests: [honest], faults: [broken] }],
   ["INCONCLUSIVE", "a test with no result", { tests: [{ ...honest, outcome: "no-result" }] }],
   ["INCONCLUSIVE", "a run with no test", {}],
