@@ -12,7 +12,8 @@ export function readPipenvVariables(folders: string[]): NodeJS.ProcessEnv {
   const folder = folders.find((each) => isFile(join(each, "Pipfile")));
   const path = folder && resolve(folder, PIPENV_DOTENV_LOCATION ?? ".env");
   if (!path || PIPENV_ACTIVE || PIPENV_DONT_LOAD_ENV || !isFile(path)) return {};
-  const written = parseEnv(readText(path)) as Record<string, string>;
+  // Node 20 takes a line of blanks, or an indented comment, for the start of the next name.
+  const written = parseEnv(readText(path).replace(/^[ \t]+(?=#|$)/gm, "")) as Record<string, string>;
   /** `PATH=${PATH}:bin` means the value from outside. */
   const expand = (name: string, within: string[]): string | undefined =>
     within.includes(name) || !Object.hasOwn(written, name)
