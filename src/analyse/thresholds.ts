@@ -3,6 +3,7 @@ import type { Mutant } from "../model/mutation.ts";
 import { listSome, plural } from "../model/phrases.ts";
 import type { Count } from "../model/primitives.ts";
 import type { Patch } from "../model/report.ts";
+import { lacksExtension } from "../ownership/owner-path.ts";
 import type { Context } from "./context.ts";
 import { killRate } from "./kill-rate.ts";
 import { idleSourceOf } from "./left-suites.ts";
@@ -52,7 +53,7 @@ function doubt(all: readonly Mutant[], name: string, least: number, { covered, t
 
 /** A script with no extension that a test's child ran. Release 0.1.0 did not count it, and its thresholds still hold. */
 const isCommand = ({ path, functionsFrom }: FileEvidence): boolean =>
-  functionsFrom === "source" && /(^|\/)[^./]+$/.test(path);
+  functionsFrom === "source" && lacksExtension(path);
 
 const sumOf = (counts: Count[]): Count => ({
   covered: counts.reduce((sum, { covered }) => sum + covered, 0),

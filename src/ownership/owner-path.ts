@@ -26,6 +26,10 @@ export function withoutExtension(path: string): string {
   return length === 0 ? path : path.slice(0, -length - 1);
 }
 
+export function lacksExtension(path: string): boolean {
+  return /(^|\/)[^./]+$/.test(path);
+}
+
 /** The same for files whose languages call each other freely, such as `.ts` and `.mjs`. */
 export function familyOf(path: string): string {
   const extension = extensionOf(path);

@@ -1,8 +1,7 @@
 import type { BuildReport, BuiltRequirement } from "../../model/build-report.ts";
 import { listSome } from "../../model/phrases.ts";
 import type { RunStopped } from "../engine/stopped.ts";
-import type { Progress } from "./job.ts";
-import { UNREAD } from "./job.ts";
+import { type Progress, UNREAD } from "./job.ts";
 import type { Requirement } from "./requirements.ts";
 
 const WORST_FIRST = ["failed", "no-result", "fake", "not-built", "passed"] as const;

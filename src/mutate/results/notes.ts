@@ -1,4 +1,5 @@
 import { listSome, plural } from "../../model/phrases.ts";
+import { lacksExtension } from "../../ownership/owner-path.ts";
 import type { Choice, Plan } from "../plan/plan.ts";
 import type { BaselineTest } from "../plan/test-files.ts";
 import type { KillMatrix } from "./kill-matrix.ts";
@@ -15,7 +16,7 @@ export function notesOn(
 ): string[] {
   const notes: string[] = [];
   if (plan.foreign.length > 0) {
-    const known = plan.foreign.some((path) => /(^|\/)[^./]+$/.test(path)) ? ", each known by its extension" : "";
+    const known = plan.foreign.some(lacksExtension) ? ", each known by its extension" : "";
     notes.push(
       `Only JavaScript, TypeScript, Vue, Svelte and Lua files are mutated, and those of a pytest or go test suite${known}. Left out: ${listSome(plan.foreign)}.`,
     );
